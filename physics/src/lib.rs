@@ -1,0 +1,1 @@
+//! The physics of the Asheron's Call retail client, build 11.4186.
