@@ -1,1 +1,4 @@
 //! The physics of the Asheron's Call retail client, build 11.4186.
+
+#[allow(unused_imports)]
+mod annotation;
