@@ -1,0 +1,19 @@
+//! Scenarios for Asheron's Call's physics: a world, one mover and its input for each frame.
+//!
+//! Field names are the retail client's own. This crate enables no feature of `asheron-physics`,
+//! so what is built on it alone runs without probes.
+
+mod scenario;
+mod state;
+mod value;
+mod world;
+
+pub use scenario::{
+    ConstrainTo, Frame, InterpolateTo, Mover, Scenario, ScenarioFormat, SetPosition, WorldSource,
+};
+pub use state::{State, StatePosition, narrow};
+pub use value::{CylSphere, Hex, Pose, Position, Sphere};
+pub use world::{
+    Building, BuildingPortal, Cell, CellPortal, GfxObj, Landblock, Node, Object, Part, Polygon,
+    Setup, Weenie, WorldFile,
+};

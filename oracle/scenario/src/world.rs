@@ -1,0 +1,258 @@
+//! Geometry and the objects that stand in it.
+
+use serde::{Deserialize, Deserializer, Serialize, de};
+
+use crate::value::{flag, is_default};
+use crate::{CylSphere, Hex, Pose, Position, Sphere};
+
+/// A `NAME.world.json`, or the same written inside a scenario.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct WorldFile {
+    pub gfxobjs: Vec<GfxObj>,
+    pub setups: Vec<Setup>,
+    pub landblocks: Vec<Landblock>,
+    pub cells: Vec<Cell>,
+    pub objects: Vec<Object>,
+}
+
+/// A mesh that parts and buildings collide with.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GfxObj {
+    pub id: Hex,
+    pub vertices: Vec<[f32; 3]>,
+    pub physics_polygons: Vec<Polygon>,
+    pub physics_bsp: Option<Node>,
+}
+
+/// The shape of an object.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Setup {
+    pub id: Hex,
+    pub parts: Vec<Part>,
+    pub spheres: Vec<Sphere>,
+    pub cylspheres: Vec<CylSphere>,
+    pub sorting_sphere: Sphere,
+    pub height: f32,
+    pub radius: f32,
+    pub step_up_height: f32,
+    pub step_down_height: f32,
+    #[serde(default, with = "flag", skip_serializing_if = "is_default")]
+    pub allow_free_heading: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Part {
+    pub gfxobj: Hex,
+    pub frame: Pose,
+    pub scale: [f32; 3],
+}
+
+/// 192 m square of terrain. Both grids hold 81 entries, at index 9x + y.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Landblock {
+    pub id: Hex,
+    #[serde(deserialize_with = "grid")]
+    pub heights: Vec<f32>,
+    /// The client's own words: the terrain type is bits 2 to 6.
+    #[serde(deserialize_with = "grid")]
+    pub terrain: Vec<u16>,
+    #[serde(default)]
+    pub buildings: Vec<Building>,
+}
+
+fn grid<'de, D: Deserializer<'de>, T: Deserialize<'de>>(input: D) -> Result<Vec<T>, D::Error> {
+    let entries = Vec::deserialize(input)?;
+    match entries.len() {
+        81 => Ok(entries),
+        length => Err(de::Error::invalid_length(length, &"81 entries, 9 by 9")),
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Building {
+    pub gfxobj: Hex,
+    pub frame: Pose,
+    pub portals: Vec<BuildingPortal>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct BuildingPortal {
+    pub portal_side: i32,
+    pub other_cell_id: Hex,
+    pub other_portal_id: i32,
+    pub stab_list: Vec<Hex>,
+}
+
+/// An indoor cell.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Cell {
+    pub id: Hex,
+    pub frame: Pose,
+    pub vertices: Vec<[f32; 3]>,
+    pub physics_polygons: Vec<Polygon>,
+    pub physics_bsp: Option<Node>,
+    pub cell_bsp: Node,
+    #[serde(with = "flag")]
+    pub seen_outside: bool,
+    pub stab_list: Vec<Hex>,
+    pub portals: Vec<CellPortal>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CellPortal {
+    /// `0xFFFFFFFF` leads outdoors.
+    pub other_cell_id: Hex,
+    pub other_portal_id: i32,
+    pub portal_side: i32,
+    pub polygon: Polygon,
+}
+
+/// Its plane is what `CPolygon::make_plane` makes of it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Polygon {
+    pub id: i32,
+    /// Indices into the vertices of the gfxobj or cell.
+    pub vertices: Vec<u32>,
+    pub sides_type: i32,
+}
+
+/// A node of a BSP tree. Those of a `cell_bsp` have no spheres, and their leaves are bare.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "NodeFields", into = "NodeFields")]
+pub enum Node {
+    Branch {
+        plane: [f32; 4],
+        sphere: Option<Sphere>,
+        pos: Option<Box<Node>>,
+        neg: Option<Box<Node>>,
+    },
+    Leaf {
+        solid: bool,
+        sphere: Option<Sphere>,
+        /// Polygon ids, in the order that they are tested.
+        polygons: Vec<i32>,
+    },
+}
+
+/// Both kinds of node in one record. An untagged enum would lose the line of an error.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct NodeFields {
+    #[serde(with = "flag", skip_serializing_if = "is_default")]
+    leaf: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solid: Option<Solid>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    plane: Option<[f32; 4]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sphere: Option<Sphere>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    polygons: Option<Vec<i32>>,
+    // The outer option is for writing: a branch spells out a missing child as null.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pos: Option<Option<Box<Node>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    neg: Option<Option<Box<Node>>>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(transparent)]
+struct Solid(#[serde(with = "flag")] bool);
+
+impl TryFrom<NodeFields> for Node {
+    type Error = &'static str;
+
+    fn try_from(node: NodeFields) -> Result<Self, Self::Error> {
+        if node.leaf {
+            if node.plane.is_some() || node.pos.is_some() || node.neg.is_some() {
+                return Err("a BSP leaf has no `plane`, `pos` or `neg`");
+            }
+            return Ok(Node::Leaf {
+                solid: node.solid.is_some_and(|solid| solid.0),
+                sphere: node.sphere,
+                polygons: node.polygons.unwrap_or_default(),
+            });
+        }
+        if node.solid.is_some() || node.polygons.is_some() {
+            return Err("only a BSP node with `\"leaf\": 1` has `solid` or `polygons`");
+        }
+        Ok(Node::Branch {
+            plane: node.plane.ok_or("a BSP node needs a `plane` or `leaf`")?,
+            sphere: node.sphere,
+            pos: node.pos.flatten(),
+            neg: node.neg.flatten(),
+        })
+    }
+}
+
+impl From<Node> for NodeFields {
+    fn from(node: Node) -> Self {
+        match node {
+            Node::Branch {
+                plane,
+                sphere,
+                pos,
+                neg,
+            } => NodeFields {
+                plane: Some(plane),
+                sphere,
+                pos: Some(pos),
+                neg: Some(neg),
+                ..NodeFields::default()
+            },
+            Node::Leaf {
+                solid,
+                sphere,
+                polygons,
+            } => {
+                let bare = sphere.is_none() && !solid && polygons.is_empty();
+                NodeFields {
+                    leaf: true,
+                    solid: (!bare).then_some(Solid(solid)),
+                    sphere,
+                    polygons: (!bare).then_some(polygons),
+                    ..NodeFields::default()
+                }
+            }
+        }
+    }
+}
+
+/// Something that stands in the world. Ids need not be unique: a DAT's static objects all have 0.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Object {
+    pub id: Hex,
+    pub setup: Hex,
+    pub position: Position,
+    /// `PhysicsState` bits.
+    pub state: Hex,
+    pub scale: f32,
+    pub weenie: Option<Weenie>,
+}
+
+/// The game's answers about an object.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Weenie {
+    #[serde(with = "flag")]
+    pub is_player: bool,
+    #[serde(with = "flag")]
+    pub is_creature: bool,
+    #[serde(with = "flag")]
+    pub is_pk: bool,
+    #[serde(with = "flag")]
+    pub is_pk_lite: bool,
+    #[serde(with = "flag")]
+    pub is_impenetrable: bool,
+}
