@@ -1,0 +1,62 @@
+//! The scenarios, traces and function vectors that ship inside the `oracle` binary.
+//!
+//! Paths are relative to the corpus, such as `scenarios/ledge-01.trace.jsonl.gz`.
+
+use std::path::Path;
+
+use include_dir::{Dir, DirEntry, include_dir};
+
+static DATA: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/data");
+
+/// Every file with its bytes, sorted by path.
+pub fn files() -> Vec<(&'static Path, &'static [u8])> {
+    let mut files = Vec::new();
+    let mut folders = vec![&DATA];
+    while let Some(folder) = folders.pop() {
+        for entry in folder.entries() {
+            match entry {
+                DirEntry::Dir(inner) => folders.push(inner),
+                DirEntry::File(file) => files.push((file.path(), file.contents())),
+            }
+        }
+    }
+    files.sort_by_key(|&(path, _)| path);
+    files
+}
+
+/// The bytes of one file.
+pub fn file(path: &Path) -> Option<&'static [u8]> {
+    DATA.get_file(path).map(|file| file.contents())
+}
+
+/// The names of the core scenarios: those of ordinary movement, on which the faulty builds ran.
+pub fn core_scenarios() -> impl Iterator<Item = &'static str> {
+    include_str!("../core-scenarios.txt").lines()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_scenario_has_a_trace() {
+        let names = files().into_iter().filter_map(|(path, _)| path.to_str());
+        let stems: Vec<_> = names
+            .filter_map(|name| name.strip_suffix(".scenario.json"))
+            .collect();
+        assert!(stems.len() >= 324);
+        for stem in stems {
+            let has = |ending| file(Path::new(&format!("{stem}.trace.{ending}"))).is_some();
+            assert!(has("jsonl.gz") || has("jsonl"), "{stem} has no trace");
+        }
+    }
+
+    #[test]
+    fn every_core_scenario_is_bundled() {
+        assert_eq!(core_scenarios().count(), 226);
+        for name in core_scenarios() {
+            let path = format!("scenarios/{name}.scenario.json");
+            assert!(file(Path::new(&path)).is_some(), "{path}");
+        }
+    }
+}
