@@ -2,3 +2,5 @@
 
 #[allow(unused_imports)]
 mod annotation;
+#[cfg(feature = "probe")]
+pub mod probe;

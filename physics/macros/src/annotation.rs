@@ -3,6 +3,10 @@
 use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, Error, Ident, LitInt, LitStr, Path, Result, Token, parse_quote};
 
+mod keyword {
+    syn::custom_keyword!(within);
+}
+
 #[derive(Default)]
 pub struct Annotation {
     pub name: String,
@@ -12,10 +16,21 @@ pub struct Annotation {
     pub vectors: bool,
     pub no_return: bool,
     pub reason: Option<String>,
+    /// Marks a helper that holds part of the function at `address`.
+    pub is_part: bool,
 }
 
 impl Parse for Annotation {
     fn parse(input: ParseStream) -> Result<Self> {
+        if input.peek(keyword::within) {
+            input.parse::<keyword::within>()?;
+            input.parse::<Token![=]>()?;
+            return Ok(Self {
+                address: input.parse::<LitInt>()?.base10_parse()?,
+                is_part: true,
+                ..Self::default()
+            });
+        }
         let name = parse_name(input)?;
         input.parse::<Token![,]>()?;
         let mut annotation = Self {

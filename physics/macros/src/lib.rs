@@ -1,41 +1,105 @@
 //! The annotation that ties a function of `asheron-physics` to the retail client.
-#![allow(dead_code)]
+//!
+//! What these macros emit names items of that crate, so they are of no use elsewhere.
 
+mod adapter;
 mod annotation;
+mod fields;
+mod fuel;
+mod function;
+mod options;
+mod parameter;
+mod registry;
+mod sites;
+mod source;
 
 use annotation::Annotation;
 use proc_macro::TokenStream;
 use quote::quote;
-use syn::{FnArg, ItemFn, parse_macro_input};
+use syn::{DeriveInput, Error, ImplItem, ItemFn, ItemImpl, parse_macro_input};
 
-/// Gives a function its retail name and addresses.
+/// Without it no twin is even generated, which saves a plain build the time.
+const PROBE: bool = cfg!(feature = "probe");
+
+/// Gives a function its retail name and addresses: `#[retail(Class::name, 0x2013, 0x2015)]`.
+///
+/// The name may be a string, and the second address may be left out. Flags may follow:
+///
+/// | Flag | Meaning |
+/// |---|---|
+/// | `lost_comparison` | The listing lost one of its comparisons |
+/// | `vectors` | Derive a vector adapter from the signature |
+/// | `no_return` | A trace records its return as null |
+///
+/// `#[retail(within = 0x2013)]` marks a helper that holds part of that function's body.
+/// An `impl` block that holds annotated methods takes a bare `#[retail]`.
 #[proc_macro_attribute]
 pub fn retail(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    if arguments.is_empty() {
-        return item;
-    }
-    let annotation = parse_macro_input!(arguments as Annotation);
-    let mut function = parse_macro_input!(item as ItemFn);
-    function.attrs.extend(annotation.docs());
-    for input in &mut function.sig.inputs {
-        let attrs = match input {
-            FnArg::Receiver(receiver) => &mut receiver.attrs,
-            FnArg::Typed(typed) => &mut typed.attrs,
-        };
-        attrs.retain(|attr| !attr.path().is_ident("field"));
-    }
-    quote!(#function).into()
+    let expanded = if arguments.is_empty() {
+        expand_impl(parse_macro_input!(item as ItemImpl))
+    } else {
+        let annotation = parse_macro_input!(arguments as Annotation);
+        function::expand(&annotation, parse_macro_input!(item as ItemFn), None)
+            .map(|function::Expansion { functions, beside }| quote!(#functions #beside))
+    };
+    expanded.unwrap_or_else(Error::into_compile_error).into()
 }
 
-/// Lists a retail function that has no Rust body.
+fn expand_impl(mut block: ItemImpl) -> syn::Result<proc_macro2::TokenStream> {
+    let mut beside = proc_macro2::TokenStream::new();
+    for item in &mut block.items {
+        let ImplItem::Fn(method) = item else { continue };
+        let mut attrs = method.attrs.iter();
+        let Some(at) = attrs.position(|attr| attr.path().is_ident("retail")) else {
+            continue;
+        };
+        let annotation = method.attrs.remove(at).parse_args()?;
+        let method = ItemFn {
+            attrs: method.attrs.clone(),
+            vis: method.vis.clone(),
+            sig: method.sig.clone(),
+            block: Box::new(method.block.clone()),
+        };
+        let expansion = function::expand(&annotation, method, Some(&block.self_ty))?;
+        *item = ImplItem::Verbatim(expansion.functions);
+        beside.extend(expansion.beside);
+    }
+    Ok(quote!(#block #beside))
+}
+
+/// Lists a retail function that has no Rust body:
+/// `retail_omitted!(Class::name, 0x2013, 0x2015, "why, and what stands for it")`.
 #[proc_macro]
 pub fn retail_omitted(arguments: TokenStream) -> TokenStream {
-    let _ = parse_macro_input!(arguments as Annotation);
-    TokenStream::new()
+    let annotation = parse_macro_input!(arguments as Annotation);
+    if annotation.reason.is_none() {
+        return quote!(compile_error!("say why it is omitted");).into();
+    }
+    if !PROBE {
+        return TokenStream::new();
+    }
+    registry::omitted(&annotation).into()
 }
 
-/// Lets probes read and set a value.
+/// Lets probes read a value as JSON and set it from JSON, under retail's field names.
+///
+/// | `#[field(..)]` | On | Meaning |
+/// |---|---|---|
+/// | `"name"` | field, parameter | Retail's name for it |
+/// | `hex` | field, parameter | A `u32` that is written in hex |
+/// | `skip` | field, parameter | Probes do not see it |
+/// | `flatten` | field | Its fields are written as this struct's |
+/// | `array` | struct | Written as a list of its fields |
+/// | `read_only` | struct | It can be read, but not set |
+/// | `names` | enum | Written as the variant's name in upper case, not as its number |
+///
+/// A struct of one unnamed field is written as that field.
 #[proc_macro_derive(Fields, attributes(field))]
-pub fn fields(_: TokenStream) -> TokenStream {
-    TokenStream::new()
+pub fn fields(item: TokenStream) -> TokenStream {
+    if !PROBE {
+        return TokenStream::new();
+    }
+    fields::derive(&parse_macro_input!(item as DeriveInput))
+        .unwrap_or_else(Error::into_compile_error)
+        .into()
 }

@@ -1,0 +1,90 @@
+//! A function's parameters, as probes and adapters need them.
+
+use crate::options::Options;
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use syn::{
+    FnArg, GenericArgument, Ident, Pat, PathArguments, Result, Signature, Type, parse_quote,
+};
+
+pub struct Parameter {
+    pub ident: Ident,
+    pub key: String,
+    pub options: Options,
+    pub ty: Type,
+}
+
+/// Lists the parameters, and leaves each in `signature` as a bare name that can be passed on.
+pub fn simplify(signature: &mut Signature) -> Result<Vec<Parameter>> {
+    let inputs = signature.inputs.iter_mut().enumerate();
+    inputs
+        .map(|(place, input)| match input {
+            FnArg::Receiver(receiver) => {
+                if receiver.reference.is_none() {
+                    receiver.mutability = None;
+                }
+                let options = Options::of(&std::mem::take(&mut receiver.attrs))?;
+                Ok(Parameter {
+                    ident: Ident::new("self", receiver.self_token.span),
+                    key: options.key(&format_ident!("this")),
+                    options,
+                    ty: (*receiver.ty).clone(),
+                })
+            }
+            FnArg::Typed(typed) => {
+                let ident = match &*typed.pat {
+                    Pat::Ident(name) => name.ident.clone(),
+                    _ => format_ident!("argument_{place}"),
+                };
+                *typed.pat = parse_quote!(#ident);
+                let options = Options::of(&std::mem::take(&mut typed.attrs))?;
+                Ok(Parameter {
+                    key: options.key(&ident),
+                    ident,
+                    options,
+                    ty: (*typed.ty).clone(),
+                })
+            }
+        })
+        .collect()
+}
+
+/// The `T` of an `Option<T>`.
+pub fn optional(ty: &Type) -> Option<&Type> {
+    let Type::Path(path) = ty else { return None };
+    let last = path.path.segments.last()?;
+    let PathArguments::AngleBracketed(arguments) = &last.arguments else {
+        return None;
+    };
+    match arguments.args.first()? {
+        GenericArgument::Type(inner) if last.ident == "Option" => Some(inner),
+        _ => None,
+    }
+}
+
+fn is_mutable_reference(ty: &Type) -> bool {
+    matches!(ty, Type::Reference(reference) if reference.mutability.is_some())
+}
+
+impl Parameter {
+    pub fn is_optional_output(&self) -> bool {
+        optional(&self.ty).is_some_and(is_mutable_reference)
+    }
+
+    /// Whether the function can write to it.
+    pub fn is_output(&self) -> bool {
+        is_mutable_reference(&self.ty) || self.is_optional_output()
+    }
+
+    /// Its key, and the value in `variable` if probes can read its type.
+    pub fn view(&self, variable: &Ident) -> TokenStream {
+        let key = &self.key;
+        if self.options.skip {
+            quote!((#key, None))
+        } else if self.options.hex {
+            quote!((#key, Some(&__hook::Hex(#variable.clone()))))
+        } else {
+            quote!((#key, (&__hook::Peek(&#variable)).view()))
+        }
+    }
+}

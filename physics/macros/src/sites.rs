@@ -1,0 +1,341 @@
+//! Rewrites a body so that each decision, operator, statement and constant calls a numbered hook.
+//!
+//! A macro sees no types, so each rewrite has to compile whatever the types are.
+
+use crate::parameter::optional;
+use crate::source;
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::visit_mut::{self, VisitMut};
+use syn::{
+    BinOp, Block, Expr, ExprBinary, ExprForLoop, Ident, Lit, Pat, Path, ReturnType, Signature,
+    Stmt, UnOp, parse_quote, spanned::Spanned,
+};
+
+const STATES: [&str; 5] = ["INVALID", "OK", "COLLIDED", "ADJUSTED", "SLID"];
+
+pub struct Site {
+    kind: TokenStream,
+    line: u32,
+    text: String,
+}
+
+impl Site {
+    fn new(kind: TokenStream, syntax: &dyn ToTokens) -> Self {
+        let first = syntax.to_token_stream().into_iter().next();
+        Self {
+            kind,
+            line: source::line(first.span()),
+            text: source::text(syntax),
+        }
+    }
+}
+
+impl ToTokens for Site {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let Self { kind, line, text } = self;
+        tokens.extend(quote!((#kind, #line, #text)));
+    }
+}
+
+/// Returns the sites by number. The first two are the whole body and its result.
+pub fn instrument(signature: &Signature, block: &mut Block) -> Vec<Site> {
+    let domain = domain(&signature.output);
+    let mut rewriter = Rewriter::default();
+    rewriter.site(quote!(Body(#domain)), &signature.ident);
+    rewriter.site(quote!(Result(#domain)), &signature.ident);
+    rewriter.visit_block_mut(block);
+    rewriter.sites
+}
+
+fn domain(output: &ReturnType) -> TokenStream {
+    let ReturnType::Type(_, ty) = output else {
+        return quote!(Unit);
+    };
+    match ty.to_token_stream().to_string().as_str() {
+        "bool" => quote!(Flag),
+        "TransitionState" => quote!(State),
+        "i32" | "u32" | "usize" => quote!(Integer),
+        _ if optional(ty).is_some() => quote!(Optional),
+        _ => quote!(Real),
+    }
+}
+
+#[derive(Default)]
+struct Rewriter {
+    sites: Vec<Site>,
+    /// Variables declared without a value: their assignments cannot be skipped.
+    deferred: Vec<Ident>,
+}
+
+impl Rewriter {
+    fn site(&mut self, kind: TokenStream, syntax: &dyn ToTokens) -> u32 {
+        self.sites.push(Site::new(kind, syntax));
+        self.sites.len() as u32 - 1
+    }
+
+    /// An expression that is known to be a `bool`, or a chain with `let` in it.
+    fn condition(&mut self, expr: &mut Expr) {
+        match expr {
+            Expr::Paren(inner) => self.condition(&mut inner.expr),
+            Expr::Binary(chain) if has_let(&chain.left) || has_let(&chain.right) => {
+                self.condition(&mut chain.left);
+                self.condition(&mut chain.right);
+            }
+            Expr::Binary(binary) if is_comparison(binary.op) => self.visit_expr_mut(expr),
+            Expr::Let(binding) => {
+                let site = self.site(quote!(Pattern), binding);
+                self.visit_expr_mut(&mut binding.expr);
+                *expr = Expr::Verbatim(quote!(#binding && __sites.condition(#site, true)));
+            }
+            _ => {
+                let site = self.site(quote!(Condition), expr);
+                self.visit_expr_mut(expr);
+                *expr = Expr::Verbatim(quote!(__sites.condition(#site, #expr)));
+            }
+        }
+    }
+
+    fn binary(&mut self, binary: &mut ExprBinary) -> Option<TokenStream> {
+        let symbol = binary.op.to_token_stream().to_string();
+        if let BinOp::And(_) | BinOp::Or(_) = binary.op {
+            let site = self.site(quote!(Logic), binary);
+            self.condition(&mut binary.left);
+            self.condition(&mut binary.right);
+            let (left, right, is_or) = (&binary.left, &binary.right, symbol == "||");
+            return Some(quote!((match __sites.logic(#site, #left, #is_or) {
+                Some(__decided) => __decided,
+                None => #right,
+            })));
+        }
+        let kind = match symbol.as_str() {
+            "+" | "-" | "*" | "/" | "%" => quote!(Arithmetic(#symbol)),
+            _ if is_comparison(binary.op) => quote!(Comparison(#symbol)),
+            _ => {
+                visit_mut::visit_expr_binary_mut(self, binary);
+                return None;
+            }
+        };
+        let site = self.site(kind, binary);
+        visit_mut::visit_expr_binary_mut(self, binary);
+        let ExprBinary {
+            left, op, right, ..
+        } = binary;
+        Some(if is_comparison(*op) {
+            quote!((match (&(#left), &(#right)) {
+                (__l, __r) => __sites.compare(#site, *__l #op *__r, (&__hook::Pair(__l, __r)).operands()),
+            }))
+        } else {
+            quote!((match (#left, #right) {
+                (__l, __r) => __sites.arithmetic(#site, __l #op __r, __l, __r),
+            }))
+        })
+    }
+
+    /// An expression that is known to be a number, a vector or a `bool`.
+    fn number(&mut self, domain: TokenStream, expr: &mut Expr) {
+        let site = self.site(quote!(Value(#domain)), expr);
+        // A literal stays with its sign, and is not visited again.
+        match expr {
+            Expr::Lit(_) => {}
+            Expr::Unary(negation) if matches!(*negation.expr, Expr::Lit(_)) => {}
+            Expr::Unary(negation) => self.visit_expr_mut(&mut negation.expr),
+            _ => self.visit_expr_mut(expr),
+        }
+        *expr = Expr::Verbatim(quote!(__sites.number(#site, #expr)));
+    }
+
+    /// Integer literals are sites only as arguments, indices and assigned values.
+    fn operand(&mut self, expr: &mut Expr) {
+        match expr {
+            Expr::Lit(literal) if matches!(literal.lit, Lit::Int(_)) => {
+                self.number(quote!(Integer), expr);
+            }
+            _ => self.visit_expr_mut(expr),
+        }
+    }
+
+    fn constant(&mut self, path: &Path) -> Option<TokenStream> {
+        let name = path.segments.last()?.ident.to_string();
+        let domain = if STATES.contains(&name.to_uppercase().as_str()) {
+            quote!(State)
+        } else if name.len() > 1 && name == name.to_uppercase() {
+            quote!(Real)
+        } else {
+            return None;
+        };
+        if !name.starts_with(char::is_uppercase) {
+            return None;
+        }
+        let site = self.site(quote!(Value(#domain)), path);
+        Some(quote!(__sites.value(#site, &(&&&__hook::Of::like(&#path)).kind(), #path)))
+    }
+
+    fn assignment(&mut self, expr: &mut Expr) {
+        let site = self.site(quote!(Statement), expr);
+        match expr {
+            Expr::Assign(assign) => {
+                self.visit_expr_mut(&mut assign.left);
+                self.operand(&mut assign.right);
+            }
+            Expr::Binary(update) if is_arithmetic_update(update.op) => {
+                self.visit_expr_mut(&mut update.left);
+                self.number(quote!(Step), &mut update.right);
+            }
+            _ => visit_mut::visit_expr_mut(self, expr),
+        }
+        *expr = Expr::Verbatim(quote!(if !__sites.skips(#site) { #expr; }));
+    }
+
+    fn is_deferred(&self, target: &Expr) -> bool {
+        match target {
+            Expr::Path(name) => self.deferred.iter().any(|ident| name.path.is_ident(ident)),
+            Expr::Tuple(tuple) => tuple.elems.iter().any(|part| self.is_deferred(part)),
+            _ => false,
+        }
+    }
+
+    fn for_loop(&mut self, for_loop: &mut ExprForLoop) -> TokenStream {
+        let site = self.site(quote!(Repeat), &for_loop.expr);
+        visit_mut::visit_expr_for_loop_mut(self, for_loop);
+        let stop = parse_quote! {
+            if ::std::mem::replace(&mut __again, true) && __sites.skips(#site) { break; }
+        };
+        for_loop.body.stmts.insert(0, stop);
+        quote!({ let mut __again = false; #for_loop })
+    }
+
+    /// Notes that `expr` was reached.
+    fn arm(&mut self, label: &dyn ToTokens, expr: &mut Expr) {
+        let site = self.site(quote!(Arm), label);
+        self.visit_expr_mut(expr);
+        *expr = block(vec![parse_quote!(__sites.reach(#site);)], expr.clone());
+    }
+}
+
+impl VisitMut for Rewriter {
+    // These hold constant expressions, which cannot call a hook.
+    fn visit_item_mut(&mut self, _: &mut syn::Item) {}
+    fn visit_type_mut(&mut self, _: &mut syn::Type) {}
+    fn visit_pat_mut(&mut self, _: &mut Pat) {}
+    fn visit_attribute_mut(&mut self, _: &mut syn::Attribute) {}
+    fn visit_generic_argument_mut(&mut self, _: &mut syn::GenericArgument) {}
+    fn visit_expr_const_mut(&mut self, _: &mut syn::ExprConst) {}
+
+    fn visit_local_mut(&mut self, local: &mut syn::Local) {
+        let Some(init) = &mut local.init else {
+            return Bindings(&mut self.deferred).visit_pat_mut(&mut local.pat);
+        };
+        self.visit_expr_mut(&mut init.expr);
+        if let Some((_, otherwise)) = &mut init.diverge {
+            self.arm(&local.pat, otherwise);
+        }
+    }
+
+    fn visit_arm_mut(&mut self, arm: &mut syn::Arm) {
+        if let Some((_, guard)) = &mut arm.guard {
+            self.condition(guard);
+        }
+        self.arm(&arm.pat, &mut arm.body);
+    }
+
+    fn visit_stmt_mut(&mut self, statement: &mut Stmt) {
+        match statement {
+            Stmt::Expr(call @ (Expr::Call(_) | Expr::MethodCall(_)), Some(_)) => {
+                let site = self.site(quote!(Statement), call);
+                self.visit_expr_mut(call);
+                *call = Expr::Verbatim(quote!(if !__sites.skips(#site) { #call; }));
+            }
+            _ => visit_mut::visit_stmt_mut(self, statement),
+        }
+    }
+
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        let mut replacement = None;
+        match expr {
+            Expr::If(branch) => {
+                self.condition(&mut branch.cond);
+                self.visit_block_mut(&mut branch.then_branch);
+                if let Some((_, otherwise)) = &mut branch.else_branch {
+                    self.visit_expr_mut(otherwise);
+                }
+            }
+            Expr::While(while_loop) => {
+                self.condition(&mut while_loop.cond);
+                self.visit_block_mut(&mut while_loop.body);
+            }
+            Expr::ForLoop(for_loop) => replacement = Some(self.for_loop(for_loop)),
+            Expr::Assign(assign) if !self.is_deferred(&assign.left) => self.assignment(expr),
+            Expr::Binary(binary) if is_update(binary.op) => self.assignment(expr),
+            Expr::Binary(binary) => replacement = self.binary(binary),
+            Expr::Unary(unary) if matches!(unary.op, UnOp::Neg(_)) => {
+                self.number(quote!(Real), expr);
+            }
+            Expr::Lit(literal) => match literal.lit {
+                Lit::Float(_) => self.number(quote!(Real), expr),
+                Lit::Bool(_) => self.number(quote!(Flag), expr),
+                _ => {}
+            },
+            Expr::Path(name) if name.qself.is_none() => replacement = self.constant(&name.path),
+            Expr::Call(call) => call.args.iter_mut().for_each(|arg| self.operand(arg)),
+            Expr::MethodCall(call) => {
+                self.visit_expr_mut(&mut call.receiver);
+                call.args.iter_mut().for_each(|arg| self.operand(arg));
+            }
+            Expr::Index(index) => {
+                if !matches!(*index.expr, Expr::Path(_)) {
+                    self.visit_expr_mut(&mut index.expr);
+                }
+                self.operand(&mut index.index);
+            }
+            Expr::Repeat(repeat) => self.visit_expr_mut(&mut repeat.expr),
+            // A borrowed constant lives for ever, and a hook's result would not.
+            Expr::Reference(reference) if matches!(*reference.expr, Expr::Path(_)) => {}
+            _ => visit_mut::visit_expr_mut(self, expr),
+        }
+        if let Some(tokens) = replacement {
+            *expr = Expr::Verbatim(tokens);
+        }
+    }
+}
+
+/// Built by hand, since printing and parsing `last` again would take quadratic time.
+fn block(mut stmts: Vec<Stmt>, last: Expr) -> Expr {
+    stmts.push(Stmt::Expr(last, None));
+    let mut expr: syn::ExprBlock = parse_quote!({});
+    expr.block.stmts = stmts;
+    Expr::Block(expr)
+}
+
+struct Bindings<'a>(&'a mut Vec<Ident>);
+
+impl VisitMut for Bindings<'_> {
+    fn visit_pat_ident_mut(&mut self, binding: &mut syn::PatIdent) {
+        self.0.push(binding.ident.clone());
+    }
+}
+
+fn has_let(expr: &Expr) -> bool {
+    match expr {
+        Expr::Let(_) => true,
+        Expr::Binary(binary) => has_let(&binary.left) || has_let(&binary.right),
+        _ => false,
+    }
+}
+
+fn is_comparison(op: BinOp) -> bool {
+    use BinOp::{Eq, Ge, Gt, Le, Lt, Ne};
+    matches!(op, Eq(_) | Ne(_) | Lt(_) | Le(_) | Gt(_) | Ge(_))
+}
+
+fn is_update(op: BinOp) -> bool {
+    !is_comparison(op) && op.to_token_stream().to_string().ends_with('=')
+}
+
+fn is_arithmetic_update(op: BinOp) -> bool {
+    use BinOp::{AddAssign, DivAssign, MulAssign, SubAssign};
+    matches!(
+        op,
+        AddAssign(_) | SubAssign(_) | MulAssign(_) | DivAssign(_)
+    )
+}

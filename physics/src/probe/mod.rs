@@ -1,0 +1,36 @@
+//! Watching and altering the retail functions as they run. Needs the `probe` feature.
+//!
+//! - [`functions`] is the registry.
+//! - A [`Probe`] records calls, inspects their arguments, notes which [`Site`]s they reach, and
+//!   alters sites.
+//! - [`call_vector`] runs one function on the `in` of a vector.
+//!
+//! A probe acts on its own thread only, and only for the length of [`Probe::run`].
+
+// Until the retail functions arrive, only the tests use the hooks.
+#![allow(dead_code, unused_imports)]
+
+mod coverage;
+mod fields;
+mod fuel;
+pub(crate) mod hook;
+mod inspection;
+mod number;
+mod registry;
+mod scalars;
+mod session;
+mod site;
+mod site_hooks;
+mod specialise;
+#[cfg(test)]
+mod tests;
+mod vector;
+
+pub use coverage::{Hit, Operands, Visit};
+pub use fields::{FieldError, Fields, ToValue};
+pub use inspection::Inspected;
+pub use number::Return;
+pub use registry::{Function, function_at, functions, sites};
+pub use session::{Call, Probe};
+pub use site::{Alteration, Domain, Site, SiteKind, Switch};
+pub use vector::{VectorError, call_vector};

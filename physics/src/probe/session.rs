@@ -1,0 +1,297 @@
+//! The probe, and the thread-local that holds it while it runs.
+
+use super::coverage::Coverage;
+use super::registry::CAPACITY;
+use super::{
+    Alteration, Function, Hit, Inspected, Operands, Return, Switch, Visit, fuel, functions,
+};
+use serde_json::{Map, Value};
+use std::cell::{Cell, RefCell};
+use std::mem;
+
+bitflags::bitflags! {
+    /// What a probe wants of one function.
+    #[derive(Clone, Copy)]
+    pub(super) struct Watch: u8 {
+        const RECORD = 1;
+        const INSPECT = 2;
+        const SITES = 4;
+    }
+}
+
+type Watches = [Watch; CAPACITY];
+
+const UNWATCHED: Watches = [Watch::empty(); CAPACITY];
+
+thread_local! {
+    /// Kept apart from the probe, so that an unwatched function pays for one look-up alone.
+    static WATCHES: Cell<Watches> = const { Cell::new(UNWATCHED) };
+    static ACTIVE: RefCell<Probe> = const { RefCell::new(Probe::new()) };
+}
+
+#[inline]
+pub(super) fn watch_of(function: usize) -> Watch {
+    WATCHES.with(|watches| watches.as_array_of_cells()[function % CAPACITY].get())
+}
+
+#[inline]
+pub(super) fn with<R>(action: impl FnOnce(&mut Probe) -> R) -> R {
+    ACTIVE.with_borrow_mut(action)
+}
+
+/// A recorded call, as a trace's `calls` hold it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Call {
+    /// How many recorded calls it is inside.
+    pub depth: u32,
+    /// What was called.
+    pub function: &'static Function,
+    /// What it returned.
+    pub returned: Return,
+}
+
+/// What to watch and alter, and what the last run showed. Reusing one saves its buffers.
+///
+/// ```
+/// use asheron_physics::probe::{Probe, functions};
+///
+/// let mut probe = Probe::new().recording(functions());
+/// probe.run(|| { /* step a world */ });
+/// for call in probe.calls() {
+///     println!("{} {} {:?}", call.depth, call.function.name, call.returned);
+/// }
+/// ```
+pub struct Probe {
+    watches: Option<Box<Watches>>,
+    /// Each with the number of visits that its site has had.
+    switches: Vec<(Switch, u32)>,
+    coverage: Option<Coverage>,
+    calls: Vec<Call>,
+    open_calls: Vec<usize>,
+    inspected: Vec<Inspected>,
+    open_inspections: Vec<usize>,
+    fuel_spent: u64,
+}
+
+impl Default for Probe {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Probe {
+    /// A probe that watches nothing.
+    pub const fn new() -> Self {
+        Self {
+            watches: None,
+            switches: Vec::new(),
+            coverage: None,
+            calls: Vec::new(),
+            open_calls: Vec::new(),
+            inspected: Vec::new(),
+            open_inspections: Vec::new(),
+            fuel_spent: 0,
+        }
+    }
+
+    /// Records the [`calls`](Self::calls) of these functions.
+    #[must_use]
+    pub fn recording<'a>(self, functions: impl IntoIterator<Item = &'a Function>) -> Self {
+        self.watching(functions, Watch::RECORD)
+    }
+
+    /// Keeps the arguments and results of these functions, as [`inspected`](Self::inspected).
+    #[must_use]
+    pub fn inspecting<'a>(self, functions: impl IntoIterator<Item = &'a Function>) -> Self {
+        self.watching(functions, Watch::INSPECT)
+    }
+
+    /// Notes the [`coverage`](Self::coverage) of these functions, and of any that is switched.
+    #[must_use]
+    pub fn covering<'a>(mut self, functions: impl IntoIterator<Item = &'a Function>) -> Self {
+        self.coverage.get_or_insert_with(Coverage::new);
+        self.watching(functions, Watch::SITES)
+    }
+
+    /// Keeps every visit to a covered site, as the [`trail`](Self::trail).
+    #[must_use]
+    pub fn with_trail(mut self) -> Self {
+        self.coverage.get_or_insert_with(Coverage::new).trail = Some(Vec::new());
+        self
+    }
+
+    /// Alters a site, beside any that are altered already. Use [`try_run`](Self::try_run).
+    #[must_use]
+    pub fn switching(mut self, switch: Switch) -> Self {
+        self.switches.push((switch, 0));
+        self.watching([switch.site.function()], Watch::SITES)
+    }
+
+    /// Replaces a function by one that changes nothing and gives `answer`, as
+    /// [`Alteration::Set`] reads it. Its calls are [`inspected`](Self::inspected).
+    #[must_use]
+    pub fn standing_in(self, function: &Function, answer: f64) -> Self {
+        let Some(body) = function.sites().first() else {
+            return self;
+        };
+        self.switching(body.always(Alteration::Set(answer)))
+            .inspecting([function])
+    }
+
+    fn watching<'a>(mut self, which: impl IntoIterator<Item = &'a Function>, how: Watch) -> Self {
+        let watches = self.watches.get_or_insert_with(|| Box::new(UNWATCHED));
+        for function in which {
+            watches[function.index] |= how;
+        }
+        self
+    }
+
+    /// Runs `work` under this probe, which first forgets its last run. A probe that is already
+    /// running on this thread sees nothing of it.
+    pub fn run<R>(&mut self, work: impl FnOnce() -> R) -> R {
+        self.forget();
+        let _installed = Installed::new(self);
+        work()
+    }
+
+    /// Like [`run`](Self::run), but gives `None`, and prints nothing, if `work` panics, recurses
+    /// without end or needs more than `fuel` passes of loops and calls of twins. Whatever it
+    /// was changing is then left half changed.
+    pub fn try_run<R>(&mut self, fuel: u64, work: impl FnOnce() -> R) -> Option<R> {
+        let outcome = self.run(|| fuel::guard(fuel, work));
+        self.fuel_spent = outcome.as_ref().map_or(fuel, |&(_, spent)| spent);
+        outcome.map(|(result, _)| result)
+    }
+
+    /// The recorded calls, in order of entry.
+    pub fn calls(&self) -> &[Call] {
+        &self.calls
+    }
+
+    /// The inspected calls, in order of entry.
+    pub fn inspected(&self) -> &[Inspected] {
+        &self.inspected
+    }
+
+    /// The sites that were reached, in order of first visit.
+    pub fn coverage(&self) -> &[Hit] {
+        self.coverage.as_ref().map_or(&[], |covered| &covered.hits)
+    }
+
+    /// Every visit to a covered site, in order.
+    pub fn trail(&self) -> &[Visit] {
+        let trail = self.coverage.as_ref().and_then(|c| c.trail.as_deref());
+        trail.unwrap_or_default()
+    }
+
+    /// The fuel that the last [`try_run`](Self::try_run) spent; all of it, if that failed.
+    pub fn fuel_spent(&self) -> u64 {
+        self.fuel_spent
+    }
+
+    fn forget(&mut self) {
+        self.calls.clear();
+        self.open_calls.clear();
+        self.inspected.clear();
+        self.open_inspections.clear();
+        for (_, visits) in &mut self.switches {
+            *visits = 0;
+        }
+        if let Some(coverage) = &mut self.coverage {
+            coverage.clear();
+        }
+    }
+}
+
+/// What the hooks report.
+impl Probe {
+    pub(super) fn open_call(&mut self, function: usize) {
+        let depth = self.open_calls.len() as u32;
+        self.open_calls.push(self.calls.len());
+        self.calls.push(Call {
+            depth,
+            function: &functions()[function],
+            returned: Return::Nothing,
+        });
+    }
+
+    pub(super) fn close_call(&mut self, returned: Return) {
+        if let Some(call) = self.open_calls.pop() {
+            self.calls[call].returned = returned;
+        }
+    }
+
+    pub(super) fn open_inspection(&mut self, function: usize) {
+        let (depth, start) = (self.open_inspections.len(), self.trail().len());
+        self.open_inspections.push(self.inspected.len());
+        self.inspected.push(Inspected {
+            function: &functions()[function],
+            depth,
+            before: Map::new(),
+            after: Map::new(),
+            result: None,
+            trail: start..start,
+        });
+    }
+
+    pub(super) fn note_arguments(&mut self, arguments: Map<String, Value>) {
+        if let Some(call) = self.inspected.last_mut() {
+            call.before = arguments;
+        }
+    }
+
+    pub(super) fn close_inspection(&mut self, after: Map<String, Value>, result: Option<Value>) {
+        let end = self.trail().len();
+        if let Some(call) = self.open_inspections.pop() {
+            let call = &mut self.inspected[call];
+            (call.after, call.result, call.trail.end) = (after, result, end);
+        }
+    }
+
+    #[inline]
+    pub(super) fn visit(
+        &mut self,
+        site: usize,
+        outcome: u8,
+        operands: Option<Operands>,
+    ) -> Option<Alteration> {
+        if let Some(coverage) = &mut self.coverage {
+            coverage.note(site, outcome, operands);
+        }
+        let mut alteration = None;
+        for (switch, visits) in &mut self.switches {
+            if switch.site.index == site {
+                if switch.visit.is_none_or(|only| only == *visits) {
+                    alteration = Some(switch.alteration);
+                }
+                *visits += 1;
+            }
+        }
+        alteration
+    }
+}
+
+/// Swaps a probe with this thread's, and swaps them back when dropped.
+struct Installed<'a> {
+    probe: &'a mut Probe,
+}
+
+impl<'a> Installed<'a> {
+    fn new(probe: &'a mut Probe) -> Self {
+        let mut installed = Self { probe };
+        installed.swap();
+        installed
+    }
+
+    fn swap(&mut self) {
+        WATCHES.set(*self.probe.watches.as_deref().unwrap_or(&UNWATCHED));
+        with(|active| mem::swap(active, self.probe));
+    }
+}
+
+impl Drop for Installed<'_> {
+    fn drop(&mut self) {
+        self.swap();
+    }
+}

@@ -1,0 +1,124 @@
+//! What a twin calls at each of its sites. None is inlined, which keeps the twins small.
+
+use super::hook::Body;
+use super::number::{self, Lanes, Number};
+use super::specialise::Kind;
+use super::{Alteration, Operands, Return, SiteKind, fuel, session, sites};
+use std::sync::atomic::Ordering::Relaxed;
+
+const BODY: u32 = 0;
+const RESULT: u32 = 1;
+
+/// The sites of one twin, which numbers them from 0.
+#[derive(Clone, Copy)]
+pub(crate) struct Sites {
+    first: u32,
+}
+
+impl Sites {
+    pub fn of(body: &Body) -> Self {
+        Self {
+            first: body.first_site.load(Relaxed),
+        }
+    }
+
+    fn index(self, site: u32) -> usize {
+        (self.first + site) as usize
+    }
+
+    #[inline(never)]
+    fn visit(self, site: u32, outcome: u8, operands: Option<Operands>) -> Option<Alteration> {
+        session::with(|probe| probe.visit(self.index(site), outcome, operands))
+    }
+
+    /// What to return in place of running the body, if anything.
+    #[inline(never)]
+    pub fn body<T>(self, kind: &Kind<T>) -> Option<T> {
+        fuel::spend_fuel();
+        match self.visit(BODY, 0, None)? {
+            Alteration::Set(answer) => (kind.make)([answer; 3]),
+            _ => None,
+        }
+    }
+
+    pub fn result<T>(self, kind: &Kind<T>, result: T) -> T {
+        self.value(RESULT, kind, result)
+    }
+
+    #[inline(never)]
+    pub fn value<T>(self, site: u32, kind: &Kind<T>, value: T) -> T {
+        let Some(lanes) = (kind.lanes)(&value) else {
+            return value;
+        };
+        let altered = self.alter(site, lanes, kind.returned(&value));
+        altered.and_then(kind.make).unwrap_or(value)
+    }
+
+    #[inline(never)]
+    pub fn number<T: Number>(self, site: u32, value: T) -> T {
+        let altered = self.alter(site, value.lanes(), value.returned());
+        altered.and_then(T::from_lanes).unwrap_or(value)
+    }
+
+    fn alter(self, site: u32, lanes: Lanes, returned: Return) -> Option<Lanes> {
+        let outcome = match returned {
+            Return::Nothing => 0,
+            _ => (lanes[0] as u8).min(7),
+        };
+        self.visit(site, outcome, None)?.of_value(lanes)
+    }
+
+    #[inline(never)]
+    pub fn condition(self, site: u32, holds: bool) -> bool {
+        let alteration = self.visit(site, holds.into(), None);
+        alteration.map_or(holds, |alteration| alteration.of_decision(holds))
+    }
+
+    #[inline(never)]
+    pub fn compare(self, site: u32, holds: bool, operands: Option<Operands>) -> bool {
+        match (self.visit(site, holds.into(), operands), operands) {
+            (None, _) => holds,
+            (Some(Alteration::Operator(other)), Some(Operands { left, right, .. })) => {
+                number::compare(other, left, right).unwrap_or(holds)
+            }
+            (Some(alteration), _) => alteration.of_decision(holds),
+        }
+    }
+
+    /// The value of an `&&` or `||`, if its left operand settles it.
+    #[inline(never)]
+    pub fn logic(self, site: u32, left: bool, is_or: bool) -> Option<bool> {
+        let flipped = self.visit(site, 0, None) == Some(Alteration::Flip);
+        let settling_value = is_or != flipped;
+        (left == settling_value).then_some(left)
+    }
+
+    #[inline(never)]
+    pub fn arithmetic<T: Number, L: Number, R: Number>(
+        self,
+        site: u32,
+        value: T,
+        left: L,
+        right: R,
+    ) -> T {
+        let Some(alteration) = self.visit(site, 0, None) else {
+            return value;
+        };
+        let SiteKind::Arithmetic(own) = sites()[self.index(site)].kind else {
+            return value;
+        };
+        let altered = alteration.of_arithmetic(own, left.lanes(), right.lanes());
+        let altered = altered.or_else(|| alteration.of_value(value.lanes()));
+        altered.and_then(T::from_lanes).unwrap_or(value)
+    }
+
+    #[inline(never)]
+    pub fn skips(self, site: u32) -> bool {
+        self.visit(site, 0, None) == Some(Alteration::Skip)
+    }
+
+    #[inline(never)]
+    pub fn reach(self, site: u32) {
+        self.visit(site, 0, None);
+    }
+}
