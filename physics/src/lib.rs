@@ -1,6 +1,59 @@
-//! The physics of the Asheron's Call retail client, build 11.4186.
+//! The physics of the Asheron's Call retail client, build 11.4186, function by function and bit
+//! for bit.
+//!
+//! Build a [`Geometry`] once, make any number of [`World`]s on it, add objects, and step them:
+//!
+//! ```
+//! use asheron_physics::geometry::{Geometry, Landblock, Setup};
+//! use asheron_physics::glam::Vec3;
+//! use asheron_physics::{CellId, Handle, Object, Position, RootMotion, World};
+//!
+//! let mut geometry = Geometry::builder();
+//! geometry.add_landblock(CellId(0xA9B4_0000), &Landblock::level(20.0))?;
+//! geometry.add_setup(0x0200_0001, &Setup::human())?;
+//! let mut world = World::new(&geometry.build());
+//!
+//! let start = Position::new(CellId(0xA9B4_0001), Vec3::new(12.0, 12.0, 20.5));
+//! let player = world.add_object(&Object::new(0x5000_0001, 0x0200_0001, start))?;
+//! world.set_player(Some(player));
+//!
+//! let mut walk = |_: Handle, root: &mut RootMotion| root.apply(Vec3::Y * 3.12, Vec3::ZERO);
+//! for frame in 1..=60 {
+//!     world.set_time(f64::from(frame) * 0.04);
+//!     world.use_time(&mut walk)?;
+//! }
+//! let player = world.object(player).expect("it was not removed");
+//! assert!(player.is_on_ground() && player.position().origin.y > 18.0);
+//! # Ok::<(), asheron_physics::Error>(())
+//! ```
+//!
+//! A port that runs its own tick calls [`ObjectMut::resolve_move`] or [`ObjectMut::move_to`]
+//! instead. The game's side comes in through [`Animation`], [`Weenie`] and [`Reports`].
+//!
+//! Lengths are in metres, with Z up, and headings in degrees clockwise from +Y. With default
+//! features there is no I/O and no global state, so worlds on different threads never meet.
 
-#[allow(unused_imports)]
+#![warn(missing_docs)]
+
 mod annotation;
+mod api;
+mod cells;
+mod math;
+mod motion;
+mod object;
 #[cfg(feature = "probe")]
 pub mod probe;
+mod scene;
+mod shapes;
+mod transition;
+
+pub use api::geometry;
+pub use api::{
+    Error, Frame, Keys, Motion, Movement, MoverState, Object, ObjectMut, ObjectRef, Plane,
+    Position, Reports, Resolution, Scatter, ServerUpdate, Snapshot, World,
+};
+pub use glam;
+pub use math::CellId;
+pub use motion::{Animation, Command, JumpError, RootMotion, formulas};
+pub use object::{PlaceFlags, Report, State, Transient, Weenie, WeenieFlags};
+pub use scene::{Handle, Limit};

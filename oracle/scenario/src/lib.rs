@@ -4,13 +4,17 @@
 //! so what is built on it alone runs without probes.
 
 mod scenario;
+mod stage;
 mod state;
 mod value;
 mod world;
 
+pub use asheron_physics::Snapshot;
+pub use asheron_physics::geometry::Geometry;
 pub use scenario::{
     ConstrainTo, Frame, InterpolateTo, Mover, Scenario, ScenarioFormat, SetPosition, WorldSource,
 };
+pub use stage::{Record, Refusal, Stage, StageError};
 pub use state::{State, StatePosition, narrow};
 pub use value::{CylSphere, Hex, Pose, Position, Sphere};
 pub use world::{

@@ -1,0 +1,24 @@
+//! The library's face. It speaks glam and `f32`; everything behind it keeps retail's precision.
+
+mod correction;
+mod error;
+pub mod geometry;
+mod keys;
+mod object;
+mod object_mut;
+mod placing;
+mod resolve;
+mod snapshot;
+mod values;
+mod world;
+
+pub use correction::ServerUpdate;
+pub use error::Error;
+pub use keys::{Keys, Motion, Movement};
+pub use object::{MoverState, Object, ObjectRef};
+pub use object_mut::ObjectMut;
+pub use placing::Scatter;
+pub use resolve::Resolution;
+pub use snapshot::Snapshot;
+pub use values::{Frame, Plane, Position};
+pub use world::{Reports, World};

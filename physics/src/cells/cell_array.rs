@@ -1,0 +1,46 @@
+//! `CELLARRAY`: the cells that something reaches.
+
+use super::CellRef;
+use crate::annotation::{Fields, retail};
+use crate::math::CellId;
+
+/// A cell that is not loaded is listed by its id alone.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct CellInfo {
+    pub cell_id: CellId,
+    pub cell: Option<CellRef>,
+}
+
+#[derive(Clone, Debug, Default, Fields)]
+pub struct CellArray {
+    pub added_outside: bool,
+    pub do_not_load_cells: bool,
+    #[field(skip)]
+    pub cells: Vec<CellInfo>,
+}
+
+#[retail]
+impl CellArray {
+    #[inline]
+    pub fn clear(&mut self) {
+        self.cells.clear();
+        self.added_outside = false;
+    }
+
+    /// Lists a cell, once.
+    #[retail(CELLARRAY::add_cell, 0x006B_4FF0, 0x006B_5F30)]
+    #[inline]
+    pub fn add_cell(&mut self, cell_id: CellId, cell: Option<CellRef>) {
+        if !self.cells.iter().any(|listed| listed.cell_id == cell_id) {
+            self.cells.push(CellInfo { cell_id, cell });
+        }
+    }
+
+    /// Drops a cell, moving the last into its place.
+    #[retail(CELLARRAY::remove_cell, 0x006B_4E80, 0x006B_5DC0)]
+    pub fn remove_cell(&mut self, index: usize) {
+        if index < self.cells.len() {
+            self.cells.swap_remove(index);
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! The C library's functions and constants, as the client uses them.
+
+use std::f64::consts::PI;
+
+pub const RADIANS_PER_DEGREE: f64 = PI / 180.0;
+pub const DEGREES_PER_RADIAN: f64 = 180.0 / PI;
+
+pub fn sin(angle: f64) -> f64 {
+    angle.sin()
+}
+
+pub fn cos(angle: f64) -> f64 {
+    angle.cos()
+}
+
+pub fn asin(value: f64) -> f64 {
+    value.asin()
+}
+
+pub fn acos(value: f64) -> f64 {
+    value.acos()
+}
+
+pub fn pow(base: f64, exponent: f64) -> f64 {
+    base.powf(exponent)
+}
+
+/// Degrees clockwise from north, which is +Y.
+pub fn compass_heading(x: f64, y: f64) -> f64 {
+    (450.0 - y.atan2(x) * DEGREES_PER_RADIAN) % 360.0
+}
+
+/// `floor`, then the client's conversion, which keeps the low 32 bits.
+#[inline]
+pub fn floor_to_int(value: f64) -> i32 {
+    let truncated = value as i64;
+    truncated.wrapping_sub(i64::from(truncated as f64 > value)) as i32
+}

@@ -1,0 +1,137 @@
+//! `CPhysicsObj` as an obstacle, and turning solid.
+
+use super::{PhysicsObj, State, Transient};
+use crate::annotation::retail;
+use crate::scene::Scene;
+use crate::transition::TransitionState::{self, Ok};
+use crate::transition::{ObjectState, Transition};
+
+#[retail]
+impl PhysicsObj {
+    /// Tests a mover against this object: by its parts' BSP trees, else cylspheres, else spheres.
+    #[retail(CPhysicsObj::FindObjCollisions, 0x0050_F050, 0x0050_FB20)]
+    pub fn find_obj_collisions(
+        &self,
+        scene: &Scene,
+        transition: &mut Transition,
+    ) -> TransitionState {
+        let (state, mover) = (self.body.state, transition.object_info.state);
+        let weenie = self.weenie_obj.as_deref();
+        if state.contains(State::ETHEREAL | State::IGNORE_COLLISIONS) {
+            return Ok;
+        }
+        if mover.contains(ObjectState::IS_VIEWER)
+            && weenie.is_some_and(|weenie| weenie.is_creature())
+        {
+            return Ok;
+        }
+        let ethereal = state.contains(State::ETHEREAL)
+            || transition.object_info.ethereal != 0 && !state.contains(State::STATIC);
+        if ethereal && transition.sphere_path.step_down {
+            return Ok;
+        }
+        transition.sphere_path.obstruction_ethereal = ethereal;
+        let is_fellow_player = weenie.is_some_and(|weenie| {
+            let is_solid = || {
+                mover.contains(ObjectState::IS_IMPENETRABLE)
+                    || weenie.is_impenetrable()
+                    || mover.contains(ObjectState::IS_PK) && weenie.is_pk()
+                    || mover.contains(ObjectState::IS_PKLITE) && weenie.is_pk_lite()
+            };
+            weenie.is_player() && mover.contains(ObjectState::IS_PLAYER) && !is_solid()
+        });
+        let is_creature =
+            state.contains(State::MISSILE) || weenie.is_some_and(|weenie| weenie.is_creature());
+
+        let mut ts = Ok;
+        if let Some(part_array) = &self.part_array
+            && !is_fellow_player
+            && !transition.object_info.missile_ignore(self)
+        {
+            if state.contains(State::HAS_PHYSICS_BSP) {
+                ts = part_array.find_obj_collisions(scene, transition);
+            } else if part_array.get_num_cylsphere() != 0 {
+                for cylsphere in part_array.get_cylsphere() {
+                    ts = cylsphere.intersects_sphere_at(
+                        scene,
+                        &self.position,
+                        self.scale,
+                        transition,
+                    );
+                    if ts != Ok {
+                        break;
+                    }
+                }
+            } else if part_array.get_num_sphere() != 0 {
+                for sphere in part_array.get_sphere() {
+                    ts = sphere.intersects_sphere_at(
+                        scene,
+                        &self.position,
+                        self.scale,
+                        transition,
+                        is_creature,
+                    );
+                    if ts != Ok {
+                        break;
+                    }
+                }
+            }
+        }
+
+        if ts != Ok && !transition.sphere_path.step_down {
+            let (mover, collisions) =
+                (transition.object_info.state, &mut transition.collision_info);
+            if state.contains(State::STATIC) {
+                if !mover.contains(ObjectState::CONTACT) {
+                    collisions.collided_with_environment = true;
+                }
+            } else {
+                if ethereal || is_creature && mover.contains(ObjectState::IGNORE_CREATURES) {
+                    ts = Ok;
+                    collisions.collision_normal_valid = false;
+                }
+                collisions.add_object(self.handle, ts);
+            }
+        }
+        transition.sphere_path.obstruction_ethereal = false;
+        ts
+    }
+
+    /// Whether this object, where it stands, overlaps another. A static one never does.
+    #[retail(CPhysicsObj::check_collision, 0x0051_2ED0, 0x0051_39D0)]
+    pub fn check_collision(
+        &self,
+        scene: &Scene,
+        pool: &mut Transition,
+        object: &PhysicsObj,
+    ) -> bool {
+        if self.body.state.contains(State::STATIC) {
+            return false;
+        }
+        let transit = Transition::make_transition(pool);
+        let object_state = self.get_object_info(transit, false);
+        self.load_into(transit, object_state);
+        transit.init_path(self.cell, Some(&self.position), &self.position);
+        transit.check_collisions(scene, object)
+    }
+
+    /// Whether anything in the object's cells overlaps it.
+    #[retail(CPhysicsObj::ethereal_check_for_collisions, 0x0051_0A40, 0x0051_1510)]
+    pub fn ethereal_check_for_collisions(&self, scene: &Scene, pool: &mut Transition) -> bool {
+        let mut cells = self.shadow_objects.iter().filter_map(|shadow| shadow.cell);
+        cells.any(|cell| scene.cell(cell).base().check_collisions(scene, pool, self))
+    }
+
+    /// Turns ethereal or solid. With something inside it, it stays ethereal and tries each tick.
+    #[retail(CPhysicsObj::set_ethereal, 0x0051_1C40, 0x0051_2710)]
+    pub fn set_ethereal(&mut self, scene: &Scene, pool: &mut Transition, ethereal: bool) -> bool {
+        self.body.state.set(State::ETHEREAL, ethereal);
+        if !ethereal && self.cell.is_some() && self.ethereal_check_for_collisions(scene, pool) {
+            self.body.state.insert(State::ETHEREAL);
+            self.body.transient_state.insert(Transient::CHECK_ETHEREAL);
+            return false;
+        }
+        self.body.transient_state.remove(Transient::CHECK_ETHEREAL);
+        true
+    }
+}

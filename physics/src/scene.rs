@@ -1,0 +1,228 @@
+//! What retail keeps in globals: the loaded cells, the objects and the clocks.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use crate::cells::{Cell, CellArray, CellContents, CellRef, Landscape};
+use crate::math::CellId;
+use crate::object::PhysicsObj;
+use crate::shapes::Polygon;
+
+/// Names one object of one world. Ids will not do: all of the game's scenery has id 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Handle {
+    slot: u32,
+    /// Tells an object from a later one in the same slot.
+    generation: u32,
+}
+
+/// A place where retail would loop without a useful bound, and this library stops.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Limit {
+    /// One move needs more than 10,000 steps, each as long as the first sphere's radius.
+    Steps,
+    /// The search for room needs more than 200 rings: the first sphere's radius is under 1 cm.
+    PlacementRings,
+    /// An object's parts span more than 32 land cells (768 m) on a side.
+    ObjectSpan,
+}
+
+impl Limit {
+    const fn most(self) -> u32 {
+        match self {
+            Self::Steps => 10_000,
+            Self::PlacementRings => 200,
+            Self::ObjectSpan => 32,
+        }
+    }
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let most = self.most();
+        match self {
+            Self::Steps => write!(
+                f,
+                "one move would take over {most} steps: it is too long for the radius of the mover's first sphere"
+            ),
+            Self::PlacementRings => write!(
+                f,
+                "the search for room would take over {most} rings: the mover's first sphere is too small"
+            ),
+            Self::ObjectSpan => {
+                write!(f, "an object's parts span over {most} land cells on a side")
+            }
+        }
+    }
+}
+
+impl std::error::Error for Limit {}
+
+/// What a sweep, which only reads the scene, has to tell the caller.
+#[derive(Debug, Default)]
+pub struct Notes {
+    pub missing_cells: BTreeSet<CellId>,
+    pub exceeded: Option<Limit>,
+}
+
+#[derive(Debug, Default)]
+struct Slot {
+    generation: u32,
+    /// Empty too while the object is being moved, so that it never meets itself.
+    object: Option<Box<PhysicsObj>>,
+}
+
+#[derive(Debug, Default)]
+pub struct Objects {
+    slots: Vec<Slot>,
+    free: Vec<u32>,
+    /// The latest object of each id other than 0.
+    ids: BTreeMap<u32, Handle>,
+    /// The objects that have an id, in order of entry.
+    pub with_ids: Vec<Handle>,
+}
+
+impl Objects {
+    #[inline]
+    pub fn get(&self, handle: Handle) -> Option<&PhysicsObj> {
+        let slot = self.slots.get(handle.slot as usize)?;
+        slot.object
+            .as_deref()
+            .filter(|_| slot.generation == handle.generation)
+    }
+
+    pub fn by_id(&self, id: u32) -> Option<&PhysicsObj> {
+        self.get(*self.ids.get(&id)?)
+    }
+
+    /// Reserves a slot, for `put_back` to fill.
+    pub fn reserve(&mut self, id: u32) -> Handle {
+        let slot = self.free.pop().unwrap_or_else(|| {
+            self.slots.push(Slot::default());
+            self.slots.len() as u32 - 1
+        });
+        let handle = Handle {
+            slot,
+            generation: self.slots[slot as usize].generation,
+        };
+        if id != 0 {
+            self.ids.insert(id, handle);
+            self.with_ids.push(handle);
+        }
+        handle
+    }
+
+    #[inline]
+    pub fn take(&mut self, handle: Handle) -> Option<Box<PhysicsObj>> {
+        let slot = self.slots.get_mut(handle.slot as usize)?;
+        if slot.generation == handle.generation {
+            slot.object.take()
+        } else {
+            None
+        }
+    }
+
+    #[inline]
+    pub fn put_back(&mut self, object: Box<PhysicsObj>) {
+        let slot = object.handle.slot as usize;
+        self.slots[slot].object = Some(object);
+    }
+
+    /// Frees the slot of an object that was taken.
+    pub fn release(&mut self, object: &PhysicsObj) {
+        let handle = object.handle;
+        self.slots[handle.slot as usize].generation = handle.generation.wrapping_add(1);
+        self.free.push(handle.slot);
+        self.with_ids.retain(|&listed| listed != handle);
+        if self.ids.get(&object.id) == Some(&handle) {
+            self.ids.remove(&object.id);
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Scene {
+    pub landscape: Arc<Landscape>,
+    /// By `CellRef::index`.
+    contents: Vec<CellContents>,
+    pub objects: Objects,
+    pub player: Option<Handle>,
+    /// `Timer::cur_time`.
+    pub cur_time: f64,
+    /// `PhysicsTimer::curr_time`: the end of the tick being run.
+    pub physics_time: f64,
+    /// Kept between calls, so that registering an object allocates nothing.
+    pub scratch_cells: CellArray,
+    notes: Mutex<Notes>,
+}
+
+impl Scene {
+    pub fn new(landscape: Arc<Landscape>) -> Self {
+        let contents = vec![CellContents::default(); landscape.cells.len()];
+        Self {
+            landscape,
+            contents,
+            ..Self::default()
+        }
+    }
+
+    #[inline]
+    pub fn cell(&self, cell: CellRef) -> &Cell {
+        &self.landscape.cells[cell.index as usize]
+    }
+
+    #[inline]
+    pub fn polygons(&self) -> &[Polygon] {
+        &self.landscape.polygons
+    }
+
+    #[inline]
+    pub fn contents(&self, cell: CellRef) -> &CellContents {
+        &self.contents[cell.index as usize]
+    }
+
+    #[inline]
+    pub fn contents_mut(&mut self, cell: CellRef) -> &mut CellContents {
+        &mut self.contents[cell.index as usize]
+    }
+
+    /// The objects that reach into a cell, less the one being moved.
+    #[inline]
+    pub fn others_in(&self, cell: CellRef) -> impl Iterator<Item = &PhysicsObj> {
+        self.contents(cell)
+            .shadow_object_list
+            .iter()
+            .filter_map(|&handle| self.objects.get(handle))
+    }
+
+    #[inline]
+    pub fn notes(&mut self) -> &mut Notes {
+        self.notes.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    #[cold]
+    fn note(&self, write: impl FnOnce(&mut Notes)) {
+        write(&mut self.notes.lock().unwrap_or_else(PoisonError::into_inner));
+    }
+
+    #[cold]
+    pub fn note_missing(&self, id: CellId) {
+        if id.has_valid_number() && id.number() != 0xFFFF {
+            self.note(|notes| {
+                notes.missing_cells.insert(id);
+            });
+        }
+    }
+
+    /// Whether a loop of this many rounds may run. If not, the caller of the library is told.
+    #[inline]
+    pub fn allows(&self, limit: Limit, rounds: u32) -> bool {
+        if rounds > limit.most() {
+            self.note(|notes| notes.exceeded = Some(limit));
+            return false;
+        }
+        true
+    }
+}
