@@ -5,10 +5,10 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::{Plane, World};
-use crate::Handle;
 use crate::cells::{CellRef, Landscape};
 use crate::object::{Physics, PhysicsObj};
 use crate::transition::Transition;
+use crate::{CellId, Handle};
 
 /// All that moving one object can change: the object, its places in the cells' lists, the clocks,
 /// and what the last transition left behind. Other objects are not in it.
@@ -89,11 +89,20 @@ impl World {
         true
     }
 
-    /// Sets the leftovers that the next commit copies to a mover that finds no contact plane or no
-    /// sliding normal of its own. They never move anything; a replay sets them to match bit for bit.
-    pub fn set_leftovers(&mut self, contact_plane: Option<Plane>, sliding_normal: Option<Vec3>) {
+    /// Sets what retail's pooled transition holds from earlier moves, which a commit copies to a
+    /// mover that finds no contact plane or sliding normal of its own. A replay sets these to match
+    /// a trace bit for bit, or to learn which results depend on them.
+    pub fn set_leftovers(
+        &mut self,
+        contact_plane: Option<Plane>,
+        sliding_normal: Option<Vec3>,
+        last_contact_cell: Option<CellId>,
+    ) {
         let info = &mut self.pool.collision_info;
         info.contact_plane = contact_plane.map_or(info.contact_plane, Into::into);
         info.sliding_normal = sliding_normal.map_or(info.sliding_normal, Into::into);
+        if let Some(cell) = last_contact_cell {
+            info.last_known_contact_plane_cell_id = cell;
+        }
     }
 }

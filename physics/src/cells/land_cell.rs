@@ -82,7 +82,7 @@ impl LandCell {
         let Some(ground) = self.find_terrain_poly(low_point) else {
             return TransitionState::Ok;
         };
-        if self.get_block_water_type(scene) == WaterType::EntirelyWater
+        if self.get_block_water_type(scene) == WaterType::Entire
             && !object.state.contains(ObjectState::IS_VIEWER)
             && !object.object.state.contains(State::MISSILE)
         {
@@ -94,7 +94,7 @@ impl LandCell {
             center: (foot.center - block_offset).store(),
             ..foot
         };
-        let is_water = u32::from(self.water_type != WaterType::NotWater);
+        let is_water = u32::from(self.water_type != WaterType::Dry);
         object.validate_walkable(
             foot,
             &ground.plane,

@@ -102,7 +102,7 @@ impl LandBlock {
                 lcell.push(LandCell {
                     base,
                     polygons,
-                    water_type: WaterType::NotWater,
+                    water_type: WaterType::Dry,
                     block: self.index,
                     building: None,
                 });

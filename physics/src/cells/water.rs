@@ -9,9 +9,9 @@ use crate::scene::Scene;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Fields)]
 pub enum WaterType {
     #[default]
-    NotWater = 0,
-    PartiallyWater = 1,
-    EntirelyWater = 2,
+    Dry = 0,
+    Partial = 1,
+    Entire = 2,
 }
 
 /// A landblock's 81 terrain words, at index 9x + y.
@@ -77,9 +77,9 @@ impl Terrain {
 impl WaterType {
     fn of(has_water: bool, all_water: bool) -> Self {
         match (has_water, all_water) {
-            (false, _) => Self::NotWater,
-            (true, false) => Self::PartiallyWater,
-            (true, true) => Self::EntirelyWater,
+            (false, _) => Self::Dry,
+            (true, false) => Self::Partial,
+            (true, true) => Self::Entire,
         }
     }
 }
@@ -93,10 +93,10 @@ impl LandBlock {
         for cell in lcell {
             let (x, y) = cell.base.this.id.within_block();
             cell.water_type = self.terrain.calc_cell_water(x, y);
-            if cell.water_type != WaterType::NotWater {
+            if cell.water_type != WaterType::Dry {
                 has_water = true;
             }
-            if cell.water_type != WaterType::EntirelyWater {
+            if cell.water_type != WaterType::Entire {
                 all_water = false;
             }
         }
@@ -118,11 +118,11 @@ impl LandCell {
     #[inline]
     pub fn get_water_depth(&self, scene: &Scene, point: Vec3) -> f64 {
         match self.water_type {
-            WaterType::NotWater => 0.0,
-            WaterType::PartiallyWater => scene.landscape.blocks[self.block]
+            WaterType::Dry => 0.0,
+            WaterType::Partial => scene.landscape.blocks[self.block]
                 .terrain
                 .calc_water_depth(self.base.this.id, point),
-            WaterType::EntirelyWater => F32(0.9).wide(),
+            WaterType::Entire => F32(0.9).wide(),
         }
     }
 }

@@ -125,7 +125,7 @@ impl Sphere {
         let reach = (radsum + EPSILON).store();
         let movement = path.movement(curr_center, check_pos.center).store();
         let time = Sphere::find_time_of_collision(movement, old_disp, reach);
-        if time < EPSILON || time > 1.0 {
+        if !(EPSILON..=1.0).contains(&time) {
             return Collided;
         }
         let back = (movement * time).round_yz() - movement;

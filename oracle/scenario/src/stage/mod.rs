@@ -7,8 +7,8 @@ mod geometry;
 use asheron_physics::geometry::Geometry;
 use asheron_physics::glam::Vec3;
 use asheron_physics::{
-    self as physics, Handle, Movement, MoverState, ObjectMut, PlaceFlags, RootMotion, Snapshot,
-    Transient, World,
+    self as physics, CellId, Handle, Movement, MoverState, ObjectMut, PlaceFlags, RootMotion,
+    Snapshot, Transient, World,
 };
 
 pub use error::{Record, StageError};
@@ -178,6 +178,19 @@ impl Stage {
                 .then_some(new_plane),
             (bits(new.sliding_normal, 0.0) != bits(old.sliding_normal, 0.0))
                 .then_some(new.sliding_normal),
+            None,
+        );
+    }
+
+    /// Puts values that no frame would leave into the transition pool, to show which results depend
+    /// on what it held.
+    pub fn scramble_pool(&mut self) {
+        // Another cell of the mover's own landblock, so that no offset between landblocks changes.
+        let other_cell = CellId(self.mover_state().position.cell.0 | 0xFFFD);
+        self.world.set_leftovers(
+            Some(plane([3.0, 5.0, 7.0, 11.0])),
+            Some(Vec3::new(13.0, 17.0, 19.0)),
+            Some(other_cell),
         );
     }
 
