@@ -48,7 +48,7 @@ pub fn derive(
             let result = #scope #name(#(#arguments),*);
             #result
             call.outputs(&[#(#outputs),*]);
-            Ok(())
+            ::core::result::Result::Ok(())
         }
         adapter
     })

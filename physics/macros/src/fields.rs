@@ -82,8 +82,11 @@ fn structure(fields: &[Field], options: &Options) -> Methods {
         [only] if only.key.is_none() => (only.read(), only.write()),
         _ if options.array || fields.iter().any(|field| field.key.is_none()) => list(fields),
         _ => {
-            by_key = Some(assign_field(fields));
-            (object(fields), quote!(__hook::assign_object(self, value)))
+            by_key = Some(assign_field(fields, options));
+            (
+                object(fields, options),
+                quote!(__hook::assign_object(self, value)),
+            )
         }
     };
     Methods {
@@ -105,7 +108,7 @@ fn list(fields: &[Field]) -> (TokenStream, TokenStream) {
     )
 }
 
-fn object(fields: &[Field]) -> TokenStream {
+fn object(fields: &[Field], options: &Options) -> TokenStream {
     let entries = fields.iter().map(|field| {
         let (key, read) = (&field.key, field.read());
         if field.options.flatten {
@@ -114,19 +117,29 @@ fn object(fields: &[Field]) -> TokenStream {
             quote!((Some(#key), #read))
         }
     });
-    quote!(__hook::object(vec![#(#entries),*]))
+    let amend = options
+        .irregular
+        .then(|| quote!(__hook::Irregular::amend(self, &mut object);));
+    quote! {
+        let mut object = __hook::object(vec![#(#entries),*]);
+        #amend
+        object
+    }
 }
 
-fn assign_field(fields: &[Field]) -> TokenStream {
+fn assign_field(fields: &[Field], options: &Options) -> TokenStream {
     let (flattened, own): (Vec<_>, Vec<_>) = fields.iter().partition(|f| f.options.flatten);
     let keys = own.iter().map(|field| &field.key);
     let writes = own.iter().map(|field| field.write());
     let flattened = flattened.iter().map(|field| &field.member);
+    let extra = options
+        .irregular
+        .then(|| quote!(.or_else(|| __hook::Irregular::assign_extra(self, key, value))));
     quote! {
         fn assign_field(&mut self, key: &str, value: &Value) -> Option<Result<(), FieldError>> {
             match key {
                 #(#keys => Some(#writes),)*
-                _ => None #(.or_else(|| __hook::Fields::assign_field(&mut self.#flattened, key, value)))*
+                _ => None #extra #(.or_else(|| __hook::Fields::assign_field(&mut self.#flattened, key, value)))*
             }
         }
     }
@@ -149,7 +162,7 @@ fn enumeration(data: &DataEnum, options: &Options) -> Methods {
         write: quote! {
             fn assign(&mut self, value: &Value) -> Result<(), FieldError> {
                 *self = __hook::choose([#(Self::#variants),*], value)?;
-                Ok(())
+                ::core::result::Result::Ok(())
             }
         },
         number: Some(quote! {

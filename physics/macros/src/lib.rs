@@ -91,6 +91,7 @@ pub fn retail_omitted(arguments: TokenStream) -> TokenStream {
 /// | `flatten` | field | Its fields are written as this struct's |
 /// | `array` | struct | Written as a list of its fields |
 /// | `read_only` | struct | It can be read, but not set |
+/// | `irregular` | struct | Its impl of `Irregular` amends the derived fields |
 /// | `names` | enum | Written as the variant's name in upper case, not as its number |
 ///
 /// A struct of one unnamed field is written as that field.

@@ -13,6 +13,7 @@ pub struct Options {
     pub array: bool,
     pub read_only: bool,
     pub names: bool,
+    pub irregular: bool,
 }
 
 pub fn is_field(attr: &Attribute) -> bool {
@@ -46,6 +47,7 @@ impl Options {
                     "flatten" => self.flatten = true,
                     "array" => self.array = true,
                     "read_only" => self.read_only = true,
+                    "irregular" => self.irregular = true,
                     "names" => self.names = true,
                     _ => return Err(Error::new(word.span(), "unknown field option")),
                 }

@@ -7,6 +7,9 @@ use syn::{
     FnArg, GenericArgument, Ident, Pat, PathArguments, Result, Signature, Type, parse_quote,
 };
 
+/// Retail's global, which is passed on its own or within the scene.
+const CLOCK: &str = "Timer::cur_time";
+
 pub struct Parameter {
     pub ident: Ident,
     pub key: String,
@@ -38,8 +41,12 @@ pub fn simplify(signature: &mut Signature) -> Result<Vec<Parameter>> {
                 };
                 *typed.pat = parse_quote!(#ident);
                 let options = Options::of(&std::mem::take(&mut typed.attrs))?;
+                let key = match options.key(&ident) {
+                    name if name == "cur_time" || name == "scene" => CLOCK.to_owned(),
+                    name => name,
+                };
                 Ok(Parameter {
-                    key: options.key(&ident),
+                    key,
                     ident,
                     options,
                     ty: (*typed.ty).clone(),
@@ -73,7 +80,7 @@ impl Parameter {
 
     /// Whether the function can write to it.
     pub fn is_output(&self) -> bool {
-        is_mutable_reference(&self.ty) || self.is_optional_output()
+        is_mutable_reference(&self.ty) && self.key != CLOCK || self.is_optional_output()
     }
 
     /// Its key, and the value in `variable` if probes can read its type.

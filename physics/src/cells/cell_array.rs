@@ -15,7 +15,6 @@ pub struct CellInfo {
 pub struct CellArray {
     pub added_outside: bool,
     pub do_not_load_cells: bool,
-    #[field(skip)]
     pub cells: Vec<CellInfo>,
 }
 
@@ -28,7 +27,7 @@ impl CellArray {
     }
 
     /// Lists a cell, once.
-    #[retail(CELLARRAY::add_cell, 0x006B_4FF0, 0x006B_5F30)]
+    #[retail(CELLARRAY::add_cell, 0x006B_4FF0, 0x006B_5F30, vectors)]
     #[inline]
     pub fn add_cell(&mut self, cell_id: CellId, cell: Option<CellRef>) {
         if !self.cells.iter().any(|listed| listed.cell_id == cell_id) {
@@ -37,7 +36,7 @@ impl CellArray {
     }
 
     /// Drops a cell, moving the last into its place.
-    #[retail(CELLARRAY::remove_cell, 0x006B_4E80, 0x006B_5DC0)]
+    #[retail(CELLARRAY::remove_cell, 0x006B_4E80, 0x006B_5DC0, vectors)]
     pub fn remove_cell(&mut self, index: usize) {
         if index < self.cells.len() {
             self.cells.swap_remove(index);

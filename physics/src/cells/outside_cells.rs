@@ -10,7 +10,7 @@ use crate::scene::{Limit, Scene};
 use crate::shapes::Sphere;
 
 /// Lists the land cell at map coordinates, loaded or not.
-#[retail(CLandCell::add_outside_cell, 0x0053_2EC0, 0x0053_3C00)]
+#[retail(CLandCell::add_outside_cell, 0x0053_2EC0, 0x0053_3C00, vectors)]
 #[inline]
 fn add_outside_cell(scene: &Scene, cell_array: &mut CellArray, x: i32, y: i32) {
     if landdefs::is_on_map(x, y) {
@@ -20,7 +20,7 @@ fn add_outside_cell(scene: &Scene, cell_array: &mut CellArray, x: i32, y: i32) {
 }
 
 /// Lists a rectangle of land cells, column by column.
-#[retail(CLandCell::add_cell_block, 0x0053_31D0, 0x0053_3F10)]
+#[retail(CLandCell::add_cell_block, 0x0053_31D0, 0x0053_3F10, vectors)]
 fn add_cell_block(
     scene: &Scene,
     min_x: i32,
@@ -43,7 +43,7 @@ fn add_cell_block(
 }
 
 /// Lists the neighbours of a cell whose borders a point in it is near.
-#[retail(CLandCell::check_add_cell_boundary, 0x0053_3260, 0x0053_3FA0)]
+#[retail(CLandCell::check_add_cell_boundary, 0x0053_3260, 0x0053_3FA0, vectors)]
 #[inline]
 fn check_add_cell_boundary(
     scene: &Scene,
@@ -75,7 +75,7 @@ fn check_add_cell_boundary(
 }
 
 /// Lists the land cells that spheres reach, or with none the cell under `p`. Once for each list.
-#[retail(CLandCell::add_all_outside_cells, 0x0053_3630, 0x0053_4370)]
+#[retail(CLandCell::add_all_outside_cells, 0x0053_3630, 0x0053_4370, vectors)]
 pub fn add_all_outside_cells(
     scene: &Scene,
     p: &Position,

@@ -36,7 +36,7 @@ impl Terrain {
     }
 
     /// How many of a cell's four corners are water: none, some or all.
-    #[retail(CLandBlockStruct::CalcCellWater, 0x0053_1550, 0x0053_2290)]
+    #[retail(CLandBlockStruct::CalcCellWater, 0x0053_1550, 0x0053_2290, vectors)]
     pub fn calc_cell_water(&self, cell_x: i32, cell_y: i32) -> WaterType {
         let (mut has_water, mut all_water) = (false, true);
         for x in cell_x..=cell_x + 1 {
@@ -56,7 +56,8 @@ impl Terrain {
         CLandBlockStruct::calc_water_depth,
         0x0053_15F0,
         0x0053_2330,
-        lost_comparison
+        lost_comparison,
+        vectors
     )]
     pub fn calc_water_depth(&self, cell_id: CellId, point: Vec3) -> f64 {
         let (mut x, mut y) = cell_id.within_block();

@@ -36,7 +36,7 @@ impl BBox {
     }
 
     /// Grows to hold a point.
-    #[retail(BBox::AdjustBBox, 0x0053_4150, 0x0053_4E90)]
+    #[retail(BBox::AdjustBBox, 0x0053_4150, 0x0053_4E90, vectors)]
     pub fn adjust_bbox(&mut self, vc: Vec3) {
         if vc.x < self.min.x {
             self.min.x = vc.x;
@@ -59,7 +59,7 @@ impl BBox {
     }
 
     /// Becomes the bounds, in the frame of `to_pos`, of a box local to `from_pos`.
-    #[retail(BBox::LocalToLocal, 0x005B_1E60, 0x005B_2F10)]
+    #[retail(BBox::LocalToLocal, 0x005B_1E60, 0x005B_2F10, vectors)]
     pub fn local_to_local(&mut self, from_box: &BBox, from_pos: &Position, to_pos: &Position) {
         let [first, second, others @ ..] = from_box.corners();
         *self = BBox::at(to_pos.localtolocal(from_pos, first));
@@ -70,7 +70,7 @@ impl BBox {
     }
 
     /// Becomes the bounds, in the landblock of `to_pos`, of a box local to `from_pos`.
-    #[retail(BBox::LocalToGlobal, 0x005B_2120, 0x005B_31D0)]
+    #[retail(BBox::LocalToGlobal, 0x005B_2120, 0x005B_31D0, vectors)]
     pub fn local_to_global(&mut self, from_box: &BBox, from_pos: &Position, to_pos: &Position) {
         let [first, second, others @ ..] = from_box.corners();
         *self = BBox::at(to_pos.localtoglobal(from_pos, first));

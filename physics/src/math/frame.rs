@@ -141,7 +141,7 @@ impl Frame {
     }
 
     /// Whether the frame has no NaN and a quaternion of unit length.
-    #[retail(Frame::IsValid, 0x0053_4ED0, 0x0053_5C10)]
+    #[retail(Frame::IsValid, 0x0053_4ED0, 0x0053_5C10, vectors)]
     #[inline]
     pub fn is_valid(&self) -> bool {
         let Quat { w, x, y, z } = self.quat;
@@ -151,20 +151,20 @@ impl Frame {
     }
 
     /// Whether the quaternion has a NaN and the origin has none.
-    #[retail(Frame::IsValidExceptForHeading, 0x0053_4FE0, 0x0053_5D20)]
+    #[retail(Frame::IsValidExceptForHeading, 0x0053_4FE0, 0x0053_5D20, vectors)]
     pub fn is_valid_except_for_heading(&self) -> bool {
         !self.origin_has_nan() && self.quat.has_nan()
     }
 
     /// Whether origin and rotation agree to within epsilon.
-    #[retail(Frame::is_equal, 0x0042_4C30, 0x0042_4E90)]
+    #[retail(Frame::is_equal, 0x0042_4C30, 0x0042_4E90, vectors)]
     #[inline]
     pub fn is_equal(&self, rhs: &Frame) -> bool {
         Vec3::are_equal(self.origin, rhs.origin, EPSILON.store()) && self.is_quaternion_equal(rhs)
     }
 
     /// Whether the quaternions agree to within epsilon. A quaternion is not equal to its negative.
-    #[retail(Frame::is_quaternion_equal, 0x0042_4C70, 0x0042_4ED0)]
+    #[retail(Frame::is_quaternion_equal, 0x0042_4C70, 0x0042_4ED0, vectors)]
     pub fn is_quaternion_equal(&self, rhs: &Frame) -> bool {
         let (a, b) = (self.quat, rhs.quat);
         (a.w - b.w).abs() < EPSILON
@@ -174,7 +174,7 @@ impl Frame {
     }
 
     /// A global point in local terms.
-    #[retail(Frame::globaltolocal, 0x0045_2680, 0x0045_26C0)]
+    #[retail(Frame::globaltolocal, 0x0045_2680, 0x0045_26C0, vectors)]
     #[inline]
     pub fn globaltolocal(&self, #[field("in")] point: Vec3) -> Vec3 {
         let offset = (point - self.origin).round_xy();
@@ -184,7 +184,7 @@ impl Frame {
     }
 
     /// Becomes `f2`, which is local to `f1`, in global terms.
-    #[retail(Frame::combine, 0x0051_22E0, 0x0051_2DE0)]
+    #[retail(Frame::combine, 0x0051_22E0, 0x0051_2DE0, vectors)]
     pub fn combine(&mut self, f1: &Frame, f2: &Frame) {
         self.origin = (f1.global_zxy(f2.origin) + f1.origin).store();
         let (a, b) = (f1.quat, f2.quat);
@@ -197,21 +197,21 @@ impl Frame {
     }
 
     /// Becomes a part's frame `f2` in global terms, on an object at `f1` of the given scale.
-    #[retail(Frame::combine, 0x0051_8FD0, 0x0051_9B00)]
+    #[retail(Frame::combine, 0x0051_8FD0, 0x0051_9B00, vectors)]
     pub fn combine_scaled(&mut self, f1: &Frame, f2: &Frame, scale: Vec3) {
         self.origin = (f1.global_zxy(f2.origin.per_axis(scale)) + f1.origin).store();
         self.set_rotate(f1.quat.then_animated(f2.quat));
     }
 
     /// Becomes `f1` moved on by one frame `f2` of an animation.
-    #[retail(Frame::combine, 0x0052_5180, 0x0052_5D80)]
+    #[retail(Frame::combine, 0x0052_5180, 0x0052_5D80, vectors)]
     pub fn combine_animated(&mut self, f1: &Frame, f2: &Frame) {
         self.origin = (f1.global_zxy(f2.origin) + f1.origin).store();
         self.set_rotate(f1.quat.then_animated(f2.quat));
     }
 
     /// Becomes `f1` as seen from `f2`.
-    #[retail(Frame::subtract2, 0x0053_5650, 0x0053_6390)]
+    #[retail(Frame::subtract2, 0x0053_5650, 0x0053_6390, vectors)]
     pub fn subtract2(&mut self, f1: &Frame, f2: &Frame) {
         self.origin = f2.globaltolocal(f1.origin);
         let (a, b) = (f1.quat, f2.quat);

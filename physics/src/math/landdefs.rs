@@ -79,7 +79,7 @@ pub fn is_on_map(x: i32, y: i32) -> bool {
 }
 
 /// The map coordinates of a landblock's first cell.
-#[retail(LandDefs::blockid_to_lcoord, 0x0043_D680, 0x0043_D820)]
+#[retail(LandDefs::blockid_to_lcoord, 0x0043_D680, 0x0043_D820, vectors)]
 #[inline]
 pub fn blockid_to_lcoord(block_id: CellId, x: &mut i32, y: &mut i32) -> bool {
     if block_id == CellId::NONE {
@@ -90,7 +90,7 @@ pub fn blockid_to_lcoord(block_id: CellId, x: &mut i32, y: &mut i32) -> bool {
 }
 
 /// From the corner of one cell's landblock to that of another's.
-#[retail(LandDefs::get_block_offset, 0x0043_E630, 0x0043_E7D0)]
+#[retail(LandDefs::get_block_offset, 0x0043_E630, 0x0043_E7D0, vectors)]
 #[inline]
 pub fn get_block_offset(cell_from: CellId, cell_to: CellId) -> Vec3 {
     if cell_from.0 >> 16 == cell_to.0 >> 16 {
@@ -108,7 +108,7 @@ pub fn get_block_offset(cell_from: CellId, cell_to: CellId) -> Vec3 {
 }
 
 /// Whether an id is well formed and on the map.
-#[retail(LandDefs::inbound_valid_cellid, 0x0049_79A0, 0x0049_7C80)]
+#[retail(LandDefs::inbound_valid_cellid, 0x0049_79A0, 0x0049_7C80, vectors)]
 #[inline]
 pub fn inbound_valid_cellid(cell_id: CellId) -> bool {
     let (x, y) = cell_id.block_corner();
@@ -116,7 +116,7 @@ pub fn inbound_valid_cellid(cell_id: CellId) -> bool {
 }
 
 /// The map coordinates of a land cell.
-#[retail(LandDefs::gid_to_lcoord, 0x0049_7A90, 0x0049_7D70)]
+#[retail(LandDefs::gid_to_lcoord, 0x0049_7A90, 0x0049_7D70, vectors)]
 #[inline]
 pub fn gid_to_lcoord(cell_id: CellId, x: &mut i32, y: &mut i32) -> bool {
     if !inbound_valid_cellid(cell_id) || cell_id.is_indoors() {
@@ -129,7 +129,7 @@ pub fn gid_to_lcoord(cell_id: CellId, x: &mut i32, y: &mut i32) -> bool {
 }
 
 /// The land cell at map coordinates; none off the map.
-#[retail(LandDefs::lcoord_to_gid, 0x004A_19A0, 0x004A_1CD0)]
+#[retail(LandDefs::lcoord_to_gid, 0x004A_19A0, 0x004A_1CD0, vectors)]
 #[inline]
 pub fn lcoord_to_gid(x: i32, y: i32) -> CellId {
     if !is_on_map(x, y) {
@@ -152,7 +152,7 @@ pub fn set_height_table(land_height_table: &mut [F32; 256], height_table: &[F32;
 }
 
 /// The map coordinates of the land cell under a point of a cell's landblock.
-#[retail(LandDefs::get_outside_lcoord, 0x005A_9B00, 0x005A_ABB0)]
+#[retail(LandDefs::get_outside_lcoord, 0x005A_9B00, 0x005A_ABB0, vectors)]
 #[inline]
 pub fn get_outside_lcoord(cell_id: CellId, loc: Vec3, x: &mut i32, y: &mut i32) -> bool {
     if !cell_id.has_valid_number() {
@@ -165,7 +165,7 @@ pub fn get_outside_lcoord(cell_id: CellId, loc: Vec3, x: &mut i32, y: &mut i32) 
 }
 
 /// Restates a point in the land cell, and the landblock, that it lies over.
-#[retail(LandDefs::adjust_to_outside, 0x005A_9BC0, 0x005A_AC70)]
+#[retail(LandDefs::adjust_to_outside, 0x005A_9BC0, 0x005A_AC70, vectors)]
 #[inline]
 pub fn adjust_to_outside(cell_id: &mut CellId, loc: &mut Vec3) -> bool {
     if cell_id.has_valid_number() {

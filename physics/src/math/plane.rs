@@ -27,7 +27,7 @@ impl Plane {
     }
 
     /// The plane through a point.
-    #[retail(Plane::Plane, 0x0053_6A20, 0x0053_7760)]
+    #[retail(Plane::Plane, 0x0053_6A20, 0x0053_7760, vectors)]
     #[inline]
     pub fn new(normal: Vec3, point: Vec3) -> Plane {
         Plane {
@@ -37,7 +37,7 @@ impl Plane {
     }
 
     /// The side that a point is on.
-    #[retail(Plane::which_side, 0x0044_4720, 0x0044_4880)]
+    #[retail(Plane::which_side, 0x0044_4720, 0x0044_4880, vectors)]
     #[inline]
     pub fn which_side(&self, v: Vec3, epsilon: F32) -> Sidedness {
         let distance = self.distance(v);
@@ -51,7 +51,7 @@ impl Plane {
     }
 
     /// Gives an offset the height that makes it run along the plane.
-    #[retail(Plane::snap_to_plane, 0x0050_9C50, 0x0050_A720)]
+    #[retail(Plane::snap_to_plane, 0x0050_9C50, 0x0050_A720, vectors)]
     pub fn snap_to_plane(&self, offset: &mut Vec3) {
         if self.normal.z.abs() > EPSILON {
             let distance = offset.horizontal().dot_xyz(self.normal) + self.d;
@@ -61,7 +61,7 @@ impl Plane {
     }
 
     /// A plane local to `from`, in the landblock of `to`.
-    #[retail(Plane::localtoglobal, 0x005A_A0A0, 0x005A_B150)]
+    #[retail(Plane::localtoglobal, 0x005A_A0A0, 0x005A_B150, vectors)]
     pub fn localtoglobal(to: &Position, from: &Position, local_plane: &Plane) -> Plane {
         let local_point = (local_plane.normal * -local_plane.d).store();
         let normal = from.frame.global_zyx(local_plane.normal).store();
@@ -73,7 +73,7 @@ impl Plane {
     }
 
     /// The side that all of a box is on, or `Crossing`.
-    #[retail(Plane::intersect_box, 0x005A_A170, 0x005A_B220)]
+    #[retail(Plane::intersect_box, 0x005A_A170, 0x005A_B220, vectors)]
     pub fn intersect_box(&self, #[field("box")] bbox: &BBox) -> Sidedness {
         let [first, others @ ..] = bbox.corners();
         let side = self.which_side(first, EPSILON.store());

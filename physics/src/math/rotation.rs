@@ -49,14 +49,14 @@ impl Frame {
     }
 
     /// Turns about a local axis by as many radians as `w` is long.
-    #[retail(Frame::rotate, 0x0045_25B0, 0x0045_25F0)]
+    #[retail(Frame::rotate, 0x0045_25B0, 0x0045_25F0, vectors)]
     #[inline]
     pub fn rotate(&mut self, w: Vec3) {
         self.grotate(self.global_zxy(w).store());
     }
 
     /// Turns about a global axis by as many radians as `w` is long.
-    #[retail(Frame::grotate, 0x0053_57A0, 0x0053_64E0)]
+    #[retail(Frame::grotate, 0x0053_57A0, 0x0053_64E0, vectors)]
     #[inline]
     pub fn grotate(&mut self, w: Vec3) {
         let angle_squared = w.squared_xyz();
@@ -79,7 +79,13 @@ impl Frame {
     }
 
     /// Takes the rotation a fraction `t` of the short way round from one frame's to another's.
-    #[retail(Frame::interpolate_rotation, 0x0053_5390, 0x0053_60D0, lost_comparison)]
+    #[retail(
+        Frame::interpolate_rotation,
+        0x0053_5390,
+        0x0053_60D0,
+        lost_comparison,
+        vectors
+    )]
     pub fn interpolate_rotation(&mut self, from: &Frame, to: &Frame, t: F32) {
         let (a, mut b) = (from.quat, to.quat);
         let mut cos_omega = a.y * b.y + a.w * b.w + a.x * b.x + a.z * b.z;
@@ -111,7 +117,7 @@ impl Frame {
     }
 
     /// Takes the rotation of three Euler angles, in radians.
-    #[retail(Frame::euler_set_rotate, 0x0053_5BF0, 0x0053_6930)]
+    #[retail(Frame::euler_set_rotate, 0x0053_5BF0, 0x0053_6930, vectors)]
     pub fn euler_set_rotate(&mut self, x: F32, y: F32, z: F32, order: u32) {
         let order = eul_get_ord(order);
         let (first, last) = if order.rotating_frame { (z, x) } else { (x, z) };
@@ -152,20 +158,20 @@ impl Frame {
     }
 
     /// The direction that the frame faces.
-    #[retail(Frame::get_vector_heading, 0x0053_5720, 0x0053_6460)]
+    #[retail(Frame::get_vector_heading, 0x0053_5720, 0x0053_6460, vectors)]
     pub fn get_vector_heading(&self) -> Vec3 {
         self.forward().store()
     }
 
     /// The compass heading in degrees.
-    #[retail(Frame::get_heading, 0x0053_5760, 0x0053_64A0)]
+    #[retail(Frame::get_heading, 0x0053_5760, 0x0053_64A0, vectors)]
     pub fn get_heading(&self) -> f64 {
         let forward = self.forward();
         real::compass_heading(forward.x, forward.y)
     }
 
     /// Faces along a direction, pitch included, with no roll.
-    #[retail(Frame::set_vector_heading, 0x0053_5DB0, 0x0053_6AF0)]
+    #[retail(Frame::set_vector_heading, 0x0053_5DB0, 0x0053_6AF0, vectors)]
     pub fn set_vector_heading(&mut self, heading: Vec3) {
         let mut unit = heading;
         if !unit.normalize_check_small() {
@@ -176,7 +182,7 @@ impl Frame {
     }
 
     /// Faces a compass heading, keeping about the same pitch.
-    #[retail(Frame::set_heading, 0x0053_5E40, 0x0053_6B80)]
+    #[retail(Frame::set_heading, 0x0053_5E40, 0x0053_6B80, vectors)]
     pub fn set_heading(&mut self, degrees: F32) {
         let radians = degrees * RADIANS_PER_DEGREE;
         let direction = Wide::new(real::sin(radians), real::cos(radians), self.forward().z);

@@ -16,7 +16,7 @@ pub struct ConstraintManager {
 #[retail]
 impl ConstraintManager {
     /// Ties the object to a position.
-    #[retail(ConstraintManager::ConstrainTo, 0x0055_6240)]
+    #[retail(ConstraintManager::ConstrainTo, 0x0055_6240, vectors)]
     pub fn constrain_to(
         &mut self,
         physics_obj: &PhysicsObj,
@@ -31,19 +31,19 @@ impl ConstraintManager {
     }
 
     /// Lifts the constraint. The distances stay, and with them `is_fully_constrained`.
-    #[retail(ConstraintManager::UnConstrain, 0x0055_60C0)]
+    #[retail(ConstraintManager::UnConstrain, 0x0055_60C0, vectors)]
     pub fn un_constrain(&mut self) {
         self.is_constrained = false;
     }
 
     /// Whether over nine tenths of the distance is used up.
-    #[retail(ConstraintManager::IsFullyConstrained, 0x0055_60D0)]
+    #[retail(ConstraintManager::IsFullyConstrained, 0x0055_60D0, vectors)]
     pub fn is_fully_constrained(&self) -> bool {
         self.constraint_distance_max * 0.9 < self.constraint_pos_offset
     }
 
     /// Shortens a grounded object's root motion by how much of the distance is used up.
-    #[retail(ConstraintManager::adjust_offset, 0x0055_6180, 0x0055_6DA0)]
+    #[retail(ConstraintManager::adjust_offset, 0x0055_6180, 0x0055_6DA0, vectors)]
     pub fn adjust_offset(&mut self, physics_obj: &PhysicsObj, offset: &mut Frame) {
         if !self.is_constrained {
             return;

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::annotation::retail;
+use crate::annotation::{Fields, retail};
 use crate::math::{EPSILON, F32, Frame, Position, Store};
 use crate::object::{PhysicsObj, SetPositionError, Transient};
 use crate::scene::Scene;
@@ -16,7 +16,7 @@ const MAX_INTERPOLATED_VELOCITY: F32 = F32(7.5);
 const MAX_QUEUE: usize = 20;
 
 /// Retail's queue can also hold velocity and jump nodes, but nothing in the client adds one.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Fields)]
 pub struct InterpolationManager {
     position_queue: VecDeque<Position>,
     keep_heading: bool,
@@ -45,7 +45,12 @@ impl Default for InterpolationManager {
 #[retail]
 impl InterpolationManager {
     /// Empties the queue.
-    #[retail(InterpolationManager::StopInterpolating, 0x0055_5950, 0x0055_6570)]
+    #[retail(
+        InterpolationManager::StopInterpolating,
+        0x0055_5950,
+        0x0055_6570,
+        vectors
+    )]
     pub fn stop_interpolating(&mut self) {
         self.position_queue.clear();
         self.frame_counter = 0;
@@ -55,7 +60,7 @@ impl InterpolationManager {
     }
 
     /// Goes on to the next position. If the last has failed, it is kept to jump to.
-    #[retail(InterpolationManager::NodeCompleted, 0x0055_59A0, 0x0055_65C0)]
+    #[retail(InterpolationManager::NodeCompleted, 0x0055_59A0, 0x0055_65C0, vectors)]
     pub fn node_completed(&mut self, physics_obj: &PhysicsObj, success: bool) {
         self.frame_counter = 0;
         self.progress_quantum = F32::ZERO;
@@ -80,7 +85,7 @@ impl InterpolationManager {
     }
 
     /// Queues a position. One too far off is jumped to after the next tick; one reached only turns.
-    #[retail(InterpolationManager::InterpolateTo, 0x0055_5B20, 0x0055_6740)]
+    #[retail(InterpolationManager::InterpolateTo, 0x0055_5B20, 0x0055_6740, vectors)]
     pub fn interpolate_to(
         &mut self,
         physics_obj: &mut PhysicsObj,
@@ -116,7 +121,7 @@ impl InterpolationManager {
 
     /// Replaces a grounded object's root motion with a move towards the first position, at twice
     /// its speed. Every fifth tick, a glide that has made under 30% of that speed fails.
-    #[retail(InterpolationManager::adjust_offset, 0x0055_5D30, 0x0055_6950)]
+    #[retail(InterpolationManager::adjust_offset, 0x0055_5D30, 0x0055_6950, vectors)]
     pub fn adjust_offset(
         &mut self,
         physics_obj: &mut PhysicsObj,

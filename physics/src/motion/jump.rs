@@ -45,7 +45,7 @@ fn is_down(command: Command) -> bool {
 #[retail]
 impl MotionInterp {
     /// Whether a jump may interrupt a command: not if it is down, reloading, aiming or casting.
-    #[retail(CMotionInterp::motion_allows_jump, 0x0052_79E0)]
+    #[retail(CMotionInterp::motion_allows_jump, 0x0052_79E0, vectors)]
     pub fn motion_allows_jump(substate: Command) -> Result<(), JumpError> {
         let is_busy = matches!(
             substate.0,
@@ -59,7 +59,7 @@ impl MotionInterp {
     }
 
     /// Whether a jump may be charged.
-    #[retail(CMotionInterp::jump_charge_is_allowed, 0x0052_7A50)]
+    #[retail(CMotionInterp::jump_charge_is_allowed, 0x0052_7A50, vectors)]
     pub fn jump_charge_is_allowed(&self) -> Result<(), JumpError> {
         if self
             .weenie_obj
@@ -75,7 +75,7 @@ impl MotionInterp {
     }
 
     /// Starts charging a jump. From a standstill, the keys then aim it without moving the creature.
-    #[retail(CMotionInterp::charge_jump, 0x0052_81C0)]
+    #[retail(CMotionInterp::charge_jump, 0x0052_81C0, vectors)]
     pub fn charge_jump(&mut self, physics_obj: &PhysicsObj) -> Result<(), JumpError> {
         self.jump_charge_is_allowed()?;
         let state = &self.interpreted_state;
@@ -90,7 +90,7 @@ impl MotionInterp {
     }
 
     /// Whether a jump may be made now, and its cost in stamina.
-    #[retail(CMotionInterp::jump_is_allowed, 0x0052_82B0, 0x0052_8EC0)]
+    #[retail(CMotionInterp::jump_is_allowed, 0x0052_82B0, 0x0052_8EC0, vectors)]
     pub fn jump_is_allowed(
         &self,
         physics_obj: &PhysicsObj,
@@ -138,7 +138,7 @@ impl MotionInterp {
     }
 
     /// The upward speed of the jump that was charged; none if none was.
-    #[retail(CMotionInterp::get_jump_v_z, 0x0052_7AA0, 0x0052_86B0)]
+    #[retail(CMotionInterp::get_jump_v_z, 0x0052_7AA0, 0x0052_86B0, vectors)]
     pub fn get_jump_v_z(&self) -> f64 {
         if self.jump_extent < EPSILON {
             return 0.0;
@@ -155,7 +155,12 @@ impl MotionInterp {
     }
 
     /// The local velocity at take-off: the commands' and the jump's, or with neither the present one.
-    #[retail(CMotionInterp::get_leave_ground_velocity, 0x0052_80C0, 0x0052_8CD0)]
+    #[retail(
+        CMotionInterp::get_leave_ground_velocity,
+        0x0052_80C0,
+        0x0052_8CD0,
+        vectors
+    )]
     pub fn get_leave_ground_velocity(&self, physics_obj: &PhysicsObj, v: &mut Vec3) {
         self.get_state_velocity(v);
         v.z = self.get_jump_v_z().store();
@@ -165,7 +170,7 @@ impl MotionInterp {
     }
 
     /// Has a creature that falls take up its animation again.
-    #[retail(CMotionInterp::HitGround, 0x0052_8AC0, 0x0052_96D0)]
+    #[retail(CMotionInterp::HitGround, 0x0052_8AC0, 0x0052_96D0, vectors)]
     pub fn hit_ground(&self, physics_obj: &mut PhysicsObj) {
         if self.needs_ground(physics_obj) {
             physics_obj.report(Report::HitGround);
@@ -173,7 +178,7 @@ impl MotionInterp {
     }
 
     /// Overwrites the velocity of a creature that falls, on every departure from walkable ground.
-    #[retail(CMotionInterp::LeaveGround, 0x0052_8B00, 0x0052_9710)]
+    #[retail(CMotionInterp::LeaveGround, 0x0052_8B00, 0x0052_9710, vectors)]
     pub fn leave_ground(&mut self, physics_obj: &mut PhysicsObj, cur_time: f64) {
         if self.needs_ground(physics_obj) {
             let mut local_velocity = Vec3::ZERO;

@@ -85,7 +85,6 @@ pub struct RawMotionState {
 
 #[derive(Clone, Debug, Fields)]
 pub struct MotionInterp {
-    #[field(skip)]
     pub weenie_obj: Option<Arc<dyn Weenie>>,
     pub raw_state: RawMotionState,
     pub interpreted_state: InterpretedMotionState,
@@ -136,13 +135,18 @@ impl MotionInterp {
     }
 
     /// The running speed, in metres a second.
-    #[retail(CMotionInterp::get_max_speed, 0x0052_7CB0, 0x0052_88C0)]
+    #[retail(CMotionInterp::get_max_speed, 0x0052_7CB0, 0x0052_88C0, vectors)]
     pub fn get_max_speed(&self) -> f64 {
         self.run_rate() * RUN_SPEED
     }
 
     /// The speed of the run under way, or else the running speed.
-    #[retail(CMotionInterp::get_adjusted_max_speed, 0x0052_7D00, 0x0052_8910)]
+    #[retail(
+        CMotionInterp::get_adjusted_max_speed,
+        0x0052_7D00,
+        0x0052_8910,
+        vectors
+    )]
     pub fn get_adjusted_max_speed(&self) -> f64 {
         let mut rate = self.run_rate().wide();
         if self.interpreted_state.forward_command == Command::RUN_FORWARD {
@@ -152,7 +156,7 @@ impl MotionInterp {
     }
 
     /// The local velocity of the commands under way, no faster than a run.
-    #[retail(CMotionInterp::get_state_velocity, 0x0052_7D50, 0x0052_8960)]
+    #[retail(CMotionInterp::get_state_velocity, 0x0052_7D50, 0x0052_8960, vectors)]
     pub fn get_state_velocity(&self, v: &mut Vec3) {
         let state = &self.interpreted_state;
         let right = if state.sidestep_command == Command::SIDESTEP_RIGHT {
@@ -174,7 +178,7 @@ impl MotionInterp {
     }
 
     /// Speeds a command up for the run key. A backstep stays a walk, at the run rate.
-    #[retail(CMotionInterp::apply_run_to_command, 0x0052_7BE0, 0x0052_87F0)]
+    #[retail(CMotionInterp::apply_run_to_command, 0x0052_7BE0, 0x0052_87F0, vectors)]
     pub fn apply_run_to_command(&self, motion: &mut Command, speed: &mut F32) {
         match *motion {
             Command::WALK_FORWARD => {
@@ -194,7 +198,7 @@ impl MotionInterp {
     }
 
     /// Turns backwards and leftwards into their opposites at negative speeds, then applies the key.
-    #[retail(CMotionInterp::adjust_motion, 0x0052_8010, 0x0052_8C20)]
+    #[retail(CMotionInterp::adjust_motion, 0x0052_8010, 0x0052_8C20, vectors)]
     pub fn adjust_motion(&self, motion: &mut Command, speed: &mut F32, key: HoldKey) {
         if !self.is_creature() {
             return;
@@ -221,7 +225,7 @@ impl MotionInterp {
     }
 
     /// Interprets the keys. Playing the result is the game's part.
-    #[retail(CMotionInterp::apply_raw_movement, 0x0052_87E0, 0x0052_93F0)]
+    #[retail(CMotionInterp::apply_raw_movement, 0x0052_87E0, 0x0052_93F0, vectors)]
     pub fn apply_raw_movement(&mut self) {
         let raw = self.raw_state;
         let mut state = raw.commands;
@@ -248,7 +252,7 @@ impl MotionInterp {
     }
 
     /// Whether a command may start now. In the air a creature can only turn, fall or die.
-    #[retail(CMotionInterp::contact_allows_move, 0x0052_8240, 0x0052_8E50)]
+    #[retail(CMotionInterp::contact_allows_move, 0x0052_8240, 0x0052_8E50, vectors)]
     pub fn contact_allows_move(&self, physics_obj: &PhysicsObj, motion: Command) -> bool {
         matches!(
             motion,

@@ -3,14 +3,14 @@
 use super::constraint::ConstraintManager;
 use super::interpolation::InterpolationManager;
 use super::sticky::StickyManager;
-use crate::annotation::retail;
+use crate::annotation::{Fields, retail};
 use crate::math::{F32, Frame, Position};
 use crate::object::PhysicsObj;
 use crate::scene::Scene;
 use crate::transition::Transition;
 
 /// Each manager is made when it is first needed. While one runs, this is out of its object.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Fields)]
 pub struct PositionManager {
     interpolation_manager: Option<InterpolationManager>,
     sticky_manager: Option<StickyManager>,
@@ -57,7 +57,7 @@ impl PositionManager {
     }
 
     /// Starts gliding to a position.
-    #[retail(PositionManager::InterpolateTo, 0x0055_51F0, 0x0055_5E10)]
+    #[retail(PositionManager::InterpolateTo, 0x0055_51F0, 0x0055_5E10, vectors)]
     pub fn interpolate_to(
         &mut self,
         physics_obj: &mut PhysicsObj,
@@ -71,7 +71,7 @@ impl PositionManager {
     }
 
     /// Stops gliding.
-    #[retail(PositionManager::StopInterpolating, 0x0055_5220, 0x0055_5E40)]
+    #[retail(PositionManager::StopInterpolating, 0x0055_5220, 0x0055_5E40, vectors)]
     pub fn stop_interpolating(&mut self) {
         if let Some(interpolation) = &mut self.interpolation_manager {
             interpolation.stop_interpolating();
@@ -79,7 +79,7 @@ impl PositionManager {
     }
 
     /// Starts following an object.
-    #[retail(PositionManager::StickTo, 0x0055_5230, 0x0055_5E50)]
+    #[retail(PositionManager::StickTo, 0x0055_5230, 0x0055_5E50, vectors)]
     pub fn stick_to(&mut self, object_id: u32, radius: F32, cur_time: f64) {
         self.sticky_manager
             .get_or_insert_default()
@@ -87,7 +87,7 @@ impl PositionManager {
     }
 
     /// Stops following.
-    #[retail(PositionManager::UnStick, 0x0055_51E0, 0x0055_5E00)]
+    #[retail(PositionManager::UnStick, 0x0055_51E0, 0x0055_5E00, vectors)]
     pub fn un_stick(&mut self) {
         if let Some(sticky) = &mut self.sticky_manager {
             sticky.handle_exit_world();
@@ -95,7 +95,7 @@ impl PositionManager {
     }
 
     /// The id of the object being followed, or 0.
-    #[retail(PositionManager::GetStickyObjectID, 0x0055_5270)]
+    #[retail(PositionManager::GetStickyObjectID, 0x0055_5270, vectors)]
     pub fn get_sticky_object_id(&self) -> u32 {
         self.sticky_manager
             .as_ref()
@@ -103,7 +103,7 @@ impl PositionManager {
     }
 
     /// Hears where an object is, or that it has gone.
-    #[retail(PositionManager::HandleUpdateTarget, 0x0055_53D0, 0x0055_5FF0)]
+    #[retail(PositionManager::HandleUpdateTarget, 0x0055_53D0, 0x0055_5FF0, vectors)]
     pub fn handle_update_target(&mut self, object_id: u32, target_position: Option<Position>) {
         if let Some(sticky) = &mut self.sticky_manager {
             sticky.handle_update_target(object_id, target_position);
@@ -111,7 +111,7 @@ impl PositionManager {
     }
 
     /// Ties the object to a position.
-    #[retail(PositionManager::ConstrainTo, 0x0055_5280)]
+    #[retail(PositionManager::ConstrainTo, 0x0055_5280, vectors)]
     pub fn constrain_to(
         &mut self,
         physics_obj: &PhysicsObj,
@@ -125,7 +125,7 @@ impl PositionManager {
     }
 
     /// Lifts the constraint.
-    #[retail(PositionManager::UnConstrain, 0x0055_52B0, 0x0055_5ED0)]
+    #[retail(PositionManager::UnConstrain, 0x0055_52B0, 0x0055_5ED0, vectors)]
     pub fn un_constrain(&mut self) {
         if let Some(constraint) = &mut self.constraint_manager {
             constraint.un_constrain();
@@ -133,7 +133,7 @@ impl PositionManager {
     }
 
     /// Whether the constraint has all but stopped the object.
-    #[retail(PositionManager::IsFullyConstrained, 0x0055_52C0)]
+    #[retail(PositionManager::IsFullyConstrained, 0x0055_52C0, vectors)]
     pub fn is_fully_constrained(&self) -> bool {
         self.constraint_manager
             .as_ref()

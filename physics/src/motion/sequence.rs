@@ -46,7 +46,13 @@ retail_omitted!(
 #[retail]
 impl Sequence {
     /// Moves and turns a frame for a time; backwards if `sign` is negative.
-    #[retail(CSequence::apply_physics, 0x0052_4AB0, 0x0052_56B0, lost_comparison)]
+    #[retail(
+        CSequence::apply_physics,
+        0x0052_4AB0,
+        0x0052_56B0,
+        lost_comparison,
+        vectors
+    )]
     #[inline]
     pub fn apply_physics(&self, frame: &mut Frame, quantum: f64, sign: f64) {
         let time = if sign < 0.0 {

@@ -29,7 +29,7 @@ impl StickyManager {
     }
 
     /// Starts following an object, once its position is heard.
-    #[retail(StickyManager::StickTo, 0x0055_5710, 0x0055_6330)]
+    #[retail(StickyManager::StickTo, 0x0055_5710, 0x0055_6330, vectors)]
     pub fn stick_to(&mut self, target_id: u32, target_radius: F32, cur_time: f64) {
         self.target_id = target_id;
         self.target_radius = target_radius;
@@ -38,7 +38,7 @@ impl StickyManager {
     }
 
     /// Hears where an object is, or that it has gone.
-    #[retail(StickyManager::HandleUpdateTarget, 0x0055_5780, 0x0055_63A0)]
+    #[retail(StickyManager::HandleUpdateTarget, 0x0055_5780, 0x0055_63A0, vectors)]
     pub fn handle_update_target(&mut self, object_id: u32, target_position: Option<Position>) {
         if object_id != self.target_id {
             return;
@@ -52,7 +52,7 @@ impl StickyManager {
     }
 
     /// Stops following.
-    #[retail(StickyManager::HandleExitWorld, 0x0055_5400)]
+    #[retail(StickyManager::HandleExitWorld, 0x0055_5400, vectors)]
     pub fn handle_exit_world(&mut self) {
         if self.target_id != 0 {
             self.release();
@@ -60,7 +60,7 @@ impl StickyManager {
     }
 
     /// Stops following when the time is up.
-    #[retail(StickyManager::UseTime, 0x0055_5610)]
+    #[retail(StickyManager::UseTime, 0x0055_5610, vectors)]
     pub fn use_time(&mut self, cur_time: f64) {
         if self.target_id != 0 && cur_time > self.sticky_timeout_time {
             self.release();

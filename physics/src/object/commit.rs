@@ -17,21 +17,21 @@ const STATIONARY: Transient = Transient::STATIONARY_FALL
 #[retail]
 impl PhysicsObj {
     /// Whether a surface is level enough to stand on.
-    #[retail(CPhysicsObj::is_valid_walkable, 0x0050_F530, 0x0051_0000)]
+    #[retail(CPhysicsObj::is_valid_walkable, 0x0050_F530, 0x0051_0000, vectors)]
     #[inline]
     pub fn is_valid_walkable(normal: Vec3) -> bool {
         normal.z >= FLOOR_Z
     }
 
     /// The least Z of a normal that can be stood on.
-    #[retail(CPhysicsObj::get_walkable_z, 0x0050_F560)]
+    #[retail(CPhysicsObj::get_walkable_z, 0x0050_F560, vectors)]
     #[inline]
     pub fn get_walkable_z() -> f64 {
         FLOOR_Z.wide()
     }
 
     /// Whether the object stands on walkable ground.
-    #[retail(CPhysicsObj::on_ground, 0x0052_7B20, 0x0052_8730)]
+    #[retail(CPhysicsObj::on_ground, 0x0052_7B20, 0x0052_8730, vectors)]
     pub fn on_ground(&self) -> bool {
         self.body
             .transient_state
@@ -39,7 +39,7 @@ impl PhysicsObj {
     }
 
     /// Sets ON_WALKABLE, telling the movement manager of a landing or a take-off.
-    #[retail(CPhysicsObj::set_on_walkable, 0x0051_1310, 0x0051_1DE0)]
+    #[retail(CPhysicsObj::set_on_walkable, 0x0051_1310, 0x0051_1DE0, vectors)]
     pub fn set_on_walkable(&mut self, is_on_walkable: bool, cur_time: f64) {
         let was_on_walkable = self.body.transient_state.contains(Transient::ON_WALKABLE);
         self.body
@@ -67,7 +67,7 @@ impl PhysicsObj {
     }
 
     /// Drops contact, and with it every transient flag.
-    #[retail(CPhysicsObj::clear_transient_states, 0x0051_1BF0)]
+    #[retail(CPhysicsObj::clear_transient_states, 0x0051_1BF0, vectors)]
     pub fn clear_transient_states(&mut self, cur_time: f64) {
         self.body.transient_state.remove(Transient::CONTACT);
         self.calc_acceleration();
@@ -135,7 +135,7 @@ impl PhysicsObj {
     }
 
     /// Reports what was hit, bounces, and keeps the ladder's count in the transient bits.
-    #[retail(CPhysicsObj::handle_all_collisions, 0x0051_4780, 0x0051_5280)]
+    #[retail(CPhysicsObj::handle_all_collisions, 0x0051_4780, 0x0051_5280, vectors)]
     pub fn handle_all_collisions(
         &mut self,
         scene: &Scene,

@@ -50,7 +50,7 @@ impl PhysicsObj {
     }
 
     /// Integrates velocity, acceleration and spin over one tick.
-    #[retail(CPhysicsObj::UpdatePhysicsInternal, 0x0051_0700, 0x0051_11D0)]
+    #[retail(CPhysicsObj::UpdatePhysicsInternal, 0x0051_0700, 0x0051_11D0, vectors)]
     pub fn update_physics_internal(&mut self, quantum: F32, offset_frame: &mut Frame) {
         let mut velocity_mag2 = self.body.velocity.squared_xyz().store();
         if velocity_mag2 <= 0.0 {
@@ -79,7 +79,7 @@ impl PhysicsObj {
     }
 
     /// On walkable ground, drops the velocity into the ground and decays the rest.
-    #[retail(CPhysicsObj::calc_friction, 0x0050_EE70, 0x0050_F940)]
+    #[retail(CPhysicsObj::calc_friction, 0x0050_EE70, 0x0050_F940, vectors)]
     pub fn calc_friction(&mut self, quantum: F32, velocity_mag2: F32) {
         if !self.body.transient_state.contains(Transient::ON_WALKABLE) {
             return;
@@ -104,7 +104,7 @@ impl PhysicsObj {
     }
 
     /// Gravity acts unless the object rests on walkable ground. A sled never rests.
-    #[retail(CPhysicsObj::calc_acceleration, 0x0051_0950, 0x0051_1420)]
+    #[retail(CPhysicsObj::calc_acceleration, 0x0051_0950, 0x0051_1420, vectors)]
     #[inline]
     pub fn calc_acceleration(&mut self) {
         if self

@@ -33,7 +33,7 @@ impl PhysicsObj {
     }
 
     /// Ties the object to a position: it slows from one distance travelled and stops at another.
-    #[retail(CPhysicsObj::ConstrainTo, 0x0051_0520, 0x0051_0FF0)]
+    #[retail(CPhysicsObj::ConstrainTo, 0x0051_0520, 0x0051_0FF0, vectors)]
     pub fn constrain_to(
         &mut self,
         p: &Position,
@@ -57,7 +57,7 @@ impl PhysicsObj {
     }
 
     /// The id of the object being followed, or 0.
-    #[retail(CPhysicsObj::get_sticky_object_id, 0x0050_EAF0, 0x0050_F5C0)]
+    #[retail(CPhysicsObj::get_sticky_object_id, 0x0050_EAF0, 0x0050_F5C0, vectors)]
     pub fn get_sticky_object_id(&self) -> u32 {
         self.position_manager
             .as_ref()
@@ -65,7 +65,7 @@ impl PhysicsObj {
     }
 
     /// Whether the constraint has all but stopped the object.
-    #[retail(CPhysicsObj::IsFullyConstrained, 0x0050_EC60, 0x0050_F730)]
+    #[retail(CPhysicsObj::IsFullyConstrained, 0x0050_EC60, 0x0050_F730, vectors)]
     pub fn is_fully_constrained(&self) -> bool {
         self.position_manager
             .as_ref()
@@ -73,7 +73,12 @@ impl PhysicsObj {
     }
 
     /// How far off the server's position may be before the object jumps there instead of gliding.
-    #[retail(CPhysicsObj::GetAutonomyBlipDistance, 0x0050_EB70, 0x0050_F640)]
+    #[retail(
+        CPhysicsObj::GetAutonomyBlipDistance,
+        0x0050_EB70,
+        0x0050_F640,
+        vectors
+    )]
     pub fn get_autonomy_blip_distance(&self, is_player_object: bool) -> f64 {
         if !self.position.objcell_id.is_indoors() {
             100.0
@@ -85,7 +90,12 @@ impl PhysicsObj {
     }
 
     /// The distance at which the server's constraint begins to slow the object.
-    #[retail(CPhysicsObj::GetStartConstraintDistance, 0x0050_EBC0, 0x0050_F690)]
+    #[retail(
+        CPhysicsObj::GetStartConstraintDistance,
+        0x0050_EBC0,
+        0x0050_F690,
+        vectors
+    )]
     pub fn get_start_constraint_distance(&self) -> f64 {
         if self.position.objcell_id.is_indoors() {
             5.0
@@ -95,7 +105,12 @@ impl PhysicsObj {
     }
 
     /// The distance at which it stops the object.
-    #[retail(CPhysicsObj::GetMaxConstraintDistance, 0x0050_EC10, 0x0050_F6E0)]
+    #[retail(
+        CPhysicsObj::GetMaxConstraintDistance,
+        0x0050_EC10,
+        0x0050_F6E0,
+        vectors
+    )]
     pub fn get_max_constraint_distance(&self) -> f64 {
         if self.position.objcell_id.is_indoors() {
             20.0

@@ -43,6 +43,7 @@ pub struct Body {
 }
 
 #[derive(Clone, Debug, Fields)]
+#[field(irregular)]
 pub struct PhysicsObj {
     #[field(skip)]
     pub handle: Handle,
@@ -69,13 +70,10 @@ pub struct PhysicsObj {
     pub colliding_with_environment: bool,
     /// The server's count of this object's teleports.
     pub teleport_timestamp: u16,
-    #[field(skip)]
     pub part_array: Option<PartArray>,
-    #[field(skip)]
     pub weenie_obj: Option<Arc<dyn Weenie>>,
     #[field(skip)]
     pub movement_manager: Option<MovementManager>,
-    #[field(skip)]
     pub position_manager: Option<Box<PositionManager>>,
     #[field(skip)]
     pub shadow_objects: Vec<ShadowObj>,
@@ -133,13 +131,13 @@ impl PhysicsObj {
     }
 
     /// The compass heading in degrees.
-    #[retail(CPhysicsObj::get_heading, 0x0051_1540, 0x0051_2010)]
+    #[retail(CPhysicsObj::get_heading, 0x0051_1540, 0x0051_2010, vectors)]
     pub fn get_heading(&self) -> f64 {
         self.position.frame.get_heading()
     }
 
     /// Faces a compass heading.
-    #[retail(CPhysicsObj::set_heading, 0x0051_4160, 0x0051_4C60)]
+    #[retail(CPhysicsObj::set_heading, 0x0051_4160, 0x0051_4C60, vectors)]
     pub fn set_heading(&mut self, degrees: F32) {
         let mut new_frame = self.position.frame;
         new_frame.set_heading(degrees);
@@ -147,7 +145,7 @@ impl PhysicsObj {
     }
 
     /// Takes a frame, and moves the parts with it. A rotation with a NaN becomes all zeros.
-    #[retail(CPhysicsObj::set_frame, 0x0051_4090, 0x0051_4B90)]
+    #[retail(CPhysicsObj::set_frame, 0x0051_4090, 0x0051_4B90, vectors)]
     pub fn set_frame(&mut self, i_frame: &Frame) {
         self.position.frame = *i_frame;
         if i_frame.is_valid_except_for_heading() && !i_frame.is_valid() {
@@ -157,14 +155,14 @@ impl PhysicsObj {
     }
 
     /// Takes a frame unchecked, and moves the parts with it.
-    #[retail(CPhysicsObj::set_initial_frame, 0x0051_4120, 0x0051_4C20)]
+    #[retail(CPhysicsObj::set_initial_frame, 0x0051_4120, 0x0051_4C20, vectors)]
     pub fn set_initial_frame(&mut self, frame: &Frame) {
         self.position.frame = *frame;
         self.update_parts_internal();
     }
 
     /// Gives the object and its parts a cell's id, without entering the cell.
-    #[retail(CPhysicsObj::set_cell_id, 0x0050_F4F0, 0x0050_FFC0)]
+    #[retail(CPhysicsObj::set_cell_id, 0x0050_F4F0, 0x0050_FFC0, vectors)]
     #[inline]
     pub fn set_cell_id(&mut self, new_cell_id: CellId) {
         self.position.objcell_id = new_cell_id;

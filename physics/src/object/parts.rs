@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{GfxObj, PhysicsObj, State};
-use crate::annotation::retail;
+use crate::annotation::{Fields, retail};
 use crate::cells::{CellArray, CellRef};
 use crate::math::{BBox, CellId, Dot, F32, Frame, Position, Vec3};
 use crate::scene::Scene;
@@ -15,8 +15,9 @@ const DEFAULT_STEP_HEIGHT: F32 = F32(0.01);
 const UNSCALED: Vec3 = Vec3::new(F32::ONE, F32::ONE, F32::ONE);
 
 /// `CSetup`, with the one pose in which its parts stay.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Fields)]
 pub struct Setup {
+    #[field(skip)]
     pub parts: Vec<SetupPart>,
     pub spheres: Vec<Sphere>,
     pub cylspheres: Vec<CylSphere>,
@@ -89,10 +90,11 @@ impl PhysicsPart {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Fields)]
 pub struct PartArray {
     pub setup: Option<Arc<Setup>>,
     pub scale: Vec3,
+    #[field(skip)]
     pub parts: Vec<PhysicsPart>,
 }
 
@@ -112,21 +114,21 @@ impl PartArray {
     }
 
     /// The number of spheres.
-    #[retail(CPartArray::GetNumSphere, 0x0051_8060)]
+    #[retail(CPartArray::GetNumSphere, 0x0051_8060, vectors)]
     #[inline]
     pub fn get_num_sphere(&self) -> usize {
         self.setup.as_ref().map_or(0, |setup| setup.spheres.len())
     }
 
     /// The spheres, unscaled.
-    #[retail(CPartArray::GetSphere, 0x0051_8070)]
+    #[retail(CPartArray::GetSphere, 0x0051_8070, vectors)]
     #[inline]
     pub fn get_sphere(&self) -> &[Sphere] {
         self.setup.as_ref().map_or(&[], |setup| &setup.spheres)
     }
 
     /// The number of cylspheres.
-    #[retail(CPartArray::GetNumCylsphere, 0x0051_8080)]
+    #[retail(CPartArray::GetNumCylsphere, 0x0051_8080, vectors)]
     #[inline]
     pub fn get_num_cylsphere(&self) -> usize {
         self.setup
@@ -135,14 +137,14 @@ impl PartArray {
     }
 
     /// The cylspheres, unscaled.
-    #[retail(CPartArray::GetCylsphere, 0x0051_8090)]
+    #[retail(CPartArray::GetCylsphere, 0x0051_8090, vectors)]
     #[inline]
     pub fn get_cylsphere(&self) -> &[CylSphere] {
         self.setup.as_ref().map_or(&[], |setup| &setup.cylspheres)
     }
 
     /// The sphere that decides which cells an object of spheres is in.
-    #[retail(CPartArray::GetSortingSphere, 0x0051_8B00, 0x0051_9630)]
+    #[retail(CPartArray::GetSortingSphere, 0x0051_8B00, 0x0051_9630, vectors)]
     pub fn get_sorting_sphere(&self) -> Sphere {
         self.setup
             .as_ref()
@@ -150,7 +152,7 @@ impl PartArray {
     }
 
     /// The setup's radius, scaled. It is never a shape.
-    #[retail(CPartArray::GetRadius, 0x0051_80A0, 0x0051_8BD0)]
+    #[retail(CPartArray::GetRadius, 0x0051_80A0, 0x0051_8BD0, vectors)]
     pub fn get_radius(&self) -> f64 {
         self.setup
             .as_ref()
@@ -158,7 +160,7 @@ impl PartArray {
     }
 
     /// The setup's height, scaled.
-    #[retail(CPartArray::GetHeight, 0x0051_80B0, 0x0051_8BE0)]
+    #[retail(CPartArray::GetHeight, 0x0051_80B0, 0x0051_8BE0, vectors)]
     pub fn get_height(&self) -> f64 {
         self.setup
             .as_ref()
@@ -166,7 +168,7 @@ impl PartArray {
     }
 
     /// Whether a sweep takes its final rotation at once.
-    #[retail(CPartArray::AllowsFreeHeading, 0x0051_80C0)]
+    #[retail(CPartArray::AllowsFreeHeading, 0x0051_80C0, vectors)]
     #[inline]
     pub fn allows_free_heading(&self) -> bool {
         self.setup
@@ -175,7 +177,7 @@ impl PartArray {
     }
 
     /// The highest step up, scaled.
-    #[retail(CPartArray::GetStepUpHeight, 0x0051_80D0)]
+    #[retail(CPartArray::GetStepUpHeight, 0x0051_80D0, vectors)]
     #[inline]
     pub fn get_step_up_height(&self) -> f64 {
         self.setup
@@ -186,7 +188,7 @@ impl PartArray {
     }
 
     /// The deepest step down, scaled.
-    #[retail(CPartArray::GetStepDownHeight, 0x0051_80F0)]
+    #[retail(CPartArray::GetStepDownHeight, 0x0051_80F0, vectors)]
     #[inline]
     pub fn get_step_down_height(&self) -> f64 {
         self.setup
@@ -293,19 +295,19 @@ impl PhysicsObj {
     }
 
     /// The radius, or 0 with no parts.
-    #[retail(CPhysicsObj::GetRadius, 0x0050_E9C0, 0x0050_F490)]
+    #[retail(CPhysicsObj::GetRadius, 0x0050_E9C0, 0x0050_F490, vectors)]
     pub fn get_radius(&self) -> f64 {
         self.part_array.as_ref().map_or(0.0, PartArray::get_radius)
     }
 
     /// The height, or 0 with no parts.
-    #[retail(CPhysicsObj::GetHeight, 0x0050_E9E0, 0x0050_F4B0)]
+    #[retail(CPhysicsObj::GetHeight, 0x0050_E9E0, 0x0050_F4B0, vectors)]
     pub fn get_height(&self) -> f64 {
         self.part_array.as_ref().map_or(0.0, PartArray::get_height)
     }
 
     /// The highest step up, or 0 with no parts.
-    #[retail(CPhysicsObj::GetStepUpHeight, 0x0050_EA00, 0x0050_F4D0)]
+    #[retail(CPhysicsObj::GetStepUpHeight, 0x0050_EA00, 0x0050_F4D0, vectors)]
     #[inline]
     pub fn get_step_up_height(&self) -> f64 {
         self.part_array
@@ -314,7 +316,7 @@ impl PhysicsObj {
     }
 
     /// The deepest step down, or 0 with no parts.
-    #[retail(CPhysicsObj::GetStepDownHeight, 0x0050_EA20, 0x0050_F4F0)]
+    #[retail(CPhysicsObj::GetStepDownHeight, 0x0050_EA20, 0x0050_F4F0, vectors)]
     #[inline]
     pub fn get_step_down_height(&self) -> f64 {
         self.part_array

@@ -258,7 +258,7 @@ impl PhysicsObj {
     }
 
     /// Takes a position without entering its cell.
-    #[retail(CPhysicsObj::store_position, 0x0051_41A0, 0x0051_4CA0)]
+    #[retail(CPhysicsObj::store_position, 0x0051_41A0, 0x0051_4CA0, vectors)]
     pub fn store_position(&mut self, p: &Position) {
         let mut new_p = *p;
         if !new_p.objcell_id.is_indoors() {

@@ -68,7 +68,12 @@ impl PhysicsObj {
     }
 
     /// Reports hitting the environment, once until the object is clear of it.
-    #[retail(CPhysicsObj::report_environment_collision, 0x0051_2FC0, 0x0051_3AC0)]
+    #[retail(
+        CPhysicsObj::report_environment_collision,
+        0x0051_2FC0,
+        0x0051_3AC0,
+        vectors
+    )]
     pub fn report_environment_collision(&mut self, prev_has_contact: bool) -> bool {
         if self.colliding_with_environment {
             return false;
@@ -88,7 +93,12 @@ impl PhysicsObj {
     }
 
     /// Reports a new collision to both objects.
-    #[retail(CPhysicsObj::report_object_collision, 0x0051_3060, 0x0051_3B60)]
+    #[retail(
+        CPhysicsObj::report_object_collision,
+        0x0051_3060,
+        0x0051_3B60,
+        vectors
+    )]
     pub fn report_object_collision(&mut self, object: &PhysicsObj, prev_has_contact: bool) -> bool {
         if object
             .body

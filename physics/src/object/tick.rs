@@ -225,7 +225,7 @@ impl PhysicsObj {
     }
 
     /// Hands the object's contact and sliding normal to a transition, and says how it moves.
-    #[retail(CPhysicsObj::get_object_info, 0x0051_1CC0, 0x0051_2790)]
+    #[retail(CPhysicsObj::get_object_info, 0x0051_1CC0, 0x0051_2790, vectors)]
     pub fn get_object_info(&self, transit: &mut Transition, admin_move: bool) -> ObjectState {
         let Self {
             body,
@@ -272,7 +272,7 @@ impl PhysicsObj {
     }
 
     /// Contact is lost as soon as the velocity points away from the plane.
-    #[retail(CPhysicsObj::check_contact, 0x0050_F5B0, 0x0051_0080)]
+    #[retail(CPhysicsObj::check_contact, 0x0050_F5B0, 0x0051_0080, vectors)]
     #[inline]
     pub fn check_contact(&self, contact: bool) -> bool {
         if self.body.transient_state.contains(Transient::CONTACT)

@@ -10,7 +10,7 @@ pub const MAX_VELOCITY: f64 = 50.0;
 #[retail]
 impl Body {
     /// Wakes or rests the object. Waking skips the time that it slept; a static one cannot wake.
-    #[retail(CPhysicsObj::set_active, 0x0050_FC40, 0x0051_0710)]
+    #[retail(CPhysicsObj::set_active, 0x0050_FC40, 0x0051_0710, vectors)]
     #[inline]
     pub fn set_active(&mut self, active: bool, cur_time: f64) -> bool {
         if !active {
@@ -28,7 +28,13 @@ impl Body {
     }
 
     /// Sets the velocity, clamped to 50 m/s, and wakes the object. A change within epsilon is ignored.
-    #[retail(CPhysicsObj::set_velocity, 0x0051_13F0, 0x0051_1EC0, lost_comparison)]
+    #[retail(
+        CPhysicsObj::set_velocity,
+        0x0051_13F0,
+        0x0051_1EC0,
+        lost_comparison,
+        vectors
+    )]
     pub fn set_velocity(&mut self, new_velocity: Vec3, cur_time: f64) {
         if new_velocity.differs_from(self.velocity) {
             self.velocity = new_velocity;
@@ -44,7 +50,7 @@ impl Body {
 #[retail]
 impl PhysicsObj {
     /// Sets the velocity in the object's own frame.
-    #[retail(CPhysicsObj::set_local_velocity, 0x0051_14D0, 0x0051_1FA0)]
+    #[retail(CPhysicsObj::set_local_velocity, 0x0051_14D0, 0x0051_1FA0, vectors)]
     pub fn set_local_velocity(&mut self, new_velocity: Vec3, cur_time: f64) {
         self.body.set_velocity(
             self.position.frame.global_xyz(new_velocity).store(),
@@ -53,25 +59,30 @@ impl PhysicsObj {
     }
 
     /// The velocity that the last tick achieved, walking included.
-    #[retail(CPhysicsObj::get_velocity, 0x0051_13C0, 0x0051_1E90)]
+    #[retail(CPhysicsObj::get_velocity, 0x0051_13C0, 0x0051_1E90, vectors)]
     pub fn get_velocity(&self) -> Vec3 {
         self.cached_velocity
     }
 
     /// The integrator's velocity, in the object's own frame.
-    #[retail(CPhysicsObj::get_local_physics_velocity, 0x0051_2140, 0x0051_2C10)]
+    #[retail(
+        CPhysicsObj::get_local_physics_velocity,
+        0x0051_2140,
+        0x0051_2C10,
+        vectors
+    )]
     pub fn get_local_physics_velocity(&self) -> Vec3 {
         self.position.frame.local_xyz(self.body.velocity).store()
     }
 
     /// Sets the spin, in radians a second about a global axis.
-    #[retail(CPhysicsObj::set_omega, 0x0050_F6D0, 0x0051_01A0)]
+    #[retail(CPhysicsObj::set_omega, 0x0050_F6D0, 0x0051_01A0, vectors)]
     pub fn set_omega(&mut self, new_omega: Vec3) {
         self.omega = new_omega;
     }
 
     /// Sets the elasticity, clamped to between 0 and 0.1.
-    #[retail(CPhysicsObj::set_elasticity, 0x0050_FD40, 0x0051_0810)]
+    #[retail(CPhysicsObj::set_elasticity, 0x0050_FD40, 0x0051_0810, vectors)]
     pub fn set_elasticity(&mut self, elasticity: F32) -> bool {
         self.elasticity = if elasticity > 0.1 {
             F32(0.1)

@@ -19,7 +19,7 @@ fn is_older(stamp: u16, than: u16) -> bool {
 #[retail]
 impl PhysicsObj {
     /// Wakes an object that has no cell, with no time to catch up.
-    #[retail(CPhysicsObj::prepare_to_enter_world, 0x0051_1FA0, 0x0051_2A70)]
+    #[retail(CPhysicsObj::prepare_to_enter_world, 0x0051_1FA0, 0x0051_2A70, vectors)]
     pub fn prepare_to_enter_world(&mut self, cur_time: f64) {
         self.body.update_time = cur_time;
         self.body.set_active(true, cur_time);

@@ -1,6 +1,7 @@
 //! Values as JSON, in the vocabulary of traces and vectors.
 
 use serde_json::{Map, Value};
+use std::collections::VecDeque;
 use std::fmt;
 use std::sync::Arc;
 
@@ -20,6 +21,15 @@ pub trait Fields: ToValue {
 
     /// Sets one field, or gives `None` if there is no such field.
     fn assign_field(&mut self, _key: &str, _value: &Value) -> Option<Result<(), FieldError>> {
+        None
+    }
+}
+
+/// What `#[field(irregular)]` adds to a struct's derived fields.
+pub(crate) trait Irregular {
+    fn amend(&self, object: &mut Value);
+
+    fn assign_extra(&mut self, _key: &str, _value: &Value) -> Option<Result<(), FieldError>> {
         None
     }
 }
@@ -66,6 +76,13 @@ impl fmt::Display for FieldError {
 }
 
 impl std::error::Error for FieldError {}
+
+/// The default of a type, with what `value` holds.
+pub(crate) fn read<T: Fields + Default>(value: &Value) -> Result<T, FieldError> {
+    let mut read = T::default();
+    read.assign(value)?;
+    Ok(read)
+}
 
 /// An object of these fields. One without a key gives its own fields.
 pub(crate) fn object(fields: Vec<(Option<&str>, Value)>) -> Value {
@@ -216,6 +233,26 @@ impl<T: Fields + Default> Fields for Vec<T> {
         };
         self.resize_with(items.len(), T::default);
         self.as_mut_slice().assign(value)
+    }
+}
+
+impl<T: Fields + Default> Fields for Arc<[T]> {
+    fn assign(&mut self, value: &Value) -> Result<(), FieldError> {
+        *self = read::<Vec<T>>(value)?.into();
+        Ok(())
+    }
+}
+
+impl<T: ToValue> ToValue for VecDeque<T> {
+    fn to_value(&self) -> Value {
+        self.iter().map(T::to_value).collect()
+    }
+}
+
+impl<T: Fields + Default> Fields for VecDeque<T> {
+    fn assign(&mut self, value: &Value) -> Result<(), FieldError> {
+        *self = read::<Vec<T>>(value)?.into();
+        Ok(())
     }
 }
 

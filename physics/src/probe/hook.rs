@@ -5,7 +5,7 @@ use super::{SiteKind, inspection};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 pub(crate) use super::fields::{
-    FieldError, Fields, ToValue, assign_list, assign_object, choose, object,
+    FieldError, Fields, Irregular, ToValue, assign_list, assign_object, choose, object,
 };
 pub(crate) use super::fuel::spend_fuel;
 pub(crate) use super::number::{Number, Return};

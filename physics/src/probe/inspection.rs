@@ -1,7 +1,7 @@
 //! Calls with their arguments and results.
 
-use super::Function;
 use super::hook::View;
+use super::{Function, conventions};
 use serde_json::{Map, Value};
 use std::ops::Range;
 
@@ -21,6 +21,13 @@ pub struct Inspected {
     pub result: Option<Value>,
     /// Its part of [`Probe::trail`](super::Probe::trail), with its callees'.
     pub trail: Range<usize>,
+}
+
+impl Inspected {
+    /// Its arguments as the `in` of a vector, as far as probes can read them.
+    pub fn vector_input(&self) -> Value {
+        conventions::to_vector(self.before.clone()).into()
+    }
 }
 
 pub(super) fn read(views: &[View]) -> Map<String, Value> {

@@ -7,9 +7,8 @@
 //!
 //! A probe acts on its own thread only, and only for the length of [`Probe::run`].
 
-// Until the retail functions arrive, only the tests use the hooks.
-#![allow(dead_code, unused_imports)]
-
+mod adapters;
+mod conventions;
 mod coverage;
 mod fields;
 mod fuel;
@@ -24,7 +23,9 @@ mod site_hooks;
 mod specialise;
 #[cfg(test)]
 mod tests;
+mod types;
 mod vector;
+mod weenie;
 
 pub use coverage::{Hit, Operands, Visit};
 pub use fields::{FieldError, Fields, ToValue};
@@ -33,4 +34,4 @@ pub use number::Return;
 pub use registry::{Function, function_at, functions, sites};
 pub use session::{Call, Probe};
 pub use site::{Alteration, Domain, Site, SiteKind, Switch};
-pub use vector::{VectorError, call_vector};
+pub use vector::{VectorError, blank_vector, call_vector};

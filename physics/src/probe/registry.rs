@@ -1,7 +1,7 @@
 //! The list of retail functions and of their sites, built from the annotations.
 
-use super::Site;
 use super::hook::{Adapter, Body, BodyEntry, Declaration};
+use super::{Site, adapters};
 use std::ops::Range;
 use std::sync::LazyLock;
 use std::sync::atomic::Ordering::Relaxed;
@@ -136,7 +136,7 @@ impl Registry {
             layer,
             lost_comparison: declaration.lost_comparison,
             omitted: declaration.omitted,
-            adapter: declaration.adapter,
+            adapter: declaration.adapter.or_else(|| adapters::irregular(address)),
             site_range: first_site..self.sites.len(),
         });
     }

@@ -1,7 +1,7 @@
 //! Runs one function on the `in` of a vector.
 
 use super::hook::View;
-use super::{FieldError, Fields, Probe, function_at};
+use super::{FieldError, Fields, conventions, function_at};
 use serde_json::{Map, Value};
 use std::fmt;
 
@@ -56,32 +56,60 @@ impl std::error::Error for VectorError {}
 /// # Errors
 /// If there is no such function or adapter, or `input` does not fit it.
 pub fn call_vector(address: u32, input: &Value) -> Result<Value, VectorError> {
+    let Value::Object(input) = input else {
+        return Err(VectorError::Input(FieldError::expected("an object", input)));
+    };
+    let call = run(address, conventions::from_vector(input.clone()), None)?;
+    Ok(conventions::to_vector(call.out).into())
+}
+
+/// An `in` for the function at `address`, with every field at its default.
+///
+/// # Errors
+/// If there is no such function or adapter.
+pub fn blank_vector(address: u32) -> Result<Value, VectorError> {
+    let call = run(address, Map::new(), Some(Map::new()))?;
+    Ok(conventions::to_vector(call.blank.unwrap_or_default()).into())
+}
+
+fn run(
+    address: u32,
+    arguments: Map<String, Value>,
+    blank: Option<Map<String, Value>>,
+) -> Result<VectorCall, VectorError> {
     let function = function_at(address).ok_or(VectorError::UnknownAddress(address))?;
     let adapter = function.adapter;
     let adapter = adapter.ok_or(VectorError::NoAdapter(function.name))?;
-    let Value::Object(arguments) = input else {
-        return Err(VectorError::Input(FieldError::expected("an object", input)));
-    };
     let mut call = VectorCall {
-        unread: arguments.iter().collect(),
-        arguments,
+        unread: arguments,
+        spellings: Vec::new(),
         out: Map::new(),
+        blank,
     };
-    let adapted = Probe::new().try_run(FUEL, || adapter(&mut call));
-    let adapted = adapted.ok_or(VectorError::Impossible)?;
-    adapted.map_err(VectorError::Input)?;
-    if let Some((key, _)) = call.unread.first() {
+    let probe = conventions::stand_ins(function, call.take("answers"));
+    let mut probe = probe.map_err(VectorError::Input)?;
+    match probe.try_run(FUEL, || adapter(&mut call)) {
+        Some(adapted) => adapted.map_err(VectorError::Input)?,
+        None if call.blank.is_some() => {}
+        None => return Err(VectorError::Impossible),
+    }
+    if let Some(key) = call.unread.keys().next() {
         let unknown = FieldError::new("no such argument").within(key);
         return Err(VectorError::Input(unknown));
     }
-    Ok(Value::Object(call.out))
+    let calls = conventions::replaced_calls(&probe);
+    call.out.insert("calls".to_owned(), calls);
+    Ok(call)
 }
 
 /// An adapter's view of one vector.
-pub(crate) struct VectorCall<'a> {
-    arguments: &'a Map<String, Value>,
-    unread: Vec<(&'a String, &'a Value)>,
+pub(crate) struct VectorCall {
+    unread: Map<String, Value>,
+    /// The keys that have been read, as the vector spells them.
+    spellings: Vec<String>,
     out: Map<String, Value>,
+    /// If it is wanted: each argument that was asked for, at its default.
+    blank: Option<Map<String, Value>>,
 }
 
 /// Rust's names are in lower case, and take an underscore where they are keywords or unused.
@@ -90,32 +118,44 @@ fn same_name(one: &str, other: &str) -> bool {
     one.eq_ignore_ascii_case(other)
 }
 
-impl<'a> VectorCall<'a> {
+impl VectorCall {
     /// The argument as it is written, if the vector gives it.
-    pub fn take(&mut self, key: &str) -> Option<&'a Value> {
-        let key = if same_name(key, "cur_time") {
-            "Timer::cur_time"
-        } else {
-            key
-        };
-        let at = self.unread.iter().position(|(k, _)| same_name(k, key))?;
-        Some(self.unread.swap_remove(at).1)
+    pub fn take(&mut self, key: &str) -> Option<Value> {
+        let spelling = self.unread.keys().find(|k| same_name(k, key))?.clone();
+        let value = self.unread.remove(&spelling);
+        self.spellings.push(spelling);
+        value
+    }
+
+    /// Takes a field out of an argument that has yet to be read.
+    pub fn take_field(&mut self, argument: &str, field: &str) -> Option<Value> {
+        self.unread
+            .get_mut(argument)?
+            .as_object_mut()?
+            .remove(field)
     }
 
     pub fn argument<T: Fields + Default>(&mut self, key: &str) -> Result<T, FieldError> {
         let mut argument = T::default();
+        if let Some(blank) = &mut self.blank {
+            blank.insert(key.to_owned(), argument.to_value());
+        }
         if let Some(value) = self.take(key) {
-            argument.assign(value).map_err(|error| error.within(key))?;
+            argument.assign(&value).map_err(|error| error.within(key))?;
         }
         Ok(argument)
     }
 
+    pub fn output(&mut self, key: &str, value: Value) {
+        let given = self.spellings.iter().find(|given| same_name(given, key));
+        let key = given.map_or(key, String::as_str);
+        self.out.insert(key.to_owned(), value);
+    }
+
     pub fn outputs(&mut self, views: &[View]) {
         for &(key, view) in views {
-            let given = self.arguments.keys().find(|given| same_name(given, key));
-            let key = given.map_or(key, String::as_str);
             if let Some(view) = view {
-                self.out.insert(key.to_owned(), view.to_value());
+                self.output(key, view.to_value());
             }
         }
     }

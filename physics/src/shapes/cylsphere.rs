@@ -36,7 +36,7 @@ fn time_to_side(movement: Vec3, old_disp: Vec3, reach_squared: f64) -> Option<f6
 #[retail]
 impl CylSphere {
     /// Whether a sphere `disp` from the foot of the axis touches.
-    #[retail(CCylSphere::collides_with_sphere, 0x0053_A880, 0x0053_B5E0)]
+    #[retail(CCylSphere::collides_with_sphere, 0x0053_A880, 0x0053_B5E0, vectors)]
     #[inline]
     pub fn collides_with_sphere(&self, check_pos: Sphere, disp: Vec3, radsum: F32) -> bool {
         let half_height = self.height * 0.5;
@@ -53,7 +53,7 @@ impl CylSphere {
     }
 
     /// Lifts a mover that has been dropped into this cylinder back on to its top.
-    #[retail(CCylSphere::step_sphere_down, 0x0053_A9B0, 0x0053_B710)]
+    #[retail(CCylSphere::step_sphere_down, 0x0053_A9B0, 0x0053_B710, vectors)]
     pub fn step_sphere_down(
         &self,
         path: &mut SpherePath,
@@ -95,7 +95,7 @@ impl CylSphere {
     }
 
     /// Gives the normal of the side or cap that the mover came from, and whether that is certain.
-    #[retail(CCylSphere::normal_of_collision, 0x0053_AB50, 0x0053_B8B0)]
+    #[retail(CCylSphere::normal_of_collision, 0x0053_AB50, 0x0053_B8B0, vectors)]
     pub fn normal_of_collision(
         &self,
         path: &SpherePath,
@@ -121,7 +121,7 @@ impl CylSphere {
     }
 
     /// Stops a mover at this cylinder; one that clips perfectly is first backed out to the contact.
-    #[retail(CCylSphere::collide_with_point, 0x0053_ACB0, 0x0053_BA10)]
+    #[retail(CCylSphere::collide_with_point, 0x0053_ACB0, 0x0053_BA10, vectors)]
     #[expect(clippy::too_many_arguments, reason = "retail's signature")]
     pub fn collide_with_point(
         &self,
@@ -205,7 +205,7 @@ impl CylSphere {
     }
 
     /// Slides one of the mover's spheres off this cylinder.
-    #[retail(CCylSphere::slide_sphere, 0x0053_B2A0, 0x0053_C000)]
+    #[retail(CCylSphere::slide_sphere, 0x0053_B2A0, 0x0053_C000, vectors)]
     pub fn slide_sphere(
         &self,
         path: &mut SpherePath,
@@ -225,7 +225,7 @@ impl CylSphere {
     }
 
     /// Steps on to this cylinder if it is low enough, and otherwise slides round it.
-    #[retail(CCylSphere::step_sphere_up, 0x0053_B310, 0x0053_C070)]
+    #[retail(CCylSphere::step_sphere_up, 0x0053_B310, 0x0053_C070, vectors)]
     pub fn step_sphere_up(
         &self,
         scene: &Scene,
@@ -261,7 +261,7 @@ impl CylSphere {
     }
 
     /// Arms the landing probe for an airborne mover that has met this cylinder.
-    #[retail(CCylSphere::land_on_cylinder, 0x0053_B3D0, 0x0053_C130)]
+    #[retail(CCylSphere::land_on_cylinder, 0x0053_B3D0, 0x0053_C130, vectors)]
     pub fn land_on_cylinder(
         &self,
         path: &mut SpherePath,
@@ -280,7 +280,7 @@ impl CylSphere {
     }
 
     /// Tests the mover against this cylinder, which is in its landblock, and picks the response.
-    #[retail(CCylSphere::intersects_sphere, 0x0053_B440, 0x0053_C1A0)]
+    #[retail(CCylSphere::intersects_sphere, 0x0053_B440, 0x0053_C1A0, vectors)]
     pub fn intersects_sphere(&self, scene: &Scene, transition: &mut Transition) -> TransitionState {
         let Transition {
             object_info: object,
@@ -362,7 +362,7 @@ impl CylSphere {
     }
 
     /// Tests the mover against this cylinder of an object at `p`. It stays upright.
-    #[retail(CCylSphere::intersects_sphere, 0x0053_B8F0, 0x0053_C650)]
+    #[retail(CCylSphere::intersects_sphere, 0x0053_B8F0, 0x0053_C650, vectors)]
     pub fn intersects_sphere_at(
         &self,
         scene: &Scene,

@@ -32,7 +32,7 @@ impl Polygon {
     }
 
     /// Works the plane out from a fan of triangles and the mean of the vertices.
-    #[retail(CPolygon::make_plane, 0x0053_83D0, 0x0053_9110)]
+    #[retail(CPolygon::make_plane, 0x0053_83D0, 0x0053_9110, vectors)]
     pub fn make_plane(&mut self) {
         let mut sum = Wide::default();
         if let [first, fan @ ..] = &*self.vertices {
@@ -56,7 +56,7 @@ impl Polygon {
     }
 
     /// Whether a point is inside, seen from above (`Positive`) or from below.
-    #[retail(CPolygon::point_in_poly2D, 0x0053_8060, 0x0053_8DA0)]
+    #[retail(CPolygon::point_in_poly2D, 0x0053_8060, 0x0053_8DA0, vectors)]
     #[inline]
     pub fn point_in_poly2d(&self, point: Vec3, side: Sidedness) -> bool {
         let Some(mut next) = self.vertices.first() else {
@@ -83,7 +83,8 @@ impl Polygon {
         CPolygon::adjust_sphere_to_poly,
         0x0053_8170,
         0x0053_8EB0,
-        lost_comparison
+        lost_comparison,
+        vectors
     )]
     pub fn adjust_sphere_to_poly(&self, check_pos: Sphere, curr_pos: Vec3, movement: Vec3) -> f64 {
         let distance = self.plane.distance(curr_pos).store();
@@ -103,7 +104,7 @@ impl Polygon {
     }
 
     /// Backs a sphere out along `movement` until it rests on the plane, if that is the highest yet.
-    #[retail(CPolygon::adjust_sphere_to_plane, 0x0053_8210, 0x0053_8F50)]
+    #[retail(CPolygon::adjust_sphere_to_plane, 0x0053_8210, 0x0053_8F50, vectors)]
     pub fn adjust_sphere_to_plane(
         &self,
         path: &mut SpherePath,
@@ -130,7 +131,7 @@ impl Polygon {
     }
 
     /// Pushes both of a mover's spheres along the normal until the struck one is clear.
-    #[retail(CPolygon::adjust_to_placement_poly, 0x0053_8CE0, 0x0053_9A20)]
+    #[retail(CPolygon::adjust_to_placement_poly, 0x0053_8CE0, 0x0053_9A20, vectors)]
     pub fn adjust_to_placement_poly(
         &self,
         struck_sphere: &mut Sphere,
@@ -172,14 +173,14 @@ impl Polygon {
     }
 
     /// Whether a sphere touches.
-    #[retail(CPolygon::hits_sphere, 0x0053_9540, 0x0053_A280)]
+    #[retail(CPolygon::hits_sphere, 0x0053_9540, 0x0053_A280, vectors)]
     #[inline]
     pub fn hits_sphere(&self, object: &Sphere) -> bool {
         self.polygon_hits_sphere_slow_but_sure(object, &mut Vec3::default())
     }
 
     /// Whether a sphere touches, and the polygon is level enough to stand on.
-    #[retail(CPolygon::walkable_hits_sphere, 0x0053_9560, 0x0053_A2A0)]
+    #[retail(CPolygon::walkable_hits_sphere, 0x0053_9560, 0x0053_A2A0, vectors)]
     #[inline]
     pub fn walkable_hits_sphere(&self, path: &SpherePath, object: &Sphere, up: Vec3) -> bool {
         if self.plane.normal.dot_zyx(up) > path.walkable_allowance {

@@ -75,7 +75,8 @@ impl Polygon {
         CPolygon::polygon_hits_sphere,
         0x0053_87C0,
         0x0053_9500,
-        lost_comparison
+        lost_comparison,
+        vectors
     )]
     #[inline]
     pub fn polygon_hits_sphere(&self, object: &Sphere, contact_pt: &mut Vec3) -> bool {
@@ -110,7 +111,8 @@ impl Polygon {
         CPolygon::polygon_hits_sphere_slow_but_sure,
         0x0053_8A10,
         0x0053_9750,
-        lost_comparison
+        lost_comparison,
+        vectors
     )]
     pub fn polygon_hits_sphere_slow_but_sure(
         &self,
@@ -151,7 +153,13 @@ impl Polygon {
     }
 
     /// Whether the polygon lies under some of a sphere.
-    #[retail(CPolygon::check_walkable, 0x0053_8E60, 0x0053_9BA0, lost_comparison)]
+    #[retail(
+        CPolygon::check_walkable,
+        0x0053_8E60,
+        0x0053_9BA0,
+        lost_comparison,
+        vectors
+    )]
     pub fn check_walkable(&self, sphere: &Sphere, up: Vec3) -> bool {
         let Some(center) = self.project(sphere.center, up) else {
             return false;
@@ -181,7 +189,8 @@ impl Polygon {
         CPolygon::check_small_walkable,
         0x0053_90B0,
         0x0053_9DF0,
-        lost_comparison
+        lost_comparison,
+        vectors
     )]
     pub fn check_small_walkable(&self, sphere: &Sphere, up: Vec3) -> bool {
         let Some(center) = self.project(sphere.center, up) else {
@@ -208,7 +217,13 @@ impl Polygon {
     }
 
     /// Finds the first edge that a sphere's centre has passed, and gives its inward normal.
-    #[retail(CPolygon::find_crossed_edge, 0x0053_9300, 0x0053_A040, lost_comparison)]
+    #[retail(
+        CPolygon::find_crossed_edge,
+        0x0053_9300,
+        0x0053_A040,
+        lost_comparison,
+        vectors
+    )]
     pub fn find_crossed_edge(&self, sphere: &Sphere, up: Vec3, normal: &mut Vec3) -> bool {
         let Some(center) = self.project(sphere.center, up) else {
             return false;

@@ -17,7 +17,13 @@ pub struct Sphere {
 #[retail]
 impl Sphere {
     /// Whether two bounding spheres overlap.
-    #[retail(CSphere::intersects, 0x0053_44A0, 0x0053_51E0, lost_comparison)]
+    #[retail(
+        CSphere::intersects,
+        0x0053_44A0,
+        0x0053_51E0,
+        lost_comparison,
+        vectors
+    )]
     #[inline]
     pub fn intersects(&self, s: &Sphere) -> bool {
         let radsum = s.radius + self.radius;
@@ -29,7 +35,8 @@ impl Sphere {
         CSphere::collides_with_sphere,
         0x0053_69E0,
         0x0053_7720,
-        lost_comparison
+        lost_comparison,
+        vectors
     )]
     #[inline]
     pub fn collides_with_sphere(disp: Vec3, radsum: F32) -> bool {
@@ -37,7 +44,7 @@ impl Sphere {
     }
 
     /// The fraction of `movement` after which two spheres touch, or −1.
-    #[retail(CSphere::find_time_of_collision, 0x0053_68F0, 0x0053_7630)]
+    #[retail(CSphere::find_time_of_collision, 0x0053_68F0, 0x0053_7630, vectors)]
     pub fn find_time_of_collision(movement: Vec3, disp: Vec3, radsum: F32) -> f64 {
         let speed_squared = movement.squared_xyz();
         let approach = -disp.dot_zyx(movement);
@@ -62,7 +69,7 @@ impl Sphere {
     }
 
     /// Lifts a mover that has been dropped into this sphere back on to its top.
-    #[retail(CSphere::step_sphere_down, 0x0053_6D20, 0x0053_7A60)]
+    #[retail(CSphere::step_sphere_down, 0x0053_6D20, 0x0053_7A60, vectors)]
     pub fn step_sphere_down(
         &self,
         path: &mut SpherePath,
@@ -104,7 +111,7 @@ impl Sphere {
     }
 
     /// Stops a mover at this sphere; one that clips perfectly is first backed out to the contact.
-    #[retail(CSphere::collide_with_point, 0x0053_7230, 0x0053_7F70)]
+    #[retail(CSphere::collide_with_point, 0x0053_7230, 0x0053_7F70, vectors)]
     pub fn collide_with_point(
         &self,
         object: &ObjectInfo,
@@ -137,7 +144,7 @@ impl Sphere {
     }
 
     /// Steps on to this sphere if it is low enough, and otherwise slides round it.
-    #[retail(CSphere::step_sphere_up, 0x0053_7900, 0x0053_8640)]
+    #[retail(CSphere::step_sphere_up, 0x0053_7900, 0x0053_8640, vectors)]
     pub fn step_sphere_up(
         &self,
         scene: &Scene,
@@ -159,7 +166,7 @@ impl Sphere {
     }
 
     /// Arms the landing probe for an airborne mover that has met this sphere.
-    #[retail(CSphere::land_on_sphere, 0x0053_79A0, 0x0053_86E0)]
+    #[retail(CSphere::land_on_sphere, 0x0053_79A0, 0x0053_86E0, vectors)]
     pub fn land_on_sphere(&self, path: &mut SpherePath) -> TransitionState {
         let mut normal = (path.global_curr_center[0] - self.center).store();
         if normal.normalize_check_small() {
@@ -171,7 +178,7 @@ impl Sphere {
     }
 
     /// Tests the mover against this sphere, which is in its landblock, and picks the response.
-    #[retail(CSphere::intersects_sphere, 0x0053_7A80, 0x0053_87C0)]
+    #[retail(CSphere::intersects_sphere, 0x0053_7A80, 0x0053_87C0, vectors)]
     pub fn intersects_sphere(
         &self,
         scene: &Scene,
@@ -268,7 +275,7 @@ impl Sphere {
     }
 
     /// Tests the mover against this sphere of an object at `p`.
-    #[retail(CSphere::intersects_sphere, 0x0053_7FD0, 0x0053_8D10)]
+    #[retail(CSphere::intersects_sphere, 0x0053_7FD0, 0x0053_8D10, vectors)]
     #[inline]
     pub fn intersects_sphere_at(
         &self,

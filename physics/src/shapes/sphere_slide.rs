@@ -9,7 +9,13 @@ use crate::transition::{CollisionInfo, SpherePath};
 #[retail]
 impl Sphere {
     /// Slides the mover round this obstacle, which is too high to step on to.
-    #[retail(CSphere::slide_sphere, 0x0053_6F40, 0x0053_7C80, lost_comparison)]
+    #[retail(
+        CSphere::slide_sphere,
+        0x0053_6F40,
+        0x0053_7C80,
+        lost_comparison,
+        vectors
+    )]
     pub fn slide_round(
         &self,
         path: &mut SpherePath,
@@ -47,7 +53,7 @@ impl Sphere {
     }
 
     /// Slides this sphere of the mover along the crease between a surface and the ground.
-    #[retail(CSphere::slide_sphere, 0x0053_7440, 0x0053_8180)]
+    #[retail(CSphere::slide_sphere, 0x0053_7440, 0x0053_8180, vectors)]
     pub fn slide_sphere(
         self,
         path: &mut SpherePath,
@@ -95,7 +101,7 @@ impl Sphere {
     }
 
     /// Slides one of the mover's spheres off this obstacle.
-    #[retail(CSphere::slide_sphere, 0x0053_7A10, 0x0053_8750)]
+    #[retail(CSphere::slide_sphere, 0x0053_7A10, 0x0053_8750, vectors)]
     pub fn slide_off(
         &self,
         path: &mut SpherePath,

@@ -7,7 +7,13 @@ use crate::math::{CellId, Dot, EPSILON, Store, Vec3, landdefs};
 #[retail]
 impl Transition {
     /// Projects a step on to the contact plane, the sliding normal's plane or their crease.
-    #[retail(CTransition::adjust_offset, 0x0050_A370, 0x0050_AE40, no_return)]
+    #[retail(
+        CTransition::adjust_offset,
+        0x0050_A370,
+        0x0050_AE40,
+        no_return,
+        vectors
+    )]
     pub fn adjust_offset(&mut self, mut offset: Vec3) -> Vec3 {
         let info = &mut self.collision_info;
         let wall = info.sliding_normal;

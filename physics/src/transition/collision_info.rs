@@ -8,6 +8,7 @@ use crate::scene::Handle;
 /// Each plane and normal is a value and a flag, since retail copies the invalid ones too. The
 /// water flags are integers, since they can hold 8.
 #[derive(Clone, Debug, Default, Fields)]
+#[field(irregular)]
 pub struct CollisionInfo {
     pub last_known_contact_plane_valid: bool,
     pub last_known_contact_plane: Plane,
@@ -32,7 +33,7 @@ pub struct CollisionInfo {
 #[retail]
 impl CollisionInfo {
     /// Clears the flags, and forgets the objects.
-    #[retail(COLLISIONINFO::init, 0x0050_9D60, 0x0050_A830)]
+    #[retail(COLLISIONINFO::init, 0x0050_9D60, 0x0050_A830, vectors)]
     #[inline]
     pub fn init(&mut self) {
         self.last_known_contact_plane_valid = false;
@@ -47,7 +48,7 @@ impl CollisionInfo {
     }
 
     /// Notes the surface that the mover rests against.
-    #[retail(COLLISIONINFO::set_contact_plane, 0x0050_9D80, 0x0050_A850)]
+    #[retail(COLLISIONINFO::set_contact_plane, 0x0050_9D80, 0x0050_A850, vectors)]
     #[inline]
     pub fn set_contact_plane(&mut self, plane: Plane, is_water: u32) {
         self.contact_plane_valid = true;
@@ -71,7 +72,7 @@ impl CollisionInfo {
     }
 
     /// Notes the normal of what was hit, at unit length or zero.
-    #[retail(COLLISIONINFO::set_collision_normal, 0x0050_A000, 0x0050_AAD0)]
+    #[retail(COLLISIONINFO::set_collision_normal, 0x0050_A000, 0x0050_AAD0, vectors)]
     pub fn set_collision_normal(&mut self, normal: Vec3) {
         self.collision_normal_valid = true;
         self.collision_normal = normal;
@@ -81,7 +82,7 @@ impl CollisionInfo {
     }
 
     /// Notes the direction that the next step may not go against: level, and of unit length or zero.
-    #[retail(COLLISIONINFO::set_sliding_normal, 0x0050_A060, 0x0050_AB30)]
+    #[retail(COLLISIONINFO::set_sliding_normal, 0x0050_A060, 0x0050_AB30, vectors)]
     pub fn set_sliding_normal(&mut self, normal: Vec3) {
         self.sliding_normal_valid = true;
         self.sliding_normal = normal.horizontal();

@@ -65,7 +65,7 @@ impl Transition {
     }
 
     /// Slides along the line where the last floor meets a plane too steep to walk on.
-    #[retail(CTransition::cliff_slide, 0x0050_A6D0, 0x0050_B1A0)]
+    #[retail(CTransition::cliff_slide, 0x0050_A6D0, 0x0050_B1A0, vectors)]
     pub fn cliff_slide(&mut self, contact_plane: Plane) -> TransitionState {
         let line = contact_plane
             .normal

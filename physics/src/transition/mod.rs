@@ -64,7 +64,7 @@ impl Transition {
     }
 
     /// Clears the flags and counts. Planes, normals and positions keep their old values.
-    #[retail(CTransition::init, 0x0050_9DD0, 0x0050_A8A0)]
+    #[retail(CTransition::init, 0x0050_9DD0, 0x0050_A8A0, vectors)]
     pub fn init(&mut self) {
         self.object_info.state = ObjectState::empty();
         self.object_info.target_id = 0;
@@ -75,13 +75,13 @@ impl Transition {
     }
 
     /// Takes the mover's spheres.
-    #[retail(CTransition::init_sphere, 0x0050_9E50, 0x0050_A920)]
+    #[retail(CTransition::init_sphere, 0x0050_9E50, 0x0050_A920, vectors)]
     pub fn init_sphere(&mut self, sphere: &[Sphere], scale: F32) {
         self.sphere_path.init_sphere(sphere, scale);
     }
 
     /// Takes the ends of the sweep. With no beginning it is a placement.
-    #[retail(CTransition::init_path, 0x0050_9E60, 0x0050_A930)]
+    #[retail(CTransition::init_path, 0x0050_9E60, 0x0050_A930, vectors)]
     pub fn init_path(
         &mut self,
         begin_cell: Option<CellRef>,
@@ -92,7 +92,7 @@ impl Transition {
     }
 
     /// Starts the sweep on the plane that the mover is touching.
-    #[retail(CTransition::init_contact_plane, 0x0050_E850, 0x0050_F320)]
+    #[retail(CTransition::init_contact_plane, 0x0050_E850, 0x0050_F320, vectors)]
     pub fn init_contact_plane(&mut self, cell_id: CellId, plane: Plane, is_water: u32) {
         let info = &mut self.collision_info;
         info.last_known_contact_plane_valid = true;
@@ -106,7 +106,12 @@ impl Transition {
     }
 
     /// Starts the sweep with only the memory of a plane that the mover is leaving.
-    #[retail(CTransition::init_last_known_contact_plane, 0x0050_E8E0, 0x0050_F3B0)]
+    #[retail(
+        CTransition::init_last_known_contact_plane,
+        0x0050_E8E0,
+        0x0050_F3B0,
+        vectors
+    )]
     pub fn init_last_known_contact_plane(&mut self, cell_id: CellId, plane: Plane, is_water: u32) {
         let info = &mut self.collision_info;
         info.last_known_contact_plane_valid = true;
@@ -117,7 +122,7 @@ impl Transition {
     }
 
     /// Starts the sweep with the sliding normal of the last tick, made level.
-    #[retail(CTransition::init_sliding_normal, 0x0050_FF20, 0x0051_09F0)]
+    #[retail(CTransition::init_sliding_normal, 0x0050_FF20, 0x0051_09F0, vectors)]
     pub fn init_sliding_normal(&mut self, normal: Vec3) {
         let info = &mut self.collision_info;
         info.sliding_normal_valid = true;

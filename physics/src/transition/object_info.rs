@@ -49,7 +49,7 @@ pub struct ObjectInfo {
 #[retail]
 impl ObjectInfo {
     /// Takes the mover's sizes, and asks its weenie what kind of player it is.
-    #[retail(OBJECTINFO::init, 0x0050_CF30, 0x0050_DA00)]
+    #[retail(OBJECTINFO::init, 0x0050_CF30, 0x0050_DA00, vectors)]
     pub fn init(&mut self, object: &PhysicsObj, object_state: ObjectState) {
         self.object = object.body;
         self.weenie_obj.clone_from(&object.weenie_obj);
@@ -76,7 +76,7 @@ impl ObjectInfo {
     }
 
     /// Whether to pass through an object because one of the two is a missile.
-    #[retail(OBJECTINFO::missile_ignore, 0x0050_CEB0, 0x0050_D980)]
+    #[retail(OBJECTINFO::missile_ignore, 0x0050_CEB0, 0x0050_D980, vectors)]
     #[inline]
     pub fn missile_ignore(&self, collideobject: &PhysicsObj) -> bool {
         if collideobject.body.state.contains(State::MISSILE) {
@@ -92,27 +92,27 @@ impl ObjectInfo {
     }
 
     /// Whether the mover can stand on a surface.
-    #[retail(OBJECTINFO::is_valid_walkable, 0x0050_CF10)]
+    #[retail(OBJECTINFO::is_valid_walkable, 0x0050_CF10, vectors)]
     #[inline]
     pub fn is_valid_walkable(&self, normal: Vec3) -> bool {
         PhysicsObj::is_valid_walkable(normal)
     }
 
     /// The least Z of a normal that the mover can stand on.
-    #[retail(OBJECTINFO::get_walkable_z, 0x0050_CF20)]
+    #[retail(OBJECTINFO::get_walkable_z, 0x0050_CF20, vectors)]
     #[inline]
     pub fn get_walkable_z(&self) -> f64 {
         PhysicsObj::get_walkable_z()
     }
 
     /// Stops the mover, in the middle of its sweep.
-    #[retail(OBJECTINFO::kill_velocity, 0x0050_CFE0, 0x0050_DAB0)]
+    #[retail(OBJECTINFO::kill_velocity, 0x0050_CFE0, 0x0050_DAB0, vectors)]
     pub fn kill_velocity(&mut self, cur_time: f64) {
         self.object.set_velocity(Vec3::ZERO, cur_time);
     }
 
     /// Tests the foot against the terrain's plane, and lifts it out if it is under.
-    #[retail(OBJECTINFO::validate_walkable, 0x0050_D010, 0x0050_DAE0)]
+    #[retail(OBJECTINFO::validate_walkable, 0x0050_D010, 0x0050_DAE0, vectors)]
     #[expect(clippy::too_many_arguments, reason = "retail's signature")]
     pub fn validate_walkable(
         &self,

@@ -13,7 +13,12 @@ const ROUGH_PI: F32 = F32(3.1416);
 #[retail]
 impl Transition {
     /// Keeps a trial position that is clear; otherwise forgets what it touched.
-    #[retail(CTransition::validate_placement_transition, 0x0050_ADC0, 0x0050_B890)]
+    #[retail(
+        CTransition::validate_placement_transition,
+        0x0050_ADC0,
+        0x0050_B890,
+        vectors
+    )]
     pub fn validate_placement_transition(&mut self, ts: TransitionState) -> TransitionState {
         if self.sphere_path.check_cell.is_none() {
             return Collided;

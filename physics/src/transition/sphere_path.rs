@@ -16,6 +16,7 @@ pub enum InsertType {
 /// `curr_pos` is the last place known to be good and `check_pos` the one on trial. "Local" is the
 /// mover's frame, "global" the landblock's, and "localspace" that of the obstacle being tested.
 #[derive(Clone, Debug, Default, Fields)]
+#[field(irregular)]
 pub struct SpherePath {
     pub num_sphere: usize,
     pub local_sphere: [Sphere; 2],
@@ -100,7 +101,7 @@ impl SpherePath {
     }
 
     /// Clears the flags and cells.
-    #[retail(SPHEREPATH::init, 0x0050_C330, 0x0050_CE00)]
+    #[retail(SPHEREPATH::init, 0x0050_C330, 0x0050_CE00, vectors)]
     #[inline]
     pub fn init(&mut self) {
         self.num_sphere = 0;
@@ -126,7 +127,7 @@ impl SpherePath {
     }
 
     /// Takes the mover's first two spheres, scaled.
-    #[retail(SPHEREPATH::init_sphere, 0x0050_C670)]
+    #[retail(SPHEREPATH::init_sphere, 0x0050_C670, vectors)]
     pub fn init_sphere(&mut self, sphere: &[Sphere], scale: F32) {
         self.num_sphere = sphere.len().min(2);
         for (local, given) in self.local_sphere.iter_mut().zip(sphere) {
@@ -143,7 +144,7 @@ impl SpherePath {
     }
 
     /// Takes the ends of the sweep. With no beginning it is a placement.
-    #[retail(SPHEREPATH::init_path, 0x0050_CE20)]
+    #[retail(SPHEREPATH::init_path, 0x0050_CE20, vectors)]
     pub fn init_path(
         &mut self,
         begin_cell: Option<CellRef>,
@@ -164,7 +165,12 @@ impl SpherePath {
     }
 
     /// Works out the spheres' centres at the good position.
-    #[retail(SPHEREPATH::cache_global_curr_center, 0x0050_C740, 0x0050_D210)]
+    #[retail(
+        SPHEREPATH::cache_global_curr_center,
+        0x0050_C740,
+        0x0050_D210,
+        vectors
+    )]
     pub fn cache_global_curr_center(&mut self) {
         let frame = &self.curr_pos.frame;
         for i in self.spheres() {
@@ -179,7 +185,7 @@ impl SpherePath {
     }
 
     /// Moves the trial spheres by an offset, or with none works them out afresh.
-    #[retail(SPHEREPATH::cache_global_sphere, 0x0050_C810, 0x0050_D2E0)]
+    #[retail(SPHEREPATH::cache_global_sphere, 0x0050_C810, 0x0050_D2E0, vectors)]
     #[inline]
     pub fn cache_global_sphere(&mut self, offset: Option<Vec3>) {
         if let Some(offset) = offset {
@@ -205,7 +211,7 @@ impl SpherePath {
     }
 
     /// Carries the spheres into the space of an obstacle at `p`.
-    #[retail(SPHEREPATH::cache_localspace_sphere, 0x0050_C9D0, 0x0050_D4A0)]
+    #[retail(SPHEREPATH::cache_localspace_sphere, 0x0050_C9D0, 0x0050_D4A0, vectors)]
     pub fn cache_localspace_sphere(&mut self, p: &Position, scale: F32) {
         let shrink = (1.0 / scale).store();
         for i in self.spheres() {
@@ -228,7 +234,8 @@ impl SpherePath {
     #[retail(
         SPHEREPATH::get_curr_pos_check_pos_block_offset,
         0x0050_9FD0,
-        0x0050_AAA0
+        0x0050_AAA0,
+        vectors
     )]
     #[inline]
     pub fn get_curr_pos_check_pos_block_offset(&self) -> Vec3 {
@@ -236,7 +243,7 @@ impl SpherePath {
     }
 
     /// Sets the trial position.
-    #[retail(SPHEREPATH::set_check_pos, 0x0050_A8B0, 0x0050_B380)]
+    #[retail(SPHEREPATH::set_check_pos, 0x0050_A8B0, 0x0050_B380, vectors)]
     pub fn set_check_pos(&mut self, p: Position, cell: Option<CellRef>) {
         self.check_pos = p;
         self.check_cell = cell;
@@ -245,7 +252,7 @@ impl SpherePath {
     }
 
     /// Moves the trial position.
-    #[retail(SPHEREPATH::add_offset_to_check_pos, 0x0050_9D10, 0x0050_A7E0)]
+    #[retail(SPHEREPATH::add_offset_to_check_pos, 0x0050_9D10, 0x0050_A7E0, vectors)]
     pub fn add_offset_to_check_pos(&mut self, offset: Vec3) {
         self.cell_array_valid = false;
         self.check_pos.frame.origin = (self.check_pos.frame.origin + offset).store();
@@ -253,7 +260,7 @@ impl SpherePath {
     }
 
     /// Moves the trial position. Retail's spheres call this copy, with a radius that it ignores.
-    #[retail(SPHEREPATH::add_offset_to_check_pos, 0x0053_6A60, 0x0053_77A0)]
+    #[retail(SPHEREPATH::add_offset_to_check_pos, 0x0053_6A60, 0x0053_77A0, vectors)]
     pub fn add_sphere_offset_to_check_pos(&mut self, offset: Vec3) {
         self.cell_array_valid = false;
         self.check_pos.frame.origin = (self.check_pos.frame.origin + offset).store();
@@ -261,7 +268,7 @@ impl SpherePath {
     }
 
     /// Restates the trial position in another cell, and outdoors in that cell's landblock.
-    #[retail(SPHEREPATH::adjust_check_pos, 0x0050_CC00, 0x0050_D6D0)]
+    #[retail(SPHEREPATH::adjust_check_pos, 0x0050_CC00, 0x0050_D6D0, vectors)]
     pub fn adjust_check_pos(&mut self, cell_id: CellId) {
         if !cell_id.is_indoors() {
             let offset = landdefs::get_block_offset(cell_id, self.check_pos.objcell_id);
@@ -272,7 +279,7 @@ impl SpherePath {
     }
 
     /// Remembers the trial position.
-    #[retail(SPHEREPATH::save_check_pos, 0x0050_A880, 0x0050_B350)]
+    #[retail(SPHEREPATH::save_check_pos, 0x0050_A880, 0x0050_B350, vectors)]
     #[inline]
     pub fn save_check_pos(&mut self) {
         self.backup_cell = self.check_cell;
@@ -280,7 +287,7 @@ impl SpherePath {
     }
 
     /// Goes back to the remembered trial position.
-    #[retail(SPHEREPATH::restore_check_pos, 0x0050_B100, 0x0050_BBD0)]
+    #[retail(SPHEREPATH::restore_check_pos, 0x0050_B100, 0x0050_BBD0, vectors)]
     pub fn restore_check_pos(&mut self) {
         self.check_pos = self.backup_check_pos;
         self.check_cell = self.backup_cell;

@@ -8,13 +8,13 @@ use crate::shapes::{Polygon, Sphere};
 #[retail]
 impl SpherePath {
     /// Whether a normal's Z is level enough for the probe that is running.
-    #[retail(SPHEREPATH::is_walkable_allowable, 0x0053_68D0, 0x0053_7610)]
+    #[retail(SPHEREPATH::is_walkable_allowable, 0x0053_68D0, 0x0053_7610, vectors)]
     pub fn is_walkable_allowable(&self, zval: F32) -> bool {
         zval > self.walkable_allowance
     }
 
     /// Arms the landing probe.
-    #[retail(SPHEREPATH::set_collide, 0x0053_78A0, 0x0053_85E0)]
+    #[retail(SPHEREPATH::set_collide, 0x0053_78A0, 0x0053_85E0, vectors)]
     pub fn set_collide(&mut self, collision_normal: Vec3) {
         self.collide = true;
         self.save_check_pos();
@@ -23,7 +23,7 @@ impl SpherePath {
     }
 
     /// Notes a polygon touched while moving away from its face, by the foot if `step_up`.
-    #[retail(SPHEREPATH::set_neg_poly_hit, 0x0053_98E0, 0x0053_A640)]
+    #[retail(SPHEREPATH::set_neg_poly_hit, 0x0053_98E0, 0x0053_A640, vectors)]
     pub fn set_neg_poly_hit(&mut self, step_up: bool, collision_normal: Vec3) {
         self.neg_step_up = step_up;
         self.neg_poly_hit = true;
@@ -41,13 +41,13 @@ impl SpherePath {
     }
 
     /// Notes where the foot is in the floor polygon's space.
-    #[retail(SPHEREPATH::set_walkable_check_pos, 0x0050_9CE0, 0x0050_A7B0)]
+    #[retail(SPHEREPATH::set_walkable_check_pos, 0x0050_9CE0, 0x0050_A7B0, vectors)]
     pub fn set_walkable_check_pos(&mut self, sphere: Sphere) {
         self.walkable_check_pos = sphere;
     }
 
     /// The floor polygon's space.
-    #[retail(SPHEREPATH::get_walkable_pos, 0x0050_A8F0, 0x0050_B3C0)]
+    #[retail(SPHEREPATH::get_walkable_pos, 0x0050_A8F0, 0x0050_B3C0, vectors)]
     pub fn get_walkable_pos(&self) -> Position {
         self.walkable_pos
     }
@@ -58,7 +58,7 @@ impl SpherePath {
 
     /// Whether the floor polygon, if any, lies under the middle of the foot. The radius stays halved.
     #[retail(SPHEREPATH::check_walkables, 0x0050_C3E0, 0x0050_CEB0)]
-    pub fn check_walkables(&mut self, polygons: &[Polygon]) -> bool {
+    pub fn check_walkables(&mut self, #[field(skip)] polygons: &[Polygon]) -> bool {
         let Some(walkable) = self.walkable_polygon(polygons) else {
             return true;
         };
@@ -67,7 +67,7 @@ impl SpherePath {
     }
 
     /// Slides along a face that could not be stepped over.
-    #[retail(SPHEREPATH::step_up_slide, 0x0050_C3B0, 0x0050_CE80)]
+    #[retail(SPHEREPATH::step_up_slide, 0x0050_C3B0, 0x0050_CE80, vectors)]
     pub fn step_up_slide(&mut self, collisions: &mut CollisionInfo) -> TransitionState {
         collisions.drop_contact_plane();
         self.step_up = false;
@@ -82,7 +82,7 @@ impl SpherePath {
     #[retail(SPHEREPATH::precipice_slide, 0x0050_CC80, 0x0050_D750)]
     pub fn precipice_slide(
         &mut self,
-        polygons: &[Polygon],
+        #[field(skip)] polygons: &[Polygon],
         collisions: &mut CollisionInfo,
     ) -> TransitionState {
         let mut normal = Vec3::ZERO;

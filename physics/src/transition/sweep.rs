@@ -18,7 +18,7 @@ impl Transition {
     }
 
     /// Cuts the move into steps no longer than the foot's radius.
-    #[retail(CTransition::calc_num_steps, 0x0050_A0B0, 0x0050_AB80)]
+    #[retail(CTransition::calc_num_steps, 0x0050_A0B0, 0x0050_AB80, vectors)]
     pub fn calc_num_steps(
         &self,
         offset: &mut Vec3,

@@ -10,7 +10,7 @@ use crate::shapes::Sphere;
 #[retail]
 impl Transition {
     /// Keeps a good step and reverts any other, then brings contact and the ladder up to date.
-    #[retail(CTransition::validate_transition, 0x0050_AA70, 0x0050_B540)]
+    #[retail(CTransition::validate_transition, 0x0050_AA70, 0x0050_B540, vectors)]
     pub fn validate_transition(
         &mut self,
         scene: &Scene,

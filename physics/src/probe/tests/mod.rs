@@ -173,8 +173,8 @@ fn a_run_that_spins_or_recurses_has_no_result() {
 fn a_derived_adapter_runs_a_vector() {
     let input = json!({"this": {"m_place": 9.0, "cell": "0xA9B40001"}, "Stride": 4.0});
     let this = json!({"m_place": 11.0, "cell": "0xA9B40001", "steps": 1, "span": null});
-    let expected = json!({"return": "COLLIDED", "this": this});
-    assert_eq!(call_vector(ADVANCE, &input), Ok(expected));
+    let out = call_vector(ADVANCE, &input).unwrap();
+    assert_eq!((&out["return"], &out["this"]), (&json!("COLLIDED"), &this));
 }
 
 #[test]

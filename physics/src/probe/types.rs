@@ -1,0 +1,228 @@
+//! How probes see the types that cannot derive it.
+
+use super::fields::{Irregular, read};
+use super::number::{Lanes, Number};
+use super::scalars::Hex;
+use super::{FieldError, Fields, Return, ToValue};
+use crate::annotation::Fields;
+use crate::cells::{CellInfo, CellRef};
+use crate::math::{CellId, F32, Frame, Plane, Quat, Store, Vec3, Wide};
+use crate::motion::{Command, JumpError, MotionInterp, MovementManager};
+use crate::object::{PhysicsObj, PlaceFlags, State, Transient};
+use crate::scene::Scene;
+use crate::transition::{CollisionInfo, ObjectState, SpherePath};
+use serde_json::Value;
+
+/// Implements `ToValue` and `Fields` by way of another type that has them.
+macro_rules! written_as {
+    ($type:ty, $written:ty, $to:expr, $from:expr) => {
+        impl ToValue for $type {
+            fn to_value(&self) -> Value {
+                let to: fn(&Self) -> $written = $to;
+                to(self).to_value()
+            }
+        }
+
+        impl Fields for $type {
+            fn assign(&mut self, value: &Value) -> Result<(), FieldError> {
+                let from: fn($written) -> Self = $from;
+                *self = from(read(value)?);
+                Ok(())
+            }
+        }
+    };
+}
+
+#[derive(Default, Fields)]
+#[field(array)]
+struct Three(F32, F32, F32);
+
+#[derive(Default, Fields)]
+#[field(array)]
+struct Four(F32, F32, F32, F32);
+
+written_as!(F32, f32, |real| real.0, F32);
+written_as!(CellId, Hex, |id| Hex(id.0), |hex| CellId(hex.0));
+written_as!(Command, Hex, |command| Hex(command.0), |hex| Command(hex.0));
+written_as!(Vec3, Three, |v| Three(v.x, v.y, v.z), |Three(x, y, z)| {
+    Vec3::new(x, y, z)
+});
+written_as!(Quat, Four, |q| Four(q.w, q.x, q.y, q.z), |Four(
+    w,
+    x,
+    y,
+    z,
+)| {
+    Quat { w, x, y, z }
+});
+written_as!(
+    Plane,
+    Four,
+    |&Plane { normal, d }| Four(normal.x, normal.y, normal.z, d),
+    |Four(x, y, z, d)| Plane {
+        normal: Vec3::new(x, y, z),
+        d
+    }
+);
+// A vector's cell pointers are only ever copied and compared.
+written_as!(CellRef, CellId, |cell| cell.id, |id| CellRef {
+    index: id.0,
+    id
+});
+written_as!(CellInfo, CellId, |info| info.cell_id, |cell_id| CellInfo {
+    cell_id,
+    cell: None
+});
+
+/// All that probes see of the scene is `Timer::cur_time`.
+impl ToValue for Scene {
+    fn to_value(&self) -> Value {
+        self.cur_time.to_value()
+    }
+}
+
+impl Fields for Scene {
+    fn assign(&mut self, value: &Value) -> Result<(), FieldError> {
+        self.cur_time.assign(value)
+    }
+}
+
+macro_rules! bit_sets {
+    ($($flags:ty),*) => {$(
+        written_as!($flags, Hex, |flags| Hex(flags.bits()), |hex| Self::from_bits_retain(hex.0));
+
+        impl Number for $flags {
+            fn lanes(&self) -> Lanes {
+                self.bits().lanes()
+            }
+
+            fn from_lanes(lanes: Lanes) -> Option<Self> {
+                u32::from_lanes(lanes).map(Self::from_bits_retain)
+            }
+
+            fn returned(&self) -> Return {
+                self.bits().returned()
+            }
+        }
+    )*};
+}
+
+bit_sets!(State, Transient, PlaceFlags, ObjectState);
+
+impl Number for F32 {
+    const IS_REAL: bool = true;
+
+    fn lanes(&self) -> Lanes {
+        self.0.lanes()
+    }
+
+    fn from_lanes(lanes: Lanes) -> Option<Self> {
+        Some(lanes[0].store())
+    }
+}
+
+impl Number for Wide {
+    fn lanes(&self) -> Lanes {
+        [self.x, self.y, self.z]
+    }
+
+    fn from_lanes([x, y, z]: Lanes) -> Option<Self> {
+        Some(Self { x, y, z })
+    }
+}
+
+impl Number for Vec3 {
+    fn lanes(&self) -> Lanes {
+        Wide::from(*self).lanes()
+    }
+
+    fn from_lanes(lanes: Lanes) -> Option<Self> {
+        Wide::from_lanes(lanes).map(Wide::store)
+    }
+}
+
+/// Retail's error code, where 0 is success. Any other number makes up a refusal.
+impl Number for Result<(), JumpError> {
+    fn lanes(&self) -> Lanes {
+        self.map_or_else(|error| error as i32, |()| 0).lanes()
+    }
+
+    fn from_lanes(lanes: Lanes) -> Option<Self> {
+        let refusal = Err(JumpError::CannotMove);
+        Some(if lanes[0] == 0.0 { Ok(()) } else { refusal })
+    }
+
+    fn returned(&self) -> Return {
+        Return::Integer(self.lanes()[0] as i64)
+    }
+}
+
+impl ToValue for Result<(), JumpError> {
+    fn to_value(&self) -> Value {
+        self.returned().into()
+    }
+}
+
+impl ToValue for Frame {
+    fn to_value(&self) -> Value {
+        serde_json::json!({"origin": self.origin.to_value(), "quat": self.quat.to_value()})
+    }
+}
+
+impl Fields for Frame {
+    fn assign(&mut self, value: &Value) -> Result<(), FieldError> {
+        super::fields::assign_object(self, value)
+    }
+
+    fn assign_field(&mut self, key: &str, value: &Value) -> Option<Result<(), FieldError>> {
+        match key {
+            "origin" => Some(self.origin.assign(value)),
+            "quat" => Some(self.quat.assign(value).map(|()| self.cache())),
+            _ => None,
+        }
+    }
+}
+
+impl Irregular for SpherePath {
+    fn amend(&self, object: &mut Value) {
+        let per_sphere = [
+            "local_sphere",
+            "global_sphere",
+            "global_curr_center",
+            "localspace_sphere",
+            "localspace_curr_center",
+        ];
+        for key in per_sphere {
+            if let Value::Array(items) = &mut object[key] {
+                items.truncate(self.num_sphere);
+            }
+        }
+    }
+}
+
+impl Irregular for CollisionInfo {
+    fn amend(&self, object: &mut Value) {
+        object["num_collide_object"] = self.collide_object.len().into();
+    }
+
+    /// The objects themselves are in no scene, so they are never found.
+    fn assign_extra(&mut self, key: &str, value: &Value) -> Option<Result<(), FieldError>> {
+        let resize = |count: u8| {
+            self.collide_object
+                .resize_with(count.into(), Default::default)
+        };
+        (key == "num_collide_object").then(|| read(value).map(resize))
+    }
+}
+
+impl Irregular for PhysicsObj {
+    fn amend(&self, object: &mut Value) {
+        object["has_movement_manager"] = self.movement_manager.is_some().to_value();
+    }
+
+    fn assign_extra(&mut self, key: &str, value: &Value) -> Option<Result<(), FieldError>> {
+        let manager = || MovementManager::Interpreted(MotionInterp::default());
+        let set = |has_one: bool| self.movement_manager = has_one.then(manager);
+        (key == "has_movement_manager").then(|| read(value).map(set))
+    }
+}
