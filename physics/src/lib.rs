@@ -34,6 +34,12 @@
 //! features there is no I/O and no global state, so worlds on different threads never meet.
 
 #![warn(missing_docs)]
+// A sweep can pass through NaN and recover, as when a step down meets a sphere with the head alone.
+#![allow(
+    clippy::neg_cmp_op_on_partial_ord,
+    clippy::manual_range_contains,
+    reason = "the sense of each of retail's comparisons decides where a NaN goes"
+)]
 
 mod annotation;
 mod api;

@@ -158,7 +158,7 @@ impl EnvCell {
                 let stays_inside = if portal.portal_side == Sidedness::Negative {
                     distance < -reach
                 } else {
-                    distance > reach
+                    !(distance <= reach)
                 };
                 if stays_inside
                     || portal.plane.intersect_box(&self.local_box(part)) == portal.portal_side

@@ -41,7 +41,7 @@ impl Plane {
     #[inline]
     pub fn which_side(&self, v: Vec3, epsilon: F32) -> Sidedness {
         let distance = self.distance(v);
-        if distance > epsilon {
+        if !(distance <= epsilon) {
             Sidedness::Positive
         } else if distance >= -epsilon {
             Sidedness::InPlane

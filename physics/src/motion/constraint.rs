@@ -58,7 +58,7 @@ impl ConstraintManager {
             .transient_state
             .contains(Transient::CONTACT)
         {
-            if used >= max {
+            if !(used < max) {
                 offset.origin = Vec3::ZERO;
             } else if used > start {
                 offset.origin.scale(((max - used) / (max - start)).store());

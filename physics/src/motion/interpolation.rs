@@ -94,7 +94,7 @@ impl InterpolationManager {
         keep_heading: bool,
     ) {
         let last = self.position_queue.back().unwrap_or(&physics_obj.position);
-        if physics_obj.get_autonomy_blip_distance(is_player_object) < last.distance(p).store() {
+        if !(physics_obj.get_autonomy_blip_distance(is_player_object) >= last.distance(p).store()) {
             // This goes by the `keep_heading` of the call before.
             self.enqueue(physics_obj, *p);
             self.node_fail_counter = 4;

@@ -110,7 +110,7 @@ impl PhysicsObj {
             .transient_state
             .set(Transient::WATER_CONTACT, info.contact_plane_is_water != 0);
         if info.contact_plane_valid {
-            let is_walkable = self.contact_plane.normal.z >= FLOOR_Z;
+            let is_walkable = !(self.contact_plane.normal.z < FLOOR_Z);
             self.set_on_walkable(is_walkable, scene.cur_time);
         } else {
             self.leave_walkable(scene.cur_time);

@@ -68,7 +68,7 @@ impl CylSphere {
             return Ok;
         }
         let drop = path.step_down_amt * path.walk_interp;
-        if drop.abs() < EPSILON {
+        if !(drop.abs() >= EPSILON) {
             return Collided;
         }
         let lift = self.height + check_pos.radius - disp.z;

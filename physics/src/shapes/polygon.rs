@@ -88,11 +88,11 @@ impl Polygon {
     )]
     pub fn adjust_sphere_to_poly(&self, check_pos: Sphere, curr_pos: Vec3, movement: Vec3) -> f64 {
         let distance = self.plane.distance(curr_pos).store();
-        if check_pos.radius > distance.abs() {
+        if !(check_pos.radius <= distance.abs()) {
             return 1.0;
         }
         let closing = self.plane.normal.dot_zyx(movement);
-        if closing.abs() < EPSILON {
+        if !(closing.abs() >= EPSILON) {
             return 0.0;
         }
         let radius = if distance <= 0.0 {
@@ -113,7 +113,7 @@ impl Polygon {
     ) -> bool {
         let distance = self.plane.distance(valid_pos.center);
         let closing = self.plane.normal.dot_zyx(movement);
-        let overlap = if closing > EPSILON {
+        let overlap = if !(closing <= EPSILON) {
             -valid_pos.radius - distance
         } else if closing < -EPSILON {
             distance - valid_pos.radius
@@ -169,7 +169,7 @@ impl Polygon {
         if touches {
             *struck_poly = Some(self);
         }
-        touches && self.plane.normal.dot_zyx(movement) < 0.0
+        touches && !(self.plane.normal.dot_zyx(movement) >= 0.0)
     }
 
     /// Whether a sphere touches.

@@ -90,7 +90,7 @@ impl Polygon {
         let mut inside = true;
         for ends in self.edges() {
             let test = EdgeTest::new(ends, self.plane.normal, *contact_pt);
-            if test.depth < 0.0 {
+            if !(test.depth >= 0.0) {
                 if test.is_out_of_reach(section_squared) {
                     return false;
                 }
@@ -122,8 +122,7 @@ impl Polygon {
         let normal = self.plane.normal;
         let distance = self.plane.distance(object.center);
         let radius = object.radius - EPSILON;
-        let reaches_plane = radius >= distance.abs();
-        if !reaches_plane {
+        if !(radius >= distance.abs()) {
             return false;
         }
         let section_squared = (radius * radius - distance * distance).store();
@@ -168,7 +167,7 @@ impl Polygon {
         let mut inside = true;
         for ends in self.edges() {
             let test = EdgeTest::new(ends, self.plane.normal, center);
-            if test.depth < 0.0 {
+            if !(test.depth >= 0.0) {
                 if test.is_out_of_reach(radius_squared) {
                     return false;
                 }
@@ -200,7 +199,7 @@ impl Polygon {
         let mut inside = true;
         for ends in self.edges() {
             let test = EdgeTest::new(ends, self.plane.normal, center);
-            if test.depth < 0.0 {
+            if !(test.depth >= 0.0) {
                 if test.is_out_of_reach(radius_squared) {
                     return false;
                 }

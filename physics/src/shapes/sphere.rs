@@ -132,7 +132,7 @@ impl Sphere {
         let reach = (radsum + EPSILON).store();
         let movement = path.movement(curr_center, check_pos.center).store();
         let time = Sphere::find_time_of_collision(movement, old_disp, reach);
-        if !(EPSILON..=1.0).contains(&time) {
+        if time < EPSILON || time > 1.0 {
             return Collided;
         }
         let back = (movement * time).round_yz() - movement;

@@ -150,7 +150,7 @@ impl ObjectInfo {
         if height > EPSILON {
             return Ok;
         }
-        let submerged = height < -EPSILON;
+        let submerged = !(height >= -EPSILON);
         if submerged && path.check_walkable {
             return Collided;
         }
