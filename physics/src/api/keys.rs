@@ -133,7 +133,7 @@ impl ObjectMut<'_> {
         let object = self.get().0;
         match &object.movement_manager {
             Some(MovementManager::Interpreted(interp)) => {
-                interp.contact_allows_move(object, command)
+                interp.contact_allows_move(Some(object), command)
             }
             _ => true,
         }

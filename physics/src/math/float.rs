@@ -3,11 +3,13 @@
 use std::cmp::Ordering;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
+use crate::annotation::Fields;
+
 /// Retail's tolerance for nearly everything.
 pub const EPSILON: f64 = F32(0.0002).wide();
 
 /// A stored `float`. Arithmetic on it gives `f64`, so a forgotten rounding does not compile.
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Fields)]
 pub struct F32(pub f32);
 
 impl F32 {

@@ -1,9 +1,10 @@
 //! `Frame`: an origin and a rotation, and carrying points between frames.
 
 use super::{Dot, EPSILON, F32, Store, Vec3, Wide};
-use crate::annotation::retail;
+use crate::annotation::{Fields, retail};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Fields)]
+#[field(array)]
 pub struct Quat {
     pub w: F32,
     pub x: F32,

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::real::floor_to_int;
 use super::{EPSILON, F32, Store, Vec3, Wide};
-use crate::annotation::retail;
+use crate::annotation::{Fields, retail};
 
 /// The side of a land cell, in metres.
 pub const CELL_LENGTH: f64 = 24.0;
@@ -17,8 +17,8 @@ const MAP_CELLS: i32 = 2040;
 ///
 /// Land cells are numbered `0x0001` to `0x0040`, indoor cells from `0x0100`, and `0xFFFF` is the
 /// landblock itself. Zero is no cell.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct CellId(pub u32);
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Fields)]
+pub struct CellId(#[field(hex)] pub u32);
 
 impl CellId {
     pub(crate) const NONE: Self = Self(0);

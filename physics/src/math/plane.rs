@@ -27,7 +27,7 @@ impl Plane {
     }
 
     /// The plane through a point.
-    #[retail(Plane::Plane, 0x0053_6A20, 0x0053_7760, vectors)]
+    #[retail(Plane::Plane, 0x0053_6A20, 0x0053_7760)]
     #[inline]
     pub fn new(normal: Vec3, point: Vec3) -> Plane {
         Plane {

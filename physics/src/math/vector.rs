@@ -1,10 +1,11 @@
 //! `Vector3`: the vector functions that the client calls out of line.
 
 use super::{Dot, EPSILON, F32, Store, Wide, real};
-use crate::annotation::retail;
+use crate::annotation::{Fields, retail};
 
 /// A stored vector. Its operators give a [`Wide`].
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Fields)]
+#[field(array)]
 pub struct Vec3 {
     pub x: F32,
     pub y: F32,

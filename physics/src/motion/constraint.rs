@@ -44,7 +44,10 @@ impl ConstraintManager {
 
     /// Shortens a grounded object's root motion by how much of the distance is used up.
     #[retail(ConstraintManager::adjust_offset, 0x0055_6180, 0x0055_6DA0, vectors)]
-    pub fn adjust_offset(&mut self, physics_obj: &PhysicsObj, offset: &mut Frame) {
+    pub fn adjust_offset(&mut self, physics_obj: Option<&PhysicsObj>, offset: &mut Frame) {
+        let Some(physics_obj) = physics_obj else {
+            return;
+        };
         if !self.is_constrained {
             return;
         }

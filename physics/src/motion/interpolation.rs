@@ -77,6 +77,7 @@ impl InterpolationManager {
         }
     }
 
+    #[retail(within = 0x0055_5B20)]
     fn enqueue(&mut self, physics_obj: &PhysicsObj, mut node: Position) {
         if self.keep_heading {
             node.frame.set_heading(physics_obj.get_heading().store());

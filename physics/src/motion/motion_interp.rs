@@ -14,8 +14,8 @@ const BACKWARD_FACTOR: F32 = F32(-0.65);
 const MAX_SIDESTEP_RATE: f64 = 3.0;
 
 /// One of the game's motion commands.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Command(pub u32);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Fields)]
+pub struct Command(#[field(hex)] pub u32);
 
 impl Command {
     /// No sidestep, or no turn.
@@ -253,7 +253,10 @@ impl MotionInterp {
 
     /// Whether a command may start now. In the air a creature can only turn, fall or die.
     #[retail(CMotionInterp::contact_allows_move, 0x0052_8240, 0x0052_8E50, vectors)]
-    pub fn contact_allows_move(&self, physics_obj: &PhysicsObj, motion: Command) -> bool {
+    pub fn contact_allows_move(&self, physics_obj: Option<&PhysicsObj>, motion: Command) -> bool {
+        let Some(physics_obj) = physics_obj else {
+            return false;
+        };
         matches!(
             motion,
             Command::TURN_RIGHT | Command::TURN_LEFT | Command::FALLING | Command::DEAD

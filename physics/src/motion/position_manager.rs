@@ -52,7 +52,7 @@ impl PositionManager {
             sticky.adjust_offset(scene, physics_obj, offset, quantum);
         }
         if let Some(constraint) = &mut self.constraint_manager {
-            constraint.adjust_offset(physics_obj, offset);
+            constraint.adjust_offset(Some(physics_obj), offset);
         }
     }
 

@@ -168,6 +168,7 @@ impl PhysicsObj {
 
     /// Takes the tick's rotation and none of its movement.
     #[inline]
+    #[retail(within = 0x0051_56B0)]
     fn turn_in_place(&mut self, wanted: Frame) {
         self.set_frame(&Frame {
             origin: self.position.frame.origin,

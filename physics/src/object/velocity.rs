@@ -65,12 +65,7 @@ impl PhysicsObj {
     }
 
     /// The integrator's velocity, in the object's own frame.
-    #[retail(
-        CPhysicsObj::get_local_physics_velocity,
-        0x0051_2140,
-        0x0051_2C10,
-        vectors
-    )]
+    #[retail(CPhysicsObj::get_local_physics_velocity, 0x0051_2140, 0x0051_2C10)]
     pub fn get_local_physics_velocity(&self) -> Vec3 {
         self.position.frame.local_xyz(self.body.velocity).store()
     }

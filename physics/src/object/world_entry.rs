@@ -8,6 +8,7 @@ use crate::scene::Scene;
 use crate::transition::Transition;
 
 /// Compares two of the server's wrapping counters.
+#[retail(within = 0x0051_6330)]
 fn is_older(stamp: u16, than: u16) -> bool {
     if stamp.abs_diff(than) > 0x7FFF {
         than < stamp

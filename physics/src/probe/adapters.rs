@@ -3,7 +3,8 @@
 use super::fields::read;
 use super::vector::{Adapted, Adapter, VectorCall};
 use super::{FieldError, ToValue};
-use crate::math::{Frame, Quat, Vec3};
+use crate::math::{Frame, Plane, Quat, Vec3};
+use crate::object::PhysicsObj;
 use crate::shapes::{Polygon, PolygonId};
 use crate::transition::{CollisionInfo, SpherePath};
 use serde_json::{Value, json};
@@ -12,8 +13,10 @@ pub(super) fn irregular(address: u32) -> Option<Adapter> {
     Some(match address {
         0x0050_C3E0 => check_walkables,
         0x0050_CC80 => precipice_slide,
+        0x0051_2140 => get_local_physics_velocity,
         0x0053_4DF0 => cache,
         0x0053_5080 => set_rotate,
+        0x0053_6A20 => plane,
         0x0053_94F0 => pos_hits_sphere,
         _ => return None,
     })
@@ -25,6 +28,19 @@ fn cache(call: &mut VectorCall) -> Adapted {
     frame.cache();
     let matrix = frame.axes.map(|axis| [axis.x, axis.y, axis.z]);
     call.output("this", json!({"m_fl2gv": matrix.as_flattened().to_value()}));
+    Ok(())
+}
+
+/// A constructor, whose result is `this`.
+fn plane(call: &mut VectorCall) -> Adapted {
+    let plane = Plane::new(call.argument("normal")?, call.argument("point")?);
+    call.output("this", plane.to_value());
+    Ok(())
+}
+
+fn get_local_physics_velocity(call: &mut VectorCall) -> Adapted {
+    let object: PhysicsObj = call.argument("this")?;
+    call.output("retval", object.get_local_physics_velocity().to_value());
     Ok(())
 }
 

@@ -52,14 +52,17 @@ pub(super) fn to_vector(mut arguments: Map<String, Value>) -> Map<String, Value>
     arguments
 }
 
-/// A probe that replaces those callees of `tested`, given the vector's `answers`.
-pub(super) fn stand_ins(tested: &Function, answers: Option<Value>) -> Result<Probe, FieldError> {
+/// Has a probe replace those callees of `tested`, given the vector's `answers`.
+pub(super) fn stand_ins(
+    mut probe: Probe,
+    tested: &Function,
+    answers: Option<Value>,
+) -> Result<Probe, FieldError> {
     weenie::take_jump_extent();
     let steps_up = answers.as_ref().and_then(|all| all.get(STEP_UP_NAME));
     let steps_up = steps_up.map(read::<bool>).transpose();
     let steps_up = steps_up.map_err(|error| error.within(STEP_UP_NAME).within("answers"))?;
     let counted = COUNTED.map(|(address, _)| (address, false));
-    let mut probe = Probe::new();
     for (address, answer) in counted
         .into_iter()
         .chain([(STEP_UP, steps_up == Some(true))])

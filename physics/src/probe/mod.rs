@@ -34,4 +34,4 @@ pub use number::Return;
 pub use registry::{Function, function_at, functions, sites};
 pub use session::{Call, Probe};
 pub use site::{Alteration, Domain, Site, SiteKind, Switch};
-pub use vector::{VectorError, blank_vector, call_vector};
+pub use vector::{VectorError, blank_vector, call_vector, call_vector_under};

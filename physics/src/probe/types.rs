@@ -1,78 +1,55 @@
 //! How probes see the types that cannot derive it.
 
-use super::fields::{Irregular, read};
+use super::fields::{Irregular, assign_list, assign_object, read};
 use super::number::{Lanes, Number};
 use super::scalars::Hex;
 use super::{FieldError, Fields, Return, ToValue};
-use crate::annotation::Fields;
 use crate::cells::{CellInfo, CellRef};
-use crate::math::{CellId, F32, Frame, Plane, Quat, Store, Vec3, Wide};
-use crate::motion::{Command, JumpError, MotionInterp, MovementManager};
+use crate::math::{F32, Frame, Plane, Store, Vec3, Wide};
+use crate::motion::{JumpError, MotionInterp, MovementManager};
 use crate::object::{PhysicsObj, PlaceFlags, State, Transient};
 use crate::scene::Scene;
 use crate::transition::{CollisionInfo, ObjectState, SpherePath};
 use serde_json::Value;
 
-/// Implements `ToValue` and `Fields` by way of another type that has them.
-macro_rules! written_as {
-    ($type:ty, $written:ty, $to:expr, $from:expr) => {
-        impl ToValue for $type {
-            fn to_value(&self) -> Value {
-                let to: fn(&Self) -> $written = $to;
-                to(self).to_value()
-            }
-        }
-
-        impl Fields for $type {
-            fn assign(&mut self, value: &Value) -> Result<(), FieldError> {
-                let from: fn($written) -> Self = $from;
-                *self = from(read(value)?);
-                Ok(())
-            }
-        }
-    };
+impl ToValue for Plane {
+    fn to_value(&self) -> Value {
+        let Self { normal, d } = *self;
+        [normal.x, normal.y, normal.z, d].to_value()
+    }
 }
 
-#[derive(Default, Fields)]
-#[field(array)]
-struct Three(F32, F32, F32);
-
-#[derive(Default, Fields)]
-#[field(array)]
-struct Four(F32, F32, F32, F32);
-
-written_as!(F32, f32, |real| real.0, F32);
-written_as!(CellId, Hex, |id| Hex(id.0), |hex| CellId(hex.0));
-written_as!(Command, Hex, |command| Hex(command.0), |hex| Command(hex.0));
-written_as!(Vec3, Three, |v| Three(v.x, v.y, v.z), |Three(x, y, z)| {
-    Vec3::new(x, y, z)
-});
-written_as!(Quat, Four, |q| Four(q.w, q.x, q.y, q.z), |Four(
-    w,
-    x,
-    y,
-    z,
-)| {
-    Quat { w, x, y, z }
-});
-written_as!(
-    Plane,
-    Four,
-    |&Plane { normal, d }| Four(normal.x, normal.y, normal.z, d),
-    |Four(x, y, z, d)| Plane {
-        normal: Vec3::new(x, y, z),
-        d
+impl Fields for Plane {
+    fn assign(&mut self, value: &Value) -> Result<(), FieldError> {
+        let Vec3 { x, y, z } = &mut self.normal;
+        assign_list(&mut [x, y, z, &mut self.d], value)
     }
-);
-// A vector's cell pointers are only ever copied and compared.
-written_as!(CellRef, CellId, |cell| cell.id, |id| CellRef {
-    index: id.0,
-    id
-});
-written_as!(CellInfo, CellId, |info| info.cell_id, |cell_id| CellInfo {
-    cell_id,
-    cell: None
-});
+}
+
+impl ToValue for CellRef {
+    fn to_value(&self) -> Value {
+        self.id.to_value()
+    }
+}
+
+/// A vector's cell pointers are only ever copied and compared.
+impl Fields for CellRef {
+    fn assign(&mut self, value: &Value) -> Result<(), FieldError> {
+        self.id.assign(value)
+    }
+}
+
+impl ToValue for CellInfo {
+    fn to_value(&self) -> Value {
+        self.cell_id.to_value()
+    }
+}
+
+impl Fields for CellInfo {
+    fn assign(&mut self, value: &Value) -> Result<(), FieldError> {
+        self.cell_id.assign(value)
+    }
+}
 
 /// All that probes see of the scene is `Timer::cur_time`.
 impl ToValue for Scene {
@@ -89,7 +66,18 @@ impl Fields for Scene {
 
 macro_rules! bit_sets {
     ($($flags:ty),*) => {$(
-        written_as!($flags, Hex, |flags| Hex(flags.bits()), |hex| Self::from_bits_retain(hex.0));
+        impl ToValue for $flags {
+            fn to_value(&self) -> Value {
+                Hex(self.bits()).to_value()
+            }
+        }
+
+        impl Fields for $flags {
+            fn assign(&mut self, value: &Value) -> Result<(), FieldError> {
+                *self = Self::from_bits_retain(read::<Hex>(value)?.0);
+                Ok(())
+            }
+        }
 
         impl Number for $flags {
             fn lanes(&self) -> Lanes {
@@ -171,7 +159,7 @@ impl ToValue for Frame {
 
 impl Fields for Frame {
     fn assign(&mut self, value: &Value) -> Result<(), FieldError> {
-        super::fields::assign_object(self, value)
+        assign_object(self, value)
     }
 
     fn assign_field(&mut self, key: &str, value: &Value) -> Option<Result<(), FieldError>> {

@@ -1,7 +1,7 @@
 //! Runs one function on the `in` of a vector.
 
 use super::hook::View;
-use super::{FieldError, Fields, conventions, function_at};
+use super::{FieldError, Fields, Probe, conventions, function_at};
 use serde_json::{Map, Value};
 use std::fmt;
 
@@ -36,7 +36,7 @@ impl fmt::Display for VectorError {
             Self::NoAdapter(name) => {
                 write!(
                     f,
-                    "{name} has no vectors, since it cannot run without a world"
+                    "{name} has no vectors, since it cannot run without geometry or other objects"
                 )
             }
             Self::Input(error) => write!(f, "in `in`, {error}"),
@@ -56,11 +56,28 @@ impl std::error::Error for VectorError {}
 /// # Errors
 /// If there is no such function or adapter, or `input` does not fit it.
 pub fn call_vector(address: u32, input: &Value) -> Result<Value, VectorError> {
+    call_vector_under(Probe::new(), address, input).map(|(out, _)| out)
+}
+
+/// [`call_vector`] under a probe, which is given back with what it saw.
+///
+/// # Errors
+/// As for [`call_vector`].
+pub fn call_vector_under(
+    probe: Probe,
+    address: u32,
+    input: &Value,
+) -> Result<(Value, Probe), VectorError> {
     let Value::Object(input) = input else {
         return Err(VectorError::Input(FieldError::expected("an object", input)));
     };
-    let call = run(address, conventions::from_vector(input.clone()), None)?;
-    Ok(conventions::to_vector(call.out).into())
+    let (call, probe) = run(
+        probe,
+        address,
+        conventions::from_vector(input.clone()),
+        None,
+    )?;
+    Ok((conventions::to_vector(call.out).into(), probe))
 }
 
 /// An `in` for the function at `address`, with every field at its default.
@@ -68,15 +85,16 @@ pub fn call_vector(address: u32, input: &Value) -> Result<Value, VectorError> {
 /// # Errors
 /// If there is no such function or adapter.
 pub fn blank_vector(address: u32) -> Result<Value, VectorError> {
-    let call = run(address, Map::new(), Some(Map::new()))?;
+    let (call, _) = run(Probe::new(), address, Map::new(), Some(Map::new()))?;
     Ok(conventions::to_vector(call.blank.unwrap_or_default()).into())
 }
 
 fn run(
+    probe: Probe,
     address: u32,
     arguments: Map<String, Value>,
     blank: Option<Map<String, Value>>,
-) -> Result<VectorCall, VectorError> {
+) -> Result<(VectorCall, Probe), VectorError> {
     let function = function_at(address).ok_or(VectorError::UnknownAddress(address))?;
     let adapter = function.adapter;
     let adapter = adapter.ok_or(VectorError::NoAdapter(function.name))?;
@@ -86,7 +104,7 @@ fn run(
         out: Map::new(),
         blank,
     };
-    let probe = conventions::stand_ins(function, call.take("answers"));
+    let probe = conventions::stand_ins(probe, function, call.take("answers"));
     let mut probe = probe.map_err(VectorError::Input)?;
     match probe.try_run(FUEL, || adapter(&mut call)) {
         Some(adapted) => adapted.map_err(VectorError::Input)?,
@@ -99,7 +117,7 @@ fn run(
     }
     let calls = conventions::replaced_calls(&probe);
     call.out.insert("calls".to_owned(), calls);
-    Ok(call)
+    Ok((call, probe))
 }
 
 /// An adapter's view of one vector.

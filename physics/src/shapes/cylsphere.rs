@@ -17,6 +17,7 @@ pub struct CylSphere {
 }
 
 /// The fraction of `movement` after which a point `old_disp` from the axis meets the side.
+#[retail(within = 0x0053_ACB0)]
 fn time_to_side(movement: Vec3, old_disp: Vec3, reach_squared: f64) -> Option<f64> {
     let speed_squared = movement.squared_xy();
     let approach = -movement.dot_xy(old_disp);

@@ -68,6 +68,7 @@ impl Transition {
         ts
     }
 
+    #[retail(within = 0x0050_BA50)]
     fn try_spot(&mut self, scene: &Scene) -> bool {
         self.collision_info.sliding_normal_valid = false;
         self.collision_info.drop_contact_plane();

@@ -114,7 +114,7 @@ impl Transition {
             if path.insert_type == InsertType::Transition {
                 path.add_offset_to_check_pos(global_offset);
                 let inserted = self.transitional_insert(scene, 3);
-                ts = self.validate_transition(scene, inserted);
+                ts = self.validate_transition(scene, inserted, &mut false);
                 if self.collision_info.frames_stationary_fall != 0 {
                     break;
                 }

@@ -15,7 +15,10 @@ impl Transition {
         &mut self,
         scene: &Scene,
         mut ts: TransitionState,
+        redo: &mut bool,
     ) -> TransitionState {
+        // Retail never asks for a step to be redone.
+        *redo = false;
         let (path, info) = (&mut self.sphere_path, &mut self.collision_info);
         let mut resets_ladder = false;
         if ts == TransitionState::Ok {
