@@ -15,7 +15,7 @@ pub use scenario::{
     ConstrainTo, Frame, InterpolateTo, Mover, Scenario, ScenarioFormat, SetPosition, WorldSource,
 };
 pub use stage::{Record, Refusal, Stage, StageError};
-pub use state::{State, StatePosition, narrow};
+pub use state::{Real, State, StatePosition, narrow};
 pub use value::{CylSphere, Hex, Pose, Position, Sphere};
 pub use world::{
     Building, BuildingPortal, Cell, CellPortal, GfxObj, Landblock, Node, Object, Part, Polygon,

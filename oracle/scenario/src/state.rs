@@ -57,7 +57,7 @@ impl StatePosition {
 
 /// A JSON number, or one of the three strings that stand for what JSON cannot write.
 #[derive(Clone, Copy)]
-struct Real<T>(T);
+pub struct Real<T>(pub T);
 
 impl<T: Copy + Into<f64> + Serialize> Serialize for Real<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -87,6 +87,11 @@ impl Visitor<'_> for RealVisitor {
 
     fn visit_f64<E: de::Error>(self, number: f64) -> Result<f64, E> {
         Ok(number)
+    }
+
+    /// What serde_json and JavaScript write for a float that is not finite.
+    fn visit_unit<E: de::Error>(self) -> Result<f64, E> {
+        Ok(f64::NAN)
     }
 
     fn visit_i64<E: de::Error>(self, number: i64) -> Result<f64, E> {

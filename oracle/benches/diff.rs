@@ -1,0 +1,96 @@
+//! The time and peak memory of whole `oracle` commands. Run with `cargo bench -p asheron-oracle`.
+//!
+//! Each command runs in a copy of this program, which reports its own peak as it ends.
+
+use std::env;
+use std::error::Error;
+use std::fs::{self, File};
+use std::path::Path;
+use std::process::{Command, ExitCode, Stdio};
+use std::time::Instant;
+
+use asheron_oracle::read::Library;
+use asheron_scenario::Frame;
+
+const CHILD: &str = "ORACLE_BENCH_CHILD";
+const ORACLE: &str = env!("CARGO_BIN_EXE_oracle");
+
+fn main() -> Result<ExitCode, Box<dyn Error>> {
+    if env::var_os(CHILD).is_some() {
+        let status = asheron_oracle::cli::main();
+        eprint!("{}", peak_memory().unwrap_or("unknown".to_owned()));
+        return Ok(status);
+    }
+    let folder = tempfile::tempdir()?;
+    env::set_current_dir(&folder)?;
+    measure("the bundled corpus", &["diff", "--exact"], Stdio::null())?;
+    for frames in [20_000, 200_000] {
+        write_long_scenario(frames)?;
+        let (scenario, trace) = ("long.scenario.json", "long.trace.jsonl");
+        let label = |what| format!("{frames} frames: {what}");
+        measure(
+            &label("run, which holds the scenario"),
+            &["run", scenario],
+            File::create(trace)?.into(),
+        )?;
+        measure(
+            &label("diff of that trace"),
+            &["diff", trace],
+            Stdio::null(),
+        )?;
+        let live = format!("\"{ORACLE}\" serve --no-calls");
+        measure(
+            &label("diff --live"),
+            &["diff", scenario, "--live", &live],
+            Stdio::null(),
+        )?;
+    }
+    env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn measure(label: &str, arguments: &[&str], stdout: Stdio) -> Result<(), Box<dyn Error>> {
+    let started = Instant::now();
+    let output = Command::new(env::current_exe()?)
+        .args(arguments)
+        .env(CHILD, "1")
+        .stdout(stdout)
+        .output()?;
+    let (seconds, stderr) = (
+        started.elapsed().as_secs_f64(),
+        String::from_utf8(output.stderr)?,
+    );
+    if !output.status.success() {
+        return Err(format!("{label}: {}: {stderr}", output.status).into());
+    }
+    println!("{label:48} {seconds:6.2} s  {stderr}");
+    Ok(())
+}
+
+/// Only Linux says.
+fn peak_memory() -> Option<String> {
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    let line = status.lines().find(|line| line.starts_with("VmHWM:"))?;
+    let kilobytes: f64 = line.split_whitespace().nth(1)?.parse().ok()?;
+    Some(format!("{:6.1} MB", kilobytes / 1024.0))
+}
+
+/// A mover that runs in a circle on open ground.
+fn write_long_scenario(frames: usize) -> Result<(), Box<dyn Error>> {
+    let library = Library::default();
+    let source = library
+        .bundled("friction-01")
+        .ok_or("friction-01 is not bundled")?;
+    let mut scenario = library.load(&source)?.self_contained();
+    let frame = Frame {
+        dt: 1.0 / 30.0,
+        root_velocity: Some([0.0, 4.0, 0.0]),
+        root_omega: Some([0.0, 0.0, 1.0]),
+        ..Frame::default()
+    };
+    scenario.frames = vec![frame; frames];
+    Ok(fs::write(
+        "long.scenario.json",
+        serde_json::to_vec(&scenario)?,
+    )?)
+}

@@ -1,0 +1,155 @@
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use super::{Format, Status, end_builds_on_interrupt, print, print_error, print_json};
+use crate::compare::{Options, Outcome, Tolerance, diff};
+use crate::read::{Library, find_inputs};
+use crate::report::write_text;
+use crate::run::{Launcher, find_functions};
+use crate::{Error, Result};
+
+/// Work that is over sooner than this shows no progress bar.
+const QUIET_START: Duration = Duration::from_millis(400);
+const ERRORS_SHOWN: usize = 20;
+
+/// Compare traces, vectors or a build with retail's behaviour
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  oracle diff                             check `physics` against the bundled corpus
+  oracle diff out/                        check the traces that your build wrote
+  oracle diff --build 'myport trace {}'   run your build on each bundled scenario
+  oracle diff --live 'myport serve'       the same, over the protocol")]
+pub struct Args {
+    /// Traces, vectors or folders of them, or - for standard input [default: the bundled corpus]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Judge this command, which gets a scenario's path for {} and prints a trace
+    #[arg(long, value_name = "'CMD {}'")]
+    build: Option<String>,
+    /// Judge this command, which speaks the protocol on standard input and output
+    #[arg(long, value_name = "CMD", conflicts_with = "build")]
+    live: Option<String>,
+    /// Seek a trace's scenario here, before beside the trace and in the bundled corpus
+    #[arg(long, value_name = "DIR")]
+    scenarios: Vec<PathBuf>,
+    /// Only the frames that call this function, and its vectors
+    #[arg(long, value_name = "NAME|ADDRESS")]
+    function: Vec<String>,
+    /// Fail on any difference, down to the last bit
+    #[arg(long)]
+    exact: bool,
+    /// Never restart from the other side's state, to show how far the error grows
+    #[arg(long)]
+    free_run: bool,
+    /// What counts as close [default: position=5e-4,velocity=2e-4,direction=5e-4,time=1e-5,value=1e-4]
+    #[arg(long, value_name = "KIND=AMOUNT,...", conflicts_with = "exact")]
+    tolerance: Option<Tolerance>,
+    /// The longest that a build may take over one frame, or to start
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
+    timeout: Duration,
+    /// How many inputs, and so builds, run at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Show every divergence in full, and every error and skipped name
+    #[arg(long)]
+    all: bool,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().filter(|&seconds: &f64| seconds > 0.0);
+    let duration = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.ok_or_else(|| "expected a number of seconds above 0".to_owned())
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<Status> {
+        let outcome = self.compare(&self.options()?)?;
+        self.print_errors(&outcome.errors);
+        match self.format {
+            Format::Text => print(|mut out| write_text(&mut out, &outcome, self.all))?,
+            Format::Json => print_json(&outcome)?,
+        }
+        Ok(if !outcome.errors.is_empty() {
+            Status::Unanswered
+        } else if outcome.summary.diverged > 0 {
+            Status::Found
+        } else {
+            Status::Clean
+        })
+    }
+
+    fn print_errors(&self, errors: &[Error]) {
+        let shown = if self.all {
+            errors.len()
+        } else {
+            errors.len().min(ERRORS_SHOWN)
+        };
+        errors[..shown].iter().for_each(print_error);
+        if shown < errors.len() {
+            let more = errors.len() - shown;
+            print_error(&Error::new(format_args!(
+                "and {more} more; --all shows them"
+            )));
+        }
+    }
+
+    fn options(&self) -> Result<Options> {
+        let mut functions = Vec::new();
+        for name in &self.function {
+            functions.extend(find_functions(name)?);
+        }
+        let build = match (&self.build, &self.live) {
+            (Some(line), _) => Some(Launcher::command(line, self.timeout)?),
+            (_, Some(line)) => Some(Launcher::live(line, self.timeout)?),
+            _ => None,
+        };
+        let tolerance = self.tolerance.unwrap_or_default();
+        Ok(Options {
+            exact: self.exact,
+            free_run: self.free_run,
+            tolerance,
+            functions,
+            build,
+        })
+    }
+
+    fn compare(&self, options: &Options) -> Result<Outcome> {
+        // A misspelt folder would otherwise fall back on the bundled scenarios of the same names.
+        if let Some(folder) = self.scenarios.iter().find(|folder| !folder.is_dir()) {
+            return Err(
+                Error::new("--scenarios needs a folder that exists").in_file(folder.display())
+            );
+        }
+        if options.build.is_some() {
+            end_builds_on_interrupt()?;
+        }
+        let library = Library::new(self.scenarios.clone());
+        let sources = find_inputs(&self.paths, options.build.is_some());
+
+        let style = ProgressStyle::with_template("{bar:40} {pos}/{len} files, {eta} left")
+            .map_err(Error::new)?;
+        let bar =
+            ProgressBar::with_draw_target(Some(sources.len() as u64), ProgressDrawTarget::hidden())
+                .with_style(style);
+        let started = Instant::now();
+        let on_done = || {
+            if bar.is_hidden() && started.elapsed() > QUIET_START {
+                bar.set_draw_target(ProgressDrawTarget::stderr());
+            }
+            bar.inc(1);
+        };
+        let threads =
+            rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(0, NonZeroUsize::get));
+        let outcome = threads
+            .build()
+            .map_err(Error::new)?
+            .install(|| diff(sources, &library, options, on_done));
+        bar.finish_and_clear();
+        Ok(outcome)
+    }
+}

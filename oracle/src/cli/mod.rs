@@ -1,0 +1,96 @@
+//! The `oracle` command: one verb a file.
+
+mod corpus;
+mod diff;
+mod functions;
+mod run;
+mod serve;
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use anstyle::AnsiColor;
+use clap::{Parser, Subcommand, ValueEnum};
+use serde::Serialize;
+
+use crate::{Error, Result};
+
+/// Finds where a port of Asheron's Call's physics stops behaving like the retail client.
+#[derive(Parser)]
+#[command(
+    name = "oracle",
+    version,
+    after_help = "Exit status: 0 nothing diverged, 1 something did, 2 the question could not be answered."
+)]
+struct Cli {
+    #[command(subcommand)]
+    verb: Verb,
+}
+
+#[derive(Subcommand)]
+enum Verb {
+    Diff(diff::Args),
+    Run(run::Args),
+    Functions(functions::Args),
+    Serve(serve::Args),
+    Corpus(corpus::Args),
+}
+
+/// The exit status.
+#[derive(Clone, Copy)]
+enum Status {
+    Clean = 0,
+    Found = 1,
+    Unanswered = 2,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+/// Runs the command line of this process.
+pub fn main() -> ExitCode {
+    let status = match Cli::parse().verb {
+        Verb::Diff(args) => args.run(),
+        Verb::Run(args) => args.run(),
+        Verb::Functions(args) => args.run(),
+        Verb::Serve(args) => args.run(),
+        Verb::Corpus(args) => args.run(),
+    };
+    let status = status.unwrap_or_else(|error| {
+        print_error(&error);
+        Status::Unanswered
+    });
+    ExitCode::from(status as u8)
+}
+
+fn print_error(error: &Error) {
+    let red = AnsiColor::Red.on_default().bold();
+    let _ = writeln!(anstream::stderr(), "{red}error:{red:#} {error}");
+}
+
+/// Writes to standard output. A reader that has seen enough and left, as `head` does, is no error.
+fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut out = BufWriter::new(anstream::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::new(format_args!(
+            "cannot write to standard output: {error}"
+        ))),
+        _ => Ok(()),
+    }
+}
+
+fn print_json(value: &impl Serialize) -> Result<()> {
+    print(|out| {
+        serde_json::to_writer_pretty(&mut *out, value)?;
+        writeln!(out)
+    })
+}
+
+/// Makes sure that Ctrl-C, or being told to stop, ends the builds too.
+fn end_builds_on_interrupt() -> Result<()> {
+    ctrlc::set_handler(|| crate::run::end_all_processes(130)).map_err(Error::new)
+}

@@ -1,0 +1,58 @@
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::{Status, print};
+use crate::Result;
+use crate::read::{Header, Library, Source};
+use crate::run::{Build, PhysicsBuild};
+
+/// Play a scenario in `physics`, and print its trace
+#[derive(clap::Args)]
+pub struct Args {
+    /// A scenario's path, a bundled scenario's name, or - for standard input
+    scenario: PathBuf,
+    /// Print states only
+    #[arg(long)]
+    no_calls: bool,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<Status> {
+        let library = Library::default();
+        let bundled = || {
+            library
+                .bundled(self.scenario.to_str()?)
+                .filter(|_| !self.scenario.is_file())
+        };
+        let source = bundled().unwrap_or_else(|| Source::from_argument(&self.scenario));
+        let case = library.load(&source)?;
+        let mut physics = PhysicsBuild::new(!self.no_calls);
+        let header = Header::ours(case.file_name(), physics.set_up(&case)?);
+
+        let mut result = Ok(Status::Clean);
+        print(|out| {
+            write_line(out, &header)?;
+            for (index, frame) in case.scenario.frames.iter().enumerate() {
+                match physics.step(frame, &[]) {
+                    Ok(mut record) => {
+                        record.frame = Some(index);
+                        write_line(out, &record)?;
+                    }
+                    Err(refusal) => {
+                        result = Err(case.refusal(index, refusal));
+                        break;
+                    }
+                }
+            }
+            Ok(())
+        })?;
+        result
+    }
+}
+
+fn write_line(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, value)?;
+    writeln!(out)
+}

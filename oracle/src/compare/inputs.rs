@@ -1,0 +1,204 @@
+//! A whole run: every input, on all cores.
+
+use std::sync::{Arc, Mutex};
+
+use asheron_physics::probe::Function;
+use rayon::prelude::*;
+
+use super::suspects::name_suspects;
+use super::traces::{Checked, Trace, check_build, check_trace};
+use super::vectors::check_vectors;
+use super::{Check, Counts, Evidence, Input, Outcome, Tolerance};
+use crate::read::{Contents, Library, Provenance, Source, TraceReader, open_input};
+use crate::run::{Build, Launcher};
+use crate::{Error, Result};
+
+/// How to compare.
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Any difference in any bit diverges.
+    pub exact: bool,
+    /// `physics` never restarts from the other side's state.
+    pub free_run: bool,
+    pub tolerance: Tolerance,
+    /// If any, only the frames that call one of these count, and their vectors.
+    pub functions: Vec<&'static Function>,
+    /// What is judged in place of the inputs themselves.
+    pub build: Option<Arc<Launcher>>,
+}
+
+/// Checks every input, calling `on_done` after each. One that fails does not stop the others.
+pub fn diff(
+    sources: Vec<Result<Source>>,
+    library: &Library,
+    options: &Options,
+    on_done: impl Fn() + Sync,
+) -> Outcome {
+    let idle_builds = Mutex::new(Vec::new());
+    let check = |source: Result<Source>| {
+        let idle = || idle_builds.lock().unwrap().pop();
+        let mut build = options
+            .build
+            .as_ref()
+            .map(|launcher| idle().unwrap_or_else(|| launcher.build()));
+        let input = source.map(|source| {
+            check_input(
+                &source,
+                library,
+                options,
+                build.as_deref_mut().map(|b| b as _),
+            )
+        });
+        idle_builds.lock().unwrap().extend(build);
+        on_done();
+        input
+    };
+    let results: Vec<_> = sources.into_par_iter().with_max_len(1).map(check).collect();
+
+    let mut inputs = Vec::new();
+    let mut errors: Vec<Error> = Vec::new();
+    for result in results {
+        match result {
+            // With nothing at all to its name, it does not exercise the function that was asked about.
+            Ok(input) if input.checks.is_empty() && input.errors.is_empty() => {}
+            Ok(input) => {
+                errors.extend(input.errors.iter().cloned());
+                inputs.push(input);
+            }
+            Err(error) => errors.push(error),
+        }
+    }
+    // A broken world or scenario is met once by each trace that uses it.
+    errors.dedup();
+    let summary: Counts = inputs.iter().map(|input| input.summary).sum();
+    if summary.checked() == 0 && errors.is_empty() {
+        errors.push(Error::new(match summary.skipped {
+            0 => "nothing was checked: no input exercises that function",
+            _ => "nothing was checked: everything was skipped",
+        }));
+    }
+    Outcome {
+        summary,
+        suspects: name_suspects(&mut inputs),
+        inputs,
+        errors,
+        notes: options
+            .build
+            .iter()
+            .filter_map(|launcher| launcher.note())
+            .collect(),
+        tolerance: (!options.exact).then_some(options.tolerance),
+        lockstep: !options.free_run,
+    }
+}
+
+/// One input's results, as they come in.
+struct Tally<'a> {
+    source: &'a Source,
+    library: &'a Library,
+    options: &'a Options,
+    build: Option<&'a mut dyn Build>,
+    checks: Vec<Check>,
+    errors: Vec<Error>,
+    evidence: Evidence,
+}
+
+fn check_input<'a>(
+    source: &'a Source,
+    library: &'a Library,
+    options: &'a Options,
+    build: Option<&'a mut dyn Build>,
+) -> Input {
+    let mut tally = Tally {
+        source,
+        library,
+        options,
+        build,
+        checks: Vec::new(),
+        errors: Vec::new(),
+        evidence: Evidence::default(),
+    };
+    if let Err(error) = tally.contents() {
+        tally.errors.push(error);
+    }
+    // Where `physics` was on trial and passed, there is nothing for blame to learn.
+    if tally.checks.iter().all(|check| {
+        check.expected < Provenance::Physics
+            && check.actual == Provenance::Physics
+            && check.divergence.is_none()
+    }) {
+        tally.evidence = Evidence::default();
+    }
+    Input::new(
+        source.to_string(),
+        tally.checks,
+        tally.errors,
+        tally.evidence,
+    )
+}
+
+impl Tally<'_> {
+    fn contents(&mut self) -> Result<()> {
+        match open_input(self.source)? {
+            Contents::Traces(reader) => self.traces(reader)?,
+            Contents::Vectors(reader) => {
+                let wanted = &self.options.functions;
+                if wanted.is_empty()
+                    || wanted
+                        .iter()
+                        .any(|function| function.address == reader.header.address.0)
+                {
+                    let checked = check_vectors(
+                        reader,
+                        self.build.as_deref_mut().map(|b| b as _),
+                        self.options,
+                    );
+                    self.add(Ok(checked));
+                }
+            }
+            Contents::Scenario => {
+                let build = self.build.as_deref_mut().ok_or_else(|| {
+                    Error::new("a scenario holds no results: give its trace, or play it in your build with --build or --live")
+                })?;
+                let case = Arc::new(self.library.load(self.source)?);
+                let checked = check_build(build, None, &case, self.options, &mut self.evidence);
+                self.add(checked);
+            }
+        }
+        Ok(())
+    }
+
+    fn traces(&mut self, mut reader: TraceReader) -> Result<()> {
+        while let Some(header) = reader.next_trace()? {
+            let scenario = self.library.find(&header.scenario, self.source);
+            let scenario = scenario.map_err(|error| error.at_line(reader.line()));
+            let checked = scenario.and_then(|scenario| {
+                let case = Arc::new(self.library.load(&scenario)?);
+                let trace = Trace {
+                    header: &header,
+                    reader: &mut reader,
+                };
+                match self.build.as_deref_mut() {
+                    Some(build) => {
+                        check_build(build, Some(trace), &case, self.options, &mut self.evidence)
+                    }
+                    None => check_trace(trace, &case, self.options, &mut self.evidence),
+                }
+            });
+            self.add(checked);
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, checked: Result<Checked>) {
+        match checked {
+            Ok((check, result)) => {
+                self.checks
+                    .extend((check.summary.total() > 0).then_some(check));
+                self.errors.extend(result.err());
+            }
+            Err(error) => self.errors.push(error),
+        }
+    }
+}

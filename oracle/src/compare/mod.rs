@@ -1,0 +1,22 @@
+//! Holding traces, vectors and builds against what retail does, frame by frame.
+
+mod calls;
+mod evidence;
+mod fields;
+mod identity;
+mod inputs;
+mod judge;
+mod outcome;
+mod rounding;
+mod suspects;
+mod tolerance;
+mod traces;
+mod vectors;
+
+pub use calls::CallDifference;
+pub use evidence::{Evidence, Sample};
+pub use fields::{Difference, Field, Reading};
+pub use inputs::{Options, diff};
+pub use outcome::{Check, Counts, Divergence, Drift, Input, Outcome, Subject, Verdict};
+pub use suspects::Suspect;
+pub use tolerance::Tolerance;

@@ -1,0 +1,249 @@
+//! What a comparison found. Written as JSON, it is `result/1`.
+
+use std::iter::Sum;
+use std::ops::AddAssign;
+
+use asheron_scenario::{Frame, Hex, State};
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
+
+use super::{CallDifference, Difference, Evidence, Suspect, Tolerance};
+use crate::Error;
+use crate::read::Provenance;
+
+/// Frames or vector calls, by verdict.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Counts {
+    pub exact: usize,
+    /// Within tolerance, and equal in every discrete field.
+    pub close: usize,
+    /// `physics` goes the same way when the inputs move by a few float steps.
+    pub rounding: usize,
+    pub diverged: usize,
+    pub skipped: usize,
+}
+
+impl Counts {
+    pub fn checked(&self) -> usize {
+        self.exact + self.close + self.rounding + self.diverged
+    }
+
+    pub fn total(&self) -> usize {
+        self.checked() + self.skipped
+    }
+}
+
+impl AddAssign for Counts {
+    fn add_assign(&mut self, other: Self) {
+        self.exact += other.exact;
+        self.close += other.close;
+        self.rounding += other.rounding;
+        self.diverged += other.diverged;
+        self.skipped += other.skipped;
+    }
+}
+
+impl Sum for Counts {
+    fn sum<I: Iterator<Item = Self>>(counts: I) -> Self {
+        let mut sum = Counts::default();
+        counts.for_each(|counts| sum += counts);
+        sum
+    }
+}
+
+impl Serialize for Counts {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Counts", 6)?;
+        fields.serialize_field("checked", &self.checked())?;
+        fields.serialize_field("exact", &self.exact)?;
+        fields.serialize_field("close", &self.close)?;
+        fields.serialize_field("rounding", &self.rounding)?;
+        fields.serialize_field("diverged", &self.diverged)?;
+        fields.serialize_field("skipped", &self.skipped)?;
+        fields.end()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Conforms,
+    Diverged,
+    /// It could not be checked, or not to its end.
+    Skipped,
+}
+
+/// All that one run of `diff` found.
+#[derive(Serialize)]
+#[serde(tag = "format", rename = "result/1")]
+#[non_exhaustive]
+pub struct Outcome {
+    pub summary: Counts,
+    pub inputs: Vec<Input>,
+    /// Over all inputs, the likeliest first.
+    pub suspects: Vec<Suspect>,
+    /// Every error, of the inputs and of the run as a whole.
+    pub errors: Vec<Error>,
+    pub notes: Vec<String>,
+    /// `None` where every bit had to agree.
+    pub tolerance: Option<Tolerance>,
+    pub lockstep: bool,
+}
+
+/// One file.
+#[derive(Serialize)]
+#[non_exhaustive]
+pub struct Input {
+    /// Its path.
+    pub name: String,
+    pub verdict: Verdict,
+    /// Of its first check that diverged.
+    pub first_frame: Option<usize>,
+    pub suspects: Vec<Suspect>,
+    pub summary: Counts,
+    /// One for each trace in the file, or one for all its vectors.
+    pub checks: Vec<Check>,
+    pub errors: Vec<Error>,
+    #[serde(skip)]
+    pub evidence: Evidence,
+}
+
+impl Input {
+    pub(super) fn new(
+        name: String,
+        checks: Vec<Check>,
+        errors: Vec<Error>,
+        evidence: Evidence,
+    ) -> Self {
+        let errors: Vec<_> = errors
+            .into_iter()
+            .map(|error| error.in_file(&name))
+            .collect();
+        let summary: Counts = checks.iter().map(|check| check.summary).sum();
+        let verdict = if summary.diverged > 0 {
+            Verdict::Diverged
+        } else if summary.checked() > 0 && errors.is_empty() && checks.iter().all(Check::is_whole) {
+            Verdict::Conforms
+        } else {
+            Verdict::Skipped
+        };
+        let first_frame = checks
+            .iter()
+            .find_map(|check| Some(check.divergence.as_ref()?.frame));
+        Input {
+            name,
+            verdict,
+            first_frame,
+            suspects: Vec::new(),
+            summary,
+            checks,
+            errors,
+            evidence,
+        }
+    }
+}
+
+/// What a check is about.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Subject {
+    Trace { scenario: String },
+    Vectors { function: String, address: Hex },
+}
+
+/// One trace, or one function's vectors.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Check {
+    #[serde(flatten)]
+    pub subject: Subject,
+    /// What the verdict rests on.
+    pub expected: Provenance,
+    /// What was judged.
+    pub actual: Provenance,
+    /// How many frames or calls there are.
+    pub length: usize,
+    pub summary: Counts,
+    /// Why the first of the skipped ones was skipped.
+    pub skip_reason: Option<String>,
+    /// The first one.
+    pub divergence: Option<Divergence>,
+    /// Only where `physics` ran free.
+    pub drift: Option<Drift>,
+    /// The trace has too little to restart from, so only its first divergence shows.
+    pub weak: bool,
+    pub notes: Vec<String>,
+}
+
+impl Check {
+    pub(super) fn new(subject: Subject, expected: Provenance, actual: Provenance) -> Self {
+        Check {
+            subject,
+            expected,
+            actual,
+            length: 0,
+            summary: Counts::default(),
+            skip_reason: None,
+            divergence: None,
+            drift: None,
+            weak: false,
+            notes: Vec::new(),
+        }
+    }
+
+    /// For results from `source` that are compared with `physics`: the higher rank is expected.
+    pub(super) fn against_physics(subject: Subject, source: Provenance) -> Self {
+        Check::new(
+            subject,
+            source.min(Provenance::Physics),
+            source.max(Provenance::Physics),
+        )
+    }
+
+    pub(super) fn skip(&mut self, count: usize, reason: impl ToString) {
+        if count > 0 {
+            self.summary.skipped += count;
+            self.skip_reason.get_or_insert_with(|| reason.to_string());
+        }
+    }
+
+    fn is_whole(&self) -> bool {
+        self.summary.skipped == 0
+    }
+}
+
+/// A frame or vector call that diverged.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Divergence {
+    /// From 0; for vectors, the index of the call.
+    pub frame: usize,
+    /// The input's line, where that is one of the two sides.
+    pub line: Option<usize>,
+    /// The verdicts up to here.
+    pub earlier: Counts,
+    pub state_before: Option<State>,
+    pub input: Option<Frame>,
+    pub differences: Vec<Difference>,
+    pub call: Option<CallDifference>,
+}
+
+/// How far apart the two origins grow, in metres.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Drift {
+    pub largest: f64,
+    pub largest_at_frame: usize,
+    pub last: f64,
+}
+
+impl Drift {
+    pub(super) fn add(&mut self, frame: usize, metres: f64) {
+        self.last = metres;
+        if metres > self.largest {
+            (self.largest, self.largest_at_frame) = (metres, frame);
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! Finds where a port of Asheron's Call's physics stops behaving like the retail client.
+//!
+//! Data goes one way: [`read`] → [`run`] → [`compare`] → [`report`]. [`cli`] is the `oracle` binary.
+
+pub mod cli;
+pub mod compare;
+mod error;
+pub mod read;
+pub mod report;
+pub mod run;
+
+pub use error::{Error, Result};

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    asheron_oracle::cli::main()
+}

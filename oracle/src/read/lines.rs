@@ -1,0 +1,126 @@
+//! JSON lines, one at a time, so that a file of any length takes the same memory.
+
+use std::io::{BufRead, Read};
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::source::{decode, into_text, unreadable};
+use crate::{Error, Result};
+
+const MAX_LINE_BYTES: u64 = 64 << 20;
+
+/// A line that is not blank.
+#[derive(Debug)]
+pub(crate) struct Line {
+    /// From 1.
+    pub number: usize,
+    pub text: String,
+}
+
+impl Line {
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        serde_json::from_str(&self.text).or_else(|error| {
+            let quoted = serde_json::from_str(&quote_non_finite(&self.text));
+            quoted.map_err(|_| Error::json(&error, self.number))
+        })
+    }
+
+    /// The `format` of a header line.
+    pub fn format(&self) -> Result<Option<String>> {
+        #[derive(Deserialize)]
+        #[serde(expecting = "a JSON object")]
+        struct Tagged {
+            format: Option<String>,
+        }
+        Ok(self.parse::<Tagged>()?.format)
+    }
+
+    /// Fails unless this is a header of the format `expected`, such as `trace/1`.
+    pub fn expect_format(&self, expected: &str) -> Result<()> {
+        let family = |format: &str| format.split('/').next().map(str::to_owned);
+        let cause = match self.format()? {
+            Some(format) if format == expected => return Ok(()),
+            Some(format) if family(&format) == family(expected) => {
+                format!("the format {format:?} needs a newer oracle: this one reads {expected:?}")
+            }
+            Some(format) => format!("the format is {format:?}, where {expected:?} was expected"),
+            None => format!("the header is missing: this line has no \"format\": {expected:?}"),
+        };
+        Err(Error::new(cause).at_line(self.number))
+    }
+}
+
+/// Python and Json.NET write NaN bare, which is not JSON. A build's NaN is a finding, and must not
+/// be lost as a syntax error.
+fn quote_non_finite(json: &str) -> String {
+    json.replace("NaN", "\"NaN\"")
+        .replace("Infinity", "\"Infinity\"")
+        .replace("-\"Infinity", "\"-Infinity")
+}
+
+/// The lines of a text. It ends after its first error.
+pub(crate) struct Lines {
+    reader: Box<dyn BufRead>,
+    number: usize,
+    failed: bool,
+}
+
+impl Lines {
+    pub fn new(reader: Box<dyn BufRead>) -> Self {
+        Lines {
+            reader,
+            number: 0,
+            failed: false,
+        }
+    }
+
+    /// The lines of a pipe.
+    pub fn of_stream(bytes: impl Read + 'static) -> Self {
+        Lines::new(Box::new(decode(bytes)))
+    }
+
+    fn read(&mut self) -> Result<Option<Line>> {
+        loop {
+            self.number += 1;
+            let mut bytes = Vec::new();
+            let mut reader = self.reader.by_ref().take(MAX_LINE_BYTES + 1);
+            let length = reader
+                .read_until(b'\n', &mut bytes)
+                .map_err(|e| unreadable(&e))?;
+            if length == 0 {
+                return Ok(None);
+            }
+            if length as u64 > MAX_LINE_BYTES {
+                let limit = MAX_LINE_BYTES >> 20;
+                return Err(Error::new(format_args!(
+                    "a line is longer than the limit of {limit} MB"
+                )));
+            }
+            bytes.truncate(bytes.trim_ascii_end().len());
+            // Files that were joined with `cat` keep each one's byte order mark.
+            if bytes.starts_with("\u{FEFF}".as_bytes()) {
+                bytes.drain(..3);
+            }
+            if !bytes.is_empty() {
+                return Ok(Some(Line {
+                    number: self.number,
+                    text: into_text(bytes),
+                }));
+            }
+        }
+    }
+}
+
+impl Iterator for Lines {
+    type Item = Result<Line>;
+
+    fn next(&mut self) -> Option<Result<Line>> {
+        if self.failed {
+            return None;
+        }
+        let line = self.read().map_err(|error| error.at_line(self.number));
+        self.failed = line.is_err();
+        line.transpose()
+    }
+}

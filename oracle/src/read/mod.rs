@@ -1,0 +1,17 @@
+//! From files to values: scenarios and their worlds, traces and function vectors.
+
+mod inputs;
+mod library;
+mod lines;
+mod source;
+mod trace;
+mod vectors;
+
+pub use inputs::find_inputs;
+pub(crate) use inputs::{Contents, open_input};
+pub use library::{Case, Library, World};
+pub(crate) use lines::{Line, Lines};
+pub use source::Source;
+pub(crate) use trace::{Header, TraceReader};
+pub use trace::{ListedCall, Provenance, Record, Return};
+pub(crate) use vectors::{Vector, VectorReader};

@@ -1,0 +1,7 @@
+//! Putting an outcome into words.
+
+mod divergence;
+mod text;
+mod values;
+
+pub use text::write_text;

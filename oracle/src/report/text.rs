@@ -1,0 +1,272 @@
+//! An outcome for the terminal: the divergences, what was skipped, and the totals.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+use indicatif::HumanCount;
+
+use super::divergence::{describe, write_divergence};
+use super::values::{self, actual_side, count, expected_side};
+use crate::compare::{Check, Counts, Divergence, Outcome, Subject};
+
+pub(super) const BOLD: Style = Style::new().bold();
+pub(super) const DIM: Style = Style::new().dimmed();
+pub(super) const RED: Style = AnsiColor::Red.on_default().bold();
+const GREEN: Style = AnsiColor::Green.on_default().bold();
+const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+
+/// Without `all`, this many divergences are shown in full, and this many more as a line each.
+const IN_FULL: usize = 3;
+const IN_BRIEF: usize = 20;
+const SUSPECTS: usize = 5;
+const SKIPPED_NAMES: usize = 12;
+
+/// Writes with ANSI styles. The outcome's errors are only counted: they belong on standard error.
+pub fn write_text(out: &mut impl Write, outcome: &Outcome, all: bool) -> io::Result<()> {
+    let limit = |usual: usize| if all { usize::MAX } else { usual };
+    write_divergences(out, outcome, limit(IN_FULL))?;
+    write_suspects(out, outcome, limit(SUSPECTS))?;
+    write_remarks(out, outcome, limit(SKIPPED_NAMES))?;
+    write_totals(out, outcome)?;
+    write_verdict(out, outcome)
+}
+
+fn checks(outcome: &Outcome) -> impl Iterator<Item = &Check> {
+    outcome.inputs.iter().flat_map(|input| &input.checks)
+}
+
+fn name(check: &Check) -> &str {
+    match &check.subject {
+        Subject::Trace { scenario } => scenario,
+        Subject::Vectors { function, .. } => function,
+    }
+}
+
+/// What one of a check's units is called.
+fn unit(check: &Check) -> &'static str {
+    match check.subject {
+        Subject::Trace { .. } => "frame",
+        Subject::Vectors { .. } => "call",
+    }
+}
+
+pub(super) fn headline(check: &Check, divergence: &Divergence) -> String {
+    let mut details = Vec::new();
+    if divergence.earlier.checked() > 0 {
+        details.push(format!("{} before it", verdicts(&divergence.earlier)));
+    }
+    if check.summary.diverged > 1 {
+        details.push(format!("{} diverged in all", check.summary.diverged));
+    }
+    let details = if details.is_empty() {
+        String::new()
+    } else {
+        format!(" ({})", details.join("; "))
+    };
+    let (name, unit) = (name(check), unit(check));
+    format!(
+        "{BOLD}{name}{BOLD:#}  diverged at {unit} {} of {}{details}",
+        divergence.frame, check.length
+    )
+}
+
+/// `30 exact, 2 close`
+fn verdicts(counts: &Counts) -> String {
+    let all = [
+        (counts.exact, "exact"),
+        (counts.close, "close"),
+        (counts.rounding, "rounding"),
+        (counts.diverged, "diverged"),
+        (counts.skipped, "skipped"),
+    ];
+    let present = all.into_iter().filter(|&(number, _)| number > 0);
+    let parts = present.map(|(number, verdict)| format!("{} {verdict}", HumanCount(number as u64)));
+    parts.collect::<Vec<_>>().join(", ")
+}
+
+fn write_divergences(out: &mut impl Write, outcome: &Outcome, in_full: usize) -> io::Result<()> {
+    let exact = outcome.tolerance.is_none();
+    let mut rest = Vec::new();
+    let mut shown = 0;
+    for input in &outcome.inputs {
+        for check in &input.checks {
+            let Some(divergence) = &check.divergence else {
+                continue;
+            };
+            if shown < in_full {
+                write_divergence(out, input, check, divergence, exact)?;
+                shown += 1;
+            } else {
+                rest.push((check, divergence));
+            }
+        }
+    }
+
+    let listed = &rest[..rest.len().min(IN_BRIEF)];
+    let width = listed
+        .iter()
+        .map(|(check, _)| name(check).len())
+        .max()
+        .unwrap_or(0);
+    for (check, divergence) in listed {
+        let decisive = divergence
+            .differences
+            .iter()
+            .find(|field| exact || !field.within_tolerance);
+        let what = decisive.map_or("calls".to_owned(), |field| {
+            format!("{} {}", field.field, values::size(field))
+        });
+        let (name, unit, frame) = (name(check), unit(check), divergence.frame);
+        writeln!(
+            out,
+            "{RED}✗{RED:#} {name:width$}  {unit} {frame:<4} {}",
+            what.trim_end()
+        )?;
+    }
+    match (rest.len(), rest.len() - listed.len()) {
+        (0, _) => Ok(()),
+        (_, 0) => writeln!(out, "  {DIM}--all shows each in full{DIM:#}\n"),
+        (_, more) => writeln!(
+            out,
+            "  {DIM}and {more} more; --all shows each in full{DIM:#}\n"
+        ),
+    }
+}
+
+fn write_suspects(out: &mut impl Write, outcome: &Outcome, limit: usize) -> io::Result<()> {
+    // A lone divergence has already named its own.
+    if outcome.suspects.is_empty()
+        || checks(outcome)
+            .filter(|check| check.divergence.is_some())
+            .count()
+            < 2
+    {
+        return Ok(());
+    }
+    writeln!(out, "{BOLD}Suspects, the likeliest first{BOLD:#}")?;
+    for suspect in outcome.suspects.iter().take(limit) {
+        writeln!(out, "  {}\n    {}", describe(suspect), suspect.evidence)?;
+    }
+    writeln!(out)
+}
+
+/// Skips and notes, each said once with the names that it applies to.
+fn write_remarks(out: &mut impl Write, outcome: &Outcome, limit: usize) -> io::Result<()> {
+    let mut skips: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    let mut notes: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for check in checks(outcome) {
+        if let Some(reason) = &check.skip_reason {
+            skips.entry(reason).or_default().push(name(check));
+        }
+        for note in &check.notes {
+            notes.entry(note).or_default().push(name(check));
+        }
+    }
+    let any = !(skips.is_empty() && notes.is_empty() && outcome.notes.is_empty());
+    for (label, remarks) in [("skipped", skips), ("note", notes)] {
+        for (remark, names) in remarks {
+            let listed = names[..names.len().min(limit)].join(", ");
+            let more = match names.len().saturating_sub(limit) {
+                0 => String::new(),
+                more => format!(" and {more} more (--all lists them)"),
+            };
+            writeln!(out, "{YELLOW}{label}:{YELLOW:#} {remark}\n  {listed}{more}")?;
+        }
+    }
+    for note in &outcome.notes {
+        writeln!(out, "{YELLOW}note:{YELLOW:#} {note}")?;
+    }
+    if any { writeln!(out) } else { Ok(()) }
+}
+
+/// A line for each kind of evidence, since a recording and the reference do not weigh the same.
+fn write_totals(out: &mut impl Write, outcome: &Outcome) -> io::Result<()> {
+    let mut totals = BTreeMap::new();
+    for check in checks(outcome) {
+        let is_vectors = matches!(check.subject, Subject::Vectors { .. });
+        let (number, counts): &mut (usize, Counts) = totals
+            .entry((check.expected, check.actual, is_vectors))
+            .or_default();
+        *number += 1;
+        *counts += check.summary;
+    }
+    for ((expected, actual, is_vectors), (number, counts)) in totals {
+        let (whole, part) = if is_vectors {
+            ("function", "vector")
+        } else {
+            ("trace", "frame")
+        };
+        let sides = format!(
+            "{} against {}",
+            actual_side(expected, actual),
+            expected_side(expected)
+        );
+        writeln!(
+            out,
+            "  {sides}: {} of {}: {}",
+            count(counts.total(), part),
+            count(number, whole),
+            verdicts(&counts)
+        )?;
+    }
+    let drifts = checks(outcome).filter_map(|check| Some((check.drift?.largest, name(check))));
+    if let Some((metres, name)) = drifts
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .filter(|_| !outcome.lockstep)
+    {
+        writeln!(
+            out,
+            "  running free, the largest drift is {} ({name})",
+            values::quantity(metres, "m")
+        )?;
+    }
+    if let Some(tolerance) = outcome
+        .tolerance
+        .filter(|_| outcome.summary.exact < outcome.summary.checked())
+    {
+        let (position, velocity) = (
+            values::quantity(tolerance.position, "m"),
+            values::quantity(tolerance.velocity, "m/s"),
+        );
+        writeln!(
+            out,
+            "  {DIM}close is within {position} and {velocity}; see --tolerance{DIM:#}"
+        )?;
+    }
+    Ok(())
+}
+
+fn write_verdict(out: &mut impl Write, outcome: &Outcome) -> io::Result<()> {
+    let summary = &outcome.summary;
+    let checked = HumanCount(summary.checked() as u64);
+    if summary.diverged > 0 {
+        let diverged = checks(outcome)
+            .filter(|check| check.divergence.is_some())
+            .count();
+        let all = count(checks(outcome).count(), "check");
+        writeln!(out, "{RED}✗ {diverged} of {all} diverged{RED:#}")?;
+    }
+    if !outcome.errors.is_empty() {
+        writeln!(
+            out,
+            "{RED}✗ not everything could be checked: {}{RED:#}",
+            count(outcome.errors.len(), "error")
+        )
+    } else if summary.diverged > 0 {
+        Ok(())
+    } else if summary.skipped > 0 {
+        writeln!(
+            out,
+            "{YELLOW}✓ nothing diverged in {checked} checked, but {} were skipped{YELLOW:#}",
+            HumanCount(summary.skipped as u64)
+        )
+    } else if summary.exact == summary.checked() {
+        writeln!(out, "{GREEN}✓ all {checked} are exact{GREEN:#}")
+    } else {
+        writeln!(
+            out,
+            "{GREEN}✓ nothing diverged in {checked} checked{GREEN:#}"
+        )
+    }
+}

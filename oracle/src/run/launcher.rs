@@ -1,0 +1,125 @@
+//! A user's command, and what is learnt about it over all the times that it is started.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use super::command::CommandBuild;
+use super::live::LiveBuild;
+use super::{Build, Failure};
+use crate::{Error, Result};
+
+/// A build that hangs on everything would otherwise cost an hour of time-outs.
+const MAX_HANGS: usize = 6;
+
+/// Makes builds from a command line: one for each thread that wants one.
+pub struct Launcher {
+    words: Vec<String>,
+    live: bool,
+    /// The longest wait for one record.
+    pub(super) timeout: Duration,
+    first_log_line: OnceLock<String>,
+    hangs: AtomicUsize,
+    has_finished: AtomicBool,
+    given_up: OnceLock<String>,
+}
+
+impl Launcher {
+    /// A command that is given a scenario's path in place of `{}`, and prints its trace.
+    pub fn command(line: &str, timeout: Duration) -> Result<Arc<Self>> {
+        if !line.contains("{}") {
+            return Err(Error::new(format_args!(
+                "--build needs {{}} where the scenario's path goes, as in '{line} {{}}'"
+            )));
+        }
+        Launcher::new(line, false, timeout)
+    }
+
+    /// A command that speaks the protocol on its standard input and output.
+    pub fn live(line: &str, timeout: Duration) -> Result<Arc<Self>> {
+        Launcher::new(line, true, timeout)
+    }
+
+    fn new(line: &str, live: bool, timeout: Duration) -> Result<Arc<Self>> {
+        let words = split(line)?;
+        if words.is_empty() {
+            return Err(Error::new("the build's command is empty"));
+        }
+        Ok(Arc::new(Launcher {
+            words,
+            live,
+            timeout,
+            first_log_line: OnceLock::new(),
+            hangs: AtomicUsize::new(0),
+            has_finished: AtomicBool::new(false),
+            given_up: OnceLock::new(),
+        }))
+    }
+
+    /// A build whose process starts when it is first needed, and again after a crash.
+    pub fn build(self: &Arc<Self>) -> Box<dyn Build> {
+        if self.live {
+            Box::new(LiveBuild::new(self.clone()))
+        } else {
+            Box::new(CommandBuild::new(self.clone()))
+        }
+    }
+
+    /// The one note about log lines among the build's records, if it wrote any.
+    pub fn note(&self) -> Option<String> {
+        let line = self.first_log_line.get()?;
+        Some(format!(
+            "the build's own log lines were passed over; the first was {line:?}"
+        ))
+    }
+
+    /// The program and its arguments. A path stays inside its word, whatever it holds.
+    pub(super) fn words(&self, scenario: Option<&Path>) -> Result<Vec<OsString>, Failure> {
+        if let Some(reason) = self.given_up.get() {
+            return Err(Failure::Unsupported(format!(
+                "not run, since the build {reason}"
+            )));
+        }
+        let fill = |word: &String| match scenario {
+            Some(path) => {
+                let pieces: Vec<OsString> = word.split("{}").map(Into::into).collect();
+                pieces.join(path.as_os_str())
+            }
+            None => word.into(),
+        };
+        Ok(self.words.iter().map(fill).collect())
+    }
+
+    pub(super) fn saw_log_line(&self, line: &str) {
+        self.first_log_line
+            .get_or_init(|| line.chars().take(120).collect());
+    }
+
+    pub(super) fn saw_hang(&self) {
+        let hangs = self.hangs.fetch_add(1, Ordering::Relaxed) + 1;
+        if hangs >= MAX_HANGS && !self.has_finished.load(Ordering::Relaxed) {
+            self.give_up(format!("hung {MAX_HANGS} times without once finishing"));
+        }
+    }
+
+    pub(super) fn saw_success(&self) {
+        self.has_finished.store(true, Ordering::Relaxed);
+    }
+
+    pub(super) fn give_up(&self, reason: String) {
+        self.given_up.get_or_init(|| reason);
+    }
+}
+
+#[cfg(not(windows))]
+fn split(line: &str) -> Result<Vec<String>> {
+    shell_words::split(line).map_err(|error| Error::new(format_args!("{error} in {line:?}")))
+}
+
+/// By Windows' own rules, under which a backslash in a path is no escape.
+#[cfg(windows)]
+fn split(line: &str) -> Result<Vec<String>> {
+    Ok(winsplit::split(line))
+}

@@ -1,0 +1,159 @@
+//! Files as people save them, where they are found, and that every format round-trips.
+
+use std::fs::{self, File};
+use std::io::Write;
+
+use asheron_oracle::read::{ListedCall, Record, Return};
+use asheron_scenario::{Hex, Scenario, State, WorldFile};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::json;
+
+use crate::support::*;
+
+fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    format!("\u{FEFF}{text}")
+        .encode_utf16()
+        .flat_map(unit)
+        .collect()
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+#[test]
+fn however_a_file_was_saved_the_result_is_the_same() {
+    let savers: [fn(&str) -> Vec<u8>; 6] = [
+        |text| format!("\u{FEFF}{text}").into(),
+        |text| text.replace('\n', "\r\n\r\n").into(),
+        |text| text.trim_end().replace("0xBCC1", "0Xbcc1").into(),
+        |text| utf16(text, u16::to_le_bytes),
+        |text| utf16(text, u16::to_be_bytes),
+        |text| gzip(&utf16(text, u16::to_le_bytes)),
+    ];
+    let mut trace = reference_trace("ledge-01");
+    trace[0]["scenario"] = r"C:\port\mine.scenario.json".into();
+    trace[5]["state"]["stamina"] = json!({ "left": 3 });
+    for save in savers {
+        let sandbox = Sandbox::new();
+        sandbox.write("MINE.TRACE.JSONL", save(&join_lines(&trace)));
+        sandbox.write(
+            "Mine.Scenario.json",
+            save(&format!("{:#}", scenario("ledge-01"))),
+        );
+        assert_eq!(
+            sandbox.diff(&[".", "--exact"], 0)["summary"]["exact"],
+            trace.len() - 1
+        );
+    }
+}
+
+#[test]
+fn a_walk_passes_over_other_files() {
+    let sandbox = with_trace(&reference_trace("ledge-01"));
+    sandbox
+        .write("notes.txt", "hello")
+        .write("deep/log.jsonl", "{\"level\": \"info\"}\n");
+    sandbox.write("._t.trace.jsonl", [0, 5, 22, 7]);
+    assert_eq!(
+        sandbox.diff(&["."], 0)["inputs"].as_array().unwrap().len(),
+        1
+    );
+}
+
+#[test]
+fn a_dash_is_standard_input() {
+    let sandbox = Sandbox::new();
+    sandbox.write("t", sandbox.oracle(&["run", "ledge-01"]).stdout);
+    sandbox
+        .oracle_reading(File::open(sandbox.path("t")).unwrap(), &["diff", "-"])
+        .expect(0, &["are exact"]);
+}
+
+#[test]
+fn scenarios_are_sought_in_the_named_folder_then_beside_the_trace_then_in_the_corpus() {
+    let sandbox = with_trace(&reference_trace("ledge-01"));
+    sandbox.diff(&["t.trace.jsonl"], 0);
+    let mut other = scenario("ledge-01");
+    other["frames"][20]["dt"] = 0.1.into();
+    sandbox.write("ledge-01.scenario.json", other.to_string());
+    sandbox.diff(&["t.trace.jsonl"], 1);
+    sandbox.write(
+        "mine/ledge-01.scenario.json",
+        scenario("ledge-01").to_string(),
+    );
+    sandbox.diff(&["t.trace.jsonl", "--scenarios", "mine"], 0);
+    sandbox
+        .oracle(&["diff", "--scenarios", "typo"])
+        .expect(2, &["typo"]);
+}
+
+#[test]
+fn an_exported_corpus_plays_and_edits_to_it_are_kept() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .oracle(&["corpus", "export", "out"])
+        .expect(0, &["scenarios"]);
+    for name in ["ledge-01", "dat-hills", "sled"] {
+        sandbox
+            .oracle(&["run", &format!("out/{name}.scenario.json")])
+            .expect(0, &["\"frame\":2"]);
+    }
+    sandbox.write("out/sled.scenario.json", "mine");
+    sandbox
+        .oracle(&["corpus", "export", "out"])
+        .expect(2, &["sled.scenario.json", "--force"]);
+    assert_eq!(
+        fs::read(sandbox.path("out/sled.scenario.json")).unwrap(),
+        b"mine"
+    );
+}
+
+/// `Debug` tells the two zeros apart and takes NaN for NaN, where `==` does neither.
+#[track_caller]
+fn assert_round_trip<T: Serialize + DeserializeOwned + std::fmt::Debug>(value: &T) {
+    let back: T = serde_json::from_str(&serde_json::to_string(value).unwrap()).unwrap();
+    assert_eq!(format!("{back:?}"), format!("{value:?}"));
+}
+
+#[test]
+fn every_bundled_scenario_and_world_round_trips() {
+    let mut count = 0;
+    for (path, bytes) in asheron_corpus::files() {
+        let name = path.to_str().unwrap();
+        if name.ends_with(".scenario.json") {
+            assert_round_trip(&serde_json::from_slice::<Scenario>(bytes).unwrap());
+            count += 1;
+        } else if name.ends_with(".world.json") {
+            assert_round_trip(&serde_json::from_slice::<WorldFile>(bytes).unwrap());
+        }
+    }
+    assert!(count >= 324);
+}
+
+fn floats<const N: usize>() -> impl Strategy<Value = Option<[f32; N]>> {
+    prop::option::of(prop::array::uniform(prop::num::f32::ANY))
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn records_round_trip(
+        origin in floats(), quat in floats(), velocity in floats(), contact_plane in floats(),
+        bits: Option<u32>, update_time in prop::option::of(prop::num::f64::ANY), result: i64,
+    ) {
+        let mut state = State { velocity, contact_plane, update_time, transient_state: bits.map(Hex), ..State::default() };
+        (state.position.origin, state.position.quat) = (origin, quat);
+        let results = [Return::Nothing, Return::Integer(result), Return::Transition("SLID")];
+        let calls = results.map(|result| ListedCall(0, 1, result));
+        assert_round_trip(&Record::new(Some(3), state, Some(calls.to_vec())));
+    }
+}

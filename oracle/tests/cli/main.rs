@@ -1,0 +1,8 @@
+//! The `oracle` binary, used as a porter would use it.
+
+mod bad_input;
+mod builds;
+mod conformance;
+mod formats;
+mod support;
+mod verdicts;
