@@ -63,3 +63,6 @@ pub use math::CellId;
 pub use motion::{Animation, Command, JumpError, RootMotion, formulas};
 pub use object::{PlaceFlags, Report, State, Transient, Weenie, WeenieFlags};
 pub use scene::{Handle, Limit};
+
+/// Whether the `probe` feature is on, which any package of a build can cause.
+pub const HAS_PROBES: bool = cfg!(feature = "probe");
