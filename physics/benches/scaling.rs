@@ -19,9 +19,13 @@ fn landblock(index: u32) -> u32 {
 
 fn crowded_world(landblocks: u32, movers: u32) -> (World, Handle) {
     let mut geometry = Geometry::builder();
-    geometry.add_setup(HUMAN, &Setup::human()).expect("it is valid");
+    geometry
+        .add_setup(HUMAN, &Setup::human())
+        .expect("it is valid");
     for index in 0..landblocks {
-        geometry.add_landblock(CellId(landblock(index)), &Landblock::level(10.0)).expect("it is valid");
+        geometry
+            .add_landblock(CellId(landblock(index)), &Landblock::level(10.0))
+            .expect("it is valid");
     }
     let mut world = World::new(&geometry.build());
     let handles = (0..movers).map(|mover| {
@@ -56,7 +60,10 @@ fn main() {
                 assert_eq!(world.use_time(&mut circle), Ok(true));
             }
         });
-        println!("{landblocks:>3} landblocks, {movers:>4} movers: {} ns a mover a frame", (time / MOVER_TICKS).as_nanos());
+        println!(
+            "{landblocks:>3} landblocks, {movers:>4} movers: {} ns a mover a frame",
+            (time / MOVER_TICKS).as_nanos()
+        );
     }
 
     let (mut world, mover) = crowded_world(1, 10);
@@ -66,5 +73,8 @@ fn main() {
             assert!(world.restore(&snapshot));
         }
     });
-    println!("saving and restoring a mover: {} ns", (time / MOVER_TICKS).as_nanos());
+    println!(
+        "saving and restoring a mover: {} ns",
+        (time / MOVER_TICKS).as_nanos()
+    );
 }

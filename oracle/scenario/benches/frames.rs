@@ -48,7 +48,10 @@ impl Corpus {
     fn stages(&self) -> Vec<(Stage, &Scenario)> {
         let stages = self.scenarios.iter().map(|(scenario, world)| {
             let (file, geometry) = &self.worlds[world];
-            (Stage::new(geometry, file, scenario).expect("the corpus is valid"), scenario)
+            (
+                Stage::new(geometry, file, scenario).expect("the corpus is valid"),
+                scenario,
+            )
         });
         stages.collect()
     }
@@ -65,23 +68,32 @@ fn player() -> impl FnMut(&mut Stage, &asheron_scenario::Frame) {
 
     use asheron_physics::probe::{Probe, functions};
 
-    let trace = asheron_corpus::file(Path::new("scenarios/sticky-01.trace.jsonl.gz")).expect("it is bundled");
-    let header = BufReader::new(flate2::read::GzDecoder::new(trace)).lines().next();
+    let trace = asheron_corpus::file(Path::new("scenarios/sticky-01.trace.jsonl.gz"))
+        .expect("it is bundled");
+    let header = BufReader::new(flate2::read::GzDecoder::new(trace))
+        .lines()
+        .next();
     let header = header.expect("it has a header").expect("it unpacks");
     let listed = functions().into_iter().filter(|function| {
         let name = function.name;
-        header.contains(&format!("\"{name}\"")) || header.contains(&format!("{name}@{:#010X}", function.address))
+        header.contains(&format!("\"{name}\""))
+            || header.contains(&format!("{name}@{:#010X}", function.address))
     });
     let mut probe = Probe::new().recording(listed);
     move |stage, frame| {
-        probe.run(|| stage.play(frame)).expect("the corpus is within the limits");
+        probe
+            .run(|| stage.play(frame))
+            .expect("the corpus is within the limits");
         assert!(!probe.calls().is_empty());
     }
 }
 
 /// Callgrind counts from here.
 #[inline(never)]
-fn frame_loop(stages: &mut [(Stage, &Scenario)], play: &mut impl FnMut(&mut Stage, &asheron_scenario::Frame)) {
+fn frame_loop(
+    stages: &mut [(Stage, &Scenario)],
+    play: &mut impl FnMut(&mut Stage, &asheron_scenario::Frame),
+) {
     for (stage, scenario) in stages {
         for frame in &scenario.frames {
             play(black_box(stage), frame);
@@ -99,19 +111,29 @@ fn count_instructions() -> Option<u64> {
         .output();
     run.ok().filter(|output| output.status.success())?;
     let text = fs::read_to_string(profile).ok()?;
-    let total = text.lines().find_map(|line| line.strip_prefix("totals: "))?;
+    let total = text
+        .lines()
+        .find_map(|line| line.strip_prefix("totals: "))?;
     total.trim().parse().ok().filter(|&total| total > 0)
 }
 
 fn main() {
-    assert_eq!(asheron_physics::HAS_PROBES, RECORDS_CALLS, "another package turned probes on: run this with `-p asheron-scenario`");
+    assert_eq!(
+        asheron_physics::HAS_PROBES,
+        RECORDS_CALLS,
+        "another package turned probes on: run this with `-p asheron-scenario`"
+    );
     let corpus = Corpus::load();
     let mut play = player();
     if env::args().any(|argument| argument == ONCE) {
         return frame_loop(&mut corpus.stages(), &mut play);
     }
 
-    let frames: usize = corpus.scenarios.iter().map(|(scenario, _)| scenario.frames.len()).sum();
+    let frames: usize = corpus
+        .scenarios
+        .iter()
+        .map(|(scenario, _)| scenario.frames.len())
+        .sum();
     let rounds = (0..ROUNDS).map(|_| {
         let mut stages = corpus.stages();
         let start = Instant::now();
@@ -119,11 +141,24 @@ fn main() {
         start.elapsed()
     });
     let best = rounds.min().expect("there are rounds");
-    let suffix = if RECORDS_CALLS { ", recording calls" } else { "" };
-    println!("{} scenarios, {frames} frames{suffix}", corpus.scenarios.len());
-    println!("frames a second{suffix}: {:.0}", frames as f64 / best.as_secs_f64());
+    let suffix = if RECORDS_CALLS {
+        ", recording calls"
+    } else {
+        ""
+    };
+    println!(
+        "{} scenarios, {frames} frames{suffix}",
+        corpus.scenarios.len()
+    );
+    println!(
+        "frames a second{suffix}: {:.0}",
+        frames as f64 / best.as_secs_f64()
+    );
     match count_instructions() {
-        Some(total) => println!("instructions per frame{suffix}: {}", total.div_ceil(frames as u64)),
+        Some(total) => println!(
+            "instructions per frame{suffix}: {}",
+            total.div_ceil(frames as u64)
+        ),
         None => println!("instructions were not counted: that needs valgrind"),
     }
 }
