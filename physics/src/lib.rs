@@ -49,6 +49,8 @@ mod motion;
 mod object;
 #[cfg(feature = "probe")]
 pub mod probe;
+#[cfg(feature = "quirks")]
+pub mod quirks;
 mod scene;
 mod shapes;
 mod transition;

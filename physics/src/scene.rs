@@ -155,6 +155,8 @@ pub struct Scene {
     pub physics_time: f64,
     /// Kept between calls, so that registering an object allocates nothing.
     pub scratch_cells: CellArray,
+    #[cfg(feature = "quirks")]
+    pub keys: crate::quirks::keys::Keys,
     notes: Mutex<Notes>,
 }
 

@@ -132,6 +132,8 @@ impl World {
         let frame = object.position.frame().into();
         let handle = self.scene.objects.reserve(object.id);
         made.handle = handle;
+        #[cfg(feature = "quirks")]
+        self.scene.keys.register(&mut made);
         if made.body.state.contains(State::STATIC) {
             made.add_obj_to_cell(&mut self.scene, cell, &frame);
         } else {
@@ -157,6 +159,8 @@ impl World {
         let mut made = self.make_object(object)?;
         let handle = self.scene.objects.reserve(object.id);
         made.handle = handle;
+        #[cfg(feature = "quirks")]
+        self.scene.keys.register(&mut made);
         let entered = made.enter_world_at(&mut self.scene, &mut self.pool, &object.position.into());
         deliver(&mut made, &mut self.reports);
         self.scene.objects.put_back(made);

@@ -2,7 +2,7 @@
 //!
 //! A *load* is burden over capacity, and *scaling* is 1 wherever the client calls these.
 
-use crate::annotation::retail;
+use crate::annotation::{quirk, retail};
 use crate::math::{F32, Store};
 
 /// The burden that can be carried freely: 150 for each point of strength, and up to twice that.
@@ -49,7 +49,7 @@ pub fn load_mod(load: f32) -> f64 {
 #[retail(MovementSystem::GetRunRate, 0x006B_0950, 0x006B_1820, vectors)]
 pub fn get_run_rate(load: f32, runskill: i32, scaling: f32) -> f64 {
     let skill = f64::from(runskill);
-    if skill == 800.0 {
+    if skill == 800.0 || quirk!(AceRunRate) && skill > 800.0 {
         return 18.0 / 4.0;
     }
     (load_mod(load) * (skill / (skill + 200.0) * 11.0) + 4.0) / F32(scaling) / 4.0

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::annotation::{Fields, retail};
+use crate::annotation::{Fields, quirk, retail};
 use crate::math::{Dot, F32, Store, Vec3, Wide};
 use crate::object::{PhysicsObj, State, Weenie};
 
@@ -204,9 +204,11 @@ impl MotionInterp {
             return;
         }
         let sidestep_rate = WALK_SPEED / SIDESTEP_SPEED * 0.5;
+        let backward = BACKWARD_FACTOR.wide();
+        quirk!(HoltburgerBackstep => let backward = -1.0 / WALK_SPEED);
         let (command, factor) = match *motion {
             Command::RUN_FORWARD => return,
-            Command::WALK_BACKWARDS => (Command::WALK_FORWARD, BACKWARD_FACTOR.wide()),
+            Command::WALK_BACKWARDS => (Command::WALK_FORWARD, backward),
             Command::TURN_LEFT => (Command::TURN_RIGHT, -1.0),
             Command::SIDESTEP_RIGHT => (Command::SIDESTEP_RIGHT, sidestep_rate),
             Command::SIDESTEP_LEFT => (Command::SIDESTEP_RIGHT, -sidestep_rate),

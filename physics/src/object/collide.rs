@@ -1,7 +1,7 @@
 //! `CPhysicsObj` as an obstacle, and turning solid.
 
 use super::{PhysicsObj, State, Transient};
-use crate::annotation::retail;
+use crate::annotation::{quirk, retail};
 use crate::scene::Scene;
 use crate::transition::TransitionState::{self, Ok};
 use crate::transition::{ObjectState, Transition};
@@ -52,6 +52,7 @@ impl PhysicsObj {
                 ts = part_array.find_obj_collisions(scene, transition);
             } else if part_array.get_num_cylsphere() != 0 {
                 for cylsphere in part_array.get_cylsphere() {
+                    quirk!(AcdreamShapeIdOffset => if is_evicted_shape(self, scene, self.cylspheres(), cylsphere) { continue });
                     ts = cylsphere.intersects_sphere_at(
                         scene,
                         &self.position,
@@ -64,6 +65,8 @@ impl PhysicsObj {
                 }
             } else if part_array.get_num_sphere() != 0 {
                 for sphere in part_array.get_sphere() {
+                    quirk!(AcdreamShapeIdOffset => if is_evicted_shape(self, scene, self.spheres(), sphere) { continue });
+                    quirk!(AcdreamSpheresAsCylinders => match test_as_cylinder(self, sphere, scene, transition) { Ok => continue, hit => { ts = hit; break } });
                     ts = sphere.intersects_sphere_at(
                         scene,
                         &self.position,

@@ -1,7 +1,7 @@
 //! `CPhysicsObj`: taking a transition's outcome.
 
 use super::{PhysicsObj, State, Transient};
-use crate::annotation::retail;
+use crate::annotation::{quirk, retail};
 use crate::math::{Dot, F32, Vec3};
 use crate::motion::MovementManager;
 use crate::scene::Scene;
@@ -20,6 +20,7 @@ impl PhysicsObj {
     #[retail(CPhysicsObj::is_valid_walkable, 0x0050_F530, 0x0051_0000, vectors)]
     #[inline]
     pub fn is_valid_walkable(normal: Vec3) -> bool {
+        quirk!(HoltburgerSlope => return normal.z >= 0.5);
         normal.z >= FLOOR_Z
     }
 
@@ -27,6 +28,7 @@ impl PhysicsObj {
     #[retail(CPhysicsObj::get_walkable_z, 0x0050_F560, vectors)]
     #[inline]
     pub fn get_walkable_z() -> f64 {
+        quirk!(HoltburgerSlope => return 0.5);
         FLOOR_Z.wide()
     }
 
@@ -111,6 +113,8 @@ impl PhysicsObj {
             .set(Transient::WATER_CONTACT, info.contact_plane_is_water != 0);
         if info.contact_plane_valid {
             let is_walkable = !(self.contact_plane.normal.z < FLOOR_Z);
+            quirk!(HoltburgerSlope => let is_walkable = self.contact_plane.normal.z >= 0.5);
+            quirk!(AcdreamLandingClamp => let is_walkable = clamp_landing(self, is_walkable));
             self.set_on_walkable(is_walkable, scene.cur_time);
         } else {
             self.leave_walkable(scene.cur_time);
@@ -146,6 +150,7 @@ impl PhysicsObj {
         let on_walkable = self.body.transient_state.contains(Transient::ON_WALKABLE);
         let bounces =
             !prev_on_walkable || !on_walkable || self.body.state.contains(State::SLEDDING);
+        quirk!(AcdreamReflectSuppressed => let bounces = !prev_on_walkable && !on_walkable);
         let mut reported = false;
         for object in collisions
             .collide_object
@@ -183,6 +188,7 @@ impl PhysicsObj {
                 .transient_state
                 .insert(Transient::STATIONARY_STUCK),
         }
+        quirk!(PlanFsfBits => set_one_stationary_bit(self, collisions.frames_stationary_fall));
         reported
     }
 }

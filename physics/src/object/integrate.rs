@@ -2,7 +2,7 @@
 
 use super::velocity::MAX_VELOCITY;
 use super::{PhysicsObj, State, Transient};
-use crate::annotation::retail;
+use crate::annotation::{quirk, retail};
 use crate::math::real::{self, RADIANS_PER_DEGREE};
 use crate::math::{Dot, EPSILON, F32, Frame, Store, Vec3};
 use crate::motion::{Animation, RootMotion};
@@ -44,6 +44,7 @@ impl PhysicsObj {
             self.position_manager = Some(manager);
         }
         o_new_frame.combine(&self.position.frame, &root.offset);
+        quirk!(HoltburgerAccelCap => cap_walking_acceleration(self, quantum, o_new_frame));
         if !self.body.state.contains(State::HIDDEN) {
             self.update_physics_internal(quantum, o_new_frame);
         }
@@ -61,20 +62,25 @@ impl PhysicsObj {
                 self.body.transient_state.remove(Transient::ACTIVE);
             }
         } else {
-            if velocity_mag2 > MAX_VELOCITY * MAX_VELOCITY {
+            if velocity_mag2 > MAX_VELOCITY * MAX_VELOCITY && !quirk!(HoltburgerNoTerminalVelocity)
+            {
                 self.body.velocity = (self.body.velocity.legacy_normalize() * MAX_VELOCITY).store();
                 velocity_mag2 = (MAX_VELOCITY * MAX_VELOCITY).store();
             }
             self.calc_friction(quantum, velocity_mag2);
-            if velocity_mag2 - SMALL_VELOCITY * SMALL_VELOCITY < EPSILON {
+            let stops = velocity_mag2 - SMALL_VELOCITY * SMALL_VELOCITY < EPSILON;
+            quirk!(AcdreamSmallVelocityGated => let stops = stops && is_on_walkable(self));
+            if stops {
                 self.body.velocity = Vec3::ZERO;
             }
             let fall =
                 (((self.acceleration * 0.5).round_z() * quantum).round_x() * quantum).round_xy();
             let displacement = ((self.body.velocity * quantum).round_z() + fall).round_xz();
+            quirk!(HoltburgerEuler => let displacement = displacement * 0.0);
             offset_frame.origin = (displacement + offset_frame.origin).store();
         }
         self.body.velocity = ((self.acceleration * quantum).round_z() + self.body.velocity).store();
+        quirk!(HoltburgerEuler => offset_frame.origin = (self.body.velocity * quantum + offset_frame.origin).store());
         offset_frame.grotate((self.omega * quantum).store());
     }
 
@@ -86,16 +92,19 @@ impl PhysicsObj {
         }
         let normal = self.contact_plane.normal;
         let leaving = self.body.velocity.dot_zyx(normal);
+        quirk!(AcdreamFrictionThreshold => if leaving >= 0.0 { return });
         if leaving >= 0.25 {
             return;
         }
         self.body.velocity = (self.body.velocity - (normal * leaving).round_z()).store();
         let mut friction = self.friction;
+        quirk!(HoltburgerFriction => friction = F32(0.5));
         if self.body.state.contains(State::SLEDDING) {
+            let coasts = normal.z < real::cos(10.0 * RADIANS_PER_DEGREE);
+            quirk!(AceSledFriction => let coasts = normal.z > F32(0.999_995_36));
             if velocity_mag2 < 1.25 * 1.25 {
                 friction = F32::ONE;
-            } else if velocity_mag2 >= 2.5 * 2.5 && normal.z < real::cos(10.0 * RADIANS_PER_DEGREE)
-            {
+            } else if velocity_mag2 >= 2.5 * 2.5 && coasts {
                 friction = F32(0.2);
             }
         }
@@ -111,7 +120,7 @@ impl PhysicsObj {
             .body
             .transient_state
             .contains(Transient::CONTACT | Transient::ON_WALKABLE)
-            && !self.body.state.contains(State::SLEDDING)
+            && (!self.body.state.contains(State::SLEDDING) || quirk!(AceSledNoGravity))
         {
             self.acceleration = Vec3::ZERO;
             self.omega = Vec3::ZERO;

@@ -79,6 +79,10 @@ pub struct PhysicsObj {
     pub shadow_objects: Vec<ShadowObj>,
     #[field(skip)]
     pub collision_table: Vec<CollisionRecord>,
+    /// What `holtburger-accel-cap` remembers.
+    #[cfg(feature = "quirks")]
+    #[field(skip)]
+    pub walking_velocity: [f64; 2],
     /// What retail would have told the game, and whom, until the call into the library ends.
     #[field(skip)]
     pub reports: Vec<(Handle, Report)>,
@@ -114,6 +118,8 @@ impl Default for PhysicsObj {
             position_manager: None,
             shadow_objects: Vec::new(),
             collision_table: Vec::new(),
+            #[cfg(feature = "quirks")]
+            walking_velocity: [0.0; 2],
             reports: Vec::new(),
         }
     }

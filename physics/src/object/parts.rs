@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{GfxObj, PhysicsObj, State};
-use crate::annotation::{Fields, retail};
+use crate::annotation::{Fields, quirk, retail};
 use crate::cells::{CellArray, CellRef};
 use crate::math::{BBox, CellId, Dot, F32, Frame, Position, Vec3};
 use crate::scene::Scene;
@@ -92,6 +92,9 @@ impl PhysicsPart {
 
 #[derive(Clone, Debug, Default, Fields)]
 pub struct PartArray {
+    /// The object that the parts are of.
+    #[cfg(feature = "quirks")]
+    pub owner: crate::Handle,
     pub setup: Option<Arc<Setup>>,
     pub scale: Vec3,
     #[field(skip)]
@@ -108,6 +111,8 @@ impl PartArray {
         };
         Self {
             parts: setup.parts.iter().map(part).collect(),
+            #[cfg(feature = "quirks")]
+            owner: crate::Handle::default(),
             setup: Some(setup),
             scale: UNSCALED,
         }
@@ -266,6 +271,7 @@ impl PartArray {
         transition: &mut Transition,
     ) -> TransitionState {
         for part in &self.parts {
+            quirk!(AcdreamPartId256 => if is_evicted_part(scene, self, part) { continue });
             let ts = part.find_obj_collisions(scene, transition);
             if ts != TransitionState::Ok {
                 return ts;

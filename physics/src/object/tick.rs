@@ -1,7 +1,7 @@
 //! The driver: cutting time into ticks, and running each one.
 
 use super::{PhysicsObj, State, Transient};
-use crate::annotation::retail;
+use crate::annotation::{quirk, retail};
 use crate::math::{Dot, EPSILON, F32, Frame, Position, Store, Vec3};
 use crate::motion::Animation;
 use crate::scene::{Handle, Scene};
@@ -83,15 +83,20 @@ impl PhysicsObj {
         }
         let mut remaining = scene.cur_time - self.body.update_time;
         scene.physics_time = self.body.update_time;
-        if !(remaining > EPSILON && remaining <= HUGE_QUANTUM) {
+        let is_simulated = remaining <= HUGE_QUANTUM;
+        quirk!(HoltburgerNoHugeQuantum => let is_simulated = scene.allows(crate::Limit::Steps, remaining as u32));
+        if !(remaining > EPSILON && is_simulated) {
             self.body.update_time = scene.cur_time;
             return;
         }
-        let is_split = remaining > MAX_QUANTUM;
-        while remaining > MAX_QUANTUM {
-            scene.physics_time += MAX_QUANTUM;
-            self.update_object_internal(scene, pool, animation, MAX_QUANTUM.store());
-            remaining -= MAX_QUANTUM;
+        let longest = MAX_QUANTUM;
+        quirk!(AceMaxQuantum => let longest = 0.1);
+        quirk!(HoltburgerNoSubdivision => let longest = f64::INFINITY);
+        let is_split = remaining > longest;
+        while remaining > longest {
+            scene.physics_time += longest;
+            self.update_object_internal(scene, pool, animation, longest.store());
+            remaining -= longest;
         }
         // A short leftover waits for the next call.
         if !is_split || remaining > MIN_QUANTUM {
@@ -154,6 +159,7 @@ impl PhysicsObj {
                 self.cached_velocity = old_pos
                     .get_offset(&pool.sphere_path.curr_pos)
                     .divided_by(quantum);
+                quirk!(AcdreamNoCachedVelocity => self.cached_velocity = Vec3::ZERO);
                 self.commit(scene, pool);
             } else {
                 self.turn_in_place(new_pos.frame);
@@ -235,7 +241,7 @@ impl PhysicsObj {
             ..
         } = *self;
         let mut info = ObjectState::empty();
-        if body.state.contains(State::EDGE_SLIDE) {
+        if body.state.contains(State::EDGE_SLIDE) && !quirk!(HoltburgerNoEdgeSlide) {
             info |= ObjectState::EDGE_SLIDE;
         }
         if !admin_move {

@@ -1,7 +1,7 @@
 //! `CPhysicsObj`: setting and reading velocity, and waking.
 
 use super::{Body, PhysicsObj, State, Transient};
-use crate::annotation::retail;
+use crate::annotation::{quirk, retail};
 use crate::math::{Dot, F32, Vec3};
 
 /// In metres a second.
@@ -38,7 +38,9 @@ impl Body {
     pub fn set_velocity(&mut self, new_velocity: Vec3, cur_time: f64) {
         if new_velocity.differs_from(self.velocity) {
             self.velocity = new_velocity;
-            if self.velocity.squared_xyz() > MAX_VELOCITY * MAX_VELOCITY {
+            if self.velocity.squared_xyz() > MAX_VELOCITY * MAX_VELOCITY
+                && !quirk!(HoltburgerNoTerminalVelocity)
+            {
                 self.velocity = (self.velocity.legacy_normalize() * MAX_VELOCITY).store();
             }
             self.jumped_this_frame = true;

@@ -1,7 +1,7 @@
 //! `BSPTREE`: a solid's polygons against the mover, in the solid's own space.
 
 use super::{Bsp, Polygon, Sphere};
-use crate::annotation::retail;
+use crate::annotation::{quirk, retail};
 use crate::math::{Dot, F32, Plane, Store, Vec3, Wide};
 use crate::scene::Scene;
 use crate::transition::TransitionState::{self, Adjusted, Collided, Ok};
@@ -295,6 +295,7 @@ impl BspTree {
         let foot_runs_in = root.sphere_intersects_poly(&foot, &movement, &mut hit_poly);
         if object_info.state.contains(ObjectState::CONTACT) {
             if foot_runs_in && let Some(poly) = hit_poly {
+                quirk!(AcdreamBspSlidingNormal => slide_on_face(path, collisions, poly));
                 return BspTree::step_sphere_up(scene, transition, poly.plane.normal);
             }
             if has_head {
@@ -302,6 +303,7 @@ impl BspTree {
                 let head_runs_in = root.sphere_intersects_poly(&head, &movement, &mut head_poly);
                 if let Some(poly) = head_poly {
                     if head_runs_in {
+                        quirk!(AcdreamBspSlidingNormal => slide_on_face(path, collisions, poly));
                         return BspTree::slide_sphere(path, collisions, poly.plane.normal);
                     }
                     path.set_neg_poly_hit(

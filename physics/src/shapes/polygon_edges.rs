@@ -1,7 +1,7 @@
 //! `CPolygon`: whether a disc in its plane reaches it, edge by edge.
 
 use super::{Polygon, Sphere};
-use crate::annotation::retail;
+use crate::annotation::{quirk, retail};
 use crate::math::{Dot, EPSILON, F32, Store, Vec3, Wide};
 
 /// A point in a polygon's plane, measured against one edge.
@@ -174,6 +174,7 @@ impl Polygon {
                 if test.is_beside() {
                     return true;
                 }
+                quirk!(AceWalkableCorner => return false);
                 inside = false;
             }
             if test.disp.squared_zyx() <= radius_squared {
@@ -206,6 +207,7 @@ impl Polygon {
                 if test.is_beside() {
                     return true;
                 }
+                quirk!(AceWalkableCorner => return false);
                 inside = false;
             }
             if test.disp.squared_zyx() <= radius_squared {

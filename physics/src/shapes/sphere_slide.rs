@@ -1,7 +1,7 @@
 //! The three `CSphere::slide_sphere`: keeping the part of a step that runs along an obstacle.
 
 use super::Sphere;
-use crate::annotation::retail;
+use crate::annotation::{quirk, retail};
 use crate::math::{Dot, EPSILON, Store, Vec3, Wide};
 use crate::transition::TransitionState::{self, Adjusted, Collided, Slid};
 use crate::transition::{CollisionInfo, SpherePath};
@@ -97,6 +97,7 @@ impl Sphere {
         if !collision_normal.normalize_check_small() {
             collisions.set_collision_normal(*collision_normal);
         }
+        quirk!(AceSlideOpposedOk => return TransitionState::Ok);
         Collided
     }
 

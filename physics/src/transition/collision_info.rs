@@ -1,7 +1,7 @@
 //! `COLLISIONINFO`: what a sweep has touched.
 
 use super::TransitionState;
-use crate::annotation::{Fields, retail};
+use crate::annotation::{Fields, quirk, retail};
 use crate::math::{CellId, Plane, Vec3};
 use crate::scene::Handle;
 
@@ -86,6 +86,8 @@ impl CollisionInfo {
     pub fn set_sliding_normal(&mut self, normal: Vec3) {
         self.sliding_normal_valid = true;
         self.sliding_normal = normal.horizontal();
+        quirk!(SlidingNormalKeepsZ => self.sliding_normal = normal);
+        quirk!(AceSlidingNormalLength => return);
         if self.sliding_normal.normalize_check_small() {
             self.sliding_normal = Vec3::ZERO;
         }

@@ -2,7 +2,7 @@
 
 use super::TransitionState::{self, Adjusted, Collided, Ok};
 use super::{ObjectState, Transition};
-use crate::annotation::retail;
+use crate::annotation::{quirk, retail};
 use crate::math::{Dot, F32, Plane, Wide};
 use crate::scene::Scene;
 
@@ -24,6 +24,7 @@ impl Transition {
         let (path, info) = (&mut self.sphere_path, &mut self.collision_info);
         if slides && info.contact_plane_valid && info.contact_plane.normal.z < z_val {
             let cliff = info.contact_plane;
+            quirk!(AceEdgeSlideOrder => return cliff_slide_then_restore(self, cliff, ts));
             path.walkable = None;
             path.restore_check_pos();
             *ts = self.cliff_slide(cliff);
@@ -31,6 +32,7 @@ impl Transition {
             return false;
         }
         if slides && path.walkable.is_some() {
+            quirk!(AceEdgeSlideOrder => return precipice_slide_then_restore(scene, path, info, ts));
             path.restore_check_pos();
             info.drop_contact_plane();
             *ts = path.precipice_slide(scene.polygons(), info);

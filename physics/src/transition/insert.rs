@@ -3,7 +3,7 @@
 use super::TransitionState::{self, Adjusted, Collided, Invalid, Ok, Slid};
 use super::step::SMALL_STEP;
 use super::{InsertType, ObjectState, Transition, Z_FOR_LANDING};
-use crate::annotation::retail;
+use crate::annotation::{quirk, retail};
 use crate::cells::{self, CellRef};
 use crate::math::{CellId, Store};
 use crate::object::PhysicsObj;
@@ -172,6 +172,7 @@ impl Transition {
             if object.state.contains(ObjectState::ON_WALKABLE) {
                 z_val = object.get_walkable_z().store();
                 step_down_ht = object.step_down_height;
+                quirk!(HoltburgerNoStepDown => step_down_ht = SMALL_STEP);
             }
             path.walkable_allowance = z_val;
             path.save_check_pos();

@@ -16,7 +16,7 @@ pub use collision_info::CollisionInfo;
 pub use object_info::{ObjectInfo, ObjectState};
 pub use sphere_path::{InsertType, SpherePath};
 
-use crate::annotation::{Fields, retail, retail_omitted};
+use crate::annotation::{Fields, quirk, retail, retail_omitted};
 use crate::cells::{CellArray, CellRef};
 use crate::math::{CellId, F32, Plane, Position, Vec3};
 use crate::shapes::Sphere;
@@ -117,6 +117,7 @@ impl Transition {
         info.last_known_contact_plane_valid = true;
         info.last_known_contact_plane = plane;
         info.last_known_contact_plane_is_water = is_water;
+        quirk!(AceLastKnownCell => { info.last_known_contact_plane_cell_id = cell_id; return });
         // Retail writes the id to the current plane's field, not the last known one's.
         info.contact_plane_cell_id = cell_id;
     }
@@ -127,6 +128,7 @@ impl Transition {
         let info = &mut self.collision_info;
         info.sliding_normal_valid = true;
         info.sliding_normal = normal.horizontal();
+        quirk!(SlidingNormalKeepsZ => info.sliding_normal = normal);
         if info.sliding_normal.normalize_check_small() {
             info.sliding_normal = Vec3::ZERO;
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::TransitionState::{self, Adjusted, Collided, Ok};
 use super::{CollisionInfo, SpherePath};
-use crate::annotation::{Fields, retail};
+use crate::annotation::{Fields, quirk, retail};
 use crate::math::{CellId, Dot, EPSILON, F32, Plane, Store, Vec3, Wide};
 use crate::object::{Body, PhysicsObj, State, Weenie};
 use crate::shapes::Sphere;
@@ -155,6 +155,7 @@ impl ObjectInfo {
             return Collided;
         }
         let mut result = Ok;
+        quirk!(AceSteepTerrainAdjusted => if submerged { result = Adjusted });
         let walkable = PhysicsObj::is_valid_walkable(normal);
         if path.step_down || !self.state.contains(ObjectState::ON_WALKABLE) || walkable {
             collisions.set_contact_plane(*contact_plane, is_water);

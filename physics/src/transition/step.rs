@@ -1,7 +1,7 @@
 //! `CTransition`: stepping up and down, and testing for support.
 
 use super::{ObjectState, Transition, TransitionState, Z_FOR_LANDING};
-use crate::annotation::retail;
+use crate::annotation::{quirk, retail};
 use crate::math::{F32, Store, Vec3};
 use crate::scene::Scene;
 
@@ -23,7 +23,7 @@ impl Transition {
         }
         self.sphere_path.walkable_allowance = z_val;
         self.sphere_path.save_check_pos();
-        let stepped = self.step_down(scene, height, z_val);
+        let stepped = !quirk!(HoltburgerNoStepUp) && self.step_down(scene, height, z_val);
         self.sphere_path.step_up = false;
         self.sphere_path.walkable = None;
         if !stepped {
@@ -66,6 +66,7 @@ impl Transition {
             return true;
         }
         let saved = (path.check_pos, path.check_cell);
+        quirk!(AceCheckWalkableBackup => path.save_check_pos());
         path.walkable_allowance = z_chk;
         path.check_walkable = true;
         let radius = path.global_sphere[0].radius;

@@ -1,7 +1,7 @@
 //! `CTransition`: keeping or reverting a step, and the `frames_stationary_fall` ladder.
 
 use super::{ObjectState, Transition, TransitionState};
-use crate::annotation::retail;
+use crate::annotation::{quirk, retail};
 use crate::math::{EPSILON, Plane, Store, Vec3};
 use crate::object::State;
 use crate::scene::Scene;
@@ -36,7 +36,9 @@ impl Transition {
                     info.set_contact_plane(ground, info.last_known_contact_plane_is_water);
                     info.contact_plane_cell_id = info.last_known_contact_plane_cell_id;
                     // So walking into a wall does not climb the ladder.
-                    if self.object_info.state.contains(ObjectState::ON_WALKABLE) {
+                    if self.object_info.state.contains(ObjectState::ON_WALKABLE)
+                        && !quirk!(PlanMovedFlag)
+                    {
                         resets_ladder = true;
                     }
                 }
@@ -55,6 +57,7 @@ impl Transition {
         }
         if !object.state.contains(ObjectState::IS_VIEWER)
             && object.object.state.contains(State::GRAVITY)
+            && !quirk!(AcdreamNoFsf)
         {
             if resets_ladder {
                 info.frames_stationary_fall = 0;

@@ -1,0 +1,121 @@
+//! What quirks do, where that is more than a few words at their sites.
+
+use crate::math::{F32, Frame, Plane, Store, Vec3};
+use crate::object::{PartArray, PhysicsObj, PhysicsPart, Transient};
+use crate::scene::Scene;
+use crate::shapes::{CylSphere, Polygon, Sphere};
+use crate::transition::{CollisionInfo, SpherePath, Transition, TransitionState};
+
+pub fn is_on_walkable(object: &PhysicsObj) -> bool {
+    object.body.transient_state.contains(Transient::ON_WALKABLE)
+}
+
+/// Says whether the mover lands.
+pub fn clamp_landing(object: &mut PhysicsObj, is_walkable: bool) -> bool {
+    if !is_walkable || is_on_walkable(object) {
+        return is_walkable;
+    }
+    if object.body.velocity.z > 0.0 {
+        return false;
+    }
+    object.body.velocity.z = F32::ZERO;
+    true
+}
+
+/// The index of a reference into a list.
+fn place_of<T>(list: &[T], item: &T) -> Option<usize> {
+    list.iter().position(|listed| std::ptr::eq(listed, item))
+}
+
+pub fn is_evicted_part(scene: &Scene, parts: &PartArray, part: &PhysicsPart) -> bool {
+    place_of(&parts.parts, part)
+        .is_some_and(|index| scene.keys.parts.has_evicted(parts.owner, index))
+}
+
+pub fn is_evicted_shape<T>(object: &PhysicsObj, scene: &Scene, shapes: &[T], shape: &T) -> bool {
+    place_of(shapes, shape).is_some_and(|index| scene.keys.shapes.has_evicted(object.handle, index))
+}
+
+pub fn test_as_cylinder(
+    object: &PhysicsObj,
+    sphere: &Sphere,
+    scene: &Scene,
+    transition: &mut Transition,
+) -> TransitionState {
+    let Sphere { center, radius } = *sphere;
+    let cylinder = CylSphere {
+        low_pt: Vec3 {
+            z: (center.z - radius).store(),
+            ..center
+        },
+        height: (radius + radius).store(),
+        radius,
+    };
+    cylinder.intersects_sphere_at(scene, &object.position, object.scale, transition)
+}
+
+pub fn slide_on_face(path: &SpherePath, collisions: &mut CollisionInfo, face: &Polygon) {
+    collisions.set_sliding_normal(path.localspace_pos.localtoglobalvec(face.plane.normal));
+}
+
+pub fn set_one_stationary_bit(object: &mut PhysicsObj, frames_stationary_fall: u32) {
+    let bits = [
+        Transient::STATIONARY_FALL,
+        Transient::STATIONARY_STOP,
+        Transient::STATIONARY_STUCK,
+    ];
+    for (count, bit) in (1..).zip(bits) {
+        object
+            .body
+            .transient_state
+            .set(bit, frames_stationary_fall == count);
+    }
+}
+
+pub fn cap_walking_acceleration(object: &mut PhysicsObj, quantum: F32, candidate: &mut Frame) {
+    const MOST: f64 = 8.0;
+    if !is_on_walkable(object) {
+        object.walking_velocity = [0.0; 2];
+        return;
+    }
+    let (old, dt) = (object.position.frame.origin, quantum.wide());
+    let wanted = [
+        (candidate.origin.x - old.x) / dt,
+        (candidate.origin.y - old.y) / dt,
+    ];
+    let [x, y] = object.walking_velocity;
+    let (dx, dy) = (wanted[0] - x, wanted[1] - y);
+    let change = (dx * dx + dy * dy).sqrt();
+    if change <= MOST * dt {
+        object.walking_velocity = wanted;
+        return;
+    }
+    let share = MOST * dt / change;
+    object.walking_velocity = [x + dx * share, y + dy * share];
+    candidate.origin.x = (old.x + object.walking_velocity[0] * dt).store();
+    candidate.origin.y = (old.y + object.walking_velocity[1] * dt).store();
+}
+
+pub fn cliff_slide_then_restore(
+    transition: &mut Transition,
+    cliff: Plane,
+    ts: &mut TransitionState,
+) -> bool {
+    *ts = transition.cliff_slide(cliff);
+    transition.sphere_path.walkable = None;
+    transition.sphere_path.restore_check_pos();
+    transition.collision_info.drop_contact_plane();
+    false
+}
+
+pub fn precipice_slide_then_restore(
+    scene: &Scene,
+    path: &mut SpherePath,
+    info: &mut CollisionInfo,
+    ts: &mut TransitionState,
+) -> bool {
+    *ts = path.precipice_slide(scene.polygons(), info);
+    path.restore_check_pos();
+    info.drop_contact_plane();
+    *ts == TransitionState::Collided
+}

@@ -1,0 +1,233 @@
+//! Each quirk's name, its function, and what it does.
+
+/// What a quirk is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Description {
+    /// Its name on the command line. The first word is the port that has it.
+    pub name: &'static str,
+    /// The retail function that it first shows in, by its address in client 11.4186.
+    pub address: u32,
+    /// What the port does.
+    pub change: &'static str,
+    /// What retail does instead.
+    pub retail: &'static str,
+    /// What a player sees.
+    pub symptom: &'static str,
+}
+
+macro_rules! catalogue {
+    ($($quirk:ident $name:literal in $address:literal {
+        change: $change:literal,
+        retail: $retail:literal,
+        symptom: $symptom:literal,
+    })+) => {
+        /// A known bug of a port.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum Quirk {
+            $(#[doc = $change] $quirk,)+
+        }
+
+        impl Quirk {
+            /// Every quirk.
+            pub const ALL: &[Quirk] = &[$(Quirk::$quirk),+];
+
+            /// Its function, and what it does.
+            pub fn description(self) -> &'static Description {
+                match self {
+                    $(Quirk::$quirk => &Description {
+                        name: $name,
+                        address: $address,
+                        change: $change,
+                        retail: $retail,
+                        symptom: $symptom,
+                    },)+
+                }
+            }
+        }
+    };
+}
+
+catalogue! {
+    AcdreamNoFsf "acdream-no-fsf" in 0x0050_AA70 {
+        change: "Never counts `frames_stationary_fall`.",
+        retail: "Counts the ticks that a falling mover is held still, stops it at two and stands it up at three.",
+        symptom: "A jump that is blocked hangs in the air, in the falling pose.",
+    }
+    AcdreamSmallVelocityGated "acdream-small-velocity-gated" in 0x0051_0700 {
+        change: "Zeroes a small velocity only on walkable ground.",
+        retail: "Zeroes any speed under 0.25 m/s, in the air too.",
+        symptom: "The arc of an upright jump is off by centimetres.",
+    }
+    AcdreamFrictionThreshold "acdream-friction-threshold" in 0x0050_EE70 {
+        change: "Skips friction unless the velocity points into the ground.",
+        retail: "Skips it only when the velocity leaves the ground at 0.25 m/s or more.",
+        symptom: "A level skid never slows down.",
+    }
+    AcdreamReflectSuppressed "acdream-reflect-suppressed" in 0x0051_4780 {
+        change: "Bounces only a mover that was off walkable ground and still is.",
+        retail: "Bounces unless the mover was on walkable ground and still is; a sled always bounces.",
+        symptom: "A landing lacks its small rebound.",
+    }
+    AcdreamLandingClamp "acdream-landing-clamp" in 0x0051_5330 {
+        change: "Lands only a mover that is not rising, and zeroes its vertical velocity.",
+        retail: "Lands on any walkable plane, and leaves the velocity to the bounce.",
+        symptom: "Meeting a slope on the way up is no landing.",
+    }
+    AcdreamNoCachedVelocity "acdream-no-cached-velocity" in 0x0051_56B0 {
+        change: "Never writes `cached_velocity`.",
+        retail: "Stores the movement achieved over the length of the tick.",
+        symptom: "The camera and move-to see a mover that never moves.",
+    }
+    AcdreamPartId256 "acdream-part-id-256" in 0x0051_4AE0 {
+        change: "Registers each BSP part under id × 256 + index in 32 bits, where a repeated key evicts the earlier part.",
+        retail: "Registers the whole object once in each cell, under no key.",
+        symptom: "Steps vanish from a staircase, and the player stops at an invisible ledge.",
+    }
+    AcdreamShapeIdOffset "acdream-shape-id-offset" in 0x0051_4AE0 {
+        change: "Registers each sphere or cylsphere under id + index × 0x10000000, where a repeated key evicts the earlier shape.",
+        retail: "Registers the whole object once in each cell, under no key.",
+        symptom: "Part of an object can be walked through.",
+    }
+    AcdreamSpheresAsCylinders "acdream-spheres-as-cylinders" in 0x0050_F050 {
+        change: "Collides with each of an object's spheres as the cylinder that encloses it.",
+        retail: "Collides with spheres as spheres.",
+        symptom: "Round things have flat tops and upright sides.",
+    }
+    AcdreamBspSlidingNormal "acdream-bsp-sliding-normal" in 0x0053_A440 {
+        change: "Sets the sliding normal whenever a grounded mover runs into a polygon.",
+        retail: "Sets it only in `validate_transition`, from the collision normal.",
+        symptom: "The player stops dead on the first kerb or stair.",
+    }
+    SlidingNormalKeepsZ "sliding-normal-keeps-z" in 0x0050_A060 {
+        change: "Keeps the Z of the sliding normal.",
+        retail: "Zeroes its Z, then normalises it.",
+        symptom: "Slides along tilted faces go astray, most of all in the air.",
+    }
+    PlanMovedFlag "plan-moved-flag" in 0x0050_AA70 {
+        change: "Resets the stationary-fall count only after a step that moved.",
+        retail: "Also resets it after a blocked step on walkable ground.",
+        symptom: "Walking into a wall replaces the ground with a level plane.",
+    }
+    PlanFsfBits "plan-fsf-bits" in 0x0051_4780 {
+        change: "Keeps the stationary-fall count as one bit each for 1, 2 and 3.",
+        retail: "Adds a bit for 1 and for 2, and clears them all at 3.",
+        symptom: "A wedged mover stays at a count of 3.",
+    }
+    HoltburgerNoSubdivision "holtburger-no-subdivision" in 0x0051_5D10 {
+        change: "Runs any interval as one tick.",
+        retail: "Cuts an interval over 0.2 s into ticks of 0.2 s.",
+        symptom: "Collisions and friction come out differently after a hitch.",
+    }
+    HoltburgerNoHugeQuantum "holtburger-no-huge-quantum" in 0x0051_5D10 {
+        change: "Simulates intervals over 2 s.",
+        retail: "Drops an interval over 2 s.",
+        symptom: "A stall in mid-air becomes a long fall.",
+    }
+    HoltburgerNoTerminalVelocity "holtburger-no-terminal-velocity" in 0x0051_0700 {
+        change: "Has no limit on speed.",
+        retail: "Clamps the speed to 50 m/s, here and in `set_velocity`.",
+        symptom: "A fall of over 128 m keeps getting faster.",
+    }
+    HoltburgerSlope "holtburger-slope" in 0x0050_F530 {
+        change: "Stands on any plane whose normal has a Z of 0.5.",
+        retail: "Needs a Z of 0.66417414, a slope of 48.4°.",
+        symptom: "Slopes up to 60° can be climbed.",
+    }
+    HoltburgerFriction "holtburger-friction" in 0x0050_EE70 {
+        change: "Uses a friction of 0.5.",
+        retail: "Uses the object's own friction, by default 0.95.",
+        symptom: "A skid goes about four times as far.",
+    }
+    HoltburgerEuler "holtburger-euler" in 0x0051_0700 {
+        change: "Adds the acceleration to the velocity, then moves by the new velocity.",
+        retail: "Moves by v·dt + ½·a·dt², then adds the acceleration.",
+        symptom: "Jumps are lower and shorter.",
+    }
+    HoltburgerNoStepUp "holtburger-no-step-up" in 0x0050_B610 {
+        change: "Never steps up.",
+        retail: "Tries to stand on whatever the foot meets, up to the setup's step height.",
+        symptom: "Kerbs and stairs block like walls.",
+    }
+    HoltburgerNoStepDown "holtburger-no-step-down" in 0x0050_B6F0 {
+        change: "Steps down by only 0.04 m.",
+        retail: "Steps down by the setup's step-down height.",
+        symptom: "Going down a stair stops at its edge.",
+    }
+    HoltburgerNoEdgeSlide "holtburger-no-edge-slide" in 0x0051_1CC0 {
+        change: "Ignores EDGE_SLIDE.",
+        retail: "Passes EDGE_SLIDE on to the transition.",
+        symptom: "The player walks off ledges instead of sliding along them.",
+    }
+    HoltburgerBackstep "holtburger-backstep" in 0x0052_8010 {
+        change: "Backs up at 1/3.12 of the walking speed.",
+        retail: "Backs up at 0.65 of it.",
+        symptom: "Backing up is about half as fast.",
+    }
+    HoltburgerAccelCap "holtburger-accel-cap" in 0x0051_2C30 {
+        change: "Lets the walking velocity change by only 8 m/s² on the ground.",
+        retail: "Adds the root motion to the position as it is.",
+        symptom: "Starts, stops and turns lag.",
+    }
+    AceMaxQuantum "ace-max-quantum" in 0x0051_5D10 {
+        change: "Cuts time into ticks of 0.1 s.",
+        retail: "Cuts it into ticks of 0.2 s.",
+        symptom: "A frame of over 0.1 s is split, and its remainder may be put off.",
+    }
+    AceRunRate "ace-run-rate" in 0x006B_0950 {
+        change: "Runs at a rate of 4.5 for any skill from 800 up.",
+        retail: "Does so only at exactly 800.",
+        symptom: "A runner with a skill over 800 is about 40% too fast.",
+    }
+    AceEdgeSlideOrder "ace-edge-slide-order" in 0x0050_B3D0 {
+        change: "Slides along a cliff or a known edge, and then restores the saved position.",
+        retail: "Restores the saved position before it slides.",
+        symptom: "The player stalls at an edge instead of gliding along it.",
+    }
+    AceSteepTerrainAdjusted "ace-steep-terrain-adjusted" in 0x0050_D010 {
+        change: "Returns ADJUSTED for a walker who is under terrain too steep to walk.",
+        retail: "Returns OK, which leads on to the step down and the cliff slide.",
+        symptom: "The player stops at the foot of a steep hill.",
+    }
+    AceSlideOpposedOk "ace-slide-opposed-ok" in 0x0053_7440 {
+        change: "Returns OK when the surface hit is directly opposite the ground.",
+        retail: "Returns COLLIDED.",
+        symptom: "The head goes into a level ceiling.",
+    }
+    AceSlidingNormalLength "ace-sliding-normal-length" in 0x0050_A060 {
+        change: "Zeroes the sliding normal's Z without normalising it.",
+        retail: "Normalises it.",
+        symptom: "Slides along tilted faces go astray.",
+    }
+    AceWalkableCorner "ace-walkable-corner" in 0x0053_8E60 {
+        change: "Finds no support once the centre is outside an edge and beyond its ends.",
+        retail: "Goes on to the corners and the other edges.",
+        symptom: "The player stops short of a platform's corner.",
+    }
+    AceCheckWalkableBackup "ace-check-walkable-backup" in 0x0050_AFF0 {
+        change: "Saves the position in `backup_check_pos` during the support test.",
+        retail: "Saves it in a local, and leaves the backup alone.",
+        symptom: "After a failed support test, edge handling starts too low.",
+    }
+    AceSledNoGravity "ace-sled-no-gravity" in 0x0051_0950 {
+        change: "Takes gravity and spin from a sled on walkable ground.",
+        retail: "Exempts sleds.",
+        symptom: "A sled gathers no speed downhill.",
+    }
+    AceSledFriction "ace-sled-friction" in 0x0050_EE70 {
+        change: "Gives a fast sled its low friction on level ground.",
+        retail: "Gives it on slopes steeper than 10°.",
+        symptom: "Sleds coast on the flat and brake on slopes.",
+    }
+    AceLastKnownCell "ace-last-known-cell" in 0x0050_E8E0 {
+        change: "Writes the cell id to `last_known_contact_plane_cell_id`.",
+        retail: "Writes it to `contact_plane_cell_id`.",
+        symptom: "On the first tick of a jump the contact plane's cell is 0.",
+    }
+    AceCellBlockOneLandblock "ace-cell-block-one-landblock" in 0x0053_31D0 {
+        change: "Registers an object's parts only in the landblock of the first.",
+        retail: "Registers them in every land cell that they cover.",
+        symptom: "What overhangs a landblock's border can be walked through.",
+    }
+}
