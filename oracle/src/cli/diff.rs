@@ -2,6 +2,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use asheron_physics::quirks::Quirk;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::{Format, Status, end_builds_on_interrupt, print, print_error, print_json};
@@ -44,6 +45,9 @@ pub struct Args {
     /// Never restart from the other side's state, to show how far the error grows
     #[arg(long)]
     free_run: bool,
+    /// Compare with `physics` as changed by this known bug, which your port keeps on purpose
+    #[arg(long, value_name = "QUIRK", value_parser = super::quirks::parse, value_delimiter = ',')]
+    allow: Vec<Quirk>,
     /// What counts as close [default: position=5e-4,velocity=2e-4,direction=5e-4,time=1e-5,value=1e-4]
     #[arg(long, value_name = "KIND=AMOUNT,...", conflicts_with = "exact")]
     tolerance: Option<Tolerance>,
@@ -112,6 +116,7 @@ impl Args {
         Ok(Options {
             exact: self.exact,
             free_run: self.free_run,
+            allowed: self.allow.iter().copied().collect(),
             tolerance,
             functions,
             build,

@@ -3,6 +3,7 @@
 mod corpus;
 mod diff;
 mod functions;
+mod quirks;
 mod run;
 mod serve;
 
@@ -32,6 +33,7 @@ enum Verb {
     Diff(diff::Args),
     Run(run::Args),
     Functions(functions::Args),
+    Quirks(quirks::Args),
     Serve(serve::Args),
     Corpus(corpus::Args),
 }
@@ -57,6 +59,7 @@ pub fn main() -> ExitCode {
         Verb::Diff(args) => args.run(),
         Verb::Run(args) => args.run(),
         Verb::Functions(args) => args.run(),
+        Verb::Quirks(args) => args.run(),
         Verb::Serve(args) => args.run(),
         Verb::Corpus(args) => args.run(),
     };

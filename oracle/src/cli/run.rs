@@ -1,11 +1,13 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use asheron_physics::quirks::Quirks;
 use serde::Serialize;
 
+use super::quirks::QuirkFlag;
 use super::{Status, print};
 use crate::Result;
-use crate::read::{Header, Library, Source};
+use crate::read::{Header, Library, Provenance, Source};
 use crate::run::{Build, PhysicsBuild};
 
 /// Play a scenario in `physics`, and print its trace
@@ -16,10 +18,16 @@ pub struct Args {
     /// Print states only
     #[arg(long)]
     no_calls: bool,
+    #[command(flatten)]
+    quirks: QuirkFlag,
 }
 
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
+        self.quirks.set().run(|| self.play())
+    }
+
+    fn play(&self) -> Result<Status> {
         let library = Library::default();
         let bundled = || {
             library
@@ -29,7 +37,10 @@ impl Args {
         let source = bundled().unwrap_or_else(|| Source::from_argument(&self.scenario));
         let case = library.load(&source)?;
         let mut physics = PhysicsBuild::new(!self.no_calls);
-        let header = Header::ours(case.file_name(), physics.set_up(&case)?);
+        let mut header = Header::ours(case.file_name(), physics.set_up(&case)?);
+        if self.quirks.set() != Quirks::NONE {
+            header.source = Provenance::Build;
+        }
 
         let mut result = Ok(Status::Clean);
         print(|out| {

@@ -1,6 +1,7 @@
 use std::io;
 
 use super::Status;
+use super::quirks::QuirkFlag;
 use crate::run::{PhysicsBuild, serve};
 use crate::{Error, Result};
 
@@ -10,10 +11,16 @@ pub struct Args {
     /// Report states only
     #[arg(long)]
     no_calls: bool,
+    #[command(flatten)]
+    quirks: QuirkFlag,
 }
 
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
+        self.quirks.set().run(|| self.serve())
+    }
+
+    fn serve(&self) -> Result<Status> {
         match serve(
             &mut PhysicsBuild::new(!self.no_calls),
             io::stdin(),

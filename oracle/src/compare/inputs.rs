@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use asheron_physics::probe::Function;
+use asheron_physics::quirks::Quirks;
 use rayon::prelude::*;
 
 use super::suspects::name_suspects;
@@ -22,6 +23,8 @@ pub struct Options {
     /// `physics` never restarts from the other side's state.
     pub free_run: bool,
     pub tolerance: Tolerance,
+    /// The differences that the other side keeps on purpose, which `physics` takes on.
+    pub allowed: Quirks,
     /// If any, only the frames that call one of these count, and their vectors.
     pub functions: Vec<&'static Function>,
     /// What is judged in place of the inputs themselves.
@@ -43,12 +46,14 @@ pub fn diff(
             .as_ref()
             .map(|launcher| idle().unwrap_or_else(|| launcher.build()));
         let input = source.map(|source| {
-            check_input(
-                &source,
-                library,
-                options,
-                build.as_deref_mut().map(|b| b as _),
-            )
+            options.allowed.run(|| {
+                check_input(
+                    &source,
+                    library,
+                    options,
+                    build.as_deref_mut().map(|b| b as _),
+                )
+            })
         });
         idle_builds.lock().unwrap().extend(build);
         on_done();
@@ -181,7 +186,9 @@ impl Tally<'_> {
                 };
                 match self.build.as_deref_mut() {
                     Some(build) => {
-                        check_build(build, Some(trace), &case, self.options, &mut self.evidence)
+                        // A trace of retail has none of the differences that are allowed.
+                        let trace = (self.options.allowed == Quirks::NONE).then_some(trace);
+                        check_build(build, trace, &case, self.options, &mut self.evidence)
                     }
                     None => check_trace(trace, &case, self.options, &mut self.evidence),
                 }

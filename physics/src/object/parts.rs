@@ -94,6 +94,7 @@ impl PhysicsPart {
 pub struct PartArray {
     /// The object that the parts are of.
     #[cfg(feature = "quirks")]
+    #[field(skip)]
     pub owner: crate::Handle,
     pub setup: Option<Arc<Setup>>,
     pub scale: Vec3,

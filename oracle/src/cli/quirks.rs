@@ -1,0 +1,91 @@
+use std::io::{self, Write};
+
+use asheron_physics::probe::function_at;
+use asheron_physics::quirks::{Quirk, Quirks};
+use asheron_scenario::Hex;
+use serde::Serialize;
+
+use super::{Format, Status, print, print_json};
+use crate::Result;
+
+/// List the known bugs of ports, which --quirk switches on and --allow sets aside
+#[derive(clap::Args)]
+pub struct Args {
+    /// Only these
+    #[arg(value_name = "QUIRK", value_parser = parse)]
+    quirks: Vec<Quirk>,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+/// The `--quirk` flag of the verbs that stand in for a port.
+#[derive(clap::Args)]
+pub(super) struct QuirkFlag {
+    /// Behave as a port with this known bug would; see `oracle quirks`
+    #[arg(long, value_name = "QUIRK", value_parser = parse, value_delimiter = ',')]
+    quirk: Vec<Quirk>,
+}
+
+impl QuirkFlag {
+    pub fn set(&self) -> Quirks {
+        self.quirk.iter().copied().collect()
+    }
+}
+
+pub(super) fn parse(name: &str) -> Result<Quirk, String> {
+    name.parse()
+        .map_err(|unknown| format!("{unknown}; `oracle quirks` lists them"))
+}
+
+#[derive(Serialize)]
+struct Row {
+    name: &'static str,
+    function: &'static str,
+    address: Hex,
+    change: &'static str,
+    retail: &'static str,
+    symptom: &'static str,
+}
+
+impl Row {
+    fn new(quirk: Quirk) -> Self {
+        let described = quirk.description();
+        let function = function_at(described.address).expect("a quirk is in a retail function");
+        Row {
+            name: described.name,
+            function: function.name,
+            address: Hex(described.address),
+            change: described.change,
+            retail: described.retail,
+            symptom: described.symptom,
+        }
+    }
+
+    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        let bold = anstyle::Style::new().bold();
+        writeln!(
+            out,
+            "{bold}{}{bold:#}  {}  {}",
+            self.name, self.function, self.address
+        )?;
+        writeln!(out, "  port     {}", self.change)?;
+        writeln!(out, "  retail   {}", self.retail)?;
+        writeln!(out, "  symptom  {}\n", self.symptom)
+    }
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<Status> {
+        let chosen = if self.quirks.is_empty() {
+            Quirk::ALL
+        } else {
+            &self.quirks
+        };
+        let rows: Vec<_> = chosen.iter().copied().map(Row::new).collect();
+        match self.format {
+            Format::Text => print(|out| rows.iter().try_for_each(|row| row.write(out)))?,
+            Format::Json => print_json(&rows)?,
+        }
+        Ok(Status::Clean)
+    }
+}
