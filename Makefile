@@ -1,5 +1,5 @@
 # Shorthands. Each is a cargo command, so none needs make.
-.PHONY: check test ci bench install
+.PHONY: check test ci bench coverage install
 
 check:
 	cargo run --release -- diff --exact
@@ -12,6 +12,11 @@ ci:
 
 bench:
 	cargo bench --workspace --bench '*'
+
+# Needs cargo-llvm-cov, and LLVM tools of rustc's version: rustup's llvm-tools, or LLVM_COV and LLVM_PROFDATA.
+coverage:
+	cargo llvm-cov --workspace --no-report
+	cargo llvm-cov report -p asheron-physics --ignore-filename-regex 'physics.macros' --fail-under-lines 95
 
 install:
 	cargo install --locked --path oracle

@@ -93,6 +93,10 @@ impl Objects {
             .filter(|_| slot.generation == handle.generation)
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &PhysicsObj> {
+        self.slots.iter().filter_map(|slot| slot.object.as_deref())
+    }
+
     pub fn by_id(&self, id: u32) -> Option<&PhysicsObj> {
         self.get(*self.ids.get(&id)?)
     }
@@ -162,12 +166,15 @@ pub struct Scene {
 
 impl Scene {
     pub fn new(landscape: Arc<Landscape>) -> Self {
-        let contents = vec![CellContents::default(); landscape.cells.len()];
-        Self {
-            landscape,
-            contents,
-            ..Self::default()
-        }
+        let mut scene = Self::default();
+        scene.set_landscape(landscape);
+        scene
+    }
+
+    /// Takes other cells, all empty. The objects' references to the old ones are left to the caller.
+    pub fn set_landscape(&mut self, landscape: Arc<Landscape>) {
+        self.contents = vec![CellContents::default(); landscape.cells.len()];
+        self.landscape = landscape;
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! The library's face. It speaks glam and `f32`; everything behind it keeps retail's precision.
 
+mod camera;
 mod correction;
 mod error;
 pub mod geometry;

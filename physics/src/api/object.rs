@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::{Movement, Plane, Position};
 use crate::object::PhysicsObj;
-use crate::{CellId, State, Transient, Weenie};
+use crate::{CellId, Handle, State, Transient, Weenie};
 
 /// An object to add to a world.
 #[derive(Clone, Debug)]
@@ -18,7 +18,8 @@ pub struct Object {
     pub setup: u32,
     /// Where it starts.
     pub position: Position,
-    /// Taken as given. With none it is [`State::DEFAULT`], and has a physics BSP if its parts do.
+    /// Taken as given. With none it is [`State::DEFAULT`], is static if it is scenery, and has a
+    /// physics BSP if its parts do.
     pub state: Option<State>,
     /// Multiplies its shapes, its step heights and its root motion.
     pub scale: f32,
@@ -26,6 +27,9 @@ pub struct Object {
     pub weenie: Option<Arc<dyn Weenie>>,
     /// Creatures have a movement manager. An object without one falls asleep when it comes to rest.
     pub movement: Option<Movement>,
+    /// The server's count of its teleports so far, against which each
+    /// [`ServerUpdate`](crate::ServerUpdate) is judged.
+    pub teleport_timestamp: u16,
 }
 
 impl Object {
@@ -39,6 +43,26 @@ impl Object {
             scale: 1.0,
             weenie: None,
             movement: None,
+            teleport_timestamp: 0,
+        }
+    }
+
+    /// A piece of a landblock or a room: it has no id, and never moves.
+    pub fn scenery(setup: u32, position: Position) -> Self {
+        Self::new(0, setup, position)
+    }
+
+    /// A player or a monster, whose speeds and jumps come from its weenie.
+    pub fn creature(
+        id: u32,
+        setup: u32,
+        position: Position,
+        weenie: impl Weenie + 'static,
+    ) -> Self {
+        Self {
+            weenie: Some(Arc::new(weenie)),
+            movement: Some(Movement::Interpreted),
+            ..Self::new(id, setup, position)
         }
     }
 }
@@ -80,6 +104,11 @@ pub struct MoverState {
 pub struct ObjectRef<'a>(pub(super) &'a PhysicsObj);
 
 impl ObjectRef<'_> {
+    /// Its name in its world.
+    pub fn handle(&self) -> Handle {
+        self.0.handle
+    }
+
     /// The game's id.
     pub fn id(&self) -> u32 {
         self.0.id

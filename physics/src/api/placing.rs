@@ -13,7 +13,7 @@ pub struct Scatter {
     /// How far from the position a spot may be, along X and along Y.
     pub reach: Vec2,
     /// How many spots to try.
-    pub tries: u16,
+    pub tries: u8,
     /// The same seed gives the same spots. They are not retail's, whose generator is shared.
     pub seed: u64,
 }

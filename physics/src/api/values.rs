@@ -58,6 +58,22 @@ impl Position {
         }
     }
 
+    /// A position that faces north, in the land cell under a point. The point is measured from the
+    /// corner of `landblock`, and may lie in another. `None` off the map.
+    pub fn outdoors(landblock: CellId, origin: Vec3) -> Option<Self> {
+        let (mut cell, mut point) = (CellId(landblock.0 | 0xFFFF), origin.into());
+        (origin.is_finite() && math::landdefs::adjust_to_outside(&mut cell, &mut point))
+            .then(|| Self::new(cell, point.into()))
+    }
+
+    /// The same spot, turned to a heading in degrees.
+    #[must_use]
+    pub fn facing(self, degrees: f32) -> Self {
+        let mut position = math::Position::from(self);
+        position.frame.set_heading(F32(degrees));
+        position.into()
+    }
+
     /// From this origin to another's, across landblocks.
     pub fn offset_to(&self, other: &Position) -> Vec3 {
         math::Position::from(*self)

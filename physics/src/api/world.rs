@@ -6,8 +6,8 @@ use std::mem;
 use super::error::{require, require_finite};
 use super::geometry::Geometry;
 use super::{Error, Object, ObjectMut, ObjectRef};
-use crate::cells::ObjCell;
-use crate::math::{F32, Vec3};
+use crate::cells::{CellRef, ObjCell};
+use crate::math::{F32, Frame, Vec3};
 use crate::object::{PartArray, Physics, PhysicsObj};
 use crate::scene::Scene;
 use crate::transition::Transition;
@@ -54,6 +54,17 @@ pub(super) fn deliver(object: &mut PhysicsObj, reports: &mut Option<Box<dyn Repo
     }
 }
 
+/// Puts an object that is in no cell exactly at a frame.
+fn stand_in(scene: &mut Scene, object: &mut PhysicsObj, cell: CellRef, frame: &Frame) {
+    if object.body.state.contains(State::STATIC) {
+        object.add_obj_to_cell(scene, cell, frame);
+    } else {
+        object.enter_cell(scene, cell);
+        object.set_initial_frame(frame);
+        object.calc_cross_cells(scene);
+    }
+}
+
 impl World {
     /// A world with no objects, at time 0.
     pub fn new(geometry: &Geometry) -> Self {
@@ -64,6 +75,33 @@ impl World {
             physics: Physics::default(),
             reports: None,
         }
+    }
+
+    /// Moves every object on to another geometry, as when landblocks are loaded and dropped.
+    ///
+    /// Objects keep their handles, shapes and states. One whose cell is gone is lost, and one
+    /// whose cell has come is back where it was. Earlier snapshots no longer apply.
+    ///
+    /// # Errors
+    /// An object spans too many cells. All are in the new geometry all the same.
+    pub fn set_geometry(&mut self, geometry: &Geometry) -> Result<(), Limit> {
+        let handles: Vec<_> = self.objects().map(|object| object.handle()).collect();
+        let scene = &mut self.scene;
+        scene.set_landscape(geometry.landscape.clone());
+        for handle in handles {
+            if let Some(mut object) = scene.objects.take(handle) {
+                object.cell = None;
+                object.shadow_objects.clear();
+                let position = object.position;
+                if let Some(cell) = ObjCell::get_visible(scene, position.objcell_id) {
+                    stand_in(scene, &mut object, cell, &position.frame);
+                }
+                scene.objects.put_back(object);
+            }
+        }
+        self.geometry = geometry.clone();
+        self.pool = Transition::default();
+        self.within_limits()
     }
 
     /// Sends reports somewhere. Until then they are dropped.
@@ -104,6 +142,7 @@ impl World {
         let mut made = Box::new(PhysicsObj {
             id: object.id,
             scale,
+            teleport_timestamp: object.teleport_timestamp,
             part_array: Some(part_array),
             weenie_obj: object.weenie.clone(),
             movement_manager: object
@@ -115,6 +154,7 @@ impl World {
         match object.state {
             Some(state) => made.body.state = state,
             None => {
+                made.body.state.set(State::STATIC, object.id == 0);
                 made.cache_has_physics_bsp();
             }
         }
@@ -134,13 +174,7 @@ impl World {
         made.handle = handle;
         #[cfg(feature = "quirks")]
         self.scene.keys.register(&mut made);
-        if made.body.state.contains(State::STATIC) {
-            made.add_obj_to_cell(&mut self.scene, cell, &frame);
-        } else {
-            made.enter_cell(&mut self.scene, cell);
-            made.set_initial_frame(&frame);
-            made.calc_cross_cells(&mut self.scene);
-        }
+        stand_in(&mut self.scene, &mut made, cell, &frame);
         self.scene.objects.put_back(made);
         if let Err(limit) = self.within_limits() {
             self.remove_object(handle);
@@ -190,6 +224,16 @@ impl World {
     #[inline]
     pub fn object(&self, handle: Handle) -> Option<ObjectRef<'_>> {
         self.scene.objects.get(handle).map(ObjectRef)
+    }
+
+    /// Every object, scenery included.
+    pub fn objects(&self) -> impl Iterator<Item = ObjectRef<'_>> {
+        self.scene.objects.iter().map(ObjectRef)
+    }
+
+    /// The object that was last added with one of the game's ids, unless it has been removed.
+    pub fn find(&self, id: u32) -> Option<Handle> {
+        self.scene.objects.by_id(id).map(|object| object.handle)
     }
 
     /// An object, to change or move.

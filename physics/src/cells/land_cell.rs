@@ -116,7 +116,7 @@ impl LandCell {
     pub fn handle_move_restriction(&self, transition: &mut Transition) -> bool {
         let half = landdefs::CELL_LENGTH / 2.0;
         let offset = self.base.pos.get_offset(&transition.sphere_path.curr_pos);
-        let (x, y) = if offset.y < -half {
+        let (x, y) = if !(offset.y >= -half) {
             (0.0, -1.0)
         } else if offset.y > half {
             (0.0, 1.0)

@@ -103,7 +103,7 @@ impl InterpolationManager {
             while self
                 .position_queue
                 .back()
-                .is_some_and(|tail| tail.distance(p) < ARRIVAL)
+                .is_some_and(|tail| !(tail.distance(p) >= ARRIVAL))
             {
                 self.position_queue.pop_back();
             }

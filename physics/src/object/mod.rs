@@ -10,6 +10,8 @@ mod parts;
 mod placement;
 mod reports;
 mod shadows;
+#[cfg(test)]
+mod tests;
 mod tick;
 mod velocity;
 mod weenie;

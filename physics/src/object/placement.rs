@@ -169,7 +169,7 @@ impl PhysicsObj {
 
     /// Corrects a position's cell by where a point local to it lies.
     #[retail(CPhysicsObj::AdjustPosition, 0x0051_1D80, 0x0051_2850)]
-    fn adjust_position(
+    pub fn adjust_position(
         scene: &Scene,
         p: &mut Position,
         low_pt: Vec3,

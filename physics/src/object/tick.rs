@@ -46,7 +46,7 @@ impl Physics {
             self.last_update = scene.cur_time;
             return true;
         }
-        if quantum < 0.0 {
+        if !(quantum >= 0.0) {
             self.last_update = scene.cur_time;
         }
         false

@@ -95,11 +95,11 @@ impl Setup {
         Self {
             spheres: vec![sphere(0.475), sphere(1.35)],
             sorting_sphere: Sphere {
-                center: Vec3::new(0.0, 0.0, 0.9175),
-                radius: 0.9175,
+                center: Vec3::new(0.0, 0.0, 0.915),
+                radius: 1.145,
             },
             height: 1.835,
-            radius: 0.48,
+            radius: 0.678_822_5,
             step_up_height: 0.6,
             step_down_height: 1.5,
             allow_free_heading: true,
