@@ -5,6 +5,7 @@
 pub mod cli;
 pub mod compare;
 mod error;
+mod fresh;
 pub mod read;
 pub mod report;
 pub mod run;

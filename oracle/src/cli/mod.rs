@@ -6,6 +6,7 @@ mod functions;
 mod quirks;
 mod run;
 mod serve;
+mod vectors;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -32,6 +33,7 @@ struct Cli {
 enum Verb {
     Diff(diff::Args),
     Run(run::Args),
+    Vectors(vectors::Args),
     Functions(functions::Args),
     Quirks(quirks::Args),
     Serve(serve::Args),
@@ -58,6 +60,7 @@ pub fn main() -> ExitCode {
     let status = match Cli::parse().verb {
         Verb::Diff(args) => args.run(),
         Verb::Run(args) => args.run(),
+        Verb::Vectors(args) => args.run(),
         Verb::Functions(args) => args.run(),
         Verb::Quirks(args) => args.run(),
         Verb::Serve(args) => args.run(),

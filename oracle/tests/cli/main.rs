@@ -4,5 +4,6 @@ mod bad_input;
 mod builds;
 mod conformance;
 mod formats;
+mod fresh_vectors;
 mod support;
 mod verdicts;
