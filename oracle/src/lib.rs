@@ -7,6 +7,7 @@ pub mod compare;
 mod error;
 mod fresh;
 pub mod read;
+pub mod record;
 pub mod report;
 pub mod run;
 

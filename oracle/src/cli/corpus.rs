@@ -80,7 +80,7 @@ fn destination(dir: &Path, bundled: &Path) -> PathBuf {
 }
 
 /// Leaves either the old file or the whole new one.
-fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub(super) fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = path.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     // Made as any other file is, since a temporary one would be private to its owner.

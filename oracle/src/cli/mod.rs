@@ -4,6 +4,7 @@ mod corpus;
 mod diff;
 mod functions;
 mod quirks;
+mod record;
 mod run;
 mod serve;
 mod vectors;
@@ -36,6 +37,7 @@ enum Verb {
     Vectors(vectors::Args),
     Functions(functions::Args),
     Quirks(quirks::Args),
+    Record(record::Args),
     Serve(serve::Args),
     Corpus(corpus::Args),
 }
@@ -63,6 +65,7 @@ pub fn main() -> ExitCode {
         Verb::Vectors(args) => args.run(),
         Verb::Functions(args) => args.run(),
         Verb::Quirks(args) => args.run(),
+        Verb::Record(args) => args.run(),
         Verb::Serve(args) => args.run(),
         Verb::Corpus(args) => args.run(),
     };

@@ -1,0 +1,58 @@
+//! Retail's step counters.
+
+use serde::Serialize;
+
+use super::Recording;
+use super::log::Record;
+use super::shape::Flaw;
+use crate::read::Source;
+use crate::{Error, Result};
+
+/// How the player's steps came out, by what `CTransition::validate_transition` was told. A tick
+/// takes any number of steps, so these cannot be set against figures for whole moves.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Counters {
+    pub invalid: usize,
+    pub ok: usize,
+    pub collided: usize,
+    pub adjusted: usize,
+    pub slid: usize,
+    /// Calls of `CSphere::land_on_sphere`.
+    pub land_on_sphere: usize,
+}
+
+impl Counters {
+    pub fn steps(&self) -> usize {
+        self.invalid + self.ok + self.collided + self.adjusted + self.slid
+    }
+
+    pub(super) fn add_step(&mut self, record: &Record) -> Result<(), Flaw> {
+        *match record.words()? {
+            [0] => &mut self.invalid,
+            [1] => &mut self.ok,
+            [2] => &mut self.collided,
+            [3] => &mut self.adjusted,
+            [4] => &mut self.slid,
+            _ => return Err("a record holds a number that is no TransitionState"),
+        } += 1;
+        Ok(())
+    }
+}
+
+/// The counters of a log from `oracle record counters`, and notes on how the recording ended and
+/// what was dropped. [`is_recording`](super::is_recording) tells such a log from other files.
+///
+/// # Errors
+/// If it is no such log, is of another depth, or is of a script that met the wrong client.
+pub fn read_counters(source: &Source) -> Result<(Counters, Vec<String>)> {
+    let recording = Recording::open(source)?;
+    let notes = recording.notes();
+    let counters = recording.counters.ok_or_else(|| {
+        Error::new(
+            "this log holds no counters: `oracle record counters` writes the script for them",
+        )
+        .in_file(source)
+    })?;
+    Ok((counters, notes))
+}

@@ -1,0 +1,29 @@
+//! Recording the retail client: the cdb script that does it, and what its log holds.
+//!
+//! A script prints records, each a few words and some dumps of memory. A [`shape::Shape`] says both
+//! what the script must dump and how to read the dump back, so the two cannot drift apart.
+
+#![expect(
+    dead_code,
+    reason = "ticks and calls are read, and nothing imports them yet"
+)]
+
+mod calls;
+mod client;
+mod counters;
+mod layouts;
+mod log;
+mod recording;
+mod script;
+mod shape;
+mod signatures;
+mod structures;
+mod takes;
+mod ticks;
+
+pub(crate) use client::Client;
+pub use counters::{Counters, read_counters};
+pub use log::is_recording;
+pub(crate) use recording::Recording;
+pub(crate) use script::{Depth, Script};
+pub(crate) use signatures::Signature;
