@@ -172,6 +172,10 @@ pub struct Frame {
     /// The animation's rotation; only with `root_offset`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub root_quat: Option<[f32; 4]>,
+    /// In place of the update: one `CPhysicsObj::transition` to this origin, in the mover's
+    /// landblock. Only the position, the contact and the sliding normal are taken from it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub transition_to: Option<[f32; 3]>,
 }
 
 impl Serialize for Frame {

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use asheron_physics::quirks::Quirk;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
+use super::geometry::GeometryArgs;
 use super::{Format, Status, end_builds_on_interrupt, print, print_error, print_json};
 use crate::compare::{Options, Outcome, Tolerance, diff};
 use crate::read::{Library, find_inputs};
@@ -62,6 +63,8 @@ pub struct Args {
     all: bool,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    #[command(flatten)]
+    geometry: GeometryArgs,
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
@@ -133,7 +136,7 @@ impl Args {
         if options.build.is_some() {
             end_builds_on_interrupt()?;
         }
-        let library = Library::new(self.scenarios.clone());
+        let library = Library::new(self.scenarios.clone()).with_atlas(self.geometry.atlas()?);
         let sources = find_inputs(&self.paths, options.build.is_some());
 
         let style = ProgressStyle::with_template("{bar:40} {pos}/{len} files, {eta} left")

@@ -3,11 +3,13 @@
 mod corpus;
 mod diff;
 mod functions;
+mod geometry;
 mod quirks;
 mod record;
 mod run;
 mod serve;
 mod vectors;
+mod world;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -39,6 +41,7 @@ enum Verb {
     Quirks(quirks::Args),
     Record(record::Args),
     Serve(serve::Args),
+    World(world::Args),
     Corpus(corpus::Args),
 }
 
@@ -67,6 +70,7 @@ pub fn main() -> ExitCode {
         Verb::Quirks(args) => args.run(),
         Verb::Record(args) => args.run(),
         Verb::Serve(args) => args.run(),
+        Verb::World(args) => args.run(),
         Verb::Corpus(args) => args.run(),
     };
     let status = status.unwrap_or_else(|error| {
@@ -79,6 +83,11 @@ pub fn main() -> ExitCode {
 fn print_error(error: &Error) {
     let red = AnsiColor::Red.on_default().bold();
     let _ = writeln!(anstream::stderr(), "{red}error:{red:#} {error}");
+}
+
+fn print_note(note: impl std::fmt::Display) {
+    let yellow = AnsiColor::Yellow.on_default().bold();
+    let _ = writeln!(anstream::stderr(), "{yellow}note:{yellow:#} {note}");
 }
 
 /// Writes to standard output. A reader that has seen enough and left, as `head` does, is no error.

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use asheron_physics::quirks::Quirks;
 use serde::Serialize;
 
+use super::geometry::GeometryArgs;
 use super::quirks::QuirkFlag;
-use super::{Status, print};
+use super::{Status, print, print_note};
 use crate::Result;
 use crate::read::{Header, Library, Provenance, Source};
 use crate::run::{Build, PhysicsBuild};
@@ -19,6 +20,8 @@ pub struct Args {
     #[arg(long)]
     no_calls: bool,
     #[command(flatten)]
+    geometry: GeometryArgs,
+    #[command(flatten)]
     quirks: QuirkFlag,
 }
 
@@ -28,7 +31,7 @@ impl Args {
     }
 
     fn play(&self) -> Result<Status> {
-        let library = Library::default();
+        let library = Library::default().with_atlas(self.geometry.atlas()?);
         let bundled = || {
             library
                 .bundled(self.scenario.to_str()?)
@@ -36,6 +39,7 @@ impl Args {
         };
         let source = bundled().unwrap_or_else(|| Source::from_argument(&self.scenario));
         let case = library.load(&source)?;
+        case.world.caveats.iter().for_each(print_note);
         let mut physics = PhysicsBuild::new(!self.no_calls);
         let mut header = Header::ours(case.file_name(), physics.set_up(&case)?);
         if self.quirks.set() != Quirks::NONE {

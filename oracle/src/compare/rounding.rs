@@ -35,6 +35,7 @@ impl Nudge {
         self.vector(&mut frame.set_velocity);
         self.vector(&mut frame.root_velocity);
         self.vector(&mut frame.root_offset);
+        self.vector(&mut frame.transition_to);
         frame
     }
 

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use asheron_scenario::{Geometry, Record, Scenario, Stage, StageError, WorldFile, WorldSource};
 use serde::de::DeserializeOwned;
 
-use super::Source;
+use super::{Atlas, Source, has_cell};
 use crate::{Error, Result};
 
 /// A world as it was written, and its geometry as `physics` needs it.
@@ -16,6 +16,8 @@ use crate::{Error, Result};
 pub struct World {
     pub file: WorldFile,
     pub geometry: Geometry,
+    /// What a verdict that rests on it must be read with.
+    pub caveats: Vec<String>,
     source: Option<Source>,
 }
 
@@ -25,11 +27,21 @@ impl World {
         World::read_from(file, None)
     }
 
+    pub(super) fn with_caveats(file: WorldFile, caveats: Vec<String>) -> Result<Arc<Self>> {
+        Ok(Arc::new(World {
+            geometry: Stage::geometry(&file).map_err(Error::new)?,
+            file,
+            caveats,
+            source: None,
+        }))
+    }
+
     fn read_from(file: WorldFile, source: Option<&Source>) -> Result<Arc<Self>> {
         let geometry = Stage::geometry(&file).map_err(|error| locate(&error, source))?;
         Ok(Arc::new(World {
             file,
             geometry,
+            caveats: Vec::new(),
             source: source.cloned(),
         }))
     }
@@ -103,6 +115,7 @@ type WorldSlot = Arc<OnceLock<Result<Arc<World>>>>;
 #[derive(Default)]
 pub struct Library {
     folders: Vec<PathBuf>,
+    atlas: Atlas,
     worlds: Mutex<HashMap<Source, WorldSlot>>,
     bundled: OnceLock<HashMap<String, Source>>,
 }
@@ -114,6 +127,15 @@ impl Library {
             folders,
             ..Library::default()
         }
+    }
+
+    /// Gives geometry to the inputs that have none of their own.
+    pub fn with_atlas(self, atlas: Atlas) -> Self {
+        Library { atlas, ..self }
+    }
+
+    pub fn atlas(&self) -> &Atlas {
+        &self.atlas
     }
 
     /// The scenario that a trace's header names: in the library's folders, then beside the trace,
@@ -159,16 +181,33 @@ impl Library {
 
     pub fn load(&self, source: &Source) -> Result<Case> {
         let mut scenario: Scenario = parse(source)?;
+        let from_atlas = |scenario: &Scenario, own: &WorldFile| {
+            let world = self.atlas.for_scenario(scenario, own);
+            world.map_err(|error| error.in_file(source))
+        };
+        let start = scenario.mover.position.objcell_id;
+        let is_enough = |own: &WorldFile| self.atlas.is_empty() || has_cell(own, start);
         let world = match scenario.world.take() {
-            Some(WorldSource::Inline(file)) => World::read_from(file, Some(source))?,
+            Some(WorldSource::Inline(own)) if is_enough(&own) => {
+                World::read_from(own, Some(source))?
+            }
+            Some(WorldSource::Inline(own)) => from_atlas(&scenario, &own)?,
             Some(WorldSource::Path(path)) => match source.beside(&path).existing() {
-                Some(world) => self.world(world)?,
-                None => {
+                Some(world) => match self.world(world)? {
+                    own if is_enough(&own.file) => own,
+                    own => from_atlas(&scenario, &own.file)?,
+                },
+                None if self.atlas.is_empty() => {
                     let cause = format!("its world {} does not exist", source.beside(&path));
                     return Err(at_text(Error::new(cause), source, "\"world\""));
                 }
+                None => from_atlas(&scenario, &WorldFile::default())?,
             },
-            None => return Err(Error::new("the scenario has no \"world\"").in_file(source)),
+            None if self.atlas.is_empty() => {
+                let cause = "the scenario has no \"world\": give one with --world or --dat";
+                return Err(Error::new(cause).in_file(source));
+            }
+            None => from_atlas(&scenario, &WorldFile::default())?,
         };
         Ok(Case {
             scenario,
@@ -191,13 +230,13 @@ impl Library {
     }
 }
 
-fn parse<T: DeserializeOwned>(source: &Source) -> Result<T> {
+pub(super) fn parse<T: DeserializeOwned>(source: &Source) -> Result<T> {
     let text = source.read_document()?;
     serde_json::from_str(&text).map_err(|error| Error::json(&error, 1).in_file(source))
 }
 
 /// Places an error at the record that it is about.
-fn locate(error: &StageError, source: Option<&Source>) -> Error {
+pub(super) fn locate(error: &StageError, source: Option<&Source>) -> Error {
     match source {
         Some(source) => at_text(Error::new(error), source, &error.id.to_string()),
         None => Error::new(error),

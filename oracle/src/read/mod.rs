@@ -1,12 +1,18 @@
 //! From files to values: scenarios and their worlds, traces and function vectors.
 
+mod atlas;
+mod dat;
 mod inputs;
 mod library;
 mod lines;
+pub(crate) mod openac;
 mod source;
 mod trace;
 mod vectors;
 
+pub use atlas::Atlas;
+pub(crate) use atlas::{has_cell, landblock_of};
+pub use dat::Dat;
 pub use inputs::find_inputs;
 pub(crate) use inputs::{Contents, open_input};
 pub use library::{Case, Library, World};

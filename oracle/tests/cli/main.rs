@@ -3,6 +3,7 @@
 mod bad_input;
 mod builds;
 mod conformance;
+mod dat;
 mod formats;
 mod fresh_vectors;
 mod support;

@@ -5,9 +5,9 @@ use std::mem;
 use glam::Vec3;
 
 use super::{ObjectMut, Plane, Position};
-use crate::cells::ObjCell;
+use crate::cells::{ObjCell, find_cell_list_for_path};
 use crate::object::PhysicsObj;
-use crate::transition::Transition;
+use crate::transition::{ObjectState, Transition};
 use crate::{CellId, Handle, Limit};
 
 /// How far a move got, and what it touched.
@@ -82,6 +82,19 @@ impl ObjectMut<'_> {
         (object.body, object.cell) = (body, cell);
         let resolution = found.then(|| Resolution::of(pool));
         self.world.within_limits().map(|()| resolution)
+    }
+
+    /// The cell that would hold the object at a position, sought from that position's own cell as
+    /// each step does: retail's `CObjCell::find_cell_list` on the object's spheres.
+    pub fn cell_at(&mut self, position: Position) -> Option<CellId> {
+        let (object, scene, pool) = self.split();
+        let transit = Transition::make_transition(pool);
+        object.load_into(transit, ObjectState::empty());
+        let path = &mut transit.sphere_path;
+        path.set_check_pos(position.into(), None);
+        let mut found = None;
+        find_cell_list_for_path(scene, &mut transit.cell_array, Some(&mut found), path);
+        found.map(|cell| cell.id)
     }
 
     /// Makes a move from where the object is, and commits it as a tick does: the cell, contact,

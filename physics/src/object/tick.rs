@@ -185,7 +185,7 @@ impl PhysicsObj {
 
     /// Gives a fresh transition the object and its spheres.
     #[inline]
-    pub(super) fn load_into(&self, transit: &mut Transition, object_state: ObjectState) {
+    pub fn load_into(&self, transit: &mut Transition, object_state: ObjectState) {
         transit.object_info.init(self, object_state);
         match self.spheres() {
             [] => transit.init_sphere(&[DUMMY_SPHERE], F32::ONE),

@@ -102,6 +102,9 @@ impl Stage {
     pub fn play(&mut self, frame: &Frame) -> Result<(), Refusal> {
         run_commands(&mut self.mover(), frame)?;
         self.world.set_time(self.world.time() + frame.dt);
+        if let Some(target) = frame.transition_to {
+            return self.transition_to(target.into());
+        }
         self.mover()
             .update(&mut |_, root: &mut RootMotion| match frame.root_offset {
                 Some(offset) => root.set(physics::Frame {
@@ -113,6 +116,27 @@ impl Stage {
                     frame.root_omega.unwrap_or_default().into(),
                 ),
             })
+    }
+
+    /// What a port's collision resolver does: a transition, without the rest of the commit.
+    fn transition_to(&mut self, origin: Vec3) -> Result<(), Refusal> {
+        let mut state = self.mover_state();
+        let from = state.position;
+        let to = physics::Position { origin, ..from };
+        let Some(outcome) = self.mover().resolve_move(from, to)? else {
+            return Ok(());
+        };
+        state.position = outcome.position;
+        let flags = &mut state.transient_state;
+        flags.set(Transient::CONTACT, outcome.contact_plane.is_some());
+        flags.set(Transient::ON_WALKABLE, outcome.on_walkable);
+        flags.set(Transient::SLIDING, outcome.sliding_normal.is_some());
+        if let Some(plane) = outcome.contact_plane {
+            (state.contact_plane, state.contact_plane_cell) = (plane, outcome.contact_plane_cell);
+        }
+        state.sliding_normal = outcome.sliding_normal.unwrap_or(state.sliding_normal);
+        self.mover().set_state(&state);
+        Ok(())
     }
 
     /// The mover as a trace records it, with every field.

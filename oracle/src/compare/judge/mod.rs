@@ -58,6 +58,7 @@ impl<'a> Judge<'a> {
         };
         let mut check = Check::against_physics(subject, source);
         check.length = case.scenario.frames.len();
+        check.notes.clone_from(&case.world.caveats);
         let (listed, unknown) = FunctionList::resolve(functions);
         let physics = Physics::new(
             case,

@@ -1,0 +1,23 @@
+//! The options of every verb that needs geometry.
+
+use std::path::PathBuf;
+
+use crate::Result;
+use crate::read::{Atlas, Dat};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Geometry, for inputs that have none of their own")]
+pub struct GeometryArgs {
+    /// A world, a scenario (for its world and objects), an OpenAC dump, or a folder of them
+    #[arg(long, value_name = "PATH")]
+    world: Vec<PathBuf>,
+    /// The game's folder, with client_portal.dat and client_cell_1.dat
+    #[arg(long, value_name = "DIR")]
+    dat: Option<PathBuf>,
+}
+
+impl GeometryArgs {
+    pub(super) fn atlas(&self) -> Result<Atlas> {
+        Atlas::new(&self.world, self.dat.as_deref().map(Dat::open).transpose()?)
+    }
+}

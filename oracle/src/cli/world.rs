@@ -1,0 +1,96 @@
+use std::collections::BTreeSet;
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use asheron_scenario::{Hex, WorldFile};
+
+use super::geometry::GeometryArgs;
+use super::{Status, print, print_note};
+use crate::read::{has_cell, landblock_of};
+use crate::{Error, Result};
+
+/// Work with the geometry of --dat and --world
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    Export(Export),
+}
+
+/// Write a region as a world file
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  oracle world export A9B4 --dat ac/ -o holtburg.world.json")]
+struct Export {
+    /// A landblock such as A9B4, or a cell such as 0xA9B40170; outdoors, its neighbours come too
+    #[arg(value_name = "LANDBLOCK", value_parser = cell_or_landblock)]
+    places: Vec<Hex>,
+    /// Include this setup too, such as the player's, 0x02000001
+    #[arg(long, value_name = "ID")]
+    setup: Vec<Hex>,
+    /// Write here, and not to standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    geometry: GeometryArgs,
+}
+
+/// A cell's id, or for a landblock that of its first land cell.
+pub(super) fn cell_or_landblock(text: &str) -> Result<Hex, String> {
+    let lower = text.to_ascii_lowercase();
+    let digits = lower.trim_start_matches("0x");
+    let id = match (u32::from_str_radix(digits, 16), digits.len()) {
+        (Ok(landblock), 4) => Hex(landblock << 16),
+        (Ok(cell), 8) => Hex(cell),
+        _ => return Err("expected a landblock such as A9B4, or a cell such as 0xA9B40170".into()),
+    };
+    Ok(match id.0 & 0xFFFF {
+        0 | 0xFFFE | 0xFFFF => Hex(landblock_of(id).0 | 1),
+        _ => id,
+    })
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<Status> {
+        let Action::Export(export) = self.action;
+        let atlas = export.geometry.atlas()?;
+        if atlas.is_empty() || (atlas.is_lazy() && export.places.is_empty()) {
+            return Err(Error::new(
+                "there is nothing to export: give a landblock and --dat DIR, or --world PATH",
+            ));
+        }
+        let places: BTreeSet<Hex> = export.places.into_iter().collect();
+        let world = atlas.around(&places, WorldFile::default(), &export.setup)?;
+        if let Some(place) = places.iter().find(|&&place| !has_cell(&world.file, place)) {
+            return Err(Error::new(format_args!(
+                "cell {place} is in neither --world nor --dat"
+            )));
+        }
+        world.caveats.iter().for_each(print_note);
+        match &export.output {
+            Some(path) => save(&world.file, path).map_err(|error| {
+                Error::new(format_args!("cannot be written: {error}")).in_file(path.display())
+            })?,
+            None => print(|out| write(&world.file, out))?,
+        }
+        Ok(Status::Clean)
+    }
+}
+
+fn write(world: &WorldFile, out: &mut dyn Write) -> std::io::Result<()> {
+    serde_json::to_writer(&mut *out, world)?;
+    writeln!(out)?;
+    out.flush()
+}
+
+/// Replaces the file whole, or not at all.
+fn save(world: &WorldFile, path: &Path) -> std::io::Result<()> {
+    let file = tempfile::NamedTempFile::new_in(Path::new(".").join(path.parent().unwrap_or(path)))?;
+    write(world, &mut BufWriter::new(&file))?;
+    file.persist(path)?;
+    Ok(())
+}
