@@ -6,6 +6,7 @@ pub mod cli;
 pub mod compare;
 mod error;
 mod fresh;
+pub mod hunt;
 pub mod read;
 pub mod record;
 pub mod report;

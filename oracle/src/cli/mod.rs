@@ -4,6 +4,7 @@ mod corpus;
 mod diff;
 mod functions;
 mod geometry;
+mod ids;
 mod quirks;
 mod record;
 mod run;
@@ -37,6 +38,7 @@ enum Verb {
     Diff(diff::Args),
     Run(run::Args),
     Vectors(vectors::Args),
+    Ids(ids::Args),
     Functions(functions::Args),
     Quirks(quirks::Args),
     Record(record::Args),
@@ -66,6 +68,7 @@ pub fn main() -> ExitCode {
         Verb::Diff(args) => args.run(),
         Verb::Run(args) => args.run(),
         Verb::Vectors(args) => args.run(),
+        Verb::Ids(args) => args.run(),
         Verb::Functions(args) => args.run(),
         Verb::Quirks(args) => args.run(),
         Verb::Record(args) => args.run(),

@@ -9,6 +9,7 @@ use serde::{Serialize, Serializer};
 
 use super::{CallDifference, Difference, Evidence, Suspect, Tolerance};
 use crate::Error;
+use crate::hunt::detect::Symptom;
 use crate::read::Provenance;
 
 /// Frames or vector calls, by verdict.
@@ -174,6 +175,8 @@ pub struct Check {
     pub drift: Option<Drift>,
     /// The trace has too little to restart from, so only its first divergence shows.
     pub weak: bool,
+    /// Wedges and the like, in the states that were judged.
+    pub symptoms: Vec<Symptom>,
     pub notes: Vec<String>,
 }
 
@@ -189,6 +192,7 @@ impl Check {
             divergence: None,
             drift: None,
             weak: false,
+            symptoms: Vec::new(),
             notes: Vec::new(),
         }
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::judge::Judge;
 use super::{Check, Evidence, Options, Subject};
+use crate::hunt::detect::examine;
 use crate::read::{Case, Header, Provenance, Record, TraceReader};
 use crate::run::{Build, Failure};
 use crate::{Error, Result};
@@ -62,16 +63,19 @@ pub(super) fn check_trace(
     let length = case.scenario.frames.len();
     let header_line = trace.reader.line();
     let mut index = 0;
+    let mut states = Vec::new();
     let mut play = || {
         while index < length {
             let record = trace.frame(index, length)?;
             let verdict = judge.frame(index, Some(trace.reader.line()), &record, evidence);
             verdict.map_err(|error| trace.place(error, case))?;
+            states.push(record.state);
             index += 1;
         }
         trace.end(case)
     };
     let result = play();
+    judge.check.symptoms = examine(case, &states, judge.check.divergence.is_some());
     judge.skip_from(index, CUT_SHORT);
     let result =
         result.and_then(|()| require_something(&judge.check).map_err(|e| e.at_line(header_line)));
@@ -115,6 +119,7 @@ pub(super) fn check_build(
         return Ok(give_up(judge, 0, failure, "while it was set up"));
     }
 
+    let mut states = Vec::new();
     for (index, frame) in frames.iter().enumerate() {
         let record = match build.step(frame, &frames[index + 1..]) {
             Ok(record) => record,
@@ -122,6 +127,7 @@ pub(super) fn check_build(
                 return Ok(give_up(judge, index, failure, &format!("at frame {index}")));
             }
         };
+        states.push(record.state);
         let mut verdict = || {
             if let Some((trace, witness)) = trace.as_mut().zip(witness.as_mut()) {
                 let expected = trace.frame(index, frames.len())?;
@@ -139,6 +145,7 @@ pub(super) fn check_build(
             return Ok((judge.check, Err(error)));
         }
     }
+    judge.check.symptoms = examine(case, &states, judge.check.divergence.is_some());
     if let Err(failure) = build.finish() {
         return Ok(give_up(
             judge,

@@ -1,6 +1,7 @@
 //! Putting an outcome into words.
 
 mod divergence;
+mod symptoms;
 mod text;
 mod values;
 

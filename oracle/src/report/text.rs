@@ -26,6 +26,7 @@ const SKIPPED_NAMES: usize = 12;
 pub fn write_text(out: &mut impl Write, outcome: &Outcome, all: bool) -> io::Result<()> {
     let limit = |usual: usize| if all { usize::MAX } else { usual };
     write_divergences(out, outcome, limit(IN_FULL))?;
+    super::symptoms::write_symptoms(out, outcome, limit(IN_BRIEF))?;
     write_suspects(out, outcome, limit(SUSPECTS))?;
     write_remarks(out, outcome, limit(SKIPPED_NAMES))?;
     write_totals(out, outcome)?;

@@ -4,6 +4,7 @@ mod bad_input;
 mod builds;
 mod conformance;
 mod dat;
+mod detectors;
 mod formats;
 mod fresh_vectors;
 mod support;

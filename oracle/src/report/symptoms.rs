@@ -1,0 +1,32 @@
+//! What the detectors saw in a run's traces.
+
+use std::io::{self, Write};
+
+use super::text::{BOLD, DIM};
+use crate::compare::{Outcome, Subject};
+
+/// A line for each, with those that retail does not share first.
+pub(super) fn write_symptoms(
+    out: &mut impl Write,
+    outcome: &Outcome,
+    limit: usize,
+) -> io::Result<()> {
+    let mut symptoms = Vec::new();
+    for check in outcome.inputs.iter().flat_map(|input| &input.checks) {
+        if let Subject::Trace { scenario } = &check.subject {
+            symptoms.extend(check.symptoms.iter().map(|symptom| (scenario, symptom)));
+        }
+    }
+    if symptoms.is_empty() {
+        return Ok(());
+    }
+    symptoms.sort_by_key(|(_, symptom)| !symptom.is_a_fault());
+    writeln!(out, "{BOLD}Symptoms{BOLD:#}")?;
+    for (scenario, symptom) in symptoms.iter().take(limit) {
+        writeln!(out, "  {:14}  {scenario}: {symptom}", symptom.kind)?;
+    }
+    if let Some(more @ 1..) = symptoms.len().checked_sub(limit) {
+        writeln!(out, "  {DIM}and {more} more; --all lists them{DIM:#}")?;
+    }
+    writeln!(out)
+}
