@@ -14,8 +14,10 @@ bench:
 	cargo bench --workspace --bench '*'
 
 # Needs cargo-llvm-cov, and LLVM tools of rustc's version: rustup's llvm-tools, or LLVM_COV and LLVM_PROFDATA.
+# The tests of connected builds are left out: they run examples, which cargo-llvm-cov does not build.
 coverage:
-	cargo llvm-cov --workspace --no-report
+	cargo llvm-cov clean --workspace
+	cargo llvm-cov --workspace --no-report -- --skip builds::
 	cargo llvm-cov report -p asheron-physics --ignore-filename-regex 'physics.macros' --fail-under-lines 95
 
 install:
