@@ -11,5 +11,6 @@ pub mod read;
 pub mod record;
 pub mod report;
 pub mod run;
+pub mod shrink;
 
 pub use error::{Error, Result};

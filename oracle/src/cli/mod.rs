@@ -5,10 +5,12 @@ mod diff;
 mod functions;
 mod geometry;
 mod ids;
+mod one_frame;
 mod quirks;
 mod record;
 mod run;
 mod serve;
+mod shrink;
 mod vectors;
 mod world;
 
@@ -36,6 +38,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Verb {
     Diff(diff::Args),
+    Shrink(shrink::Args),
     Run(run::Args),
     Vectors(vectors::Args),
     Ids(ids::Args),
@@ -66,6 +69,7 @@ enum Format {
 pub fn main() -> ExitCode {
     let status = match Cli::parse().verb {
         Verb::Diff(args) => args.run(),
+        Verb::Shrink(args) => args.run(),
         Verb::Run(args) => args.run(),
         Verb::Vectors(args) => args.run(),
         Verb::Ids(args) => args.run(),

@@ -8,6 +8,9 @@ use walkdir::WalkDir;
 use super::{Lines, Source, TraceReader, VectorReader};
 use crate::{Error, Result};
 
+/// The ending of a trace that is kept to show what a build got wrong. No build is held to one.
+pub(crate) const ACTUAL_TRACE: &str = ".actual.trace.jsonl";
+
 pub(crate) enum Contents {
     Traces(TraceReader),
     Vectors(VectorReader),
@@ -56,6 +59,7 @@ fn walk(folder: &Path, scenarios: bool) -> Vec<Result<Source>> {
         .collect();
     let is_input = |file: &Source| match stem(file, ".scenario.json") {
         Some(stem) => scenarios && !traced.contains(&stem),
+        None if scenarios && stem(file, ACTUAL_TRACE).is_some() => false,
         None => stem(file, ".trace.jsonl").is_some() || (is_json_lines(file) && !is_foreign(file)),
     };
     inputs.extend(files.into_iter().filter(is_input).map(Ok));

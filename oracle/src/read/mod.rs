@@ -14,7 +14,7 @@ pub use atlas::Atlas;
 pub(crate) use atlas::{has_cell, landblock_of};
 pub use dat::Dat;
 pub use inputs::find_inputs;
-pub(crate) use inputs::{Contents, open_input};
+pub(crate) use inputs::{ACTUAL_TRACE, Contents, open_input};
 pub use library::{Case, Library, World};
 pub(crate) use lines::{Line, Lines};
 pub use source::Source;

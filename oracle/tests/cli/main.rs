@@ -7,5 +7,6 @@ mod dat;
 mod detectors;
 mod formats;
 mod fresh_vectors;
+mod shrinking;
 mod support;
 mod verdicts;

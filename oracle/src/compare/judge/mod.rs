@@ -89,6 +89,10 @@ impl<'a> Judge<'a> {
         self.check.skip(self.check.length - index, reason);
     }
 
+    pub fn snapshot(&self) -> Snapshot {
+        self.physics.snapshot()
+    }
+
     pub fn seen(&self, record: &Record) -> Seen {
         let calls = record.calls.as_ref().map(|calls| self.listed.decode(calls));
         Seen {

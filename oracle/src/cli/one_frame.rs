@@ -1,0 +1,123 @@
+//! What `shrink` and `explain` share: the flags that pick one frame of one trace or build.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use asheron_physics::quirks::Quirk;
+
+use super::diff::seconds;
+use super::geometry::GeometryArgs;
+use super::{end_builds_on_interrupt, print_note};
+use crate::compare::{Judged, Options, Playback, Tolerance};
+use crate::read::{Library, Source};
+use crate::run::{Build, Launcher};
+use crate::{Error, Result};
+
+#[derive(clap::Args)]
+pub(super) struct OneFrame {
+    /// A trace, a scenario, a bundled scenario's name, or - for standard input
+    #[arg(value_name = "TRACE")]
+    path: PathBuf,
+    /// This frame, counted from 0 [default: the first that diverges]
+    #[arg(long, value_name = "N")]
+    frame: Option<usize>,
+    /// In a file of several traces, that of this scenario [default: the first that diverges]
+    #[arg(long, value_name = "NAME")]
+    scenario: Option<String>,
+    /// Play the scenario in this command, which gets its path for {} and prints a trace
+    #[arg(long, value_name = "'CMD {}'")]
+    build: Option<String>,
+    /// Play the scenario in this command, which speaks the protocol
+    #[arg(long, value_name = "CMD", conflicts_with = "build")]
+    live: Option<String>,
+    /// Seek the trace's scenario here, before beside the trace and in the bundled corpus
+    #[arg(long, value_name = "DIR")]
+    scenarios: Vec<PathBuf>,
+    /// Any difference diverges, down to the last bit
+    #[arg(long)]
+    exact: bool,
+    /// Compare with `physics` as changed by this known bug, which your port keeps on purpose
+    #[arg(long, value_name = "QUIRK", value_parser = super::quirks::parse, value_delimiter = ',')]
+    allow: Vec<Quirk>,
+    /// What counts as close, as for `oracle diff`
+    #[arg(long, value_name = "KIND=AMOUNT,...", conflicts_with = "exact")]
+    tolerance: Option<Tolerance>,
+    /// The longest that a build may take over one frame, or to start
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
+    timeout: Duration,
+    #[command(flatten)]
+    geometry: GeometryArgs,
+}
+
+impl OneFrame {
+    pub fn options(&self) -> Result<Options> {
+        let build = match (&self.build, &self.live) {
+            (Some(line), _) => Some(Launcher::command(line, self.timeout)?),
+            (_, Some(line)) => Some(Launcher::live(line, self.timeout)?),
+            _ => None,
+        };
+        if build.is_some() {
+            end_builds_on_interrupt()?;
+        }
+        Ok(Options {
+            exact: self.exact,
+            allowed: self.allow.iter().copied().collect(),
+            tolerance: self.tolerance.unwrap_or_default(),
+            build,
+            ..Options::default()
+        })
+    }
+
+    /// The chosen trace, with the frame that was asked for or else the first that diverges, if any.
+    pub fn find(
+        &self,
+        options: &Options,
+        mut build: Option<&mut dyn Build>,
+    ) -> Result<(Playback, Option<Judged>)> {
+        let library = Library::new(self.scenarios.clone()).with_atlas(self.geometry.atlas()?);
+        let source = self.source(&library)?;
+        let mut fallback = None;
+        let diverged = Playback::find(&source, &library, |mut playback| {
+            let name = &playback.case.scenario.name;
+            if (self.scenario.as_ref()).is_some_and(|wanted| !wanted.eq_ignore_ascii_case(name)) {
+                return Ok(None);
+            }
+            if let Some(build) = build.as_deref_mut() {
+                playback = Playback::of_build(build, playback.case)?;
+            }
+            let judged = match self.frame {
+                // Another trace of the file may be long enough.
+                Some(frame) if fallback.is_some() && frame >= playback.records.len() => None,
+                Some(frame) => Some(playback.frame(frame, options)?),
+                None if playback.records.is_empty() => None,
+                None => playback.first_divergence(options)?,
+            };
+            if (judged.as_ref()).is_some_and(|judged| judged.divergence.is_some()) {
+                return Ok(Some((playback, judged)));
+            }
+            fallback.get_or_insert((playback, judged));
+            Ok(None)
+        })?;
+        let found = diverged.or(fallback).inspect(|(playback, _)| {
+            playback.case.world.caveats.iter().for_each(print_note);
+        });
+        found.ok_or_else(|| {
+            let name = self.scenario.as_deref().unwrap_or_default();
+            Error::new(format_args!("has nothing on a scenario named {name:?}")).in_file(&source)
+        })
+    }
+
+    fn source(&self, library: &Library) -> Result<Source> {
+        if let Some(folder) = self.scenarios.iter().find(|folder| !folder.is_dir()) {
+            let cause = "--scenarios needs a folder that exists";
+            return Err(Error::new(cause).in_file(folder.display()));
+        }
+        if self.path.is_dir() {
+            let cause = "is a folder; give one of its traces, which `oracle diff` lists";
+            return Err(Error::new(cause).in_file(self.path.display()));
+        }
+        let name = self.path.to_str().filter(|_| !self.path.is_file());
+        let bundled = name.and_then(|name| library.bundled(name));
+        Ok(bundled.unwrap_or_else(|| Source::from_argument(&self.path)))
+    }
+}

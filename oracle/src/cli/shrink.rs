@@ -1,0 +1,183 @@
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::one_frame::OneFrame;
+use super::{Format, Status, print, print_json};
+use crate::compare::{Divergence, Options};
+use crate::shrink::{Basis, Files, Shrunk, Size, save, shrink_divergence};
+use crate::{Error, Result};
+
+/// Cut a divergence down to the fewest frames, objects and polygons that still show it
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  oracle shrink out/ledge-02.trace.jsonl -o cases/
+  oracle shrink ledge-02 --live 'myport serve' -o cases/")]
+pub struct Args {
+    /// Where the scenario and its traces go
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    chosen: OneFrame,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "format", rename = "shrink/1")]
+struct Summary {
+    /// The large scenario's name.
+    name: String,
+    #[serde(flatten)]
+    case: Option<SmallCase>,
+}
+
+#[derive(Serialize)]
+struct SmallCase {
+    /// Of the large scenario.
+    frame: usize,
+    before: Size,
+    after: Size,
+    #[serde(flatten)]
+    files: Files,
+    /// Whether the build itself played the small case.
+    confirmed: bool,
+    trials: usize,
+    notes: Vec<String>,
+    divergence: Divergence,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<Status> {
+        let options = self.chosen.options()?;
+        let summary = options.allowed.run(|| self.shrink(&options))?;
+        match self.format {
+            Format::Text => print(|out| summary.write(out))?,
+            Format::Json => print_json(&summary)?,
+        }
+        Ok(summary.case.map_or(Status::Clean, |_| Status::Found))
+    }
+
+    fn shrink(&self, options: &Options) -> Result<Summary> {
+        if self.output.exists() && !self.output.is_dir() {
+            return Err(Error::new("-o needs a folder").in_file(self.output.display()));
+        }
+        let mut build = options.build.as_ref().map(|launcher| launcher.build());
+        let (playback, judged) =
+            (self.chosen).find(options, build.as_deref_mut().map(|b| b as _))?;
+        let name = playback.case.scenario.name.clone();
+        if playback.records.is_empty() {
+            return Err(Error::new(format_args!(
+                "the scenario {name} holds no results: give its trace, or play it in your build with --build or --live"
+            )));
+        }
+        if let Some(reason) = judged
+            .as_ref()
+            .and_then(|judged| judged.skip_reason.as_ref())
+        {
+            return Err(Error::new(format_args!(
+                "that frame cannot be checked: {reason}"
+            )));
+        }
+        let Some(divergence) = judged.and_then(|judged| judged.divergence) else {
+            return Ok(Summary { name, case: None });
+        };
+
+        let build = build.as_deref_mut().map(|b| b as _);
+        let shrunk = shrink_divergence(&playback, &divergence, build, options)?;
+        let frame = divergence.frame;
+        let about = format!(
+            "Shrunk from frame {frame} of {name}. {}",
+            basis(&shrunk.basis)
+        );
+        let small_name = format!("{}-shrunk", name.trim_end_matches("-shrunk"));
+        let case = SmallCase {
+            frame,
+            before: Size::of(&playback.case),
+            after: Size::of(&shrunk.playback.case),
+            files: save(&self.output, &small_name, &about, &shrunk.playback)?,
+            confirmed: matches!(shrunk.basis, Basis::Build { .. }),
+            trials: shrunk.trials,
+            notes: notes(&shrunk),
+            divergence: shrunk.divergence,
+        };
+        Ok(Summary {
+            name,
+            case: Some(case),
+        })
+    }
+}
+
+fn basis(basis: &Basis) -> String {
+    match basis {
+        Basis::Build { .. } => "The build played this case, and diverged in its last frame.".into(),
+        Basis::Trace { stand_in: None } => {
+            "No build played this case: it keeps what gives `physics` the same result, and the actual trace is cut from the long one.".into()
+        }
+        Basis::Trace {
+            stand_in: Some(quirk),
+        } => format!(
+            "No build played this case: it keeps what gives `physics` the same result, with and without `{}`, which reproduces the trace's frame.",
+            quirk.name()
+        ),
+        Basis::Excerpt => {
+            "It is `physics` that diverges here, so the trace is cut from the long one and the world is left whole.".into()
+        }
+    }
+}
+
+fn notes(shrunk: &Shrunk) -> Vec<String> {
+    let mut notes = vec![basis(&shrunk.basis)];
+    match shrunk.basis {
+        Basis::Trace { stand_in: None } => notes.push(
+            "What only your build ran into may be gone. Give --live or --build to be sure.".into(),
+        ),
+        Basis::Build { failures: 1.. } => {
+            notes.push("The build failed on some smaller cases, which were passed over.".into());
+        }
+        _ => {}
+    }
+    if !shrunk.is_finished {
+        notes.push("The search was stopped early, so a smaller case may exist.".into());
+    }
+    notes
+}
+
+impl Summary {
+    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        let Some(case) = &self.case else {
+            return writeln!(out, "{}: no divergence, so nothing was written", self.name);
+        };
+        let bold = anstyle::Style::new().bold();
+        writeln!(
+            out,
+            "{bold}{}{bold:#}  frame {}, shrunk in {} trials\n",
+            self.name, case.frame, case.trials
+        )?;
+        let (before, after) = (case.before, case.after);
+        let counts = [
+            ("frames", before.frames, after.frames),
+            ("objects", before.objects, after.objects),
+            ("polygons", before.polygons, after.polygons),
+            ("cells", before.cells, after.cells),
+            ("landblocks", before.landblocks, after.landblocks),
+        ];
+        for (noun, before, after) in counts.into_iter().filter(|count| count.1 > 0) {
+            writeln!(out, "  {noun:<10} {before:>5} → {after}")?;
+        }
+        writeln!(out)?;
+        let files = [
+            ("Scenario", Some(&case.files.scenario)),
+            ("Expected", Some(&case.files.expected)),
+            ("Actual", case.files.actual.as_ref()),
+        ];
+        for (label, path) in files {
+            if let Some(path) = path {
+                writeln!(out, "  {bold}{label:<8}{bold:#} {}", path.display())?;
+            }
+        }
+        writeln!(out)?;
+        (case.notes.iter()).try_for_each(|note| writeln!(out, "  {note}"))
+    }
+}
