@@ -203,7 +203,13 @@ impl Scene {
         self.contents(cell)
             .shadow_object_list
             .iter()
-            .filter_map(|&handle| self.objects.get(handle))
+            .filter_map(|handle| {
+                self.objects
+                    .slots
+                    .get(handle.slot as usize)?
+                    .object
+                    .as_deref()
+            })
     }
 
     #[inline]

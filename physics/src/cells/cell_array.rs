@@ -26,11 +26,16 @@ impl CellArray {
         self.added_outside = false;
     }
 
+    #[inline]
+    pub fn lists(&self, cell_id: CellId) -> bool {
+        self.cells.iter().any(|listed| listed.cell_id == cell_id)
+    }
+
     /// Lists a cell, once.
     #[retail(CELLARRAY::add_cell, 0x006B_4FF0, 0x006B_5F30, vectors)]
     #[inline]
     pub fn add_cell(&mut self, cell_id: CellId, cell: Option<CellRef>) {
-        if !self.cells.iter().any(|listed| listed.cell_id == cell_id) {
+        if !self.lists(cell_id) {
             self.cells.push(CellInfo { cell_id, cell });
         }
     }

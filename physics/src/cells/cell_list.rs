@@ -18,13 +18,17 @@ pub fn find_cell_list(
     hits_interior_cell: &mut bool,
 ) {
     cell_array.clear();
-    let start = ObjCell::get_visible(scene, p.objcell_id);
     if p.objcell_id.is_indoors() {
         *hits_interior_cell = true;
-        cell_array.add_cell(p.objcell_id, start);
+        cell_array.add_cell(p.objcell_id, ObjCell::get_visible(scene, p.objcell_id));
     } else {
         outside_cells::add_all_outside_cells(scene, p, sphere, cell_array);
     }
+    // The list nearly always starts with the position's own cell, already looked up.
+    let start = match cell_array.cells.first() {
+        Some(first) if first.cell_id == p.objcell_id => first.cell,
+        _ => ObjCell::get_visible(scene, p.objcell_id),
+    };
     let (Some(start), Some(foot)) = (start, sphere.first()) else {
         return;
     };

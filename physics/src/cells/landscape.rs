@@ -17,7 +17,7 @@ struct BlockEntry {
 #[derive(Debug, Default)]
 pub struct Landscape {
     /// By the landblock's X, then its Y, each only as long as it needs to be.
-    grid: Vec<Vec<Option<Box<BlockEntry>>>>,
+    grid: Vec<Vec<BlockEntry>>,
     pub blocks: Vec<LandBlock>,
     pub cells: Vec<Cell>,
     /// Every polygon of a BSP tree, by `PolygonId`.
@@ -37,15 +37,12 @@ impl Landscape {
     #[inline]
     fn entry(&self, id: CellId) -> Option<&BlockEntry> {
         let (x, y) = id.block();
-        self.grid
-            .get(usize::from(x))?
-            .get(usize::from(y))?
-            .as_deref()
+        self.grid.get(usize::from(x))?.get(usize::from(y))
     }
 
     fn entry_mut(&mut self, id: CellId) -> &mut BlockEntry {
         let (x, y) = id.block();
-        grown_to(grown_to(&mut self.grid, x), y).get_or_insert_default()
+        grown_to(grown_to(&mut self.grid, x), y)
     }
 
     /// The landblock of any id in it.
@@ -56,7 +53,12 @@ impl Landscape {
 
     pub fn env_cell(&self, id: CellId) -> Option<&EnvCell> {
         let cells = &self.entry(id)?.indoor_cells;
-        let found = cells.binary_search_by_key(&id, |cell| cell.id).ok()?;
+        // The game numbers a landblock's cells without gaps.
+        let unless_gaps = usize::from(id.number()).wrapping_sub(0x100);
+        let found = match cells.get(unless_gaps) {
+            Some(cell) if cell.id == id => unless_gaps,
+            _ => cells.binary_search_by_key(&id, |cell| cell.id).ok()?,
+        };
         self.cells[cells[found].index as usize].as_env()
     }
 
@@ -78,7 +80,7 @@ impl Landscape {
     #[retail(LScape::get_landblock, 0x0050_5E40, 0x0050_68A0)]
     #[inline]
     pub fn get_landblock(&self, cell_id: CellId) -> Option<&LandBlock> {
-        if !landdefs::inbound_valid_cellid(cell_id) || cell_id.is_indoors() {
+        if cell_id.is_indoors() || !landdefs::inbound_valid_cellid(cell_id) {
             return None;
         }
         self.block_of(cell_id)

@@ -117,7 +117,7 @@ impl Cell {
 impl ObjCell {
     /// The loaded cell of an id.
     #[retail(CObjCell::GetVisible, 0x0052_AD40, 0x0052_B950)]
-    #[inline]
+    #[inline(always)]
     pub fn get_visible(scene: &Scene, cell_id: CellId) -> Option<CellRef> {
         if cell_id == CellId::NONE {
             None
@@ -130,7 +130,7 @@ impl ObjCell {
 
     /// Keeps a player out of a house that does not admit them.
     #[retail(CObjCell::check_entry_restrictions, 0x0052_B6D0, 0x0052_C2E0)]
-    #[inline]
+    #[inline(always)]
     pub fn check_entry_restrictions(
         &self,
         scene: &Scene,
@@ -158,6 +158,7 @@ impl ObjCell {
 
     /// Tests the objects that reach into the cell, in order, up to the first that is in the way.
     #[retail(CObjCell::find_obj_collisions, 0x0052_B750, 0x0052_C360)]
+    #[inline(never)]
     pub fn find_obj_collisions(
         &self,
         scene: &Scene,

@@ -15,7 +15,9 @@ use crate::shapes::Sphere;
 fn add_outside_cell(scene: &Scene, cell_array: &mut CellArray, x: i32, y: i32) {
     if landdefs::is_on_map(x, y) {
         let id = landdefs::lcoord_to_gid(x, y);
-        cell_array.add_cell(id, LandCell::get(scene, id));
+        if !cell_array.lists(id) {
+            cell_array.add_cell(id, LandCell::get(scene, id));
+        }
     }
 }
 
@@ -76,16 +78,26 @@ fn check_add_cell_boundary(
 
 /// Lists the land cells that spheres reach, or with none the cell under `p`. Once for each list.
 #[retail(CLandCell::add_all_outside_cells, 0x0053_3630, 0x0053_4370, vectors)]
+#[inline]
 pub fn add_all_outside_cells(
     scene: &Scene,
     p: &Position,
     sphere: &[Sphere],
     cell_array: &mut CellArray,
 ) {
-    if cell_array.added_outside {
-        return;
+    if !cell_array.added_outside {
+        cell_array.added_outside = true;
+        add_cells_under_spheres(scene, p, sphere, cell_array);
     }
-    cell_array.added_outside = true;
+}
+
+#[retail(within = 0x0053_3630)]
+fn add_cells_under_spheres(
+    scene: &Scene,
+    p: &Position,
+    sphere: &[Sphere],
+    cell_array: &mut CellArray,
+) {
     let (mut x, mut y) = (0, 0);
     if sphere.is_empty() {
         let (mut cell, mut point) = (p.objcell_id, p.frame.origin);
@@ -95,7 +107,13 @@ pub fn add_all_outside_cells(
             add_outside_cell(scene, cell_array, x, y);
         }
     }
+    let mut last_footprint = None;
     for sphere in sphere {
+        // An upright mover's head is over the same cells as its foot.
+        let footprint = Some((sphere.center.x, sphere.center.y, sphere.radius));
+        if std::mem::replace(&mut last_footprint, footprint) == footprint {
+            continue;
+        }
         let (mut cell, mut point) = (p.objcell_id, sphere.center);
         if !landdefs::adjust_to_outside(&mut cell, &mut point) {
             break;

@@ -56,7 +56,8 @@ impl Quat {
 pub struct Frame {
     pub quat: Quat,
     /// The local X, Y and Z axes in global terms: retail's `m_fl2gv`, three at a time.
-    pub axes: [Vec3; 3],
+    /// They are rounded to `float`s, and kept widened since every use would widen them again.
+    pub axes: [Wide; 3],
     pub origin: Vec3,
 }
 
@@ -71,9 +72,21 @@ impl Frame {
     pub const IDENTITY: Self = Self {
         quat: Quat::IDENTITY,
         axes: [
-            Vec3::new(F32::ONE, F32::ZERO, F32::ZERO),
-            Vec3::new(F32::ZERO, F32::ONE, F32::ZERO),
-            Vec3::UP,
+            Wide {
+                x: 1.0,
+                y: 0.0,
+                z: 0.0,
+            },
+            Wide {
+                x: 0.0,
+                y: 1.0,
+                z: 0.0,
+            },
+            Wide {
+                x: 0.0,
+                y: 0.0,
+                z: 1.0,
+            },
         ],
         origin: Vec3::ZERO,
     };
@@ -130,9 +143,9 @@ impl Frame {
         let (xx, xy, xz) = (x * x2, x * y2, x * z2);
         let (yy, yz, zz) = (y * y2, y * z2, z * z2);
         self.axes = [
-            Wide::new(1.0 - yy - zz, xy + wz, xz - wy).store(),
-            Wide::new(xy - wz, 1.0 - xx - zz, yz + wx).store(),
-            Wide::new(xz + wy, yz - wx, 1.0 - xx - yy).store(),
+            Wide::new(1.0 - yy - zz, xy + wz, xz - wy).store().into(),
+            Wide::new(xy - wz, 1.0 - xx - zz, yz + wx).store().into(),
+            Wide::new(xz + wy, yz - wx, 1.0 - xx - yy).store().into(),
         ];
     }
 
@@ -176,7 +189,7 @@ impl Frame {
 
     /// A global point in local terms.
     #[retail(Frame::globaltolocal, 0x0045_2680, 0x0045_26C0, vectors)]
-    #[inline]
+    #[inline(always)]
     pub fn globaltolocal(&self, #[field("in")] point: Vec3) -> Vec3 {
         let offset = (point - self.origin).round_xy();
         let stored = offset.store();

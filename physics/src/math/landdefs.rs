@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::real::floor_to_int;
+use super::real::{floor, floor_to_int};
 use super::{EPSILON, F32, Store, Vec3, Wide};
 use crate::annotation::{Fields, retail};
 
@@ -96,6 +96,12 @@ pub fn get_block_offset(cell_from: CellId, cell_to: CellId) -> Vec3 {
     if cell_from.0 >> 16 == cell_to.0 >> 16 {
         return Vec3::ZERO;
     }
+    offset_between_blocks(cell_from, cell_to)
+}
+
+#[retail(within = 0x0043_E630)]
+#[cold]
+fn offset_between_blocks(cell_from: CellId, cell_to: CellId) -> Vec3 {
     let (from_x, from_y) = cell_from.block_corner();
     // With no destination, retail reads the source's id as both coordinates.
     let (to_x, to_y) = if cell_to == CellId::NONE {
@@ -166,7 +172,7 @@ pub fn get_outside_lcoord(cell_id: CellId, loc: Vec3, x: &mut i32, y: &mut i32) 
 
 /// Restates a point in the land cell, and the landblock, that it lies over.
 #[retail(LandDefs::adjust_to_outside, 0x005A_9BC0, 0x005A_AC70, vectors)]
-#[inline]
+#[inline(always)]
 pub fn adjust_to_outside(cell_id: &mut CellId, loc: &mut Vec3) -> bool {
     if cell_id.has_valid_number() {
         if loc.x.abs() < EPSILON {
@@ -178,8 +184,8 @@ pub fn adjust_to_outside(cell_id: &mut CellId, loc: &mut Vec3) -> bool {
         let (mut x, mut y) = (0, 0);
         if get_outside_lcoord(*cell_id, *loc, &mut x, &mut y) {
             *cell_id = lcoord_to_gid(x, y);
-            loc.x = (loc.x - (loc.x / BLOCK_LENGTH).floor() * BLOCK_LENGTH).store();
-            loc.y = (loc.y - (loc.y / BLOCK_LENGTH).floor() * BLOCK_LENGTH).store();
+            loc.x = (loc.x - floor(loc.x / BLOCK_LENGTH) * BLOCK_LENGTH).store();
+            loc.y = (loc.y - floor(loc.y / BLOCK_LENGTH) * BLOCK_LENGTH).store();
             return true;
         }
     }

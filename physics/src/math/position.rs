@@ -14,7 +14,7 @@ pub struct Position {
 impl Position {
     /// From this landblock's corner to that of `p`.
     #[inline]
-    fn block_offset(&self, p: &Position) -> Vec3 {
+    pub fn block_offset(&self, p: &Position) -> Vec3 {
         landdefs::get_block_offset(self.objcell_id, p.objcell_id)
     }
 
@@ -22,9 +22,21 @@ impl Position {
     #[retail(Position::localtolocal, 0x0045_27F0, 0x0045_2830, vectors)]
     #[inline]
     pub fn localtolocal(&self, p: &Position, v: Vec3) -> Vec3 {
-        let in_its_block = (p.frame.global_xyz(v) + p.frame.origin).store();
-        self.frame
-            .globaltolocal((self.block_offset(p) + in_its_block).store())
+        self.block_to_local(self.block_offset(p), p.local_to_block(v))
+    }
+
+    /// The first half of `localtolocal`, which is the same for every obstacle.
+    #[retail(within = 0x0045_27F0)]
+    #[inline(always)]
+    pub fn local_to_block(&self, v: Vec3) -> Vec3 {
+        (self.frame.global_xyz(v) + self.frame.origin).store()
+    }
+
+    /// The second half: a point of the landblock at an offset, in this position's own frame.
+    #[retail(within = 0x0045_27F0)]
+    #[inline(always)]
+    pub fn block_to_local(&self, block_offset: Vec3, point: Vec3) -> Vec3 {
+        self.frame.globaltolocal((block_offset + point).store())
     }
 
     /// The origin of `p`, in this position's landblock.

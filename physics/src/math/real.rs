@@ -30,9 +30,24 @@ pub fn compass_heading(x: f64, y: f64) -> f64 {
     (450.0 - y.atan2(x) * DEGREES_PER_RADIAN) % 360.0
 }
 
-/// `floor`, then the client's conversion, which keeps the low 32 bits.
+/// Adding this leaves no fraction bits, so the sum holds the nearest integer in its low bits.
+/// Baseline x86-64 has no instruction for `floor`.
+const INTEGER_SHIFT: f64 = 1.5 * (1u64 << 52) as f64;
+
+/// `floor`, then the client's conversion, which keeps the low 32 bits. Exact up to 2⁵¹.
 #[inline]
 pub fn floor_to_int(value: f64) -> i32 {
-    let truncated = value as i64;
-    truncated.wrapping_sub(i64::from(truncated as f64 > value)) as i32
+    let shifted = value + INTEGER_SHIFT;
+    (shifted.to_bits() as i32).wrapping_sub(i32::from(shifted - INTEGER_SHIFT > value))
+}
+
+/// `floor`, with zero always positive. Exact up to 2⁵¹.
+#[inline]
+pub fn floor(value: f64) -> f64 {
+    let nearest = value + INTEGER_SHIFT - INTEGER_SHIFT;
+    if nearest > value {
+        nearest - 1.0
+    } else {
+        nearest
+    }
 }

@@ -1,47 +1,52 @@
 //! `CPhysicsObj` as an obstacle, and turning solid.
 
-use super::{PhysicsObj, State, Transient};
+use super::{PhysicsObj, State, Transient, Weenie};
 use crate::annotation::{quirk, retail};
 use crate::scene::Scene;
 use crate::transition::TransitionState::{self, Ok};
 use crate::transition::{ObjectState, Transition};
 
+/// Whether one player blocks another.
+#[retail(within = 0x0050_F050)]
+#[inline(never)]
+fn is_solid_to(player: &dyn Weenie, mover: ObjectState) -> bool {
+    mover.contains(ObjectState::IS_IMPENETRABLE)
+        || player.is_impenetrable()
+        || mover.contains(ObjectState::IS_PK) && player.is_pk()
+        || mover.contains(ObjectState::IS_PKLITE) && player.is_pk_lite()
+}
+
 #[retail]
 impl PhysicsObj {
     /// Tests a mover against this object: by its parts' BSP trees, else cylspheres, else spheres.
     #[retail(CPhysicsObj::FindObjCollisions, 0x0050_F050, 0x0050_FB20)]
+    #[inline(always)]
     pub fn find_obj_collisions(
         &self,
         scene: &Scene,
         transition: &mut Transition,
     ) -> TransitionState {
         let (state, mover) = (self.body.state, transition.object_info.state);
-        let weenie = self.weenie_obj.as_deref();
         if state.contains(State::ETHEREAL | State::IGNORE_COLLISIONS) {
             return Ok;
         }
-        if mover.contains(ObjectState::IS_VIEWER)
-            && weenie.is_some_and(|weenie| weenie.is_creature())
-        {
-            return Ok;
+        let (mut is_creature, mut is_fellow_player) = (false, false);
+        if let Some(weenie) = &self.weenie_obj {
+            is_creature = weenie.is_creature();
+            if is_creature && mover.contains(ObjectState::IS_VIEWER) {
+                return Ok;
+            }
+            is_fellow_player = weenie.is_player()
+                && mover.contains(ObjectState::IS_PLAYER)
+                && !is_solid_to(weenie.as_ref(), mover);
         }
+        is_creature |= state.contains(State::MISSILE);
         let ethereal = state.contains(State::ETHEREAL)
             || transition.object_info.ethereal != 0 && !state.contains(State::STATIC);
         if ethereal && transition.sphere_path.step_down {
             return Ok;
         }
         transition.sphere_path.obstruction_ethereal = ethereal;
-        let is_fellow_player = weenie.is_some_and(|weenie| {
-            let is_solid = || {
-                mover.contains(ObjectState::IS_IMPENETRABLE)
-                    || weenie.is_impenetrable()
-                    || mover.contains(ObjectState::IS_PK) && weenie.is_pk()
-                    || mover.contains(ObjectState::IS_PKLITE) && weenie.is_pk_lite()
-            };
-            weenie.is_player() && mover.contains(ObjectState::IS_PLAYER) && !is_solid()
-        });
-        let is_creature =
-            state.contains(State::MISSILE) || weenie.is_some_and(|weenie| weenie.is_creature());
 
         let mut ts = Ok;
         if let Some(part_array) = &self.part_array

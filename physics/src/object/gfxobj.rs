@@ -9,6 +9,8 @@ use crate::transition::{InsertType, Transition, TransitionState};
 #[derive(Debug, Default)]
 pub struct GfxObj {
     pub physics_bsp: Option<BspTree>,
+    /// That of the tree's root.
+    pub physics_sphere: Sphere,
     pub drawing_sphere: Option<Sphere>,
     pub gfx_bound_box: BBox,
     /// It is drawn as a billboard.
@@ -21,13 +23,18 @@ impl GfxObj {
     pub fn bounding_sphere(&self) -> Option<Sphere> {
         self.physics_bsp
             .as_ref()
-            .map(BspTree::get_sphere)
+            .map(|_| self.physics_sphere)
             .or(self.drawing_sphere)
     }
 
-    /// Works out the bounding box of all the vertices.
+    /// Works out the bounding box of all the vertices, and takes the tree's sphere.
     #[retail(CGfxObj::init_end, 0x0053_4200, 0x0053_4F40)]
     pub fn init_end(&mut self, vertices: &[Vec3]) {
+        self.physics_sphere = self
+            .physics_bsp
+            .as_ref()
+            .map(BspTree::get_sphere)
+            .unwrap_or_default();
         self.gfx_bound_box = BBox::at(vertices.first().copied().unwrap_or_default());
         for &vertex in vertices.iter().skip(1) {
             self.gfx_bound_box.adjust_bbox(vertex);
@@ -41,6 +48,7 @@ impl GfxObj {
         0x0053_5440,
         lost_comparison
     )]
+    #[inline]
     pub fn find_obj_collisions(
         &self,
         scene: &Scene,
@@ -50,15 +58,13 @@ impl GfxObj {
         let Some(physics_bsp) = &self.physics_bsp else {
             return TransitionState::Ok;
         };
-        let (bounds, path) = (physics_bsp.get_sphere(), &transition.sphere_path);
-        let is_near = path
-            .localspace_sphere
-            .iter()
-            .take(path.num_sphere)
-            .any(|sphere| {
-                let radsum = sphere.radius + bounds.radius;
-                (bounds.center - sphere.center).squared_zyx() - radsum * radsum < EPSILON
-            });
+        let (bounds, path) = (&self.physics_sphere, &transition.sphere_path);
+        let reaches = |sphere: &Sphere| {
+            let radsum = sphere.radius + bounds.radius;
+            (bounds.center - sphere.center).squared_zyx() - radsum * radsum < EPSILON
+        };
+        let [foot, head] = &path.localspace_sphere;
+        let is_near = reaches(foot) || path.num_sphere > 1 && reaches(head);
         if !is_near {
             TransitionState::Ok
         } else if path.insert_type == InsertType::InitialPlacement {

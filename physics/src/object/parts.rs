@@ -73,7 +73,7 @@ impl PhysicsPart {
 
     /// Tests the part's solid, scaled evenly by its Z scale.
     #[retail(CPhysicsPart::find_obj_collisions, 0x0050_D8D0, 0x0050_E3A0)]
-    #[inline]
+    #[inline(always)]
     pub fn find_obj_collisions(
         &self,
         scene: &Scene,
@@ -266,6 +266,7 @@ impl PartArray {
 
     /// Tests the parts in order, up to the first that is in the way.
     #[retail(CPartArray::FindObjCollisions, 0x0051_8180, 0x0051_8CB0)]
+    #[inline(never)]
     pub fn find_obj_collisions(
         &self,
         scene: &Scene,

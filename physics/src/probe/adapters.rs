@@ -3,7 +3,7 @@
 use super::fields::read;
 use super::vector::{Adapted, Adapter, VectorCall};
 use super::{FieldError, ToValue};
-use crate::math::{Frame, Plane, Quat, Vec3};
+use crate::math::{Frame, Plane, Quat, Vec3, Wide};
 use crate::object::PhysicsObj;
 use crate::shapes::{Polygon, PolygonId};
 use crate::transition::{CollisionInfo, SpherePath};
@@ -26,7 +26,10 @@ pub(super) fn irregular(address: u32) -> Option<Adapter> {
 fn cache(call: &mut VectorCall) -> Adapted {
     let mut frame: Frame = call.argument("this")?;
     frame.cache();
-    let matrix = frame.axes.map(|axis| [axis.x, axis.y, axis.z]);
+    let matrix = frame
+        .axes
+        .map(Wide::store)
+        .map(|axis| [axis.x, axis.y, axis.z]);
     call.output("this", json!({"m_fl2gv": matrix.as_flattened().to_value()}));
     Ok(())
 }

@@ -9,6 +9,7 @@ use crate::math::{F32, Frame, Plane, Store, Vec3, Wide};
 use crate::motion::{JumpError, MotionInterp, MovementManager};
 use crate::object::{PhysicsObj, PlaceFlags, State, Transient};
 use crate::scene::Scene;
+use crate::shapes::Sphere;
 use crate::transition::{CollisionInfo, ObjectState, SpherePath};
 use serde_json::Value;
 
@@ -173,6 +174,14 @@ impl Fields for Frame {
 
 impl Irregular for SpherePath {
     fn amend(&self, object: &mut Value) {
+        let up = self.localspace_z();
+        let Sphere { center, radius } = self.localspace_sphere[0];
+        object["localspace_z"] = up.to_value();
+        // Retail works the low point out with the rest, and never reads it.
+        object["localspace_low_point"] = (center - (up * radius).round_yz()).store().to_value();
+        object["localspace_curr_center"] = [0, 1]
+            .map(|sphere| self.localspace_curr_center(sphere))
+            .to_value();
         let per_sphere = [
             "local_sphere",
             "global_sphere",
@@ -185,6 +194,15 @@ impl Irregular for SpherePath {
                 items.truncate(self.num_sphere);
             }
         }
+    }
+
+    /// They follow from other fields.
+    fn assign_extra(&mut self, key: &str, _: &Value) -> Option<Result<(), FieldError>> {
+        matches!(
+            key,
+            "localspace_z" | "localspace_low_point" | "localspace_curr_center"
+        )
+        .then_some(Ok(()))
     }
 }
 

@@ -223,6 +223,7 @@ impl BspNode {
 impl BspLeaf {
     /// Whether a sphere is moving into one of the polygons. Any touch sets `polygon`.
     #[retail(BSPLEAF::sphere_intersects_poly, 0x0053_D580, 0x0053_E2E0)]
+    #[inline(never)]
     pub fn sphere_intersects_poly<'a>(
         &'a self,
         check_pos: &Sphere,
@@ -244,6 +245,7 @@ impl BspLeaf {
 
     /// Whether a sphere touches one of the polygons, or has its centre in this solid leaf.
     #[retail(BSPLEAF::sphere_intersects_solid, 0x0053_D5F0, 0x0053_E350)]
+    #[inline(never)]
     pub fn sphere_intersects_solid(&self, check_pos: &Sphere, center_check: bool) -> bool {
         if self.in_polys.is_empty() {
             return false;
@@ -285,6 +287,7 @@ impl BspLeaf {
 
     /// Whether one of the polygons is walkable and holds a sphere up.
     #[retail(BSPLEAF::hits_walkable, 0x0053_D670, 0x0053_E3D0)]
+    #[inline(never)]
     pub fn hits_walkable(&self, path: &SpherePath, valid_pos: &Sphere, up: &Vec3) -> bool {
         if self.in_polys.is_empty() || !self.sphere.intersects(valid_pos) {
             return false;
@@ -301,6 +304,7 @@ impl BspLeaf {
 
     /// Backs a sphere out of each walkable polygon in turn, and gives the last that moved it.
     #[retail(BSPLEAF::find_walkable, 0x0053_D6F0, 0x0053_E450)]
+    #[inline(never)]
     pub fn find_walkable<'a>(
         &'a self,
         path: &mut SpherePath,

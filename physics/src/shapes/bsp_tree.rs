@@ -145,7 +145,7 @@ impl BspTree {
     pub fn check_walkable(&self, path: &SpherePath, check_pos: &Sphere) -> TransitionState {
         if self
             .root_node
-            .hits_walkable(path, check_pos, &path.localspace_z)
+            .hits_walkable(path, check_pos, &path.localspace_z())
         {
             Collided
         } else {
@@ -191,7 +191,7 @@ impl BspTree {
         }
         let check_pos = path.localspace_sphere[0];
         let mut valid_pos = check_pos;
-        if !self.adjust_to_plane(&mut valid_pos, path.localspace_curr_center[0], hit_poly) {
+        if !self.adjust_to_plane(&mut valid_pos, path.localspace_curr_center(0), hit_poly) {
             return Collided;
         }
         collisions.set_collision_normal(normal);
@@ -211,7 +211,7 @@ impl BspTree {
         check_pos: Sphere,
         scale: F32,
     ) -> TransitionState {
-        let up = path.localspace_z;
+        let up = path.localspace_z();
         let drop = (up * -(path.step_down_amt * path.walk_interp)).round_xy();
         let inverse = 1.0 / scale;
         let movement = drop
@@ -271,10 +271,10 @@ impl BspTree {
         if path.step_down {
             return self.step_sphere_down(path, collisions, foot, scale);
         }
-        let movement = (foot.center - path.localspace_curr_center[0]).store();
+        let movement = (foot.center - path.localspace_curr_center(0)).store();
         let mut hit_poly = None;
         if path.collide {
-            let (mut valid_pos, up) = (foot, path.localspace_z);
+            let (mut valid_pos, up) = (foot, path.localspace_z());
             root.find_walkable(path, &mut valid_pos, &mut hit_poly, &movement, &up);
             let Some(floor) = hit_poly else {
                 return Ok;

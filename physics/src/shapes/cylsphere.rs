@@ -46,6 +46,7 @@ impl CylSphere {
     }
 
     /// The mover's second sphere and its offset from this one, if it has one and they touch.
+    #[inline(always)]
     fn touches_head(&self, path: &SpherePath, radsum: F32) -> Option<(Sphere, Vec3)> {
         let head = path.global_head()?;
         let disp = head.center.legacy_minus(self.low_pt);
@@ -282,6 +283,7 @@ impl CylSphere {
 
     /// Tests the mover against this cylinder, which is in its landblock, and picks the response.
     #[retail(CCylSphere::intersects_sphere, 0x0053_B440, 0x0053_C1A0, vectors)]
+    #[inline(always)]
     pub fn intersects_sphere(&self, scene: &Scene, transition: &mut Transition) -> TransitionState {
         let Transition {
             object_info: object,
@@ -364,6 +366,7 @@ impl CylSphere {
 
     /// Tests the mover against this cylinder of an object at `p`. It stays upright.
     #[retail(CCylSphere::intersects_sphere, 0x0053_B8F0, 0x0053_C650, vectors)]
+    #[inline(never)]
     pub fn intersects_sphere_at(
         &self,
         scene: &Scene,
@@ -372,7 +375,12 @@ impl CylSphere {
         transition: &mut Transition,
     ) -> TransitionState {
         let path = &mut transition.sphere_path;
-        path.cache_localspace_sphere(p, F32::ONE);
+        // Of all that retail caches here it reads only the frame, so the rest is for probes to see.
+        if crate::HAS_PROBES {
+            path.cache_localspace_sphere(p, F32::ONE);
+        } else {
+            path.localspace_pos = *p;
+        }
         let global_cylsphere = CylSphere {
             low_pt: path
                 .check_pos

@@ -59,10 +59,10 @@ impl Polygon {
     #[retail(CPolygon::point_in_poly2D, 0x0053_8060, 0x0053_8DA0, vectors)]
     #[inline]
     pub fn point_in_poly2d(&self, point: Vec3, side: Sidedness) -> bool {
-        let Some(mut next) = self.vertices.first() else {
+        let Some(mut next) = self.vertices.first().copied().map(Wide::from) else {
             return true;
         };
-        for vertex in self.vertices.iter().rev() {
+        for vertex in self.vertices.iter().rev().copied().map(Wide::from) {
             let (a, b) = (next.y - vertex.y, vertex.x - next.x);
             let outwards = -(a * vertex.x) - b * vertex.y + b * point.y + a * point.x;
             let outside = if side == Sidedness::Positive {

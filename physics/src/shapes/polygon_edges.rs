@@ -17,7 +17,7 @@ struct EdgeTest {
 
 impl EdgeTest {
     #[inline]
-    fn new((from, to): (Vec3, Vec3), normal: Vec3, point: Vec3) -> Self {
+    fn new((from, to): (Wide, Wide), normal: Vec3, point: Vec3) -> Self {
         let disp = (point - from).round_xy();
         let inwards = inwards(normal, to - from);
         Self {
@@ -55,11 +55,14 @@ fn inwards(normal: Vec3, edge: Wide) -> Wide {
 impl Polygon {
     /// Each edge's ends, starting with the edge that closes the polygon.
     #[inline]
-    fn edges(&self) -> impl Iterator<Item = (Vec3, Vec3)> {
-        let mut previous = self.vertices.last().copied().unwrap_or_default();
-        self.vertices
-            .iter()
-            .map(move |&vertex| (std::mem::replace(&mut previous, vertex), vertex))
+    fn edges(&self) -> impl Iterator<Item = (Wide, Wide)> {
+        let mut previous = Wide::from(self.vertices.last().copied().unwrap_or_default());
+        self.vertices.iter().map(move |&vertex| {
+            (
+                std::mem::replace(&mut previous, vertex.into()),
+                vertex.into(),
+            )
+        })
     }
 
     /// Where a point meets the plane when moved along `up`; nowhere if that runs along the plane.

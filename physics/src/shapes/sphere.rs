@@ -62,6 +62,7 @@ impl Sphere {
     }
 
     /// The mover's second sphere and its offset from this one, if it has one and they touch.
+    #[inline(always)]
     fn touches_head(&self, path: &SpherePath, radsum: F32) -> Option<(Sphere, Vec3)> {
         let head = path.global_head()?;
         let disp = head.center.legacy_minus(self.center);
@@ -179,6 +180,7 @@ impl Sphere {
 
     /// Tests the mover against this sphere, which is in its landblock, and picks the response.
     #[retail(CSphere::intersects_sphere, 0x0053_7A80, 0x0053_87C0, vectors)]
+    #[inline(always)]
     pub fn intersects_sphere(
         &self,
         scene: &Scene,
@@ -276,7 +278,7 @@ impl Sphere {
 
     /// Tests the mover against this sphere of an object at `p`.
     #[retail(CSphere::intersects_sphere, 0x0053_7FD0, 0x0053_8D10, vectors)]
-    #[inline]
+    #[inline(never)]
     pub fn intersects_sphere_at(
         &self,
         scene: &Scene,

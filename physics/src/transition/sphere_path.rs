@@ -24,11 +24,13 @@ pub struct SpherePath {
     pub global_sphere: [Sphere; 2],
     pub global_low_point: Vec3,
     pub global_curr_center: [Vec3; 2],
+    /// The centres at the trial position as `localtolocal` has them, once an obstacle has needed them.
+    #[field(skip)]
+    check_centers: Option<[Vec3; 2]>,
     pub localspace_sphere: [Sphere; 2],
-    pub localspace_low_point: Vec3,
-    pub localspace_curr_center: [Vec3; 2],
     pub localspace_pos: Position,
-    pub localspace_z: Vec3,
+    /// One over the obstacle's scale.
+    pub localspace_shrink: F32,
     pub begin_cell: Option<CellRef>,
     pub begin_pos: Option<Position>,
     pub end_pos: Position,
@@ -95,7 +97,6 @@ impl SpherePath {
     }
 
     /// Starts the next trial from the good position.
-    #[inline]
     pub fn return_to_curr_pos(&mut self) {
         self.set_check_pos(self.curr_pos, self.curr_cell);
     }
@@ -186,8 +187,9 @@ impl SpherePath {
 
     /// Moves the trial spheres by an offset, or with none works them out afresh.
     #[retail(SPHEREPATH::cache_global_sphere, 0x0050_C810, 0x0050_D2E0, vectors)]
-    #[inline]
+    #[inline(always)]
     pub fn cache_global_sphere(&mut self, offset: Option<Vec3>) {
+        self.check_centers = None;
         if let Some(offset) = offset {
             for i in self.spheres() {
                 self.global_sphere[i].center = (self.global_sphere[i].center + offset).store();
@@ -211,23 +213,51 @@ impl SpherePath {
     }
 
     /// Carries the spheres into the space of an obstacle at `p`.
+    ///
+    /// Retail also works out the two values below here. Most obstacles are too far off to need them,
+    /// and nothing that they depend on changes meanwhile, so they wait until they are read.
     #[retail(SPHEREPATH::cache_localspace_sphere, 0x0050_C9D0, 0x0050_D4A0, vectors)]
     pub fn cache_localspace_sphere(&mut self, p: &Position, scale: F32) {
+        let centers = match self.check_centers {
+            Some(centers) => centers,
+            None => self.cache_check_centers(),
+        };
+        let block_offset = p.block_offset(&self.check_pos);
         let shrink = (1.0 / scale).store();
-        for i in self.spheres() {
-            let Sphere { center, radius } = self.local_sphere[i];
+        // A missing second sphere is never read, and two cost little more than one.
+        for (i, center) in centers.into_iter().enumerate() {
             self.localspace_sphere[i] = Sphere {
-                center: (p.localtolocal(&self.check_pos, center) * shrink).store(),
-                radius: (shrink * radius).store(),
+                center: (p.block_to_local(block_offset, center) * shrink).store(),
+                radius: (shrink * self.local_sphere[i].radius).store(),
             };
-            self.localspace_curr_center[i] =
-                (p.localtolocal(&self.curr_pos, center) * shrink).store();
         }
         self.localspace_pos = *p;
-        let [x, y, z] = p.frame.axes.map(|axis| (axis.y + axis.x) * 0.0 + axis.z);
-        self.localspace_z = Wide::new(x, y, z).store();
-        let Sphere { center, radius } = self.localspace_sphere[0];
-        self.localspace_low_point = (center - (self.localspace_z * radius).round_yz()).store();
+        self.localspace_shrink = shrink;
+    }
+
+    #[inline(never)]
+    fn cache_check_centers(&mut self) -> [Vec3; 2] {
+        let [foot, head] = self.local_sphere;
+        *self.check_centers.insert([
+            self.check_pos.local_to_block(foot.center),
+            self.check_pos.local_to_block(head.center),
+        ])
+    }
+
+    /// A sphere's centre at the good position, in the obstacle's space.
+    #[retail(within = 0x0050_C9D0)]
+    pub fn localspace_curr_center(&self, sphere_num: usize) -> Vec3 {
+        let center = self.local_sphere[sphere_num].center;
+        (self.localspace_pos.localtolocal(&self.curr_pos, center) * self.localspace_shrink).store()
+    }
+
+    /// Straight up, in the obstacle's space.
+    #[retail(within = 0x0050_C9D0)]
+    #[inline]
+    pub fn localspace_z(&self) -> Vec3 {
+        let [x, y, z] = &self.localspace_pos.frame.axes;
+        let up = |axis: &Wide| (axis.y + axis.x) * 0.0 + axis.z;
+        Wide::new(up(x), up(y), up(z)).store()
     }
 
     /// From the good position's landblock to the trial position's.
@@ -244,6 +274,7 @@ impl SpherePath {
 
     /// Sets the trial position.
     #[retail(SPHEREPATH::set_check_pos, 0x0050_A8B0, 0x0050_B380, vectors)]
+    #[inline(always)]
     pub fn set_check_pos(&mut self, p: Position, cell: Option<CellRef>) {
         self.check_pos = p;
         self.check_cell = cell;

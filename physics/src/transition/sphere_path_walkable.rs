@@ -35,7 +35,7 @@ impl SpherePath {
     pub fn set_walkable(&mut self, sphere: Sphere, poly: &Polygon, scale: F32) {
         self.walkable_check_pos = sphere;
         self.walkable = Some(poly.id);
-        self.walkable_up = self.localspace_z;
+        self.walkable_up = self.localspace_z();
         self.walkable_pos = self.localspace_pos;
         self.walkable_scale = scale;
     }

@@ -25,7 +25,9 @@ impl Transition {
             resets_ladder = path.check_pos.objcell_id != path.curr_pos.objcell_id
                 || !path.check_pos.frame.is_equal(&path.curr_pos.frame);
             path.accept_check_pos();
-            path.return_to_curr_pos();
+            // Retail copies the position back too, which changes nothing.
+            path.cell_array_valid = false;
+            path.cache_global_sphere(None);
         } else if ts != TransitionState::Invalid {
             if info.last_known_contact_plane_valid {
                 self.object_info.kill_velocity(scene.cur_time);
