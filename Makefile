@@ -1,5 +1,5 @@
 # Shorthands. Each is a cargo command, so none needs make.
-.PHONY: check test ci bench coverage install
+.PHONY: check test ci bench bench-oracle coverage install
 
 check:
 	cargo run --release -- diff --exact
@@ -10,8 +10,14 @@ test:
 ci:
 	.ci/run
 
+# One package at a time, since the oracle turns probes on in `physics`. Counting instructions needs valgrind.
 bench:
-	cargo bench --workspace --bench '*'
+	cargo bench --profile shipping -p asheron-scenario --bench frames
+	cargo bench --profile shipping -p asheron-scenario --bench frames --features bench-probes
+	cargo bench -p asheron-physics --bench scaling
+
+bench-oracle:
+	cargo bench -p asheron-oracle --bench '*'
 
 # Needs cargo-llvm-cov, and LLVM tools of rustc's version: rustup's llvm-tools, or LLVM_COV and LLVM_PROFDATA.
 # The tests of connected builds are left out: they run examples, which cargo-llvm-cov does not build.

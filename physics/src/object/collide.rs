@@ -1,5 +1,7 @@
 //! `CPhysicsObj` as an obstacle, and turning solid.
 
+use std::sync::Arc;
+
 use super::{PhysicsObj, State, Transient, Weenie};
 use crate::annotation::{quirk, retail};
 use crate::scene::Scene;
@@ -9,7 +11,7 @@ use crate::transition::{ObjectState, Transition};
 /// Whether one player blocks another.
 #[retail(within = 0x0050_F050)]
 #[inline(never)]
-fn is_solid_to(player: &dyn Weenie, mover: ObjectState) -> bool {
+fn is_solid_to(player: &Arc<dyn Weenie>, mover: ObjectState) -> bool {
     mover.contains(ObjectState::IS_IMPENETRABLE)
         || player.is_impenetrable()
         || mover.contains(ObjectState::IS_PK) && player.is_pk()
@@ -38,7 +40,7 @@ impl PhysicsObj {
             }
             is_fellow_player = weenie.is_player()
                 && mover.contains(ObjectState::IS_PLAYER)
-                && !is_solid_to(weenie.as_ref(), mover);
+                && !is_solid_to(weenie, mover);
         }
         is_creature |= state.contains(State::MISSILE);
         let ethereal = state.contains(State::ETHEREAL)

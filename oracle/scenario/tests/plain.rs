@@ -1,0 +1,83 @@
+//! The build that a port ships has no probes, so the oracle cannot check it. These tests do.
+
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+
+use asheron_scenario::{Scenario, Stage, State, WorldFile, WorldSource};
+use flate2::read::GzDecoder;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+fn bundled<T: DeserializeOwned>(path: &Path) -> T {
+    serde_json::from_slice(asheron_corpus::file(path).unwrap()).unwrap()
+}
+
+fn stage(path: &Path) -> (Stage, Scenario) {
+    let scenario: Scenario = bundled(path);
+    let world: WorldFile = match scenario.world.clone().unwrap() {
+        WorldSource::Path(name) => bundled(&path.with_file_name(name)),
+        WorldSource::Inline(world) => world,
+    };
+    let geometry = Stage::geometry(&world).unwrap();
+    (Stage::new(&geometry, &world, &scenario).unwrap(), scenario)
+}
+
+#[test]
+fn every_reference_state_is_reproduced_to_the_bit() {
+    #[derive(Deserialize)]
+    struct Line {
+        state: State,
+    }
+
+    // As text, since `==` would take −0 for 0.
+    let text = |state: &State| serde_json::to_string(state).unwrap();
+    let mut traces = 0;
+    for (path, bytes) in asheron_corpus::files() {
+        let Some(stem) = path.to_str().unwrap().strip_suffix(".trace.jsonl.gz") else {
+            continue;
+        };
+        let (mut stage, scenario) = stage(Path::new(&format!("{stem}.scenario.json")));
+        let mut lines = BufReader::new(GzDecoder::new(bytes)).lines().skip(1);
+        for (index, frame) in scenario.frames.iter().enumerate() {
+            let line: Line = serde_json::from_str(&lines.next().unwrap().unwrap()).unwrap();
+            stage.play(frame).unwrap();
+            assert_eq!(
+                text(&stage.state()),
+                text(&line.state),
+                "{stem}, frame {index}"
+            );
+        }
+        traces += 1;
+    }
+    assert!(traces >= 321);
+}
+
+#[test]
+fn a_steady_frame_allocates_nothing() {
+    for name in [
+        "crowd-walk-01",
+        "stairs-continuous-04",
+        "room-01",
+        "building-01",
+    ] {
+        let (mut stage, scenario) = stage(Path::new(&format!("scenarios/{name}.scenario.json")));
+        let start = stage.state();
+        let mut lap = || {
+            let time = stage.world().time();
+            stage.set_state(&State {
+                update_time: Some(time),
+                ..start
+            });
+            allocation_counter::measure(|| {
+                scenario
+                    .frames
+                    .iter()
+                    .for_each(|frame| stage.play(frame).unwrap());
+            })
+        };
+        // The first laps grow the lists that the later ones reuse.
+        assert!(lap().count_total > 0, "{name}");
+        lap();
+        assert_eq!(lap().count_total, 0, "{name}");
+    }
+}
