@@ -2,14 +2,20 @@
 //!
 //! Each command runs in a copy of this program, which reports its own peak as it ends.
 
+#[path = "../tests/cli/synthetic.rs"]
+#[expect(dead_code, reason = "the tests use the rest")]
+mod synthetic;
+
 use std::env;
 use std::error::Error;
 use std::fs::{self, File};
+use std::io::Write;
 use std::path::Path;
 use std::process::{Command, ExitCode, Stdio};
 use std::time::Instant;
 
 use asheron_oracle::read::Library;
+use asheron_physics::quirks::Quirks;
 use asheron_scenario::Frame;
 
 const CHILD: &str = "ORACLE_BENCH_CHILD";
@@ -44,6 +50,17 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
             &["diff", scenario, "--live", &live],
             Stdio::null(),
         )?;
+    }
+    for records in [50_000, 500_000] {
+        write_capture(records)?;
+        let label = |what| format!("a capture of {records} records: {what}");
+        measure(
+            &label("classify"),
+            &["classify", "capture.jsonl"],
+            Stdio::null(),
+        )?;
+        let diff = ["diff", "capture.jsonl", "--world", "stairs.scenario.json"];
+        measure(&label("diff"), &diff, Stdio::null())?;
     }
     env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")))?;
     Ok(ExitCode::SUCCESS)
@@ -93,4 +110,19 @@ fn write_long_scenario(frames: usize) -> Result<(), Box<dyn Error>> {
         "long.scenario.json",
         serde_json::to_vec(&scenario)?,
     )?)
+}
+
+/// A climb up a staircase, over and over. Nearly every record moves, where most real ones do not.
+fn write_capture(records: usize) -> Result<(), Box<dyn Error>> {
+    let case = synthetic::case("stairs-continuous-01");
+    fs::write(
+        "stairs.scenario.json",
+        serde_json::to_vec(&case.self_contained())?,
+    )?;
+    let climb = synthetic::text(&synthetic::records(&case, Quirks::NONE));
+    let mut file = std::io::BufWriter::new(File::create("capture.jsonl")?);
+    for line in climb.lines().cycle().take(records) {
+        writeln!(file, "{line}")?;
+    }
+    Ok(file.flush()?)
 }

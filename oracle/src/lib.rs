@@ -2,6 +2,7 @@
 //!
 //! Data goes one way: [`read`] → [`run`] → [`compare`] → [`report`]. [`cli`] is the `oracle` binary.
 
+pub mod classify;
 pub mod cli;
 pub mod compare;
 mod error;

@@ -25,7 +25,7 @@ const ERRORS_SHOWN: usize = 20;
   oracle diff --build 'myport trace {}'   run your build on each bundled scenario
   oracle diff --live 'myport serve'       the same, over the protocol")]
 pub struct Args {
-    /// Traces, vectors or folders of them, or - for standard input [default: the bundled corpus]
+    /// Traces, vectors, captures, logs or folders of them, or - for standard input [default: the bundled corpus]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Judge this command, which gets a scenario's path for {} and prints a trace
@@ -123,6 +123,7 @@ impl Args {
             tolerance,
             functions,
             build,
+            ..Options::default()
         })
     }
 

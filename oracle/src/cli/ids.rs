@@ -5,8 +5,10 @@ use std::path::PathBuf;
 use asheron_scenario::Hex;
 use serde::Serialize;
 
-use super::{Format, Status, print, print_json};
-use crate::hunt::ids::{Holder, Key, Pieces, Scheme, read_groups};
+use super::{Format, Status, print, print_json, print_note};
+use crate::hunt::ids::{Entry, Holder, Key, Pieces, Scheme, read_groups};
+use crate::read::Source;
+use crate::read::openac::Console;
 use crate::{Error, Result};
 
 /// Find the objects whose part keys collide, and so lose their collision
@@ -16,12 +18,12 @@ use crate::{Error, Result};
   oracle ids ids.txt --scheme 'id+part*0x10000000'
   oracle ids ids.txt --scheme 'id*256+part' --bits 64")]
 pub struct Args {
-    /// Scenarios, worlds, folders of them, or lists with lines such as `0x40F68221 3`
+    /// Scenarios, worlds, folders of them, OpenAC's console logs, or lists with lines such as `0x40F68221 3`
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
-    /// How your port makes a key, with any two multipliers
-    #[arg(long, default_value = "id*256+part")]
-    scheme: Scheme,
+    /// How your port makes a key, with any two multipliers [default: id*256+part, or a log's own keys]
+    #[arg(long)]
+    scheme: Option<Scheme>,
     /// The width at which a key wraps
     #[arg(long, default_value_t = 32, value_parser = clap::value_parser!(u32).range(1..=64))]
     bits: u32,
@@ -51,11 +53,26 @@ struct Row {
 
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
-        let mut scheme = self.scheme;
+        let mut scheme = self.scheme.unwrap_or(Scheme::PART_ID_256);
         scheme.bits = self.bits;
         scheme.pieces = self.pieces.unwrap_or(scheme.pieces);
-        let groups = read_groups(&self.paths)?;
-        let objects = groups.iter().map(Vec::len).sum();
+        let mut sources: Vec<_> = (self.paths.iter())
+            .map(|path| Ok(Source::Disk(path.clone())))
+            .collect();
+        let mut console = Console::take_from(&mut sources);
+        console.notes.iter().for_each(print_note);
+        let mut paths = Vec::new();
+        for source in sources {
+            if let Source::Disk(path) = source? {
+                paths.push(path);
+            }
+        }
+        let mut groups = read_groups(&paths)?;
+        if self.scheme.is_some() {
+            let entities = std::mem::take(&mut console).entities.into_iter();
+            groups[0].extend(entities.map(|(id, last_part)| Entry::counted(id, last_part + 1)));
+        }
+        let objects = console.entities.len() + groups.iter().map(Vec::len).sum::<usize>();
         if objects == 0 {
             return Err(Error::new("there are no objects, so nothing was checked"));
         }
@@ -67,12 +84,28 @@ impl Args {
             let ids: Vec<_> = holders.iter().map(|holder| holder.id).collect();
             rows.insert((key, ids.clone()), Row { key, ids, holders });
         }
+        for (key, holders) in console.collisions() {
+            let (key, ids) = (
+                Key(key.0.into()),
+                Vec::from_iter(holders.iter().map(|holder| holder.0)),
+            );
+            let holders = holders
+                .iter()
+                .map(|&(id, part)| Holder { id, part })
+                .collect();
+            rows.insert((key, ids.clone()), Row { key, ids, holders });
+        }
+        let is_only_a_log = paths.is_empty() && self.scheme.is_none();
         let keys = groups.iter().flat_map(|group| scheme.holders(group));
         let report = Report {
-            scheme: scheme.to_string(),
+            scheme: if is_only_a_log {
+                "the log's own keys".to_owned()
+            } else {
+                scheme.to_string()
+            },
             bits: scheme.bits,
             objects,
-            keys: keys.count(),
+            keys: keys.count() + console.keys.len(),
             collisions: rows.into_values().collect(),
         };
         match self.format {

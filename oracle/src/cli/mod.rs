@@ -1,5 +1,6 @@
 //! The `oracle` command: one verb a file.
 
+mod classify;
 mod corpus;
 mod diff;
 mod functions;
@@ -42,6 +43,7 @@ enum Verb {
     Run(run::Args),
     Vectors(vectors::Args),
     Ids(ids::Args),
+    Classify(classify::Args),
     Functions(functions::Args),
     Quirks(quirks::Args),
     Record(record::Args),
@@ -73,6 +75,7 @@ pub fn main() -> ExitCode {
         Verb::Run(args) => args.run(),
         Verb::Vectors(args) => args.run(),
         Verb::Ids(args) => args.run(),
+        Verb::Classify(args) => args.run(),
         Verb::Functions(args) => args.run(),
         Verb::Quirks(args) => args.run(),
         Verb::Record(args) => args.run(),

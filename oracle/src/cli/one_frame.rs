@@ -8,17 +8,17 @@ use asheron_physics::quirks::Quirk;
 use super::diff::seconds;
 use super::geometry::GeometryArgs;
 use super::{end_builds_on_interrupt, print_note};
-use crate::compare::{Judged, Options, Playback, Tolerance};
-use crate::read::{Library, Source};
+use crate::compare::{Judged, Options, Playback, Tolerance, one_record};
+use crate::read::{Contents, Library, Source, open_input};
 use crate::run::{Build, Launcher};
 use crate::{Error, Result};
 
 #[derive(clap::Args)]
 pub(super) struct OneFrame {
-    /// A trace, a scenario, a bundled scenario's name, or - for standard input
+    /// A trace, a capture, a scenario, a bundled scenario's name, or - for standard input
     #[arg(value_name = "TRACE")]
     path: PathBuf,
-    /// This frame, counted from 0 [default: the first that diverges]
+    /// This frame or record, counted from 0 [default: the first that diverges]
     #[arg(long, value_name = "N")]
     frame: Option<usize>,
     /// In a file of several traces, that of this scenario [default: the first that diverges]
@@ -76,6 +76,18 @@ impl OneFrame {
     ) -> Result<(Playback, Option<Judged>)> {
         let library = Library::new(self.scenarios.clone()).with_atlas(self.geometry.atlas()?);
         let source = self.source(&library)?;
+        if source != Source::Stdin
+            && let Ok(Contents::Capture(capture)) = open_input(&source)
+        {
+            let record = one_record(*capture, &source, self.frame, library.atlas(), options);
+            let mut playback = record.map_err(|error| error.in_file(&source))?;
+            if let Some(build) = build {
+                playback = Playback::of_build(build, playback.case)?;
+            }
+            playback.case.world.caveats.iter().for_each(print_note);
+            let judged = playback.frame(0, options)?;
+            return Ok((playback, Some(judged)));
+        }
         let mut fallback = None;
         let diverged = Playback::find(&source, &library, |mut playback| {
             let name = &playback.case.scenario.name;

@@ -6,10 +6,13 @@ use asheron_physics::probe::Function;
 use asheron_physics::quirks::Quirks;
 use rayon::prelude::*;
 
+use super::capture::{check_capture, read_consoles};
+use super::cell_searches::check_cell_searches;
 use super::suspects::name_suspects;
 use super::traces::{Checked, Trace, check_build, check_trace};
 use super::vectors::check_vectors;
 use super::{Check, Counts, Evidence, Input, Outcome, Tolerance};
+use crate::read::openac::Console;
 use crate::read::{Contents, Library, Provenance, Source, TraceReader, open_input};
 use crate::run::{Build, Launcher};
 use crate::{Error, Result};
@@ -29,15 +32,21 @@ pub struct Options {
     pub functions: Vec<&'static Function>,
     /// What is judged in place of the inputs themselves.
     pub build: Option<Arc<Launcher>>,
+    /// What the console logs among the inputs say.
+    pub(crate) console: Console,
 }
 
 /// Checks every input, calling `on_done` after each. One that fails does not stop the others.
 pub fn diff(
-    sources: Vec<Result<Source>>,
+    mut sources: Vec<Result<Source>>,
     library: &Library,
     options: &Options,
     on_done: impl Fn() + Sync,
 ) -> Outcome {
+    let options = &Options {
+        console: read_consoles(&mut sources),
+        ..options.clone()
+    };
     let idle_builds = Mutex::new(Vec::new());
     let check = |source: Result<Source>| {
         let idle = || idle_builds.lock().unwrap().pop();
@@ -79,6 +88,7 @@ pub fn diff(
     let summary: Counts = inputs.iter().map(|input| input.summary).sum();
     if summary.checked() == 0 && errors.is_empty() {
         errors.push(Error::new(match summary.skipped {
+            0 if options.functions.is_empty() => "nothing was checked: a console log needs a capture beside it; `oracle ids` reads one alone",
             0 => "nothing was checked: no input exercises that function",
             _ => "nothing was checked: everything was skipped",
         }));
@@ -92,6 +102,7 @@ pub fn diff(
             .build
             .iter()
             .filter_map(|launcher| launcher.note())
+            .chain(options.console.notes.iter().cloned())
             .collect(),
         tolerance: (!options.exact).then_some(options.tolerance),
         lockstep: !options.free_run,
@@ -161,6 +172,27 @@ impl Tally<'_> {
                     );
                     self.add(Ok(checked));
                 }
+            }
+            Contents::Capture(_) | Contents::CellSearches(..) if self.build.is_some() => {
+                return Err(Error::new(
+                    "a capture or an [fcl] log is compared with `physics` only, without --build or --live",
+                ));
+            }
+            Contents::Capture(capture) => {
+                let (name, atlas) = (self.source.file_name().unwrap_or("-"), self.library.atlas());
+                let checked =
+                    check_capture(*capture, name, atlas, self.options, &mut self.evidence);
+                self.add(Ok(checked));
+            }
+            Contents::CellSearches(first, rest) => {
+                let (name, atlas) = (self.source.file_name().unwrap_or("-"), self.library.atlas());
+                self.add(Ok(check_cell_searches(
+                    first,
+                    rest,
+                    name,
+                    atlas,
+                    self.options,
+                )));
             }
             Contents::Scenario => {
                 let build = self.build.as_deref_mut().ok_or_else(|| {

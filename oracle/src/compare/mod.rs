@@ -1,6 +1,8 @@
 //! Holding traces, vectors and builds against what retail does, frame by frame.
 
 mod calls;
+mod capture;
+mod cell_searches;
 mod evidence;
 mod fields;
 mod identity;
@@ -15,6 +17,7 @@ mod traces;
 mod vectors;
 
 pub use calls::CallDifference;
+pub(crate) use capture::one_record;
 pub use evidence::{Evidence, Sample};
 pub use fields::{Difference, Field, Reading};
 pub use inputs::{Options, diff};

@@ -150,8 +150,17 @@ impl Input {
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Subject {
-    Trace { scenario: String },
-    Vectors { function: String, address: Hex },
+    Trace {
+        scenario: String,
+    },
+    Vectors {
+        function: String,
+        address: Hex,
+    },
+    /// A capture or an `[fcl]` log, whose units are records.
+    Capture {
+        capture: String,
+    },
 }
 
 /// One trace, or one function's vectors.
@@ -178,6 +187,9 @@ pub struct Check {
     /// Wedges and the like, in the states that were judged.
     pub symptoms: Vec<Symptom>,
     pub notes: Vec<String>,
+    /// Those that it found by itself, with no frame to rerun.
+    #[serde(skip)]
+    pub(crate) suspects: Vec<Suspect>,
 }
 
 impl Check {
@@ -194,6 +206,7 @@ impl Check {
             weak: false,
             symptoms: Vec::new(),
             notes: Vec::new(),
+            suspects: Vec::new(),
         }
     }
 

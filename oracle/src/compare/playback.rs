@@ -85,6 +85,10 @@ impl Playback {
                 let case = Arc::new(library.load(source)?);
                 return choose(Playback::of_scenario(case)).map_err(placed);
             }
+            Contents::Capture(_) | Contents::CellSearches(..) => {
+                let cause = "has no frames; of OpenAC's files, give a capture, and by its path";
+                return Err(placed(Error::new(cause)));
+            }
             Contents::Vectors(_) => {
                 let cause =
                     "holds function vectors, which have no frames; give a trace or a scenario";

@@ -25,7 +25,7 @@ pub struct Suspect {
 }
 
 impl Suspect {
-    fn new(function: &str, address: Hex, evidence: String) -> Self {
+    pub(super) fn new(function: &str, address: Hex, evidence: String) -> Self {
         let source = function_at(address.0).map(location);
         let function = function.to_owned();
         Suspect {
@@ -49,6 +49,7 @@ impl Suspect {
                 );
                 Some(Suspect::new(function, *address, evidence))
             }
+            Subject::Capture { .. } => check.suspects.first().cloned(),
             Subject::Trace { scenario } => {
                 let call = divergence.call.as_ref()?;
                 let function = call.culprit()?.function;

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::{Lines, Source, TraceReader, VectorReader};
+use super::openac::{Capture, LogKind, is_capture};
+use super::{Line, Lines, Source, TraceReader, VectorReader};
 use crate::{Error, Result};
 
 /// The ending of a trace that is kept to show what a build got wrong. No build is held to one.
@@ -14,6 +15,9 @@ pub(crate) const ACTUAL_TRACE: &str = ".actual.trace.jsonl";
 pub(crate) enum Contents {
     Traces(TraceReader),
     Vectors(VectorReader),
+    Capture(Box<Capture>),
+    /// An `[fcl]` log: its first line and the rest.
+    CellSearches(Line, Lines),
     /// Inputs without results: only a build can be checked on it.
     Scenario,
 }
@@ -60,6 +64,7 @@ fn walk(folder: &Path, scenarios: bool) -> Vec<Result<Source>> {
     let is_input = |file: &Source| match stem(file, ".scenario.json") {
         Some(stem) => scenarios && !traced.contains(&stem),
         None if scenarios && stem(file, ACTUAL_TRACE).is_some() => false,
+        None if stem(file, ".log").is_some() && LogKind::of_file(file).is_some() => true,
         None => stem(file, ".trace.jsonl").is_some() || (is_json_lines(file) && !is_foreign(file)),
     };
     inputs.extend(files.into_iter().filter(is_input).map(Ok));
@@ -87,7 +92,13 @@ fn is_foreign(file: &Source) -> bool {
     let Some(Ok(line)) = file.open().ok().and_then(|text| Lines::new(text).next()) else {
         return false;
     };
-    let marks = ["\"trace/", "\"vectors/", "\"m_position\"", "{\"in\":"];
+    let marks = [
+        "\"trace/",
+        "\"vectors/",
+        "\"m_position\"",
+        "{\"in\":",
+        "\"currentPos\"",
+    ];
     let cut_off = line.text.starts_with('{') && line.format().is_err();
     !cut_off && !marks.iter().any(|mark| line.text.contains(mark))
 }
@@ -101,6 +112,18 @@ pub(crate) fn open_input(source: &Source) -> Result<Contents> {
     let first = lines
         .next()
         .ok_or_else(|| Error::new("the file is empty").at_line(1))??;
+    if is_capture(&first) {
+        return Ok(Contents::Capture(Box::new(Capture::new(first, lines))));
+    }
+    match LogKind::of_line(&first.text).or_else(|| LogKind::of_file(source)) {
+        Some(LogKind::CellSearches) => return Ok(Contents::CellSearches(first, lines)),
+        Some(LogKind::Console) => {
+            return Err(Error::new(
+                "a console log holds no moves: give it as a file, beside a capture",
+            ));
+        }
+        None => {}
+    }
     Ok(match first.format()? {
         Some(format) if format.starts_with("vectors/") => {
             Contents::Vectors(VectorReader::new(&first, lines)?)

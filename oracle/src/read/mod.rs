@@ -11,7 +11,7 @@ mod trace;
 mod vectors;
 
 pub use atlas::Atlas;
-pub(crate) use atlas::{has_cell, landblock_of};
+pub(crate) use atlas::{has_cell, is_outdoors, land_cell, landblock_of, representative};
 pub use dat::Dat;
 pub use inputs::find_inputs;
 pub(crate) use inputs::{ACTUAL_TRACE, Contents, open_input};

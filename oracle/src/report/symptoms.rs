@@ -13,7 +13,8 @@ pub(super) fn write_symptoms(
 ) -> io::Result<()> {
     let mut symptoms = Vec::new();
     for check in outcome.inputs.iter().flat_map(|input| &input.checks) {
-        if let Subject::Trace { scenario } = &check.subject {
+        if let Subject::Trace { scenario } | Subject::Capture { capture: scenario } = &check.subject
+        {
             symptoms.extend(check.symptoms.iter().map(|symptom| (scenario, symptom)));
         }
     }

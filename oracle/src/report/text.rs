@@ -41,6 +41,7 @@ fn name(check: &Check) -> &str {
     match &check.subject {
         Subject::Trace { scenario } => scenario,
         Subject::Vectors { function, .. } => function,
+        Subject::Capture { capture } => capture,
     }
 }
 
@@ -49,6 +50,7 @@ fn unit(check: &Check) -> &'static str {
     match check.subject {
         Subject::Trace { .. } => "frame",
         Subject::Vectors { .. } => "call",
+        Subject::Capture { .. } => "record",
     }
 }
 
@@ -185,19 +187,18 @@ fn write_remarks(out: &mut impl Write, outcome: &Outcome, limit: usize) -> io::R
 fn write_totals(out: &mut impl Write, outcome: &Outcome) -> io::Result<()> {
     let mut totals = BTreeMap::new();
     for check in checks(outcome) {
-        let is_vectors = matches!(check.subject, Subject::Vectors { .. });
+        let units = match check.subject {
+            Subject::Trace { .. } => (0, "trace", "frame"),
+            Subject::Vectors { .. } => (1, "function", "vector"),
+            Subject::Capture { .. } => (2, "file", "record"),
+        };
         let (number, counts): &mut (usize, Counts) = totals
-            .entry((check.expected, check.actual, is_vectors))
+            .entry((check.expected, check.actual, units))
             .or_default();
         *number += 1;
         *counts += check.summary;
     }
-    for ((expected, actual, is_vectors), (number, counts)) in totals {
-        let (whole, part) = if is_vectors {
-            ("function", "vector")
-        } else {
-            ("trace", "frame")
-        };
+    for ((expected, actual, (_, whole, part)), (number, counts)) in totals {
         let sides = format!(
             "{} against {}",
             actual_side(expected, actual),

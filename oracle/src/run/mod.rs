@@ -2,6 +2,7 @@
 
 mod build;
 mod calls;
+pub(crate) mod captured;
 mod command;
 mod launcher;
 mod live;

@@ -2,6 +2,8 @@
 
 mod bad_input;
 mod builds;
+mod captures;
+mod classify;
 mod conformance;
 mod dat;
 mod detectors;
@@ -9,4 +11,5 @@ mod formats;
 mod fresh_vectors;
 mod shrinking;
 mod support;
+mod synthetic;
 mod verdicts;

@@ -11,6 +11,7 @@ use asheron_scenario::{Hex, Object, Scenario, Stage, WorldFile};
 
 use self::given::Records;
 use self::region::Region;
+pub(crate) use self::region::land_cell;
 use super::{Dat, World};
 use crate::{Error, Result};
 
@@ -52,6 +53,11 @@ impl Atlas {
     /// Whether it can supply no cell at all.
     pub fn is_empty(&self) -> bool {
         self.dat.is_none() && self.given.cells.is_empty() && self.given.landblocks.is_empty()
+    }
+
+    /// False only if it is known, without reading anything, to lack the cell.
+    pub(crate) fn may_have(&self, cell: Hex) -> bool {
+        self.is_lazy() || self.given.has_cell(cell)
     }
 
     /// Whether [`Self::around`] depends on the cells that it is asked for.
@@ -152,7 +158,7 @@ pub(crate) fn representative(cell: Hex) -> Hex {
 }
 
 pub(crate) fn has_cell(world: &WorldFile, id: Hex) -> bool {
-    if is_outdoors(id) {
+    if matches!(id.0 & 0xFFFF, 1..=64) {
         let mut landblocks = world.landblocks.iter();
         landblocks.any(|landblock| landblock_of(landblock.id) == landblock_of(id))
     } else {

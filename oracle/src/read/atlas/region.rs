@@ -182,8 +182,8 @@ fn is_gfxobj(id: Hex) -> bool {
     id.0 >> 24 == 1
 }
 
-/// The client drops an object whose origin is outside its own landblock.
-fn land_cell(landblock: Hex, origin: [f32; 3]) -> Option<Hex> {
+/// The cell under a point. `None` outside the landblock, where the client drops a static object.
+pub(crate) fn land_cell(landblock: Hex, origin: [f32; 3]) -> Option<Hex> {
     let index = |metres: f32| {
         let cells = (f64::from(metres) / f64::from(CELL_METRES)).floor();
         (0.0..8.0).contains(&cells).then_some(cells as u32)

@@ -1,0 +1,297 @@
+//! OpenAC's files: synthetic captures, and the real ones where they are at hand.
+
+use asheron_oracle::read::Case;
+use asheron_physics::quirks::{Quirk, Quirks};
+use asheron_scenario::Weenie;
+use serde_json::{Value, json};
+
+use crate::support::{Sandbox, scenario, shared};
+use crate::synthetic::{case, console, records, text};
+
+const CAPTURE: &str = "capture.jsonl";
+const WORLD: &str = "w.scenario.json";
+
+/// A capture of a bundled scenario, beside that scenario.
+pub fn with_capture(name: &str, quirks: impl Into<Quirks>) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write(CAPTURE, text(&records(&case(name), quirks.into())))
+        .write(WORLD, scenario(name).to_string());
+    sandbox
+}
+
+fn real(path: &str) -> Option<String> {
+    Some(
+        shared(&format!("public/openac/{path}"))?
+            .display()
+            .to_string(),
+    )
+}
+
+fn skip_reason(result: &Value) -> &str {
+    result["inputs"][0]["checks"][0]["skip_reason"]
+        .as_str()
+        .unwrap()
+}
+
+#[test]
+fn a_faithful_capture_conforms_in_its_world() {
+    let names = [
+        "border-01",
+        "building-01",
+        "corridor-01",
+        "crowd-jump-04",
+        "cylinder-01",
+        "floors-01",
+        "kerb-01",
+        "ledge-01",
+        "slope-03",
+        "stairs-continuous-01",
+        "water-01",
+        "wedge-03",
+    ];
+    for name in names {
+        let result = with_capture(name, Quirks::NONE).diff(&[CAPTURE, "--world", WORLD], 0);
+        assert_eq!(
+            result["summary"]["skipped"],
+            0,
+            "{name}: {}",
+            skip_reason(&result)
+        );
+        assert_eq!(result["summary"]["rounding"], 0, "{name}");
+    }
+}
+
+#[test]
+fn the_crowd_jump_names_its_bug_with_no_world() {
+    let result = with_capture("crowd-jump-04", Quirk::AcdreamNoFsf).diff(&[CAPTURE], 1);
+    assert_eq!(result["suspects"][0]["quirk"], "acdream-no-fsf");
+    assert_eq!(
+        result["suspects"][0]["function"],
+        "CTransition::validate_transition"
+    );
+    assert_eq!(
+        result["inputs"][0]["checks"][0]["symptoms"][0]["kind"],
+        "fsf"
+    );
+    let result = with_capture("crowd-jump-04", Quirk::PlanFsfBits).diff(&[CAPTURE], 1);
+    assert_eq!(result["suspects"][0]["quirk"], "plan-fsf-bits");
+    let result = with_capture("crowd-jump-04", Quirks::NONE).diff(&[CAPTURE], 0);
+    assert_eq!(result["suspects"], json!([]));
+}
+
+#[test]
+fn no_faithful_capture_breaks_the_ladders_rules() {
+    let sandbox = Sandbox::new();
+    for name in asheron_corpus::core_scenarios() {
+        let case = case(name);
+        let mut setups = case.world.file.setups.iter();
+        if setups.any(|setup| setup.id == case.scenario.mover.setup && !setup.spheres.is_empty()) {
+            let records = records(&case, Quirks::NONE);
+            let moves =
+                |record: &Value| record["input"]["targetPos"] != record["input"]["currentPos"];
+            if records.iter().any(moves) {
+                sandbox.write(&format!("all/{name}.jsonl"), text(&records));
+            }
+        }
+    }
+    let result = sandbox.diff(&["all"], 0);
+    assert!(result["summary"]["checked"].as_u64().unwrap() > 50);
+}
+
+#[test]
+fn the_staircase_names_its_missing_steps_and_colliding_ids() {
+    let name = "stairs-continuous-01";
+    let sandbox = with_capture(name, Quirk::AcdreamPartId256);
+    sandbox.write("console.log", console(&case(name)));
+    let run = sandbox.oracle(&["diff", CAPTURE, "console.log", "--world", WORLD]);
+    let run = run.expect(1, &["under 0xF6822100, 0x40F68221 evicts 0xC0F68221"]);
+    let untested = run
+        .stdout
+        .lines()
+        .find(|line| line.contains("never tested"))
+        .unwrap();
+    assert!(untested.contains("0xC0F68221") && !untested.contains("0xC0F68220"));
+}
+
+#[test]
+fn ids_takes_a_console_logs_own_keys_unless_a_scheme_is_given() {
+    let log = console(&case("stairs-continuous-01"));
+    let sandbox = Sandbox::new();
+    sandbox.write("console.txt", format!("{log}[entity-source] id=0xF682"));
+    let evicts = "0xF6822102  0x40F68221 part 2 evicts 0xC0F68221 part 2";
+    sandbox
+        .oracle(&["ids", "console.txt"])
+        .expect(1, &[evicts, "6 keys collide"]);
+    let run = sandbox.oracle(&[
+        "ids",
+        "console.txt",
+        "--scheme",
+        "id*256+part",
+        "--bits",
+        "64",
+    ]);
+    run.expect(0, &["objects: 6"]);
+}
+
+#[test]
+fn a_record_shrinks_to_a_case_that_still_diverges() {
+    let sandbox = with_capture("kerb-01", Quirk::HoltburgerNoStepUp);
+    let shrink =
+        |more: &[&str]| sandbox.oracle(&[&["shrink", CAPTURE, "-o", "small"], more].concat());
+    shrink(&["--world", WORLD]).expect(1, &["capture.jsonl record"]);
+    assert_eq!(sandbox.diff(&["small"], 1)["summary"]["diverged"], 1);
+    shrink(&[]).expect(2, &["geometry is missing"]);
+    shrink(&["--frame", "9999"]).expect(2, &["there is no record 9999"]);
+}
+
+#[test]
+fn creatures_that_the_world_lacks_are_skipped_and_not_blamed() {
+    let sandbox = with_capture("crowd-walk-01", Quirks::NONE);
+    let mut empty = scenario("crowd-walk-01");
+    empty["objects"] = json!([]);
+    sandbox.write(WORLD, empty.to_string());
+    let result = sandbox.diff(&[CAPTURE, "--world", WORLD], 0);
+    assert!(skip_reason(&result).contains("unseen object"));
+}
+
+#[test]
+fn a_capture_is_replayed_on_the_games_files() {
+    let sandbox = crate::dat::with_dat();
+    for name in ["dat-building", "dat-hills", "dat-objects", "dat-ramp"] {
+        sandbox.write(CAPTURE, text(&records(&case(name), Quirks::NONE)));
+        let result = sandbox.diff(&[CAPTURE, "--dat", "game"], 0);
+        assert_eq!(result["summary"]["skipped"], 0, "{name}");
+    }
+}
+
+#[test]
+fn cut_and_appended_runs_are_read_with_a_note() {
+    let sandbox = with_capture("kerb-01", Quirks::NONE);
+    let whole = text(&records(&case("kerb-01"), Quirks::NONE));
+    let checked = sandbox.diff(&[CAPTURE, "--world", WORLD], 0)["summary"]["checked"].as_u64();
+    let half = &whole[..300];
+    sandbox.write(
+        CAPTURE,
+        format!("{whole}{half}{whole}{half}\n{whole}{half}"),
+    );
+    let result = sandbox.diff(&[CAPTURE, "--world", WORLD], 0);
+    assert_eq!(result["summary"]["checked"], 3 * checked.unwrap());
+    let run = sandbox.oracle(&["classify", CAPTURE]);
+    run.expect(0, &["3 records are cut off", "3 runs were appended"]);
+
+    sandbox.write(CAPTURE, whole.replacen("\"cellId\":", "\"cellId\":-", 3));
+    sandbox
+        .oracle(&["diff", CAPTURE])
+        .expect(2, &["capture.jsonl:1:"]);
+}
+
+#[test]
+fn the_cell_searches_of_retail_are_reproduced() {
+    let Some(log) = real("retail/find-cell-list-threshold.log") else {
+        return;
+    };
+    let world = real("scenarios/worlds/real-doorway.world.json").unwrap();
+    let sandbox = Sandbox::new();
+    let result = sandbox.diff(&[&log, "--world", &world], 0);
+    assert_eq!(result["summary"]["exact"], 19);
+    assert_eq!(result["inputs"][0]["checks"][0]["expected"], "retail");
+
+    let text = std::fs::read_to_string(log).unwrap();
+    let wrong = text.replacen("picked=0xA9B40171", "picked=0xA9B40170", 1);
+    sandbox.write("cdb.txt", format!("0:000> g\n{wrong}[fcl] seed=0xA9B4"));
+    let result = sandbox.diff(&["cdb.txt", "--world", &world], 1);
+    assert_eq!(result["inputs"][0]["first_frame"], 1);
+    assert_eq!(result["summary"]["exact"], 18);
+}
+
+#[test]
+fn the_cellar_gets_verdicts_with_its_ramp_and_no_blame_without() {
+    let Some(capture) = real("captures/cellar-lip-wedge.jsonl") else {
+        return;
+    };
+    let sandbox = Sandbox::new();
+    let world = real("scenarios/real-cellar-01.scenario.json").unwrap();
+    let result = sandbox.diff(&[&capture, "--world", &world], 1);
+    assert_eq!(result["summary"]["checked"], 29);
+
+    let cells = real("cells").unwrap();
+    let run = sandbox.oracle(&["diff", &capture, "--world", &cells]);
+    for phrase in [
+        "unseen object",
+        "our own making",
+        "head sphere is at 0.72 m, not 1.35 m",
+    ] {
+        assert!(run.stdout.contains(phrase), "{}", run.stdout);
+    }
+    assert!(!run.stdout.contains("diverged at"), "{}", run.stdout);
+}
+
+#[test]
+fn the_door_is_skipped_for_its_cells_or_as_unseen() {
+    let Some(door) = real("captures/door.jsonl") else {
+        return;
+    };
+    let sandbox = Sandbox::new();
+    let result = sandbox.diff(&[&door, "--world", &real("cells").unwrap()], 2);
+    assert_eq!(result["summary"]["skipped"], 2);
+    assert!(
+        skip_reason(&result).contains("0xA9B40150") && skip_reason(&result).contains("0xA9B40029")
+    );
+    let world = real("scenarios/worlds/real-doorway.world.json").unwrap();
+    let result = sandbox.diff(&[&door, "--world", &world], 2);
+    assert!(skip_reason(&result).contains("in record 1, the mover meets an unseen object"));
+}
+
+/// The figures of docs/captures.md.
+#[test]
+#[ignore = "it takes minutes; run it with --ignored --nocapture"]
+fn survey_of_unseen_objects() {
+    let run = |scenario: &Value, records: &[Value]| {
+        let sandbox = Sandbox::new();
+        sandbox
+            .write(CAPTURE, text(records))
+            .write(WORLD, scenario.to_string());
+        let run = sandbox.oracle(&["diff", CAPTURE, "--world", WORLD, "--format", "json"]);
+        let summary = &serde_json::from_str::<Value>(&run.stdout).unwrap()["summary"];
+        ["checked", "diverged", "skipped"].map(|key| summary[key].as_u64().unwrap())
+    };
+    let mut totals = [[0; 3]; 2];
+    for name in asheron_corpus::core_scenarios() {
+        let case = case(name);
+        if !is_an_ordinary_player(&case) {
+            continue;
+        }
+        let (records, mut world) = (records(&case, Quirks::NONE), scenario(name));
+        let whole = run(&world, &records);
+        (world["objects"], world["world"]["objects"]) = (json!([]), json!([]));
+        let bare = run(&world, &records);
+        println!("{name}: {whole:?} in its world, {bare:?} without its objects");
+        for (total, counts) in totals.iter_mut().zip([whole, bare]) {
+            (0..3).for_each(|index| total[index] += counts[index]);
+        }
+    }
+    println!("checked, diverged, skipped: {totals:?}");
+    assert_eq!(totals[0][1], 0);
+}
+
+/// Whether a record can say all that matters about the mover.
+fn is_an_ordinary_player(case: &Case) -> bool {
+    let mover = &case.scenario.mover;
+    let mut setups = case.world.file.setups.iter();
+    let setup = setups.find(|setup| setup.id == mover.setup).unwrap();
+    let player = Weenie {
+        is_player: true,
+        is_creature: true,
+        ..Weenie::default()
+    };
+    let heights: Vec<_> = setup
+        .spheres
+        .iter()
+        .map(|sphere| sphere.center[2])
+        .collect();
+    heights == [0.475, 1.35]
+        && mover.scale == 1.0
+        && mover.weenie == Some(player)
+        && mover.state.0 & 0x44 == 0
+}
