@@ -46,16 +46,7 @@ impl Args {
             .map(|(path, bytes)| (destination(&dir, path), bytes))
             .collect();
 
-        let is_changed =
-            |(path, bytes): &&(PathBuf, &[u8])| fs::read(path).is_ok_and(|there| there != *bytes);
-        if let Some((path, _)) = files.iter().find(is_changed).filter(|_| !force) {
-            let cause = "is there already and differs, so nothing was written; --force replaces it";
-            return Err(Error::new(cause).in_file(path.display()));
-        }
-        for (path, bytes) in &files {
-            let failure = |error| Error::new(format_args!("cannot be written: {error}"));
-            write_whole(path, bytes).map_err(|error| failure(error).in_file(path.display()))?;
-        }
+        write_files(&files, force)?;
 
         let scenarios = files
             .iter()
@@ -79,8 +70,23 @@ fn destination(dir: &Path, bundled: &Path) -> PathBuf {
     dir.join(bundled.iter().skip(top_folders).collect::<PathBuf>())
 }
 
+/// Without `force`, writes none of them if one would replace a file that differs.
+pub(super) fn write_files(files: &[(PathBuf, &[u8])], force: bool) -> Result<()> {
+    let is_changed =
+        |(path, bytes): &&(PathBuf, &[u8])| fs::read(path).is_ok_and(|there| there != *bytes);
+    if let Some((path, _)) = files.iter().find(is_changed).filter(|_| !force) {
+        let cause = "is there already and differs, so nothing was written; --force replaces it";
+        return Err(Error::new(cause).in_file(path.display()));
+    }
+    for (path, bytes) in files {
+        let failure = |error| Error::new(format_args!("cannot be written: {error}"));
+        write_whole(path, bytes).map_err(|error| failure(error).in_file(path.display()))?;
+    }
+    Ok(())
+}
+
 /// Leaves either the old file or the whole new one.
-pub(super) fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
+fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = path.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     // Made as any other file is, since a temporary one would be private to its owner.

@@ -6,6 +6,7 @@ mod diff;
 mod functions;
 mod geometry;
 mod ids;
+mod import;
 mod one_frame;
 mod quirks;
 mod record;
@@ -47,6 +48,7 @@ enum Verb {
     Functions(functions::Args),
     Quirks(quirks::Args),
     Record(record::Args),
+    Import(import::Args),
     Serve(serve::Args),
     World(world::Args),
     Corpus(corpus::Args),
@@ -79,6 +81,7 @@ pub fn main() -> ExitCode {
         Verb::Functions(args) => args.run(),
         Verb::Quirks(args) => args.run(),
         Verb::Record(args) => args.run(),
+        Verb::Import(args) => args.run(),
         Verb::Serve(args) => args.run(),
         Verb::World(args) => args.run(),
         Verb::Corpus(args) => args.run(),

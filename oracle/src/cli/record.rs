@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::corpus::write_whole;
+use super::corpus::write_files;
 use super::{Format, Status, print, print_json};
 use crate::record::{Client, Depth, Script, Signature};
 use crate::run::find_functions;
@@ -58,9 +58,7 @@ impl Args {
             let cause = "is there already and is no script of the oracle's, so nothing was written";
             return Err(Error::new(cause).in_file(path.display()));
         }
-        write_whole(&path, script.to_string().as_bytes()).map_err(|error| {
-            Error::new(format_args!("cannot be written: {error}")).in_file(path.display())
-        })?;
+        write_files(&[(path.clone(), script.to_string().as_bytes())], true)?;
 
         let (client, md5) = (self.client, self.client.md5());
         let next = match self.depth {

@@ -8,12 +8,14 @@ use rayon::prelude::*;
 
 use super::capture::{check_capture, read_consoles};
 use super::cell_searches::check_cell_searches;
+use super::recording::check_recording;
 use super::suspects::name_suspects;
 use super::traces::{Checked, Trace, check_build, check_trace};
 use super::vectors::check_vectors;
 use super::{Check, Counts, Evidence, Input, Outcome, Tolerance};
 use crate::read::openac::Console;
 use crate::read::{Contents, Library, Provenance, Source, TraceReader, open_input};
+use crate::record::name_of;
 use crate::run::{Build, Launcher};
 use crate::{Error, Result};
 
@@ -193,6 +195,12 @@ impl Tally<'_> {
                     atlas,
                     self.options,
                 )));
+            }
+            Contents::Recording(lines) => {
+                let (log, atlas) = ((name_of(self.source), lines), self.library.atlas());
+                let build = self.build.as_deref_mut().map(|b| b as _);
+                let checks = check_recording(log, atlas, self.options, build, &mut self.evidence)?;
+                checks.into_iter().for_each(|checked| self.add(Ok(checked)));
             }
             Contents::Scenario => {
                 let build = self.build.as_deref_mut().ok_or_else(|| {

@@ -10,6 +10,7 @@ mod inputs;
 mod judge;
 mod outcome;
 mod playback;
+mod recording;
 mod rounding;
 mod suspects;
 mod tolerance;

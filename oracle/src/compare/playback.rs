@@ -81,6 +81,10 @@ impl Playback {
         let placed = |error: Error| error.in_file(source);
         let mut reader = match open_input(source).map_err(placed)? {
             Contents::Traces(reader) => reader,
+            Contents::Recording(_) => {
+                let cause = "this is a debugger's log: give one of the traces that `oracle import` makes of it";
+                return Err(placed(Error::new(cause)));
+            }
             Contents::Scenario => {
                 let case = Arc::new(library.load(source)?);
                 return choose(Playback::of_scenario(case)).map_err(placed);

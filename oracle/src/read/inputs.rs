@@ -7,6 +7,7 @@ use walkdir::WalkDir;
 
 use super::openac::{Capture, LogKind, is_capture};
 use super::{Line, Lines, Source, TraceReader, VectorReader};
+use crate::record::{begins_recording, is_recording};
 use crate::{Error, Result};
 
 /// The ending of a trace that is kept to show what a build got wrong. No build is held to one.
@@ -20,6 +21,8 @@ pub(crate) enum Contents {
     CellSearches(Line, Lines),
     /// Inputs without results: only a build can be checked on it.
     Scenario,
+    /// The log of a script from `oracle record`.
+    Recording(Lines),
 }
 
 /// The inputs that `paths` name, in a stable order; with no path, those of the bundled corpus.
@@ -64,7 +67,9 @@ fn walk(folder: &Path, scenarios: bool) -> Vec<Result<Source>> {
     let is_input = |file: &Source| match stem(file, ".scenario.json") {
         Some(stem) => scenarios && !traced.contains(&stem),
         None if scenarios && stem(file, ACTUAL_TRACE).is_some() => false,
-        None if stem(file, ".log").is_some() && LogKind::of_file(file).is_some() => true,
+        None if stem(file, ".log").is_some() => {
+            is_recording(file) || LogKind::of_file(file).is_some()
+        }
         None => stem(file, ".trace.jsonl").is_some() || (is_json_lines(file) && !is_foreign(file)),
     };
     inputs.extend(files.into_iter().filter(is_input).map(Ok));
@@ -109,6 +114,9 @@ pub(crate) fn open_input(source: &Source) -> Result<Contents> {
         return Ok(Contents::Scenario);
     }
     let mut lines = Lines::new(source.open()?);
+    if begins_recording(&mut lines) {
+        return Ok(Contents::Recording(lines));
+    }
     let first = lines
         .next()
         .ok_or_else(|| Error::new("the file is empty").at_line(1))??;

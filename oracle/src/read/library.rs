@@ -27,7 +27,7 @@ impl World {
         World::read_from(file, None)
     }
 
-    pub(super) fn with_caveats(file: WorldFile, caveats: Vec<String>) -> Result<Arc<Self>> {
+    pub(crate) fn with_caveats(file: WorldFile, caveats: Vec<String>) -> Result<Arc<Self>> {
         Ok(Arc::new(World {
             geometry: Stage::geometry(&file).map_err(Error::new)?,
             file,

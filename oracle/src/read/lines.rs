@@ -1,6 +1,7 @@
 //! JSON lines, one at a time, so that a file of any length takes the same memory.
 
-use std::io::{BufRead, Read};
+use std::collections::VecDeque;
+use std::io::{self, BufRead, Read};
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -64,6 +65,8 @@ pub(crate) struct Lines {
     reader: Box<dyn BufRead>,
     number: usize,
     failed: bool,
+    /// Read already, and yet to be given.
+    ahead: VecDeque<Result<Line>>,
 }
 
 impl Lines {
@@ -72,12 +75,35 @@ impl Lines {
             reader,
             number: 0,
             failed: false,
+            ahead: VecDeque::new(),
         }
     }
 
     /// The lines of a pipe.
     pub fn of_stream(bytes: impl Read + 'static) -> Self {
         Lines::new(Box::new(decode(bytes)))
+    }
+
+    /// Lines that were made, and not read.
+    pub fn of_list(lines: Vec<Line>) -> Self {
+        Lines {
+            ahead: lines.into_iter().map(Ok).collect(),
+            ..Lines::new(Box::new(io::empty()))
+        }
+    }
+
+    /// Whether such a line begins within the next `bytes`. No line is used up.
+    pub fn comes_within(&mut self, bytes: usize, is_wanted: impl Fn(&Line) -> bool) -> bool {
+        let (mut seen, mut length, mut found) = (VecDeque::new(), 0, false);
+        while !found && length < bytes {
+            let Some(line) = self.next() else { break };
+            found = line.as_ref().is_ok_and(&is_wanted);
+            length += line.as_ref().map_or(0, |line| line.text.len());
+            seen.push_back(line);
+        }
+        seen.append(&mut self.ahead);
+        self.ahead = seen;
+        found
     }
 
     fn read(&mut self) -> Result<Option<Line>> {
@@ -116,8 +142,8 @@ impl Iterator for Lines {
     type Item = Result<Line>;
 
     fn next(&mut self) -> Option<Result<Line>> {
-        if self.failed {
-            return None;
+        if self.failed || !self.ahead.is_empty() {
+            return self.ahead.pop_front();
         }
         let line = self.read().map_err(|error| error.at_line(self.number));
         self.failed = line.is_err();

@@ -11,7 +11,9 @@ mod trace;
 mod vectors;
 
 pub use atlas::Atlas;
-pub(crate) use atlas::{has_cell, is_outdoors, land_cell, landblock_of, representative};
+pub(crate) use atlas::{
+    NO_SCENERY, has_cell, is_outdoors, land_cell, landblock_of, representative,
+};
 pub use dat::Dat;
 pub use inputs::find_inputs;
 pub(crate) use inputs::{ACTUAL_TRACE, Contents, open_input};

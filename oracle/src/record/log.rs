@@ -16,7 +16,7 @@ pub(super) const END: &str = "#end";
 pub(super) const VERSION: u32 = 1;
 
 /// cdb's banner and its list of modules come to a few hundred lines.
-const MAX_PREAMBLE_LINES: usize = 5000;
+const MAX_PREAMBLE_BYTES: usize = 1 << 20;
 /// Far more than any record dumps.
 const MAX_RECORD_WORDS: usize = 1 << 16;
 /// How cdb says that it gave a command up, or why the client stopped.
@@ -179,12 +179,17 @@ pub(super) fn read_entries(
 /// Whether a file is the log of a script from `oracle record`. Standard input is never looked at,
 /// since it can be read only once.
 pub fn is_recording(source: &Source) -> bool {
-    let text = (*source != Source::Stdin).then(|| source.open().ok());
-    text.flatten().is_some_and(|text| {
-        let lines = Lines::new(text).map_while(Result::ok);
-        let mut lines = lines.take_while(|line| line.number > 1 || !line.text.starts_with('{'));
-        (lines.by_ref().take(MAX_PREAMBLE_LINES)).any(|line| starts_with_word(&line.text, MARK))
-    })
+    let begins = |text| begins_recording(&mut Lines::new(text));
+    *source != Source::Stdin && source.open().is_ok_and(begins)
+}
+
+/// The same, of lines that are still to be read afterwards.
+pub(crate) fn begins_recording(lines: &mut Lines) -> bool {
+    let is_json = lines.comes_within(1, |line| line.text.starts_with('{'));
+    !is_json
+        && lines.comes_within(MAX_PREAMBLE_BYTES, |line| {
+            starts_with_word(&line.text, MARK)
+        })
 }
 
 #[cfg(test)]

@@ -3,17 +3,13 @@
 //! A script prints records, each a few words and some dumps of memory. A [`shape::Shape`] says both
 //! what the script must dump and how to read the dump back, so the two cannot drift apart.
 
-#![expect(
-    dead_code,
-    reason = "ticks and calls are read, and nothing imports them yet"
-)]
-
 mod calls;
 mod client;
 mod counters;
 mod layouts;
 mod log;
 mod recording;
+mod replay;
 mod script;
 mod shape;
 mod signatures;
@@ -23,7 +19,9 @@ mod ticks;
 
 pub(crate) use client::Client;
 pub use counters::{Counters, read_counters};
+pub(crate) use log::begins_recording;
 pub use log::is_recording;
 pub(crate) use recording::Recording;
+pub(crate) use replay::{Replay, name_of};
 pub(crate) use script::{Depth, Script};
 pub(crate) use signatures::Signature;

@@ -174,6 +174,17 @@ impl Recording {
             .collect()
     }
 
+    /// The error of a log that gave no tick and no call.
+    pub fn nothing_usable(&self) -> Error {
+        Error::new(
+            if self.runs.iter().all(|run| run.depth == Depth::Counters) {
+                "this log holds only counters, which `oracle classify` reads".to_owned()
+            } else {
+                format!("no tick or call can be used: {}", self.notes().join("; "))
+            },
+        )
+    }
+
     /// How each run ended, and all that was dropped.
     pub fn notes(&self) -> Vec<String> {
         let ending = |run: &Run| {

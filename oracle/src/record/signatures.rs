@@ -7,7 +7,7 @@ use asheron_physics::probe::{Function, function_at};
 use super::shape::Shape::{self, Double, Flag, Float, Integer, Pointer, TransitionState};
 use super::structures::{
     BODY, BODY_AFTER, COLLISIONS, CYLSPHERE, FRAME, OBJECT_INFO, PATH, PLANE, POLYGON, SPHERE,
-    TRANSITION, VECTOR,
+    SWEPT_OBJECT, TRANSITION, VECTOR,
 };
 
 /// One word that a function is given, under a vector's name for it.
@@ -136,7 +136,7 @@ const SIGNATURES: &[Signature] = &[
     method(0x0051_0700, &[THIS_BODY, QUANTUM, changes("offset_frame", &FRAME)]),
     method(0x0050_EE70, &[THIS_BODY, QUANTUM, value("velocity_mag2", Float)]),
     method(0x0051_0950, &[THIS_BODY]),
-    method(0x0051_13F0, &[THIS_BODY, reads("new_velocity", &VECTOR)]).with_clock(),
+    method(0x0051_13F0, &[changes("this", &SWEPT_OBJECT), reads("new_velocity", &VECTOR)]).with_clock(),
     method(0x0051_14D0, &[THIS_BODY, reads("new_velocity", &VECTOR)]).with_clock(),
     method(0x0051_4780, &[THIS_BODY, reads("collisions", &COLLISIONS), UNUSED, value("prev_on_walkable", Flag)]),
 

@@ -101,8 +101,8 @@ pub(super) const COLLISIONS: Shape = Structure(
     ],
 );
 
-/// What a sweep can change in its mover.
-const SWEPT_OBJECT: Shape = Structure(
+/// What `set_velocity` touches, which is all that a sweep can change in its mover.
+pub(super) const SWEPT_OBJECT: Shape = Structure(
     "CPhysicsObj",
     &[
         field("state", Hex),

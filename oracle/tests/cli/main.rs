@@ -9,6 +9,7 @@ mod dat;
 mod detectors;
 mod formats;
 mod fresh_vectors;
+mod recording;
 mod shrinking;
 mod support;
 mod synthetic;

@@ -4,7 +4,7 @@ use super::fields::{Irregular, assign_list, assign_object, read};
 use super::number::{Lanes, Number};
 use super::scalars::Hex;
 use super::{FieldError, Fields, Return, ToValue};
-use crate::cells::{CellInfo, CellRef};
+use crate::cells::{CellInfo, CellRef, ObjCell};
 use crate::math::{F32, Frame, Plane, Store, Vec3, Wide};
 use crate::motion::{JumpError, MotionInterp, MovementManager};
 use crate::object::{PhysicsObj, PlaceFlags, State, Transient};
@@ -37,6 +37,12 @@ impl ToValue for CellRef {
 impl Fields for CellRef {
     fn assign(&mut self, value: &Value) -> Result<(), FieldError> {
         self.id.assign(value)
+    }
+}
+
+impl ToValue for ObjCell {
+    fn to_value(&self) -> Value {
+        self.this.to_value()
     }
 }
 

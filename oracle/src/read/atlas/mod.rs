@@ -15,7 +15,7 @@ pub(crate) use self::region::land_cell;
 use super::{Dat, World};
 use crate::{Error, Result};
 
-const NO_SCENERY: &str = "outdoors, the trees and rocks that the client scatters by formula are \
+pub(crate) const NO_SCENERY: &str = "outdoors, the trees and rocks that the client scatters by formula are \
                           absent: they are not in the DAT files' lists, and they collide too";
 
 /// Worlds and dumps, and behind them the game's files, of which only what is asked for is read.
