@@ -8,6 +8,7 @@ mod image;
 mod round_trip;
 mod session;
 mod syntax;
+mod uses;
 
 use std::fs;
 
