@@ -187,6 +187,47 @@ fn cut_and_appended_runs_are_read_with_a_note() {
 }
 
 #[test]
+fn wild_numbers_in_a_record_never_panic() {
+    let originals = records(&case("kerb-01"), Quirks::NONE);
+    let wild = [0.0, -1.0, 1e-30, 0.5, 191.999, 1e4, -1e9, 3e38];
+    let mut fields = Vec::new();
+    for vector in [
+        "input/currentPos",
+        "input/targetPos",
+        "result/position",
+        "result/collisionNormal",
+    ] {
+        fields.extend(["x", "z"].map(|axis| format!("/{vector}/{axis}")));
+    }
+    for field in [
+        "velocity/y",
+        "slidingNormal/x",
+        "contactPlane/d",
+        "contactPlane/normal/z",
+    ] {
+        fields.extend(["bodyBefore", "bodyAfter"].map(|body| format!("/{body}/{field}")));
+    }
+    fields.extend(
+        ["sphereRadius", "sphereHeight", "stepUpHeight"].map(|key| format!("/input/{key}")),
+    );
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut damage = |_| {
+        let mut record = rng.choice(&originals).unwrap().clone();
+        let field = rng.choice(&fields).unwrap();
+        *record.pointer_mut(field).unwrap() = rng.choice(wild).into();
+        if rng.u8(..8) == 0 {
+            record["result"]["cellId"] = rng.choice([0, 1, 0xFFFF, u32::MAX]).into();
+        }
+        record
+    };
+    let damaged: Vec<Value> = (0..400).map(&mut damage).collect();
+    let sandbox = with_capture("kerb-01", Quirks::NONE);
+    sandbox.write(CAPTURE, text(&damaged));
+    let result = sandbox.diff(&[CAPTURE, "--world", WORLD], 1);
+    assert!(result["summary"]["skipped"] != 0 && result["summary"]["exact"] != 0);
+}
+
+#[test]
 fn the_cell_searches_of_retail_are_reproduced() {
     let Some(log) = real("retail/find-cell-list-threshold.log") else {
         return;
@@ -199,7 +240,13 @@ fn the_cell_searches_of_retail_are_reproduced() {
 
     let text = std::fs::read_to_string(log).unwrap();
     let wrong = text.replacen("picked=0xA9B40171", "picked=0xA9B40170", 1);
-    sandbox.write("cdb.txt", format!("0:000> g\n{wrong}[fcl] seed=0xA9B4"));
+    sandbox.write(
+        "cdb.txt",
+        format!(
+            "0:000> g\n{}[fcl] seed=0xA9B4",
+            wrong.replacen('\n', "\r", 3)
+        ),
+    );
     let result = sandbox.diff(&["cdb.txt", "--world", &world], 1);
     assert_eq!(result["inputs"][0]["first_frame"], 1);
     assert_eq!(result["summary"]["exact"], 18);

@@ -184,7 +184,9 @@ impl Capture {
             Some(Ok(next)) => next.parse::<Call>().is_ok_and(|call| call.tick == Some(0)),
             Some(Err(_)) | None => true,
         };
-        let is_cut = error.is_eof() || (error.is_syntax() && error.column() >= line.text.len());
+        let ends_in_half_a_number =
+            error.column() >= line.text.len() && line.text.ends_with(['-', '+', '.', 'E']);
+        let is_cut = error.is_eof() || ends_in_half_a_number;
         if appended.is_none() && !(is_cut && ends_its_run) {
             return Err(Error::json(&error, line.number));
         }
