@@ -16,10 +16,12 @@ use crate::run::captured::{Replay, Staged, corner};
 const FLOOR_SEARCH: (f32, f32) = (0.05, 0.4);
 /// How far apart two planes may be at the mover, and still be one floor.
 const SAME_FLOOR: f32 = 0.03;
-/// What stopped a step is no further off than the step was long.
-const WALL_SEARCH: f32 = 0.6;
+/// What stopped a step is no further off than the step was long, and this much for a leaning wall.
+const WALL_SLACK: f32 = 0.02;
 /// The cosine of the widest angle between the normals of one obstacle.
-const SAME_WALL: f32 = 0.5;
+const SAME_WALL: f32 = 0.7;
+/// A normal with less Z than this belongs to something that a level sweep runs into.
+const UPRIGHT: f32 = 0.95;
 /// Every set of this many of the nearest objects is left out, up to three at a time.
 const NEAREST: usize = 6;
 
@@ -128,15 +130,24 @@ impl Senses<'_> {
         if normal == Vec3::Z && walks(&replay.before) && walks(&replay.theirs) {
             return ours.is_some_and(|ours| ours.collision_normal.is_some());
         }
+        // The floor must not pass for a wall that leans, so a wall is known by its level part alone.
+        let is_upright = normal.z.abs() < UPRIGHT;
+        let facing = |normal: Vec3| match is_upright {
+            true => normal.with_z(0.0).normalize_or_zero(),
+            false => normal,
+        };
+        let normal = facing(normal);
+        let step = from.origin.distance(to.origin).min(self.call.input.sphere_radius);
+        let reach = step + WALL_SLACK;
         let is_alike = |found: Option<Resolution>| {
             let hit = found.and_then(|found| found.collision_normal);
-            hit.is_some_and(|hit| hit.dot(normal) > SAME_WALL)
+            hit.is_some_and(|hit| facing(hit).dot(normal) > SAME_WALL)
         };
         let ends = [&replay.theirs.position, &replay.before.position];
         is_alike(ours)
             || ends
                 .into_iter()
-                .any(|at| is_alike(self.feel(at, Vec3::ZERO, normal * -WALL_SEARCH)))
+                .any(|at| is_alike(self.feel(at, Vec3::ZERO, normal * -reach)))
     }
 
     fn recurs(&mut self, options: &Options) -> bool {
