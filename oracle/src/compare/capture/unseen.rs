@@ -137,7 +137,10 @@ impl Senses<'_> {
             false => normal,
         };
         let normal = facing(normal);
-        let step = from.origin.distance(to.origin).min(self.call.input.sphere_radius);
+        let step = from
+            .origin
+            .distance(to.origin)
+            .min(self.call.input.sphere_radius);
         let reach = step + WALL_SLACK;
         let is_alike = |found: Option<Resolution>| {
             let hit = found.and_then(|found| found.collision_normal);
