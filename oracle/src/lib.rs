@@ -2,12 +2,14 @@
 //!
 //! Data goes one way: [`read`] → [`run`] → [`compare`] → [`report`]. [`cli`] is the `oracle` binary.
 
+pub mod audit;
 pub mod classify;
 pub mod cli;
 pub mod compare;
 mod error;
 mod fresh;
 pub mod hunt;
+mod reach;
 pub mod read;
 pub mod record;
 pub mod report;

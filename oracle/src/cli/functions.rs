@@ -6,9 +6,10 @@ use serde::Serialize;
 
 use super::{Format, Status, print, print_json};
 use crate::Result;
+use crate::reach::{self, Reach};
 use crate::run::{find_functions, location};
 
-/// List the retail functions, with their addresses and where each is transcribed
+/// List the retail functions, where each is transcribed, and what evidence reaches it
 #[derive(clap::Args)]
 pub struct Args {
     /// Only this function
@@ -28,10 +29,12 @@ struct Row {
     summary: &'static str,
     lost_comparison: bool,
     omitted: Option<&'static str>,
+    evidence: Vec<&'static str>,
+    reach: Reach,
 }
 
 impl Row {
-    fn new(function: &'static Function) -> Self {
+    fn new(function: &'static Function, reach: Reach) -> Self {
         Row {
             name: function.name,
             address: Hex(function.address),
@@ -41,6 +44,8 @@ impl Row {
             summary: function.summary,
             lost_comparison: function.lost_comparison,
             omitted: function.omitted,
+            evidence: reach.evidence(),
+            reach,
         }
     }
 }
@@ -51,7 +56,9 @@ impl Args {
             Some(query) => find_functions(query)?,
             None => functions().iter().collect(),
         };
-        let rows: Vec<_> = chosen.into_iter().map(Row::new).collect();
+        let reach = reach::measure()?;
+        let row = |function: &'static Function| Row::new(function, reach[function.index]);
+        let rows: Vec<_> = chosen.into_iter().map(row).collect();
         match self.format {
             Format::Text => print(|out| write_table(out, &rows))?,
             Format::Json => print_json(&rows)?,
@@ -64,25 +71,60 @@ fn write_table(out: &mut dyn Write, rows: &[Row]) -> io::Result<()> {
     let width = rows.iter().map(|row| row.name.len()).max().unwrap_or(0);
     writeln!(
         out,
-        "{:10}  {:10}  {:width$}  source",
+        "{:10}  {:10}  {:width$}  retail  reference  vectors  source",
         "11.4186", "11.6096", "function"
     )?;
     for row in rows {
         let later = row
             .address_2015
             .map_or("-".to_owned(), |address| address.to_string());
+        let [retail, reference, vectors] = evidence_cells(row.reach);
         write!(
             out,
-            "{}  {later:10}  {:width$}  {}",
+            "{}  {later:10}  {:width$}  {retail:>6}  {reference:>9}  {vectors:>7}  {}",
             row.address, row.name, row.source
         )?;
+        if let Some(reason) = row.omitted {
+            write!(out, "  (no body: {reason})")?;
+        } else if row.evidence == ["listing"] {
+            write!(out, "  (only a reading of the listing)")?;
+        }
         if row.lost_comparison {
             write!(out, "  (the listing lost a comparison)")?;
         }
-        if let Some(reason) = row.omitted {
-            write!(out, "  (no body: {reason})")?;
-        }
         writeln!(out)?;
     }
+    writeln!(
+        out,
+        "\nretail: recorded ticks that call it; reference: traces; vectors: its own, or (its callers')"
+    )?;
+    if rows.len() > 1 {
+        let with_bodies = || rows.iter().filter(|row| row.omitted.is_none());
+        let tally = |kind: &str| {
+            let count = with_bodies().filter(|row| row.evidence[0] == kind).count();
+            format!("{kind} {count}")
+        };
+        let tallies = ["retail", "reference", "vectors", "listing"].map(tally);
+        let bodiless = rows.len() - with_bodies().count();
+        writeln!(
+            out,
+            "strongest evidence: {}; no body {bodiless}",
+            tallies.join(", ")
+        )?;
+    }
     Ok(())
+}
+
+fn evidence_cells(reach: Reach) -> [String; 3] {
+    let cell = |count: usize, otherwise: Option<String>| match count {
+        0 => otherwise.unwrap_or("-".to_owned()),
+        _ => count.to_string(),
+    };
+    let set_up = (reach.retail_traces > 0).then(|| "set-up".to_owned());
+    let callers = (reach.vectors_of_callers > 0).then(|| format!("({})", reach.vectors_of_callers));
+    [
+        cell(reach.retail_ticks, set_up),
+        cell(reach.reference_traces, None),
+        cell(reach.vectors, callers),
+    ]
 }

@@ -1,5 +1,6 @@
 //! The `oracle` command: one verb a file.
 
+mod audit;
 mod classify;
 mod corpus;
 mod diff;
@@ -41,6 +42,7 @@ struct Cli {
 enum Verb {
     Diff(diff::Args),
     Shrink(shrink::Args),
+    Audit(audit::Args),
     Run(run::Args),
     Vectors(vectors::Args),
     Ids(ids::Args),
@@ -74,6 +76,7 @@ pub fn main() -> ExitCode {
     let status = match Cli::parse().verb {
         Verb::Diff(args) => args.run(),
         Verb::Shrink(args) => args.run(),
+        Verb::Audit(args) => args.run(),
         Verb::Run(args) => args.run(),
         Verb::Vectors(args) => args.run(),
         Verb::Ids(args) => args.run(),

@@ -12,7 +12,7 @@ use serde_json::json;
 use crate::support::*;
 
 /// The quoted path of an example, which `cargo test` builds unless it is told to build less.
-fn example(name: &str) -> String {
+pub fn example(name: &str) -> String {
     let path = Path::new(ORACLE)
         .with_file_name("examples")
         .join(format!("{name}{EXE_SUFFIX}"));

@@ -1,5 +1,6 @@
 //! The `oracle` binary, used as a porter would use it.
 
+mod auditing;
 mod bad_input;
 mod builds;
 mod captures;
@@ -9,6 +10,7 @@ mod dat;
 mod detectors;
 mod formats;
 mod fresh_vectors;
+mod functions;
 mod recording;
 mod shrinking;
 mod support;
