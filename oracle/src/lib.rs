@@ -1,8 +1,9 @@
 //! Finds where a port of Asheron's Call's physics stops behaving like the retail client.
 //!
-//! Data goes one way: [`read`] → [`run`] → [`compare`] → [`report`]. [`cli`] is the `oracle` binary.
+//! Data goes one way: [`read`] → [`run`] → [`compare`] → [`blame`] → [`report`]. [`cli`] is the `oracle` binary.
 
 pub mod audit;
+pub mod blame;
 pub mod classify;
 pub mod cli;
 pub mod compare;

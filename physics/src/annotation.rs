@@ -31,4 +31,21 @@ macro_rules! quirk {
     };
 }
 
-pub(crate) use quirk;
+/// Where an object or part can be left out, and where it is seen to be in the way. Without the
+/// `quirks` feature it is nothing.
+macro_rules! piece {
+    ($scene:ident lacks $object:expr, $part:expr => $action:expr) => {
+        #[cfg(feature = "quirks")]
+        if $scene.withheld.has($object, $part) {
+            $action;
+        }
+    };
+    ($scene:ident meets $object:expr, $part:expr, $state:ident) => {
+        #[cfg(feature = "quirks")]
+        if $state != $crate::transition::TransitionState::Ok {
+            $scene.withheld.note_touch($object, $part);
+        }
+    };
+}
+
+pub(crate) use {piece, quirk};

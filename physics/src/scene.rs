@@ -161,6 +161,8 @@ pub struct Scene {
     pub scratch_cells: CellArray,
     #[cfg(feature = "quirks")]
     pub keys: crate::quirks::keys::Keys,
+    #[cfg(feature = "quirks")]
+    pub withheld: crate::quirks::withheld::Withheld,
     notes: Mutex<Notes>,
 }
 

@@ -46,6 +46,9 @@ pub struct Args {
     /// Never restart from the other side's state, to show how far the error grows
     #[arg(long)]
     free_run: bool,
+    /// Give only the verdicts, without the experiments that find their causes
+    #[arg(long)]
+    no_blame: bool,
     /// Compare with `physics` as changed by this known bug, which your port keeps on purpose
     #[arg(long, value_name = "QUIRK", value_parser = super::quirks::parse, value_delimiter = ',')]
     allow: Vec<Quirk>,
@@ -119,6 +122,7 @@ impl Args {
         Ok(Options {
             exact: self.exact,
             free_run: self.free_run,
+            no_blame: self.no_blame,
             allowed: self.allow.iter().copied().collect(),
             tolerance,
             functions,

@@ -2,89 +2,164 @@
 
 use std::sync::Arc;
 
-use asheron_scenario::{Frame, Snapshot, State};
+use asheron_physics::probe::Function;
+use asheron_scenario::{Snapshot, State};
 
 use super::Field;
-use crate::read::Case;
+use crate::read::{Case, Provenance};
+use crate::run::Call;
 
-const MAX_DIVERGED: usize = 48;
-const MAX_AGREEING: usize = 16;
+/// Of a longer trace, only the first stretch of this many frames that diverges is kept.
+const MAX_REEL: usize = 2000;
+/// With this many frames kept, an input keeps only traces that diverge; with twice as many, none.
+const MAX_FRAMES: usize = 24_000;
+const MAX_DIVERGED_SAMPLES: usize = 96;
+const MAX_AGREEING_SAMPLES: usize = 48;
 
-/// One frame, with all that it takes to play it again: set the case up, restore `before`, and play
-/// [`Sample::input`].
+/// What the judge made of a frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mark {
+    Diverged,
+    /// It agreed, or was skipped.
+    Other,
+}
+
+/// The other side's frame.
+pub(crate) struct Shot {
+    pub theirs: State,
+    pub mark: Mark,
+    /// Where it diverged: its calls if it reports them, and the first function that they differ in.
+    pub calls: Option<Vec<Call>>,
+    pub culprit: Option<&'static Function>,
+}
+
+impl Shot {
+    pub fn new(theirs: State, mark: Mark) -> Self {
+        Shot {
+            theirs,
+            mark,
+            calls: None,
+            culprit: None,
+        }
+    }
+}
+
+/// Consecutive frames of one scenario.
+pub(crate) struct Reel {
+    pub case: Arc<Case>,
+    pub source: Provenance,
+    /// The functions that the other side reports.
+    pub listed: Vec<&'static Function>,
+    /// The first one's number, and what comes before it unless that is the set-up.
+    pub start: usize,
+    pub before: Option<Snapshot>,
+    pub shots: Vec<Shot>,
+}
+
+impl Reel {
+    fn diverges(&self) -> bool {
+        self.shots.iter().any(|shot| shot.mark == Mark::Diverged)
+    }
+}
+
+/// A frame of a build that stands alone: set the case up, restore `before`, and play it.
 #[non_exhaustive]
 pub struct Sample {
     pub case: Arc<Case>,
     pub frame: usize,
-    /// In lockstep, this holds the other side's previous state.
     pub before: Snapshot,
     /// What `physics` makes of the frame.
     pub ours: State,
     pub theirs: State,
-    /// The fields that made it diverge; none if it agreed, or if only its calls differ.
+    /// The fields that made it diverge.
     pub fields: Vec<Field>,
-    /// Whether `before` may lack something that the other side had: the trace carries too little to
-    /// restart from, or it ran free past a divergence.
     pub weak: bool,
-    /// Whether no earlier frame of its trace diverged.
     pub first: bool,
 }
 
 impl Sample {
-    pub fn input(&self) -> &Frame {
-        &self.case.scenario.frames[self.frame]
+    fn into_reel(self, mark: Mark) -> Reel {
+        Reel {
+            case: self.case,
+            source: Provenance::Build,
+            listed: Vec::new(),
+            start: self.frame,
+            before: Some(self.before),
+            shots: vec![Shot::new(self.theirs, mark)],
+        }
     }
 }
 
 /// What one input's frames show.
 #[derive(Default)]
 pub struct Evidence {
-    diverged: Reservoir<MAX_DIVERGED>,
-    first_diverged: Reservoir<MAX_DIVERGED>,
-    agreeing: Reservoir<MAX_AGREEING>,
+    reels: Vec<Reel>,
+    /// In all but the last reel.
+    frames: usize,
+    diverged: Reservoir<MAX_DIVERGED_SAMPLES>,
+    agreeing: Reservoir<MAX_AGREEING_SAMPLES>,
 }
 
 impl Evidence {
-    /// Each trace's first diverged frame, then an even sample of the later ones.
-    pub fn diverged(&self) -> impl Iterator<Item = &Sample> {
-        self.first_diverged.kept.iter().chain(&self.diverged.kept)
+    pub(crate) fn reels(&self) -> impl Iterator<Item = &Reel> {
+        let samples = self.diverged.kept.iter().chain(&self.agreeing.kept);
+        self.reels.iter().chain(samples)
     }
 
-    /// An even sample of the frames that were exact or close.
-    pub fn agreeing(&self) -> impl Iterator<Item = &Sample> {
-        self.agreeing.kept.iter()
+    /// Adds frame `index` to the reel that it continues, or else to an `empty` one.
+    pub(super) fn record(
+        &mut self,
+        case: &Arc<Case>,
+        index: usize,
+        shot: Shot,
+        empty: impl FnOnce() -> Reel,
+    ) {
+        if let Some(last) = self.reels.last_mut() {
+            let is_later = Arc::ptr_eq(&last.case, case) && index > last.start;
+            let is_full = last.shots.len() == MAX_REEL;
+            if is_later && !is_full && index == last.start + last.shots.len() {
+                return last.shots.push(shot);
+            }
+            let diverges = last.diverges();
+            if is_later && diverges || self.frames >= 2 * MAX_FRAMES {
+                return;
+            }
+            if !diverges && (is_later || self.frames >= MAX_FRAMES) {
+                self.reels.pop();
+            } else {
+                self.frames += last.shots.len();
+            }
+        }
+        let mut reel = empty();
+        reel.shots.push(shot);
+        self.reels.push(reel);
     }
 
     pub(super) fn add_diverged(&mut self, sample: Sample) {
-        let reservoir = if sample.first {
-            &mut self.first_diverged
-        } else {
-            &mut self.diverged
-        };
-        reservoir.offer(|| sample);
+        self.diverged.offer(|| sample.into_reel(Mark::Diverged));
     }
 
     pub(super) fn add_agreeing(&mut self, sample: impl FnOnce() -> Sample) {
-        self.agreeing.offer(sample);
+        self.agreeing.offer(|| sample().into_reel(Mark::Other));
     }
 }
 
 /// A uniform sample of a stream, and the same one on every run.
 #[derive(Default)]
 struct Reservoir<const SIZE: usize> {
-    kept: Vec<Sample>,
+    kept: Vec<Reel>,
     offered: u64,
 }
 
 impl<const SIZE: usize> Reservoir<SIZE> {
-    fn offer(&mut self, sample: impl FnOnce() -> Sample) {
+    fn offer(&mut self, reel: impl FnOnce() -> Reel) {
         self.offered += 1;
         if self.kept.len() < SIZE {
-            return self.kept.push(sample());
+            return self.kept.push(reel());
         }
         let slot = fastrand::Rng::with_seed(self.offered).u64(..self.offered);
         if let Some(kept) = self.kept.get_mut(slot as usize) {
-            *kept = sample();
+            *kept = reel();
         }
     }
 }

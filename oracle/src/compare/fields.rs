@@ -92,12 +92,12 @@ impl Field {
     }
 
     /// Whether the commit copies it from the transition, which may have held it for many frames.
-    pub(super) fn is_pooled(self) -> bool {
+    pub(crate) fn is_pooled(self) -> bool {
         self.valid_flag().is_some()
     }
 
     /// Whether `state` says that this field holds only a leftover.
-    pub(super) fn is_marked_invalid(self, state: &State) -> bool {
+    pub(crate) fn is_marked_invalid(self, state: &State) -> bool {
         self.valid_flag()
             .zip(state.transient_state)
             .is_some_and(|(flag, bits)| bits.0 & flag == 0)
@@ -188,7 +188,7 @@ pub(super) fn have_a_common_field(a: &State, b: &State) -> bool {
 }
 
 /// The fields that both states carry and that differ, after a frame of `dt` seconds.
-pub(super) fn differences(
+pub(crate) fn differences(
     expected: &State,
     actual: &State,
     dt: f64,

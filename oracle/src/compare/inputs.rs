@@ -9,11 +9,11 @@ use rayon::prelude::*;
 use super::capture::{check_capture, read_consoles};
 use super::cell_searches::check_cell_searches;
 use super::recording::check_recording;
-use super::suspects::name_suspects;
 use super::traces::{Checked, Trace, check_build, check_trace};
 use super::vectors::check_vectors;
 use super::{Check, Counts, Evidence, Input, Outcome, Tolerance};
 use crate::read::openac::Console;
+use crate::blame::{Blame, blame};
 use crate::read::{Contents, Library, Provenance, Source, TraceReader, open_input};
 use crate::record::name_of;
 use crate::run::{Build, Launcher};
@@ -28,6 +28,8 @@ pub struct Options {
     /// `physics` never restarts from the other side's state.
     pub free_run: bool,
     pub tolerance: Tolerance,
+    /// Give the verdicts, and seek no causes.
+    pub no_blame: bool,
     /// The differences that the other side keeps on purpose, which `physics` takes on.
     pub allowed: Quirks,
     /// If any, only the frames that call one of these count, and their vectors.
@@ -95,9 +97,15 @@ pub fn diff(
             _ => "nothing was checked: everything was skipped",
         }));
     }
+    let blame = match options.no_blame || summary.diverged == 0 {
+        true => Blame::default(),
+        false => blame(&mut inputs, options),
+    };
     Outcome {
         summary,
-        suspects: name_suspects(&mut inputs),
+        causes: blame.causes,
+        unexplained: blame.unexplained,
+        suspects: blame.suspects,
         inputs,
         errors,
         notes: options

@@ -9,6 +9,7 @@ use serde::{Serialize, Serializer};
 
 use super::{CallDifference, Difference, Evidence, Suspect, Tolerance};
 use crate::Error;
+use crate::blame::Cause;
 use crate::hunt::detect::Symptom;
 use crate::read::Provenance;
 
@@ -82,6 +83,10 @@ pub enum Verdict {
 pub struct Outcome {
     pub summary: Counts,
     pub inputs: Vec<Input>,
+    /// In the order in which to fix them.
+    pub causes: Vec<Cause>,
+    /// The diverged frames and vector calls that none of them accounts for.
+    pub unexplained: usize,
     /// Over all inputs, the likeliest first.
     pub suspects: Vec<Suspect>,
     /// Every error, of the inputs and of the run as a whole.

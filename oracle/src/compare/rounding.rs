@@ -5,11 +5,11 @@ use fastrand::Rng;
 use serde_json::Value;
 
 /// How many nudged runs may be tried on one frame or vector.
-pub(super) const TRIALS: u64 = 64;
+pub(crate) const TRIALS: u64 = 64;
 const MAX_STEPS: i8 = 4;
 
 /// One trial's nudges, which are the same on every run.
-pub(super) struct Nudge {
+pub(crate) struct Nudge {
     rng: Rng,
     steps: i8,
 }

@@ -1,15 +1,10 @@
-//! The functions that a divergence is put down to.
-//!
-//! Only the other side's own word is used here: a call that differs, or a vector's function. Each
-//! input also carries its [`Evidence`](super::Evidence), for blame that has only states to go on.
+//! A function that a divergence is put down to.
 
-use std::cmp::Reverse;
-
-use asheron_physics::probe::function_at;
+use asheron_physics::probe::{Function, Switch, function_at};
 use asheron_scenario::Hex;
 use serde::Serialize;
 
-use super::{Check, Input, Subject};
+use super::{Check, Subject};
 use crate::run::location;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -17,11 +12,14 @@ use crate::run::location;
 pub struct Suspect {
     pub function: String,
     pub address: Hex,
-    /// The file and line of our transcription.
+    /// The file and line of our transcription: of the slip, where one was found.
     pub source: Option<String>,
     pub quirk: Option<String>,
     pub missing_objects: Vec<Hex>,
     pub evidence: String,
+    /// The alteration of `physics` that gives the other side's state in its cause's example.
+    #[serde(skip)]
+    pub switch: Option<Switch>,
 }
 
 impl Suspect {
@@ -35,7 +33,12 @@ impl Suspect {
             quirk: None,
             missing_objects: Vec::new(),
             evidence,
+            switch: None,
         }
+    }
+
+    pub(crate) fn of(function: &Function, evidence: String) -> Self {
+        Suspect::new(function.name, Hex(function.address), evidence)
     }
 
     /// The function that a check's first divergence itself points at.
@@ -66,34 +69,4 @@ impl Suspect {
             }
         }
     }
-}
-
-/// Gives each input its suspects, and returns those of all inputs together.
-pub(super) fn name_suspects(inputs: &mut [Input]) -> Vec<Suspect> {
-    for input in inputs.iter_mut() {
-        input.suspects = rank(&input.checks);
-    }
-    rank(inputs.iter().flat_map(|input| &input.checks))
-}
-
-/// Each function once, the one that most checks point at first.
-fn rank<'a>(checks: impl IntoIterator<Item = &'a Check>) -> Vec<Suspect> {
-    let mut tally: Vec<(Suspect, usize)> = Vec::new();
-    for suspect in checks.into_iter().filter_map(Suspect::of_check) {
-        match tally
-            .iter_mut()
-            .find(|(known, _)| known.address == suspect.address)
-        {
-            Some((_, others)) => *others += 1,
-            None => tally.push((suspect, 0)),
-        }
-    }
-    tally.sort_by_key(|&(_, others)| Reverse(others));
-    let annotate = |(mut suspect, others): (Suspect, usize)| {
-        if others > 0 {
-            suspect.evidence += &format!(" {others} more point at it too.");
-        }
-        suspect
-    };
-    tally.into_iter().map(annotate).collect()
 }

@@ -16,7 +16,9 @@ impl Outcome {
             hit.site.index.hash(&mut hasher);
             if !matches!(
                 hit.site.kind,
-                SiteKind::Value(_) | SiteKind::Result(Domain::Integer | Domain::Real)
+                SiteKind::Value(_)
+                    | SiteKind::Operand
+                    | SiteKind::Result(Domain::Integer | Domain::Real)
             ) {
                 hit.outcomes.hash(&mut hasher);
             }

@@ -55,10 +55,6 @@ pub(super) fn write_divergence(
         )?;
     }
     write_context(out, check, divergence)?;
-    if let Some(suspect) = Suspect::of_check(check) {
-        entry(out, "Suspect", &describe(&suspect))?;
-        entry(out, "", &suspect.evidence)?;
-    }
     writeln!(out)
 }
 

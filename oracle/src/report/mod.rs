@@ -1,5 +1,6 @@
 //! Putting an outcome into words.
 
+mod causes;
 mod divergence;
 mod symptoms;
 mod text;

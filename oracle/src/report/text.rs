@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Style};
 use indicatif::HumanCount;
 
-use super::divergence::{describe, write_divergence};
+use super::divergence::write_divergence;
 use super::values::{self, actual_side, count, expected_side};
 use crate::compare::{Check, Counts, Divergence, Outcome, Subject};
 
@@ -19,15 +19,14 @@ const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
 /// Without `all`, this many divergences are shown in full, and this many more as a line each.
 const IN_FULL: usize = 3;
 const IN_BRIEF: usize = 20;
-const SUSPECTS: usize = 5;
 const SKIPPED_NAMES: usize = 12;
 
 /// Writes with ANSI styles. The outcome's errors are only counted: they belong on standard error.
 pub fn write_text(out: &mut impl Write, outcome: &Outcome, all: bool) -> io::Result<()> {
     let limit = |usual: usize| if all { usize::MAX } else { usual };
+    super::causes::write_causes(out, outcome, all)?;
     write_divergences(out, outcome, limit(IN_FULL))?;
     super::symptoms::write_symptoms(out, outcome, limit(IN_BRIEF))?;
-    write_suspects(out, outcome, limit(SUSPECTS))?;
     write_remarks(out, outcome, limit(SKIPPED_NAMES))?;
     write_totals(out, outcome)?;
     write_verdict(out, outcome)
@@ -135,23 +134,6 @@ fn write_divergences(out: &mut impl Write, outcome: &Outcome, in_full: usize) ->
             "  {DIM}and {more} more; --all shows each in full{DIM:#}\n"
         ),
     }
-}
-
-fn write_suspects(out: &mut impl Write, outcome: &Outcome, limit: usize) -> io::Result<()> {
-    // A lone divergence has already named its own.
-    if outcome.suspects.is_empty()
-        || checks(outcome)
-            .filter(|check| check.divergence.is_some())
-            .count()
-            < 2
-    {
-        return Ok(());
-    }
-    writeln!(out, "{BOLD}Suspects, the likeliest first{BOLD:#}")?;
-    for suspect in outcome.suspects.iter().take(limit) {
-        writeln!(out, "  {}\n    {}", describe(suspect), suspect.evidence)?;
-    }
-    writeln!(out)
 }
 
 /// Skips and notes, each said once with the names that it applies to.

@@ -16,6 +16,6 @@ pub use calls::Call;
 pub(crate) use calls::{FunctionList, find_functions, location};
 pub use launcher::Launcher;
 pub use physics::PhysicsBuild;
-pub(crate) use physics::{Physics, answer_vector};
+pub(crate) use physics::{Physics, answer_vector, recorded_calls};
 pub(crate) use process::end_all_processes;
 pub use serve::serve;

@@ -31,12 +31,7 @@ impl Physics {
         self.probe
             .run(|| self.stage.play(frame))
             .map_err(Error::new)?;
-        let convert = |call: &probe::Call| Call {
-            depth: call.depth as usize,
-            function: call.function,
-            result: returned(call.returned),
-        };
-        Ok(self.probe.calls().iter().map(convert).collect())
+        Ok(recorded_calls(&self.probe))
     }
 
     pub fn state(&self) -> State {
@@ -59,6 +54,15 @@ impl Physics {
     pub fn scramble_pool(&mut self) {
         self.stage.scramble_pool();
     }
+}
+
+pub(crate) fn recorded_calls(probe: &Probe) -> Vec<Call> {
+    let convert = |call: &probe::Call| Call {
+        depth: call.depth as usize,
+        function: call.function,
+        result: returned(call.returned),
+    };
+    probe.calls().iter().map(convert).collect()
 }
 
 fn returned(value: probe::Return) -> Return {

@@ -12,6 +12,7 @@ mod parameter;
 mod registry;
 mod sites;
 mod source;
+mod syntax;
 
 use annotation::Annotation;
 use proc_macro::TokenStream;

@@ -4,6 +4,9 @@
 
 use crate::parameter::optional;
 use crate::source;
+use crate::syntax::{
+    has_a_known_type, has_let, is_arithmetic_update, is_comparison, is_place, is_product, is_update,
+};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::visit_mut::{self, VisitMut};
@@ -118,7 +121,8 @@ impl Rewriter {
             }
         };
         let site = self.site(kind, binary);
-        visit_mut::visit_expr_binary_mut(self, binary);
+        self.reading(&mut binary.left);
+        self.reading(&mut binary.right);
         let ExprBinary {
             left, op, right, ..
         } = binary;
@@ -152,7 +156,29 @@ impl Rewriter {
             Expr::Lit(literal) if matches!(literal.lit, Lit::Int(_)) => {
                 self.number(quote!(Integer), expr);
             }
-            _ => self.visit_expr_mut(expr),
+            _ => self.reading(expr),
+        }
+    }
+
+    /// An expression whose value is used, whatever its type.
+    fn reading(&mut self, expr: &mut Expr) {
+        let kind = |value: TokenStream| quote!(&(&&&__hook::Of::like(&#value)).kind());
+        if is_place(expr) {
+            let (site, kind) = (self.site(quote!(Operand), expr), kind(quote!(#expr)));
+            let mut place = expr.clone();
+            self.visit_expr_mut(&mut place);
+            *expr = Expr::Verbatim(quote!((match __sites.operand(#site, #kind, &#expr) {
+                Some(__other) => __other,
+                None => #place,
+            })));
+        } else if has_a_known_type(expr) {
+            let (site, kind) = (self.site(quote!(Operand), expr), kind(quote!(__v)));
+            self.visit_expr_mut(expr);
+            *expr = Expr::Verbatim(quote!((match #expr {
+                __v => __sites.value(#site, #kind, __v),
+            })));
+        } else {
+            self.visit_expr_mut(expr);
         }
     }
 
@@ -227,7 +253,13 @@ impl VisitMut for Rewriter {
         let Some(init) = &mut local.init else {
             return Bindings(&mut self.deferred).visit_pat_mut(&mut local.pat);
         };
-        self.visit_expr_mut(&mut init.expr);
+        match local.pat {
+            Pat::Ident(_) => self.reading(&mut init.expr),
+            Pat::Tuple(_) if let Expr::Tuple(tuple) = &mut *init.expr => {
+                tuple.elems.iter_mut().for_each(|part| self.reading(part));
+            }
+            _ => self.visit_expr_mut(&mut init.expr),
+        }
         if let Some((_, otherwise)) = &mut init.diverge {
             self.arm(&local.pat, otherwise);
         }
@@ -280,7 +312,11 @@ impl VisitMut for Rewriter {
             Expr::Path(name) if name.qself.is_none() => replacement = self.constant(&name.path),
             Expr::Call(call) => call.args.iter_mut().for_each(|arg| self.operand(arg)),
             Expr::MethodCall(call) => {
-                self.visit_expr_mut(&mut call.receiver);
+                if is_product(&call.method) {
+                    self.reading(&mut call.receiver);
+                } else {
+                    self.visit_expr_mut(&mut call.receiver);
+                }
                 call.args.iter_mut().for_each(|arg| self.operand(arg));
             }
             Expr::Index(index) => {
@@ -314,29 +350,4 @@ impl VisitMut for Bindings<'_> {
     fn visit_pat_ident_mut(&mut self, binding: &mut syn::PatIdent) {
         self.0.push(binding.ident.clone());
     }
-}
-
-fn has_let(expr: &Expr) -> bool {
-    match expr {
-        Expr::Let(_) => true,
-        Expr::Binary(binary) => has_let(&binary.left) || has_let(&binary.right),
-        _ => false,
-    }
-}
-
-fn is_comparison(op: BinOp) -> bool {
-    use BinOp::{Eq, Ge, Gt, Le, Lt, Ne};
-    matches!(op, Eq(_) | Ne(_) | Lt(_) | Le(_) | Gt(_) | Ge(_))
-}
-
-fn is_update(op: BinOp) -> bool {
-    !is_comparison(op) && op.to_token_stream().to_string().ends_with('=')
-}
-
-fn is_arithmetic_update(op: BinOp) -> bool {
-    use BinOp::{AddAssign, DivAssign, MulAssign, SubAssign};
-    matches!(
-        op,
-        AddAssign(_) | SubAssign(_) | MulAssign(_) | DivAssign(_)
-    )
 }

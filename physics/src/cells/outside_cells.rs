@@ -56,7 +56,7 @@ fn check_add_cell_boundary(
     incell_max: F32,
     incell_min: F32,
 ) {
-    let mut add_column = |x, with_middle| {
+    let mut add_column = |x: i32, with_middle: bool| {
         if with_middle {
             add_outside_cell(scene, cell_array, x, y);
         }

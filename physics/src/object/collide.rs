@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{PhysicsObj, State, Transient, Weenie};
-use crate::annotation::{quirk, retail};
+use crate::annotation::{piece, quirk, retail};
 use crate::scene::Scene;
 use crate::transition::TransitionState::{self, Ok};
 use crate::transition::{ObjectState, Transition};
@@ -28,6 +28,7 @@ impl PhysicsObj {
         scene: &Scene,
         transition: &mut Transition,
     ) -> TransitionState {
+        piece!(scene lacks self.handle, None => return Ok);
         let (state, mover) = (self.body.state, transition.object_info.state);
         if state.contains(State::ETHEREAL | State::IGNORE_COLLISIONS) {
             return Ok;
@@ -88,6 +89,7 @@ impl PhysicsObj {
             }
         }
 
+        piece!(scene meets self.handle, None, ts);
         if ts != Ok && !transition.sphere_path.step_down {
             let (mover, collisions) =
                 (transition.object_info.state, &mut transition.collision_info);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{GfxObj, PhysicsObj, State};
-use crate::annotation::{Fields, quirk, retail};
+use crate::annotation::{Fields, piece, quirk, retail};
 use crate::cells::{CellArray, CellRef};
 use crate::math::{BBox, CellId, Dot, F32, Frame, Position, Vec3};
 use crate::scene::Scene;
@@ -274,7 +274,9 @@ impl PartArray {
     ) -> TransitionState {
         for part in &self.parts {
             quirk!(AcdreamPartId256 => if is_evicted_part(scene, self, part) { continue });
+            piece!(scene lacks self.owner, self.parts.element_offset(part) => continue);
             let ts = part.find_obj_collisions(scene, transition);
+            piece!(scene meets self.owner, self.parts.element_offset(part), ts);
             if ts != TransitionState::Ok {
                 return ts;
             }

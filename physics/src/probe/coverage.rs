@@ -47,6 +47,8 @@ pub struct Hit {
     pub outcomes: u8,
     /// For a comparison of floats: the number and sides of the visit that was nearest a tie.
     pub nearest_tie: Option<(u32, Operands)>,
+    /// For a real number, three times over, or a vector: the latest one.
+    pub value: Option<[f64; 3]>,
 }
 
 pub(super) struct Coverage {
@@ -74,6 +76,11 @@ impl Coverage {
         }
     }
 
+    /// Follows a [`note`](Self::note) of the same site.
+    pub fn note_value(&mut self, site: usize, value: [f64; 3]) {
+        self.hits[self.places[site] as usize - 1].value = Some(value);
+    }
+
     #[inline]
     pub fn note(&mut self, site: usize, outcome: u8, operands: Option<Operands>) {
         if self.places[site] == 0 {
@@ -82,6 +89,7 @@ impl Coverage {
                 visits: 0,
                 outcomes: 0,
                 nearest_tie: None,
+                value: None,
             });
             self.places[site] = self.hits.len() as u32;
         }

@@ -115,6 +115,7 @@ impl Alteration {
             Self::Scale(factor) => value.map(|lane| lane * factor),
             Self::Offset(offset) => value.map(|lane| lane + offset),
             Self::Reciprocal => value.map(f64::recip),
+            Self::Level => [value[0], value[1], 0.0],
             _ => return None,
         })
     }

@@ -1,6 +1,7 @@
 //! The probe, and the thread-local that holds it while it runs.
 
 use super::coverage::Coverage;
+use super::number::Lanes;
 use super::registry::CAPACITY;
 use super::{
     Alteration, Function, Hit, Inspected, Operands, Return, Switch, Visit, fuel, functions,
@@ -66,6 +67,8 @@ pub struct Probe {
     watches: Option<Box<Watches>>,
     /// Each with the number of visits that its site has had.
     switches: Vec<(Switch, u32)>,
+    /// The latest value at each site that a switch is [like](Alteration::Like).
+    likenesses: Vec<(usize, Option<Lanes>)>,
     coverage: Option<Coverage>,
     calls: Vec<Call>,
     open_calls: Vec<usize>,
@@ -86,6 +89,7 @@ impl Probe {
         Self {
             watches: None,
             switches: Vec::new(),
+            likenesses: Vec::new(),
             coverage: None,
             calls: Vec::new(),
             open_calls: Vec::new(),
@@ -125,6 +129,10 @@ impl Probe {
     #[must_use]
     pub fn switching(mut self, switch: Switch) -> Self {
         self.switches.push((switch, 0));
+        if let Alteration::Like(other) = switch.alteration {
+            self.likenesses.push((other.index, None));
+            self = self.watching([other.function()], Watch::SITES);
+        }
         self.watching([switch.site.function()], Watch::SITES)
     }
 
@@ -198,6 +206,9 @@ impl Probe {
         for (_, visits) in &mut self.switches {
             *visits = 0;
         }
+        for (_, value) in &mut self.likenesses {
+            *value = None;
+        }
         if let Some(coverage) = &mut self.coverage {
             coverage.clear();
         }
@@ -269,6 +280,21 @@ impl Probe {
             }
         }
         alteration
+    }
+
+    /// A visit to a site that holds a real number or a vector. Gives the value to use instead.
+    pub(super) fn visit_real(&mut self, site: usize, value: Lanes) -> Option<Lanes> {
+        let alteration = self.visit(site, 0, None);
+        if let Some(coverage) = &mut self.coverage {
+            coverage.note_value(site, value);
+        }
+        for (_, latest) in self.likenesses.iter_mut().filter(|like| like.0 == site) {
+            *latest = Some(value);
+        }
+        match alteration? {
+            Alteration::Like(other) => self.likenesses.iter().find(|l| l.0 == other.index)?.1,
+            alteration => alteration.of_value(value),
+        }
     }
 }
 

@@ -41,6 +41,9 @@ pub enum SiteKind {
     Statement,
     /// A literal, a named constant, a negation, or the right side of `+=` and its kin.
     Value(Domain),
+    /// A variable, field or call's result, where it is bound, passed, assigned or computed with. It
+    /// is visited only if it holds a number, a vector or a flag.
+    Operand,
     /// A pass of a `for` loop other than its first. Skipping it ends the loop.
     Repeat,
     /// An arm of a `match`, or the `else` of a `let`. It cannot be altered.
@@ -81,6 +84,10 @@ pub enum Alteration {
     Offset(f64),
     /// One over the value.
     Reciprocal,
+    /// The vector with a Z of 0.
+    Level,
+    /// The latest [real value](super::Hit::value) at this other site: the wrong variable.
+    Like(&'static Site),
     /// Another operator, on the same operands.
     Operator(&'static str),
     /// The left operand alone.
@@ -117,7 +124,7 @@ impl Site {
 
     /// The alterations worth trying here, the commonest slips first.
     pub fn alterations(&self) -> Vec<Alteration> {
-        use Alteration::{Flip, KeepLeft, KeepRight, Operator, Set, Skip, Swap};
+        use Alteration::{Flip, KeepLeft, KeepRight, Level, Operator, Scale, Set, Skip, Swap};
         let decisions = [Set(0.0), Set(1.0), Flip];
         let operators = |all: &'static [&'static str], own: &'static str| {
             let others = all.iter().filter(move |&&operator| operator != own);
@@ -126,6 +133,7 @@ impl Site {
         match self.kind {
             SiteKind::Body(domain) => domain.stubs(),
             SiteKind::Result(domain) | SiteKind::Value(domain) => domain.changes(),
+            SiteKind::Operand => vec![Set(0.0), Set(1.0), Scale(-1.0), Level],
             SiteKind::Condition => decisions.to_vec(),
             SiteKind::Pattern => vec![Set(0.0)],
             SiteKind::Comparison(own) => {
@@ -187,6 +195,8 @@ impl fmt::Display for Alteration {
             Self::Scale(factor) => write!(f, "multiplied by {factor}"),
             Self::Offset(offset) => write!(f, "off by {offset}"),
             Self::Reciprocal => write!(f, "inverted"),
+            Self::Level => write!(f, "without its Z"),
+            Self::Like(other) => write!(f, "replaced by `{}`", other.text),
             Self::Operator(operator) => write!(f, "worked with `{operator}`"),
             Self::KeepLeft => write!(f, "without its right operand"),
             Self::KeepRight => write!(f, "without its left operand"),

@@ -54,6 +54,13 @@ impl Sites {
         altered.and_then(kind.make).unwrap_or(value)
     }
 
+    /// What to use in place of a variable or field, if anything.
+    #[inline(never)]
+    pub fn operand<T>(self, site: u32, kind: &Kind<T>, value: &T) -> Option<T> {
+        let altered = self.alter(site, (kind.lanes)(value)?, kind.returned(value));
+        altered.and_then(kind.make)
+    }
+
     #[inline(never)]
     pub fn number<T: Number>(self, site: u32, value: T) -> T {
         let altered = self.alter(site, value.lanes(), value.returned());
@@ -61,11 +68,11 @@ impl Sites {
     }
 
     fn alter(self, site: u32, lanes: Lanes, returned: Return) -> Option<Lanes> {
-        let outcome = match returned {
-            Return::Nothing => 0,
-            _ => (lanes[0] as u8).min(7),
-        };
-        self.visit(site, outcome, None)?.of_value(lanes)
+        if returned != Return::Nothing {
+            let outcome = (lanes[0] as u8).min(7);
+            return self.visit(site, outcome, None)?.of_value(lanes);
+        }
+        session::with(|probe| probe.visit_real(self.index(site), lanes))
     }
 
     #[inline(never)]

@@ -15,12 +15,14 @@
 pub(crate) mod bodies;
 mod catalogue;
 pub(crate) mod keys;
+pub(crate) mod withheld;
 
 use std::cell::Cell;
 use std::fmt;
 use std::str::FromStr;
 
 pub use catalogue::{Description, Quirk};
+pub use withheld::Piece;
 
 thread_local! {
     static ON: Cell<Quirks> = const { Cell::new(Quirks::NONE) };

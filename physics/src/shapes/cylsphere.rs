@@ -150,7 +150,7 @@ impl CylSphere {
         let movement = path.movement(curr_center, check_pos.center).store();
         let old_disp = (curr_center - self.low_pt).store();
         let reach = (radsum + EPSILON).store();
-        let side_normal = |offset| {
+        let side_normal = |offset: Vec3| {
             let mut normal = curr_center.plus(offset).minus(self.low_pt).horizontal();
             normal.divide(reach);
             normal

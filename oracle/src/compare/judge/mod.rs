@@ -9,7 +9,7 @@ use asheron_scenario::{Frame, Snapshot, State};
 use self::mismatch::Mismatch;
 use super::fields::{have_a_common_field, separation};
 use super::identity::Identity;
-use super::{Check, Difference, Divergence, Evidence, Field, Options, Sample, Subject};
+use super::{Check, Divergence, Evidence, Field, Mark, Options, Reel, Shot, Subject};
 use crate::Result;
 use crate::read::{Case, Provenance, Record};
 use crate::run::{Call, FunctionList, Physics};
@@ -109,66 +109,62 @@ impl<'a> Judge<'a> {
         record: &Record,
         evidence: &mut Evidence,
     ) -> Result<()> {
-        let Some((turn, ours)) = self.play(index, line, record)? else {
-            return Ok(());
-        };
+        let mut shot = Shot::new(record.state, Mark::Other);
+        let turn = self.play(index, line, record)?;
+        if let Some((turn, ours)) = &turn {
+            self.judge(turn, ours, &mut shot);
+        }
+        let before = turn.map_or_else(|| self.physics.snapshot(), |(turn, _)| turn.before);
+        evidence.record(self.case, index, shot, || Reel {
+            case: self.case.clone(),
+            source: self.source,
+            listed: self.listed.functions().collect(),
+            start: index,
+            before: (index > 0).then_some(before),
+            shots: Vec::new(),
+        });
+        Ok(())
+    }
+
+    fn judge(&mut self, turn: &Turn<'_>, ours: &Seen, shot: &mut Shot) {
         let theirs = &turn.theirs.state;
         let restartable = theirs.position.origin.is_some() && theirs.velocity.is_some();
         let lockstep = restartable && !self.options.free_run;
         self.check.weak |= !restartable;
         let first = self.check.divergence.is_none();
 
-        let mismatch = self.mismatch(&turn, &ours);
+        let mismatch = self.mismatch(turn, ours);
         self.same_pool &= mismatch.is_exact();
         let agrees = mismatch.is_exact() || (mismatch.is_close() && !self.options.exact);
         let rounding = !agrees
             && !self.options.exact
             && (lockstep || first)
-            && self.is_rounding(&turn, &mismatch);
+            && self.is_rounding(turn, &mismatch);
         if lockstep {
             self.adopt(theirs);
         } else {
-            self.note_drift(index, &ours.state, theirs);
+            self.note_drift(turn.index, &ours.state, theirs);
         }
-        if !self.is_wanted(&ours) {
-            return Ok(());
+        if !self.is_wanted(ours) {
+            return;
         }
 
-        let sample = |fields| Sample {
-            case: self.case.clone(),
-            frame: index,
-            before: turn.before.clone(),
-            ours: ours.state,
-            theirs: *theirs,
-            fields,
-            weak: !restartable || !(lockstep || first),
-            first,
-        };
         if agrees {
-            evidence.add_agreeing(|| sample(Vec::new()));
             self.count_agreement(&mismatch);
         } else if rounding {
             self.check.summary.rounding += 1;
         } else {
-            let counts = |(_, difference): &&(Field, Difference)| {
-                self.options.exact || !difference.within_tolerance
-            };
-            evidence.add_diverged(sample(
-                mismatch
-                    .fields
-                    .iter()
-                    .filter(counts)
-                    .map(|&(field, _)| field)
-                    .collect(),
-            ));
+            shot.mark = Mark::Diverged;
+            shot.calls.clone_from(&turn.theirs.calls);
+            let culprit = mismatch.call.as_ref().and_then(|call| call.culprit());
+            shot.culprit = culprit.map(|call| call.function);
             if !self.options.free_run && (!restartable || theirs.position.objcell_id.is_none()) {
                 self.stopped = Some(
                     "after a divergence, a trace needs objcell_id, origin and m_velocityVector to restart from",
                 );
             }
-            self.count_divergence(&turn, mismatch);
+            self.count_divergence(turn, mismatch);
         }
-        Ok(())
     }
 
     /// Judges the other side's frame against a trace that `physics` does not reproduce. A trace

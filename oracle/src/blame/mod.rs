@@ -1,0 +1,123 @@
+//! Putting diverged frames down to their causes, by experiments on `physics`.
+//!
+//! The known bugs are tried first, then the world, then slips at every site that the frames reach.
+//! The number of experiments is bounded, and depends on no clock.
+
+mod candidates;
+mod cause;
+mod fit;
+mod known;
+mod ranking;
+mod slips;
+mod study;
+mod survey;
+mod trial;
+mod weigh;
+mod world;
+
+use std::collections::BTreeSet;
+
+pub use cause::{Cause, Confidence, Example};
+
+use self::cause::Finding;
+use self::slips::Search;
+use self::study::{At, Study};
+use crate::compare::{Input, Options, Suspect};
+
+/// The most causes that are sought beyond the known bugs.
+const MAX_ROUNDS: usize = 6;
+/// So many agreeing frames would have shown up a slip that only mimics a missing object.
+const MANY_WITNESSES: usize = 2000;
+
+/// What a run's divergences are put down to.
+#[derive(Default)]
+pub(crate) struct Blame {
+    pub causes: Vec<Cause>,
+    pub suspects: Vec<Suspect>,
+    /// Diverged frames and vector calls that no cause accounts for.
+    pub unexplained: usize,
+}
+
+/// Finds the causes over all inputs, and gives each input its suspects.
+pub(crate) fn blame(inputs: &mut [Input], options: &Options) -> Blame {
+    let all: Vec<&Input> = inputs.iter().collect();
+    let mut causes = explain(Study::new(&all, options, None));
+    causes.extend(cause::from_testimony(&all, &causes));
+    let diverged: usize = all.iter().map(|input| input.summary.diverged).sum();
+    let explained: BTreeSet<_> = causes.iter().flat_map(|cause| &cause.places).collect();
+    let unplaced = causes.iter().filter(|cause| cause.places.is_empty());
+    let explained = explained.len() + unplaced.map(|cause| cause.frames).sum::<usize>();
+    for (index, input) in inputs.iter_mut().enumerate() {
+        input.suspects = cause::suspects_of_input(&causes, index);
+    }
+    Blame {
+        suspects: cause::merge_suspects(causes.iter().map(|cause| (cause, cause.weight))),
+        causes,
+        unexplained: diverged.saturating_sub(explained),
+    }
+}
+
+/// The causes of one diverged frame, with the rest of its input as evidence. A suspect's
+/// [`switch`](Suspect::switch) is the one that reproduces this frame.
+pub fn blame_frame(input: &Input, scenario: &str, frame: usize, options: &Options) -> Vec<Cause> {
+    explain(Study::new(&[input], options, Some((scenario, frame))))
+}
+
+fn explain(mut study: Study<'_>) -> Vec<Cause> {
+    let mut findings = known::find_quirks(&mut study);
+    let open = study.unexplained();
+    if !open.is_empty() {
+        findings.extend(find_unknown(&study, open));
+    }
+    let describe = |finding| Cause::new(&study, finding);
+    let mut causes: Vec<Cause> = findings.into_iter().filter_map(describe).collect();
+    causes.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+    causes
+}
+
+fn find_unknown(study: &Study<'_>, mut open: Vec<At>) -> Vec<Finding> {
+    let mut missing = world::find_missing(study, study.quirks, &open);
+    let mut search = Search::new(study);
+    let mut findings = Vec::new();
+    for _ in 0..MAX_ROUNDS {
+        if open.is_empty() {
+            break;
+        }
+        let slip = search.round(&open);
+        let finding = match (missing.take(), slip) {
+            (Some(missing), slip) => world_or_code(study, missing, slip),
+            (None, Some(slip)) => slip,
+            (None, None) => break,
+        };
+        let explained: BTreeSet<_> = finding.frames.iter().collect();
+        open.retain(|at| !explained.contains(at));
+        findings.push(finding);
+    }
+    findings
+}
+
+/// Missing objects come first, unless one slip accounts for the same frames and for more.
+fn world_or_code(study: &Study<'_>, mut missing: Finding, slip: Option<Finding>) -> Finding {
+    let Some(mut slip) = slip else { return missing };
+    let theirs: BTreeSet<_> = slip.frames.iter().collect();
+    let shared = missing.frames.iter().filter(|at| theirs.contains(at));
+    if shared.count() * 10 < missing.frames.len() * 9 {
+        return missing;
+    }
+    let is_clean = slip.confidence == Confidence::Sure;
+    let is_well_tried = study.witnesses().count() >= MANY_WITNESSES;
+    let films: BTreeSet<_> = missing.frames.iter().map(|at| at.film).collect();
+    let explains_more = match slip.confidence {
+        Confidence::Sure => slip.frames.len() > missing.frames.len(),
+        _ => slip.frames.len() >= 2 * missing.frames.len(),
+    };
+    if explains_more || is_clean && is_well_tried && films.len() > 1 {
+        slip.suspects.extend(missing.suspects);
+        return slip;
+    }
+    if is_well_tried && slip.confidence != Confidence::Guess {
+        missing.confidence = Confidence::Likely;
+        missing.suspects.extend(slip.suspects);
+    }
+    missing
+}

@@ -1,0 +1,190 @@
+//! How well a slip accounts for the diverged frames, and how many agreeing ones it spoils.
+
+use asheron_physics::probe::{Alteration, SiteKind};
+use rayon::prelude::*;
+
+use super::candidates::Candidate;
+use super::fit::PARTIAL;
+use super::study::{At, Study};
+use super::survey::{Closeup, Survey, Way, allowance};
+use super::trial::Reach;
+
+/// The best so many slips are each tried on up to so many agreeing frames, in turn.
+const HEATS: [(usize, usize); 3] = [(400, 24), (100, 250), (30, 2500)];
+/// So many spoiled frames show the rate well enough.
+const ENOUGH_SPOILED: f64 = 6.0;
+/// In the later heats, no function has more slips than this.
+const FOR_EACH_FUNCTION: usize = 4;
+const SET_UP_FUEL: u64 = 1_000_000;
+
+/// A slip and the evidence on it.
+#[derive(Clone)]
+pub(super) struct Weighed {
+    pub candidate: Candidate,
+    /// Its mean credit over the sample of diverged frames.
+    pub recall: f64,
+    /// Of that sample: how many it reproduces, and how many of those only at a single visit.
+    pub reproduced: usize,
+    pub singly: usize,
+    /// The agreeing frames that reach it, how many it was tried on, and how many it spoiled.
+    pub exposed: usize,
+    pub tried: usize,
+    pub spoiled: f64,
+    /// How many diverged frames the sample stands for.
+    diverged: usize,
+}
+
+impl Weighed {
+    /// Whether it holds at every visit and spoils nothing.
+    pub fn is_clean(&self) -> bool {
+        self.reproduced > 0 && self.singly == 0 && self.spoiled == 0.0
+    }
+
+    /// From 0 to 1. A slip that spoils frames may still be near the true one, which acts only on
+    /// some visits: the more of its effects were seen, the nearer.
+    pub fn score(&self) -> f64 {
+        let explained = self.recall * self.diverged as f64;
+        let spoiled = self.spoiled * self.exposed as f64 / self.tried.max(1) as f64;
+        let precision = explained / (explained + spoiled).max(f64::MIN_POSITIVE);
+        let purity = if self.is_clean() { 1.0 } else { 0.7 };
+        self.recall.powi(2) * precision.powf(0.25) * purity * self.plausibility()
+    }
+
+    /// A changed result or input only stands in for a slip inside some function.
+    fn plausibility(&self) -> f64 {
+        let switch = &self.candidate.switch;
+        let of_kind = match (switch.site.kind, switch.alteration) {
+            (SiteKind::Body(_), _) => 0.9,
+            (SiteKind::Result(_), _) => 0.86,
+            (_, Alteration::Like(_)) => 0.92,
+            (SiteKind::Operand, _) => 0.88,
+            (SiteKind::Arithmetic(_), Alteration::Operator(_)) => 0.97,
+            _ => 1.0,
+        };
+        of_kind
+            * if self.candidate.reach == Reach::Frame {
+                1.0
+            } else {
+                0.98
+            }
+    }
+}
+
+/// The frames that slips are held against.
+pub(super) struct Scales<'a> {
+    pub study: &'a Study<'a>,
+    pub survey: &'a Survey,
+    /// A sample of the diverged frames.
+    pub targets: &'a [Closeup],
+    pub diverged: usize,
+}
+
+impl Scales<'_> {
+    /// Adds candidates to those that are weighed already, and sorts them all, the best first.
+    pub fn weigh(&self, weighed: &mut Vec<Weighed>, candidates: Vec<Candidate>) {
+        weighed.par_extend(candidates.into_par_iter().map(|c| self.on_targets(c)));
+        for (heat, (entrants, witnesses)) in HEATS.into_iter().enumerate() {
+            // One that falls back lets another in, which has yet to be tried as hard.
+            for _ in 0..3 {
+                sort(weighed);
+                let mut functions = Vec::new();
+                let has_room = |slip: &&mut Weighed| {
+                    let function = slip.candidate.switch.site.function().index;
+                    functions.push(function);
+                    heat == 0
+                        || functions.iter().filter(|&&f| f == function).count() <= FOR_EACH_FUNCTION
+                };
+                let chosen: Vec<_> = weighed.iter_mut().filter(has_room).take(entrants).collect();
+                chosen
+                    .into_par_iter()
+                    .for_each(|slip| self.on_witnesses(slip, witnesses));
+            }
+        }
+        sort(weighed);
+    }
+
+    fn on_targets(&self, candidate: Candidate) -> Weighed {
+        let ways = Way::changed_by(&candidate.switch);
+        let mut weighed = Weighed {
+            candidate,
+            recall: 0.0,
+            reproduced: 0,
+            singly: 0,
+            exposed: usize::MAX,
+            tried: 0,
+            spoiled: 0.0,
+            diverged: self.diverged,
+        };
+        for target in self.targets {
+            let (credit, is_single) = if candidate.reach != Reach::Frame {
+                (self.credit(candidate, target.at), false)
+            } else if target.footprint.has_any(&ways) {
+                let (credit, switch, _) = target.best_of(self.study, candidate.switch);
+                (credit, switch.visit.is_some())
+            } else {
+                continue;
+            };
+            weighed.recall += credit / self.targets.len() as f64;
+            weighed.reproduced += usize::from(credit > PARTIAL);
+            weighed.singly += usize::from(is_single);
+        }
+        weighed
+    }
+
+    fn fuel(&self, reach: Reach, at: At) -> u64 {
+        let frame = allowance(self.survey.footprint(at).fuel);
+        frame
+            + if reach == Reach::Frame {
+                0
+            } else {
+                SET_UP_FUEL
+            }
+    }
+
+    /// For a slip at every visit.
+    pub fn credit(&self, Candidate { switch, reach }: Candidate, at: At) -> f64 {
+        let fit = self.study.switched(at, reach, switch, self.fuel(reach, at));
+        fit.credit(&self.study.take(at).fit, self.study.rules(at))
+    }
+
+    fn on_witnesses(&self, slip: &mut Weighed, most: usize) {
+        let Candidate { switch, reach } = slip.candidate;
+        let most = match reach {
+            Reach::Frame => most,
+            Reach::SetUp => most / 4,
+            Reach::History | Reach::Geometry => most / 12,
+        };
+        if slip.tried >= most.min(slip.exposed) || slip.spoiled >= ENOUGH_SPOILED {
+            return;
+        }
+        let ways = Way::changed_by(&switch);
+        let is_exposed = |&&at: &&At| {
+            let footprint = self.survey.footprint(at);
+            footprint.has_any(&ways) || reach != Reach::Frame && footprint.is_usable()
+        };
+        let mut exposed: Vec<At> = self
+            .survey
+            .witnesses
+            .iter()
+            .filter(is_exposed)
+            .copied()
+            .collect();
+        slip.exposed = exposed.len();
+        if reach != Reach::Frame {
+            // With so few trials, spend them where the slip is known to act.
+            exposed.sort_by_key(|at| !self.study.films[at.film].diverges());
+        }
+        for &at in exposed.iter().take(most).skip(slip.tried) {
+            let fit = self.study.switched(at, reach, switch, self.fuel(reach, at));
+            slip.spoiled += fit.harm(&self.study.take(at).fit, self.study.rules(at));
+            slip.tried += 1;
+            if slip.spoiled >= ENOUGH_SPOILED {
+                break;
+            }
+        }
+    }
+}
+
+fn sort(weighed: &mut [Weighed]) {
+    weighed.sort_by(|a, b| b.score().total_cmp(&a.score()));
+}
