@@ -18,6 +18,7 @@ const SINGLE_VISITS: usize = 10;
 const SCAN_FUEL: u64 = 12_000_000;
 /// What a trial costs beside its fuel.
 const TRIAL_FUEL: u64 = 200;
+const TRIALS_BEYOND_THE_FRAME: usize = 2000;
 
 /// A slip worth weighing.
 #[derive(Clone, Copy, PartialEq)]
@@ -80,7 +81,11 @@ fn is_discrete(site: &Site) -> bool {
 
 impl Closeup {
     fn trials_allowed(&self) -> usize {
-        (SCAN_FUEL / (self.footprint.fuel + TRIAL_FUEL)) as usize
+        let affordable = (SCAN_FUEL / (self.footprint.fuel + TRIAL_FUEL)) as usize;
+        match self.reach {
+            Reach::Frame => affordable,
+            _ => affordable.min(TRIALS_BEYOND_THE_FRAME),
+        }
     }
 
     /// The credit for a slip at every visit, or failing that at a single one.

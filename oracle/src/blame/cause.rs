@@ -173,7 +173,10 @@ pub(super) fn from_testimony(inputs: &[&Input], found: &[Cause]) -> Vec<Cause> {
                 Subject::Trace { scenario } => Some(scenario.clone()),
                 _ => None,
             };
-            let same = |cause: &Cause| cause.suspects[0].address == suspect.address;
+            let same = |cause: &Cause| {
+                let known = &cause.suspects[0];
+                known.address == suspect.address && known.quirk == suspect.quirk
+            };
             let place = causes.iter().position(same).unwrap_or_else(|| {
                 let example = Example {
                     input: input.name.clone(),

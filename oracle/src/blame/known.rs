@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use asheron_physics::probe::function_at;
 use asheron_physics::quirks::{Quirk, Quirks};
 use rayon::prelude::*;
 
@@ -174,7 +173,7 @@ fn gain_in_frame(study: &Study<'_>, quirks: Quirks, at: At) -> Option<f64> {
 /// it helps is a likeness of some other bug, and is switched off again.
 fn confirm(study: &mut Study<'_>, quirk: Quirk) -> Option<Finding> {
     let others = study.quirks.without(quirk);
-    let without = study.replay(others);
+    let without = study.replay_diverging(others);
     let effects = effects(study, &without, &study.takes);
     let (helped, muddled) = (
         total(&effects, Effect::helped),
@@ -182,7 +181,7 @@ fn confirm(study: &mut Study<'_>, quirk: Quirk) -> Option<Finding> {
     );
     let mended = total(&effects, |effect| effect.mended.len());
     if helped <= muddled || mended == 0 && helped < 3 * muddled + 3 {
-        study.adopt(others, without);
+        study.adopt(others, study.replay(others));
         return None;
     }
     let helped_in = |(film, effect): (usize, &Effect)| {
@@ -203,12 +202,7 @@ fn confirm(study: &mut Study<'_>, quirk: Quirk) -> Option<Finding> {
 
     let described = quirk.description();
     let spoiled = total(&effects, |effect| effect.spoiled);
-    let evidence = format!(
-        "Known bug `{quirk}`. Your build: {} Retail: {}",
-        described.change, described.retail
-    );
-    let mut suspect = Suspect::of(function_at(described.address)?, evidence);
-    suspect.quirk = Some(quirk.name().to_owned());
+    let mut suspect = Suspect::of_quirk(quirk)?;
     let mut missing = BTreeMap::new();
     if described.address == ADD_SHADOWS_TO_CELLS
         && let Some(lacking) = world::find_missing(study, others, &frames)

@@ -195,7 +195,13 @@ impl<'a> Ranking<'a> {
                 "One slip reproduces these frames and spoils none. A slip in {rivals} of the next suspects would look the same."
             ),
         };
-        (Confidence::Sure, why)
+        // Among thousands of slips, one may fit a frame or two by chance.
+        let confidence = if best.reproduced >= 3 {
+            Confidence::Sure
+        } else {
+            Confidence::Likely
+        };
+        (confidence, why)
     }
 
     fn evidence(&self, dossier: &Dossier<'_>) -> String {

@@ -80,7 +80,7 @@ impl<'a> Search<'a> {
             weighed: Vec::new(),
             influential: BTreeSet::new(),
         };
-        let seeds = round.search(SEEDS[self.rounds.min(1)]);
+        let seeds = round.search(self.rounds == 0);
         self.rounds += 1;
         let ranking = Ranking::new(
             &round.scales,
@@ -107,7 +107,8 @@ fn sample(diverged: &[At]) -> Vec<At> {
 
 impl<'a> Round<'a> {
     /// Tries ever dearer kinds of slip until one fits. Returns the frames that it scanned.
-    fn search(&mut self, most_seeds: usize) -> Vec<&'a Closeup> {
+    fn search(&mut self, is_first: bool) -> Vec<&'a Closeup> {
+        let most_seeds = SEEDS[usize::from(!is_first)];
         let study = self.scales.study;
         let mut seeds: Vec<&Closeup> = Vec::new();
         while seeds.len() < most_seeds && !self.is_settled() {
@@ -126,7 +127,7 @@ impl<'a> Round<'a> {
             }
         }
         for reach in [Reach::SetUp, Reach::History, Reach::Geometry] {
-            if let Some(seed) = seeds.first().filter(|_| !self.is_settled()) {
+            if let Some(seed) = seeds.first().filter(|_| is_first && !self.is_settled()) {
                 self.scan_beyond(seed, reach);
             }
         }
@@ -260,8 +261,8 @@ impl<'a> Round<'a> {
             Some(best) if best.is_clean() && (place < CONFIRMED || best.recall < 0.8) => {
                 self.scales.credit(best.candidate, at) > PARTIAL
             }
-            Some(best) if best.candidate.reach != Reach::Frame => {
-                self.scales.credit(best.candidate, at) > 0.0
+            Some(best) if best.candidate.reach != Reach::Frame || best.recall < 0.6 => {
+                at == seed || self.scales.credit(best.candidate, at) > 0.0
             }
             // The true slip is not quite this one, so its frames are those that come this way.
             Some(best) => reaches(at, &Way::changed_by(&best.candidate.switch)),

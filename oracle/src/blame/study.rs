@@ -7,7 +7,7 @@ use asheron_physics::quirks::{Piece, Quirks};
 use asheron_scenario::{Frame, Snapshot, Stage, State};
 use rayon::prelude::*;
 
-use super::fit::{Fit, Rules};
+use super::fit::{Fit, Grade, Rules};
 use crate::compare::{Field, Input, Mark, Nudge, Options, Reel, Shot, TRIALS};
 use crate::read::Provenance;
 use crate::run::recorded_calls;
@@ -79,6 +79,15 @@ impl<'a> Study<'a> {
     /// Every film under other quirks.
     pub fn replay(&self, quirks: Quirks) -> Takes {
         let films = self.films.par_iter().zip(&self.takes);
+        films
+            .map(|(film, known)| film.replay(quirks, &[], known))
+            .collect()
+    }
+
+    /// The same for only the films that diverge, which come first.
+    pub fn replay_diverging(&self, quirks: Quirks) -> Takes {
+        let count = self.films.partition_point(Film::diverges);
+        let films = self.films[..count].par_iter().zip(&self.takes);
         films
             .map(|(film, known)| film.replay(quirks, &[], known))
             .collect()
@@ -252,6 +261,16 @@ impl<'a> Film<'a> {
                 let agrees = fit.agrees(&self.rules)
                     || match known.get(shot) {
                         Some(known) if known.fit == fit => known.agrees,
+                        // It has lost what mended it.
+                        Some(known)
+                            if known.agrees && self.asks(shot) && fit.grade() == Grade::Far =>
+                        {
+                            let (after, frame) = (stage.snapshot(), self.frame(shot));
+                            let agrees =
+                                self.agrees_but_for_leftovers(&mut stage, &before, frame, fit);
+                            stage.restore(&after);
+                            agrees && !self.rules.strict
+                        }
                         _ => self.is_excused(&mut stage, &before, shot, fit, same_pool),
                     };
                 same_pool &= fit == Fit::default();

@@ -185,6 +185,7 @@ impl Survey {
     pub fn spectrum(&self, diverged: &[At]) -> Spectrum<'_> {
         Spectrum {
             diverged: diverged.len(),
+            witnesses: self.witnesses.len(),
             in_diverged: self.count(diverged),
             in_witnesses: &self.in_witnesses,
         }
@@ -194,6 +195,7 @@ impl Survey {
 /// How often each way is taken in some diverged frames, and in those that agree.
 pub(super) struct Spectrum<'a> {
     pub diverged: usize,
+    witnesses: usize,
     in_diverged: Vec<u32>,
     in_witnesses: &'a [u32],
 }
@@ -209,7 +211,10 @@ impl Spectrum<'_> {
         let (diverged, agreeing) = self.counts(way);
         let recall = f64::from(diverged) / self.diverged as f64;
         let precision = f64::from(diverged) / f64::from(diverged + agreeing).max(1.0);
-        recall.powi(2) * precision.sqrt()
+        // A way that every frame takes says nothing, however many of them diverge.
+        let chance = self.diverged as f64 / (self.diverged + self.witnesses) as f64;
+        let lift = (precision - chance).max(0.0) / (1.0 - chance).max(f64::MIN_POSITIVE);
+        recall.powi(2) * lift.sqrt()
     }
 
     pub fn suspicion_of(&self, hit: &Hit) -> f64 {

@@ -1,6 +1,7 @@
 //! A function that a divergence is put down to.
 
 use asheron_physics::probe::{Function, Switch, function_at};
+use asheron_physics::quirks::Quirk;
 use asheron_scenario::Hex;
 use serde::Serialize;
 
@@ -41,10 +42,24 @@ impl Suspect {
         Suspect::new(function.name, Hex(function.address), evidence)
     }
 
+    pub(crate) fn of_quirk(quirk: Quirk) -> Option<Self> {
+        let described = quirk.description();
+        let evidence = format!(
+            "Known bug `{quirk}`. Your build: {} Retail: {}",
+            described.change, described.retail
+        );
+        let mut suspect = Suspect::of(function_at(described.address)?, evidence);
+        suspect.quirk = Some(quirk.name().to_owned());
+        Some(suspect)
+    }
+
     /// The function that a check's first divergence itself points at.
     pub(crate) fn of_check(check: &Check) -> Option<Self> {
         let divergence = check.divergence.as_ref()?;
         match &check.subject {
+            Subject::Vectors { .. } if !check.suspects.is_empty() => {
+                check.suspects.first().cloned()
+            }
             Subject::Vectors { function, address } => {
                 let (wrong, all) = (check.summary.diverged, check.summary.checked());
                 let evidence = format!(

@@ -1,11 +1,12 @@
 //! The verdict on each call of one function's vectors.
 
+use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_scenario::{Hex, narrow};
 use serde_json::Value;
 
 use super::rounding::{Nudge, TRIALS};
 use super::traces::Checked;
-use super::{Check, Difference, Divergence, Options, Reading, Subject};
+use super::{Check, Difference, Divergence, Options, Reading, Subject, Suspect};
 use crate::read::{Provenance, Vector, VectorReader};
 use crate::run::{Build, Failure, answer_vector};
 use crate::{Error, Result};
@@ -30,8 +31,13 @@ pub(super) fn check_vectors(
         address,
         source,
         options,
+        quirks: Quirk::ALL.to_vec(),
     };
     let result = judge.all(&mut reader, build);
+    if judge.check.divergence.is_some() {
+        let known = judge.quirks.iter().copied().filter_map(Suspect::of_quirk);
+        judge.check.suspects.extend(known);
+    }
     (judge.check, result)
 }
 
@@ -40,13 +46,18 @@ struct VectorJudge<'a> {
     address: Hex,
     source: Provenance,
     options: &'a Options,
+    /// Those that give every wrong answer so far.
+    quirks: Vec<Quirk>,
 }
 
 impl VectorJudge<'_> {
     fn all(&mut self, reader: &mut VectorReader, mut build: Option<&mut dyn Build>) -> Result<()> {
         let mut blank = 0;
-        while let Some(vector) = reader.next_vector()? {
+        while let Some(mut vector) = reader.next_vector()? {
             self.check.length += 1;
+            if build.is_some() {
+                self.allow_for_quirks(&mut vector);
+            }
             let answer = match &mut build {
                 Some(build) => build.answer(self.address, &vector.input),
                 None => answer_vector(self.address, &vector.input),
@@ -69,6 +80,31 @@ impl VectorJudge<'_> {
         }
     }
 
+    /// Where an allowed quirk changes the answer of `physics`, expects that in place of the file's.
+    fn allow_for_quirks(&self, vector: &mut Vector) {
+        if self.options.allowed == Quirks::NONE {
+            return;
+        }
+        let answer =
+            |quirks: Quirks| quirks.run(|| answer_vector(self.address, &vector.input).ok());
+        if let Some((sound, allowed)) = answer(Quirks::NONE).zip(answer(self.options.allowed)) {
+            carry_changes(&mut vector.output, &sound, &allowed);
+        }
+    }
+
+    /// Keeps the quirks that give this wrong answer.
+    fn narrow_quirks(&mut self, vector: &Vector, actual: &Value) {
+        let mut quirks = std::mem::take(&mut self.quirks);
+        let answer =
+            |quirks: Quirks| quirks.run(|| answer_vector(self.address, &vector.input).ok());
+        let usual = answer(self.options.allowed);
+        quirks.retain(|&quirk| {
+            let ours = answer(self.options.allowed.with(quirk));
+            ours != usual && ours.is_some_and(|ours| self.compare(&ours, actual).is_close())
+        });
+        self.quirks = quirks;
+    }
+
     /// Returns whether there was anything to compare.
     fn one(&mut self, vector: &Vector, answer: &Value, file_is_expected: bool) -> bool {
         let (expected, actual) = if file_is_expected {
@@ -89,6 +125,7 @@ impl VectorJudge<'_> {
         } else {
             let (frame, earlier) = (self.check.length - 1, self.check.summary);
             self.check.summary.diverged += 1;
+            self.narrow_quirks(vector, actual);
             self.check.divergence.get_or_insert(Divergence {
                 frame,
                 line: Some(vector.line),
@@ -128,6 +165,19 @@ impl VectorJudge<'_> {
         self.check.actual == Provenance::Build
             && agrees(&vector.input, expected)
             && (0..TRIALS).any(|trial| agrees(&nudged(trial), actual))
+    }
+}
+
+/// Takes from `new` each field of `output` in which that is not as `old` is.
+fn carry_changes(output: &mut Value, old: &Value, new: &Value) {
+    match output {
+        _ if old == new => {}
+        Value::Object(fields) => {
+            for (name, field) in fields {
+                carry_changes(field, &old[name], &new[name]);
+            }
+        }
+        _ => output.clone_from(new),
     }
 }
 

@@ -46,7 +46,8 @@ fn each_quirk_wedges_in_as_many_scenarios_as_it_does_in_the_reference() {
     let cases = core_cases();
     let mut wedging = Vec::new();
     let mut losing = Vec::new();
-    for &quirk in Quirk::ALL {
+    // The reference has no switch for the later ones.
+    for &quirk in &Quirk::ALL[..36] {
         let examined = |case| examine(case, &play(case, quirk.into())[1..], true);
         let symptoms: Vec<_> = cases.iter().map(examined).collect();
         let scenarios = |kind| {

@@ -2,6 +2,7 @@
 
 mod auditing;
 mod bad_input;
+mod blame;
 mod builds;
 mod captures;
 mod classify;
@@ -11,6 +12,7 @@ mod detectors;
 mod formats;
 mod fresh_vectors;
 mod functions;
+mod quirks;
 mod recording;
 mod shrinking;
 mod support;

@@ -2,7 +2,11 @@ use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
+use asheron_oracle::read::{Case, Library};
+use asheron_physics::quirks::Quirks;
+use asheron_scenario::{Stage, State};
 use flate2::read::MultiGzDecoder;
 use serde_json::Value;
 use tempfile::TempDir;
@@ -67,6 +71,44 @@ pub fn scenario(name: &str) -> Value {
     let mut scenario = parse(&format!("{name}.scenario.json"));
     scenario["world"] = parse(scenario["world"].as_str().unwrap());
     scenario
+}
+
+pub fn core_cases() -> &'static [Case] {
+    static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
+        let library = Library::default();
+        let load = |name| library.load(&library.bundled(name).unwrap()).unwrap();
+        asheron_corpus::core_scenarios().map(load).collect()
+    });
+    &CASES
+}
+
+pub fn core_case(name: &str) -> &'static Case {
+    let mut cases = core_cases().iter();
+    cases.find(|case| case.scenario.name == name).unwrap()
+}
+
+/// The state after each frame.
+pub fn play(case: &Case, quirks: Quirks) -> Vec<State> {
+    quirks.run(|| {
+        let mut stage = Stage::new(&case.world.geometry, &case.world.file, &case.scenario).unwrap();
+        let step = |frame| {
+            stage.play(frame).unwrap();
+            stage.state()
+        };
+        case.scenario.frames.iter().map(step).collect()
+    })
+}
+
+/// As a port would write them.
+pub fn states_trace(case: &Case, states: &[State]) -> String {
+    let header =
+        serde_json::json!({"format": "trace/1", "scenario": case.file_name(), "source": "build"});
+    let record = |(frame, state)| {
+        let state = serde_json::to_string(state).unwrap();
+        format!("{{\"frame\":{frame},\"state\":{state}}}\n")
+    };
+    let records: String = states.iter().enumerate().map(record).collect();
+    format!("{header}\n{records}")
 }
 
 pub fn change_float(value: &mut Value, change: impl Fn(f32) -> f32) {

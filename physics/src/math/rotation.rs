@@ -2,7 +2,7 @@
 
 use super::real::{self, DEGREES_PER_RADIAN, RADIANS_PER_DEGREE};
 use super::{Dot, EPSILON, F32, Frame, Quat, Store, Vec3, Wide};
-use crate::annotation::{Fields, retail};
+use crate::annotation::{Fields, quirk, retail};
 
 /// What an Euler order, packed in five bits, means.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Fields)]
@@ -59,6 +59,7 @@ impl Frame {
     #[retail(Frame::grotate, 0x0053_57A0, 0x0053_64E0, vectors)]
     #[inline]
     pub fn grotate(&mut self, w: Vec3) {
+        quirk!(AceSpinAxes => return turn_by_angles(self, w));
         let angle_squared = w.squared_xyz();
         if angle_squared >= EPSILON * EPSILON {
             let angle = angle_squared.sqrt();
@@ -177,6 +178,7 @@ impl Frame {
         if !unit.normalize_check_small() {
             let yaw = -real::compass_heading(unit.x.wide(), unit.y.wide()) * RADIANS_PER_DEGREE;
             let pitch = real::asin(unit.z.wide()) * DEGREES_PER_RADIAN * RADIANS_PER_DEGREE;
+            quirk!(AcePitchAxis => return self.set_rotate(from_angles(pitch, 0.0, yaw)));
             self.euler_set_rotate(pitch.store(), F32::ZERO, yaw.store(), 0);
         }
     }

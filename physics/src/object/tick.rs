@@ -67,7 +67,9 @@ impl PhysicsObj {
             self.body.transient_state.remove(Transient::ACTIVE);
             return;
         }
-        if let Some(player) = scene.player {
+        if let Some(player) = scene.player
+            && !quirk!(AceNeverWakes)
+        {
             let player = scene.objects.get(player).unwrap_or(self);
             let distance = player
                 .position
@@ -153,9 +155,12 @@ impl PhysicsObj {
                 new_pos
                     .frame
                     .set_heading(self.body.velocity.get_heading().store());
+                quirk!(AceSledHeading => new_pos.frame.set_vector_heading(self.body.velocity));
             }
             let old_pos = self.position;
-            if self.transition(scene, pool, &old_pos, &new_pos, false) {
+            let found = self.transition(scene, pool, &old_pos, &new_pos, false);
+            quirk!(AceNoLostCell => let found = found && pool.sphere_path.curr_cell.is_some());
+            if found {
                 self.cached_velocity = old_pos
                     .get_offset(&pool.sphere_path.curr_pos)
                     .divided_by(quantum);

@@ -1,6 +1,7 @@
 //! What quirks do, where that is more than a few words at their sites.
 
-use crate::math::{F32, Frame, Plane, Store, Vec3};
+use crate::cells::CellRef;
+use crate::math::{F32, Frame, Plane, Quat, Store, Vec3, real};
 use crate::object::{PartArray, PhysicsObj, PhysicsPart, Transient};
 use crate::scene::Scene;
 use crate::shapes::{CylSphere, Polygon, Sphere};
@@ -118,4 +119,49 @@ pub fn precipice_slide_then_restore(
     path.restore_check_pos();
     info.drop_contact_plane();
     *ts == TransitionState::Collided
+}
+
+pub fn test_objects_backwards(
+    scene: &Scene,
+    cell: CellRef,
+    transition: &mut Transition,
+) -> TransitionState {
+    let handles = scene.contents(cell).shadow_object_list.iter().rev();
+    let objects = handles.filter_map(|&handle| scene.objects.get(handle));
+    let mut states = objects.map(|object| object.find_obj_collisions(scene, transition));
+    states
+        .find(|&ts| ts != TransitionState::Ok)
+        .unwrap_or(TransitionState::Ok)
+}
+
+pub fn supports_half_of(polygon: &Polygon, path: &SpherePath) -> bool {
+    let Sphere { center, radius } = path.walkable_check_pos;
+    let radius = (radius * 0.5).store();
+    polygon.check_walkable(&Sphere { center, radius }, path.walkable_up)
+}
+
+/// A turn about Z, then one about X, then one about Y: yaw, pitch and roll where Y is up.
+pub fn from_angles(about_y: f64, about_x: f64, about_z: f64) -> Quat {
+    let half = |angle: f64| (real::sin(angle * 0.5), real::cos(angle * 0.5));
+    let ((sx, cx), (sy, cy), (sz, cz)) = (half(about_x), half(about_y), half(about_z));
+    Quat::stored(
+        cy * cx * cz + sy * sx * sz,
+        cy * sx * cz + sy * cx * sz,
+        sy * cx * cz - cy * sx * sz,
+        cy * cx * sz - sy * sx * cz,
+    )
+}
+
+pub fn turn_by_angles(frame: &mut Frame, angles: Vec3) {
+    if angles == Vec3::ZERO {
+        return;
+    }
+    let a = frame.quat;
+    let b = from_angles(angles.x.wide(), angles.y.wide(), angles.z.wide());
+    frame.set_rotate(Quat::stored(
+        a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z,
+        a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
+        a.w * b.y + a.y * b.w + a.z * b.x - a.x * b.z,
+        a.w * b.z + a.z * b.w + a.x * b.y - a.y * b.x,
+    ));
 }

@@ -230,4 +230,59 @@ catalogue! {
         retail: "Registers them in every land cell that they cover.",
         symptom: "What overhangs a landblock's border can be walked through.",
     }
+    AceObjectOrder "ace-object-order" in 0x0052_B750 {
+        change: "Tests a cell's objects from the last to the first.",
+        retail: "Tests them in order of entry, and stops at the first that is in the way.",
+        symptom: "Between two objects, the mover slides off or stands on the other one.",
+    }
+    AceNeverWakes "ace-never-wakes" in 0x0051_5D10 {
+        change: "Never sets or clears ACTIVE by the distance to the player.",
+        retail: "Wakes every object within 96 m of the player, at each update.",
+        symptom: "A mover that has come to rest stays asleep until it is given a velocity.",
+    }
+    AceNoLostCell "ace-no-lost-cell" in 0x0051_56B0 {
+        change: "Takes a sweep that ends in no loaded cell as failed.",
+        retail: "Commits it, and the mover is lost until its cell loads.",
+        symptom: "The edge of the loaded world is a wall.",
+    }
+    AceSpinAxes "ace-spin-axes" in 0x0053_57A0 {
+        change: "Reads a rotation vector as yaw, pitch and roll with Y up, and turns in the object's own frame.",
+        retail: "Turns about that vector, in the world's frame.",
+        symptom: "A spin about X becomes one about Y, and the reverse.",
+    }
+    AcePitchAxis "ace-pitch-axis" in 0x0053_5DB0 {
+        change: "Pitches about the world's Y axis.",
+        retail: "Pitches about the object's own X axis.",
+        symptom: "A missile that flies north rolls as it climbs, and stays level.",
+    }
+    AceSledHeading "ace-sled-heading" in 0x0051_56B0 {
+        change: "Points a sled along its whole velocity.",
+        retail: "Gives it only the compass heading of its velocity.",
+        symptom: "A falling sled tips over.",
+    }
+    AceCollisionNormalLength "ace-collision-normal-length" in 0x0050_A000 {
+        change: "Keeps the collision normal at the length that it was given.",
+        retail: "Normalises it.",
+        symptom: "Slides and bounces off a sphere are too weak or too strong.",
+    }
+    AceSolidMissiles "ace-solid-missiles" in 0x0050_CEB0 {
+        change: "Lets a mover collide with a missile, which ACE does for movers with a player's id.",
+        retail: "Passes through every missile.",
+        symptom: "A missile in flight blocks the way.",
+    }
+    AceNegPolyKept "ace-neg-poly-kept" in 0x0050_B6F0 {
+        change: "Leaves `neg_poly_hit` set when the mover's own cell returns COLLIDED.",
+        retail: "Clears it after any result but OK.",
+        symptom: "The next step slides along a face that it no longer touches.",
+    }
+    AceSupportRadiusKept "ace-support-radius-kept" in 0x0050_C3E0 {
+        change: "Halves a copy of the support test's radius.",
+        retail: "Halves the radius itself, so that a second test of one floor is stricter.",
+        symptom: "The mover can stand slightly further over an edge.",
+    }
+    AceCylinderHeadOffset "ace-cylinder-head-offset" in 0x0053_B440 {
+        change: "Slides the head off a cylinder by the foot's offset from it.",
+        retail: "Uses the head's own offset.",
+        symptom: "Under an overhanging cylinder, the normal points up.",
+    }
 }

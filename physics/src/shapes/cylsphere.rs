@@ -1,7 +1,7 @@
 //! `CCylSphere`: an upright cylinder against the mover's spheres.
 
 use super::Sphere;
-use crate::annotation::{Fields, retail};
+use crate::annotation::{Fields, quirk, retail};
 use crate::math::{Dot, EPSILON, F32, Plane, Position, Store, Vec3};
 use crate::scene::Scene;
 use crate::transition::TransitionState::{self, Adjusted, Collided, Ok};
@@ -316,6 +316,7 @@ impl CylSphere {
                     return self.step_sphere_up(scene, transition, foot, disp, radsum);
                 }
                 if let Some((head, disp)) = self.touches_head(path, radsum) {
+                    quirk!(AceCylinderHeadOffset => let disp = (foot.center - self.low_pt).store());
                     return self.slide_sphere(path, collisions, head, disp, radsum, 1);
                 }
             } else if object.state.contains(ObjectState::PATH_CLIPPED) {

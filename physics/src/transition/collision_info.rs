@@ -76,6 +76,7 @@ impl CollisionInfo {
     pub fn set_collision_normal(&mut self, normal: Vec3) {
         self.collision_normal_valid = true;
         self.collision_normal = normal;
+        quirk!(AceCollisionNormalLength => return);
         if self.collision_normal.normalize_check_small() {
             self.collision_normal = Vec3::ZERO;
         }

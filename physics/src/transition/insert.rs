@@ -111,6 +111,7 @@ impl Transition {
         let mut ts = Invalid;
         for _ in 0..num_insertion_attempts {
             ts = self.insert_into_cell(scene, self.sphere_path.check_cell, num_insertion_attempts);
+            quirk!(AceNegPolyKept => if ts == Collided { return Collided });
             if ts == Ok {
                 ts = self.check_other_cells(scene, self.sphere_path.check_cell);
             } else if ts == Slid {

@@ -79,6 +79,7 @@ impl ObjectInfo {
     #[retail(OBJECTINFO::missile_ignore, 0x0050_CEB0, 0x0050_D980, vectors)]
     #[inline]
     pub fn missile_ignore(&self, collideobject: &PhysicsObj) -> bool {
+        quirk!(AceSolidMissiles => if collideobject.body.state.contains(State::MISSILE) { return false });
         if collideobject.body.state.contains(State::MISSILE) {
             return true;
         }

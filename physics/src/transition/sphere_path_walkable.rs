@@ -1,7 +1,7 @@
 //! `SPHEREPATH`: the floor under the mover, and what it has run into.
 
 use super::{CollisionInfo, SpherePath, TransitionState};
-use crate::annotation::retail;
+use crate::annotation::{quirk, retail};
 use crate::math::{Dot, F32, Position, Store, Vec3};
 use crate::shapes::{Polygon, Sphere};
 
@@ -62,6 +62,7 @@ impl SpherePath {
         let Some(walkable) = self.walkable_polygon(polygons) else {
             return true;
         };
+        quirk!(AceSupportRadiusKept => return supports_half_of(walkable, self));
         self.walkable_check_pos.radius = (self.walkable_check_pos.radius * 0.5).store();
         walkable.check_walkable(&self.walkable_check_pos, self.walkable_up)
     }

@@ -1,0 +1,136 @@
+//! Naming the function: faulty builds, missing objects, and ports.
+
+use std::fs;
+
+use asheron_oracle::read::Case;
+use asheron_physics::quirks::Quirks;
+use asheron_scenario::Hex;
+use serde_json::Value;
+
+use crate::support::{Sandbox, core_case, core_cases, play, shared, states_trace, workspace};
+
+/// A sandbox whose folder `out` holds all core traces of a build with one of the known faults.
+fn faulty_build(fault: &str) -> Sandbox {
+    let packed = fs::File::open(workspace().join(format!("corpus/faults/{fault}.jsonl.gz")));
+    let differing = std::io::read_to_string(flate2::read::MultiGzDecoder::new(packed.unwrap()));
+    let differing = differing.unwrap();
+    let is_the_same = |case: &&Case| !differing.contains(&format!("\"{}\"", case.file_name()));
+    let trace = |case| states_trace(case, &play(case, Quirks::NONE));
+    let same: String = core_cases().iter().filter(is_the_same).map(trace).collect();
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("out/same.jsonl", same)
+        .write("out/differing.jsonl", &differing);
+    sandbox
+}
+
+#[test]
+fn the_known_faults_are_named_from_states_alone() {
+    let answers = fs::read_to_string(workspace().join("corpus/faults/answers.tsv")).unwrap();
+    let mut ranks = Vec::new();
+    for line in answers.lines().skip(1) {
+        let columns: Vec<&str> = line.split('\t').collect();
+        let result = faulty_build(columns[0]).diff(&["out", "--exact"], 1);
+        let mut suspects = result["suspects"].as_array().unwrap().iter();
+        ranks.push(suspects.position(|suspect| suspect["address"] == columns[2]));
+    }
+    let within = |most| ranks.iter().flatten().filter(|&&rank| rank < most).count();
+    assert!(within(1) >= 11 && within(5) >= 15, "{ranks:?}");
+}
+
+#[test]
+fn blame_is_the_same_on_any_number_of_threads() {
+    let fault = workspace().join("corpus/faults/fault-04.jsonl.gz");
+    let blame = |jobs| Sandbox::new().diff(&[fault.to_str().unwrap(), "--jobs", jobs], 1);
+    let alone = blame("1");
+    assert!(alone["causes"][0]["suspects"][0]["function"].is_string());
+    assert_eq!(alone, blame("3"));
+}
+
+/// Diffs a trace that was made on `lacking` against `whole`.
+fn diff_against(whole: &Case, lacking: &Case) -> (Sandbox, Value) {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        &whole.file_name(),
+        serde_json::to_vec(&whole.self_contained()).unwrap(),
+    );
+    sandbox.write(
+        "t.trace.jsonl",
+        states_trace(whole, &play(lacking, Quirks::NONE)),
+    );
+    let result = sandbox.diff(&["t.trace.jsonl"], 1);
+    (sandbox, result)
+}
+
+fn assert_blames_only_the_world(result: &Value, missing: &str) {
+    let suspects = result["suspects"].as_array().unwrap();
+    assert_eq!(suspects.len(), 1, "{suspects:#?}");
+    assert_eq!(suspects[0]["function"], "CPhysicsObj::add_shadows_to_cells");
+    assert_eq!(suspects[0]["missing_objects"], serde_json::json!([missing]));
+    assert_eq!(suspects[0]["quirk"], Value::Null);
+    assert_eq!(result["inputs"][0]["suspects"], result["suspects"]);
+}
+
+#[test]
+fn missing_steps_are_named_and_the_collision_code_is_left_alone() {
+    for name in ["stairs-continuous-01", "stairs-continuous-03"] {
+        let stairs = core_case(name);
+        let mut scenario = stairs.scenario.clone();
+        for (id, object) in (0x7000_0000..).zip(&mut scenario.objects) {
+            object.id = Hex(id);
+        }
+        let whole = Case::new(scenario.clone(), stairs.world.clone());
+        scenario.objects.remove(3);
+        let (sandbox, result) = diff_against(&whole, &Case::new(scenario, stairs.world.clone()));
+        assert_blames_only_the_world(&result, "0x70000003");
+        let phrases = ["1 cause", "as if these were not there: 0x70000003"];
+        sandbox
+            .oracle(&["diff", "t.trace.jsonl"])
+            .expect(1, &phrases);
+    }
+}
+
+#[test]
+fn one_missing_part_of_an_object_is_named() {
+    let stairs = core_case("stairs-continuous-01");
+    let mut scenario = stairs.scenario.clone();
+    for (id, object) in (0x7000_0000..).zip(&mut scenario.objects) {
+        object.id = Hex(id);
+    }
+    let mut world = stairs.world.file.clone();
+    let mut setups = world.setups.iter();
+    let mut setup = setups
+        .find(|setup| setup.id == scenario.objects[3].setup)
+        .unwrap()
+        .clone();
+    let whole = Case::new(scenario.clone(), stairs.world.clone());
+    setup.parts.truncate(1);
+    setup.id = Hex(0x0200_FFFF);
+    scenario.objects[3].setup = setup.id;
+    world.setups.push(setup);
+    let world = asheron_oracle::read::World::new(world).unwrap();
+    let (_, result) = diff_against(&whole, &Case::new(scenario, world));
+    assert_blames_only_the_world(&result, "0x70000003");
+    let evidence = result["suspects"][0]["evidence"].as_str().unwrap();
+    assert!(evidence.contains("part 1 of 0x70000003"), "{evidence}");
+}
+
+#[test]
+fn every_divergence_of_ace_is_put_down_to_a_quirk() {
+    let Some(ace) = shared("public/ace") else {
+        return;
+    };
+    let (sandbox, ace) = (Sandbox::new(), ace.to_str().unwrap());
+    let result = sandbox.diff(&[ace], 1);
+    assert_eq!(result["unexplained"], 0);
+    let causes = result["causes"].as_array().unwrap().iter();
+    let quirks: Vec<&str> = causes
+        .map(|cause| cause["suspects"][0]["quirk"].as_str().unwrap())
+        .collect();
+    assert!(
+        quirks.iter().all(|quirk| quirk.starts_with("ace-")),
+        "{quirks:?}"
+    );
+    let allowed = sandbox.diff(&[ace, "--allow", &quirks.join(",")], 0);
+    assert_eq!(allowed["summary"]["skipped"], 0);
+}
