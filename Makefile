@@ -1,5 +1,5 @@
 # Shorthands. Each is a cargo command, so none needs make.
-.PHONY: check test ci bench bench-oracle coverage install
+.PHONY: check test ci bench bench-oracle blame-score coverage install
 
 check:
 	cargo run --release -- diff --exact
@@ -18,6 +18,11 @@ bench:
 
 bench-oracle:
 	cargo bench -p asheron-oracle --bench '*'
+
+# Blame on builds with real source edits. MUTANTS may be odd (for tuning), even (for scoring), holes or numbers.
+blame-score:
+	cargo build --release -p asheron-oracle --bin oracle
+	cargo run --release -p asheron-oracle --example score_blame -- $(MUTANTS)
 
 # Needs cargo-llvm-cov, and LLVM tools of rustc's version: rustup's llvm-tools, or LLVM_COV and LLVM_PROFDATA.
 # The tests of connected builds are left out: they run examples, which cargo-llvm-cov does not build.

@@ -30,6 +30,11 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     let folder = tempfile::tempdir()?;
     env::set_current_dir(&folder)?;
     measure("the bundled corpus", &["diff", "--exact"], Stdio::null())?;
+    let ace = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/public/ace");
+    match ace.to_str().filter(|_| ace.exists()) {
+        Some(ace) => measure("ACE's traces, with blame", &["diff", ace], Stdio::null())?,
+        None => println!("skipped: {} is absent", ace.display()),
+    }
     for frames in [20_000, 200_000] {
         write_long_scenario(frames)?;
         let (scenario, trace) = ("long.scenario.json", "long.trace.jsonl");
@@ -77,7 +82,8 @@ fn measure(label: &str, arguments: &[&str], stdout: Stdio) -> Result<(), Box<dyn
         started.elapsed().as_secs_f64(),
         String::from_utf8(output.stderr)?,
     );
-    if !output.status.success() {
+    // Status 1 is a finding, not a failure.
+    if !matches!(output.status.code(), Some(0 | 1)) {
         return Err(format!("{label}: {}: {stderr}", output.status).into());
     }
     println!("{label:48} {seconds:6.2} s  {stderr}");

@@ -11,7 +11,11 @@ use super::world::{self, ADD_SHADOWS_TO_CELLS};
 use crate::compare::Suspect;
 
 /// These act in the set-up or keep state of their own, so one frame cannot show them.
-const WITH_A_HISTORY: [Quirk; 2] = [Quirk::AceCellBlockOneLandblock, Quirk::HoltburgerAccelCap];
+const WITH_A_HISTORY: [Quirk; 3] = [
+    Quirk::AceMissileKeepsAligning,
+    Quirk::AceCellBlockOneLandblock,
+    Quirk::HoltburgerAccelCap,
+];
 /// The most frames, and the most whole films, on which each quirk is screened in a round.
 const SCREENED_FRAMES: usize = 300;
 const SCREENED_FILMS: usize = 24;

@@ -1,7 +1,7 @@
 //! `CPhysicsObj`: telling the game when a collision begins and ends.
 
 use super::{PhysicsObj, State, Transient};
-use crate::annotation::retail;
+use crate::annotation::{quirk, retail};
 use crate::scene::{Handle, Scene};
 
 /// Something that retail tells an object's weenie or its animation.
@@ -86,6 +86,7 @@ impl PhysicsObj {
             });
         }
         self.colliding_with_environment = true;
+        quirk!(AceMissileKeepsAligning => self.body.state.remove(State::MISSILE));
         if self.body.state.contains(State::MISSILE) {
             self.body.state.remove(FLIGHT);
         }

@@ -285,4 +285,9 @@ catalogue! {
         retail: "Uses the head's own offset.",
         symptom: "Under an overhanging cylinder, the normal points up.",
     }
+    AceMissileKeepsAligning "ace-missile-keeps-aligning" in 0x0051_2FC0 {
+        change: "Clears only MISSILE when a missile hits the environment.",
+        retail: "Clears ALIGNPATH and PATHCLIPPED too.",
+        symptom: "A missile that has bounced turns to face its new path.",
+    }
 }
