@@ -6,7 +6,8 @@ use asheron_physics::quirks::{Quirk, Quirks};
 use rayon::prelude::*;
 
 use super::cause::{Confidence, Finding};
-use super::study::{At, Film, Study, Take, spread};
+use super::film::{Film, Take};
+use super::study::{At, Study, spread};
 use super::world::{self, ADD_SHADOWS_TO_CELLS};
 use crate::compare::Suspect;
 

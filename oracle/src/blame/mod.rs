@@ -5,6 +5,7 @@
 
 mod candidates;
 mod cause;
+mod film;
 mod fit;
 mod known;
 mod ranking;

@@ -3,8 +3,9 @@
 use asheron_physics::probe::{Probe, Switch};
 use asheron_scenario::{Stage, State};
 
+use super::film::Film;
 use super::fit::{Fit, Grade};
-use super::study::{At, Film, Study};
+use super::study::{At, Study};
 use crate::run::recorded_calls;
 
 /// A trace with too little state to restart from may show an error some frames late.

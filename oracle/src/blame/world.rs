@@ -8,8 +8,9 @@ use asheron_scenario::{Hex, Stage};
 use rayon::prelude::*;
 
 use super::cause::{Confidence, Finding};
+use super::film::{Film, Take};
 use super::fit::Fit;
-use super::study::{At, Film, Study, Take, spread};
+use super::study::{At, Study, spread};
 use crate::compare::Suspect;
 
 /// Where missing objects are filed.
@@ -54,7 +55,8 @@ pub(super) fn find_missing(study: &Study<'_>, quirks: Quirks, open: &[At]) -> Op
 }
 
 fn search_film(study: &Study<'_>, quirks: Quirks, index: usize, shots: &[usize]) -> Option<Lack> {
-    let film = &study.films[index];
+    // What is withheld is still called on, where a build that lacks it makes no call at all.
+    let film = &study.films[index].without_calls();
     let mut stage = film.set_up()?;
     let whole = film.replay(quirks, &[], &study.takes[index]);
     let mut missing = Vec::new();

@@ -81,12 +81,22 @@ fn missing_steps_are_named_and_the_collision_code_is_left_alone() {
         }
         let whole = Case::new(scenario.clone(), stairs.world.clone());
         scenario.objects.remove(3);
-        let (sandbox, result) = diff_against(&whole, &Case::new(scenario, stairs.world.clone()));
+        let lacking = Case::new(scenario, stairs.world.clone());
+        let (sandbox, result) = diff_against(&whole, &lacking);
         assert_blames_only_the_world(&result, "0x70000003");
         let phrases = ["1 cause", "as if these were not there: 0x70000003"];
         sandbox
             .oracle(&["diff", "t.trace.jsonl"])
             .expect(1, &phrases);
+
+        let file = format!("lacking/{}", lacking.file_name());
+        sandbox.write(
+            &file,
+            serde_json::to_vec(&lacking.self_contained()).unwrap(),
+        );
+        let with_calls = sandbox.oracle(&["run", &file]).expect(0, &[]).stdout;
+        sandbox.write("t.trace.jsonl", with_calls);
+        assert_blames_only_the_world(&sandbox.diff(&["t.trace.jsonl"], 1), "0x70000003");
     }
 }
 

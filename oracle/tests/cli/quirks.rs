@@ -104,7 +104,12 @@ fn each_quirk_that_a_scenario_shows_is_named_alone_from_its_states() {
         "ace-check-walkable-backup",
         "ace-cell-block-one-landblock",
     ];
-    assert_eq!(unseen, tested_below);
+    let only_in_aces_source = [
+        "ace-neg-poly-kept",
+        "ace-support-radius-kept",
+        "ace-cylinder-head-offset",
+    ];
+    assert_eq!(unseen, [&tested_below[..], &only_in_aces_source].concat());
 }
 
 #[test]
@@ -164,10 +169,8 @@ fn colliding_ids_name_the_steps_that_they_evict() {
         &[],
     );
     assert_eq!(named(&result), ["acdream-part-id-256"]);
-    assert_eq!(
-        result["suspects"][0]["missing_objects"],
-        serde_json::json!(["0xC0F68221"])
-    );
+    let evicted = serde_json::json!(["0x40F68220", "0xC0F68221"]);
+    assert_eq!(result["suspects"][0]["missing_objects"], evicted);
 }
 
 #[test]
