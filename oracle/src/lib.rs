@@ -8,6 +8,7 @@ pub mod classify;
 pub mod cli;
 pub mod compare;
 mod error;
+pub mod explain;
 mod fresh;
 pub mod hunt;
 mod reach;

@@ -4,6 +4,7 @@ mod audit;
 mod classify;
 mod corpus;
 mod diff;
+mod explain;
 mod functions;
 mod geometry;
 mod ids;
@@ -41,6 +42,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Verb {
     Diff(diff::Args),
+    Explain(explain::Args),
     Shrink(shrink::Args),
     Audit(audit::Args),
     Run(run::Args),
@@ -75,6 +77,7 @@ enum Format {
 pub fn main() -> ExitCode {
     let status = match Cli::parse().verb {
         Verb::Diff(args) => args.run(),
+        Verb::Explain(args) => args.run(),
         Verb::Shrink(args) => args.run(),
         Verb::Audit(args) => args.run(),
         Verb::Run(args) => args.run(),

@@ -116,10 +116,9 @@ fn basis(basis: &Basis) -> String {
             "No build played this case: it keeps what gives `physics` the same result, and the actual trace is cut from the long one.".into()
         }
         Basis::Trace {
-            stand_in: Some(quirk),
+            stand_in: Some(bug),
         } => format!(
-            "No build played this case: it keeps what gives `physics` the same result, with and without `{}`, which reproduces the trace's frame.",
-            quirk.name()
+            "No build played this case: it keeps what gives `physics` the same result, with and without {bug}, which reproduces the trace's frame."
         ),
         Basis::Excerpt => {
             "It is `physics` that diverges here, so the trace is cut from the long one and the world is left whole.".into()

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use asheron_scenario::Snapshot;
 
 use super::judge::Judge;
-use super::{Counts, Divergence, Evidence, Options};
+use super::{Counts, Divergence, Evidence, Input, Options};
 use crate::read::{Case, Contents, Library, Provenance, Record, Source, open_input};
 use crate::run::{Build, Failure, Physics};
 use crate::{Error, Result};
@@ -24,7 +24,6 @@ pub(crate) struct Playback {
 }
 
 /// The verdict on one frame.
-#[expect(dead_code, reason = "not all of it has a reader yet")]
 pub(crate) struct Judged {
     pub frame: usize,
     /// What `physics` started the frame from.
@@ -33,8 +32,6 @@ pub(crate) struct Judged {
     pub verdict: Counts,
     pub divergence: Option<Divergence>,
     pub skip_reason: Option<String>,
-    /// This frame, for blame.
-    pub evidence: Evidence,
 }
 
 impl Playback {
@@ -170,6 +167,21 @@ impl Playback {
         Ok(judged.expect("there is a record for each frame"))
     }
 
+    /// The frames near `index`, judged as `diff` would, for blame.
+    pub fn as_input(&self, index: usize, options: &Options) -> Result<Input> {
+        const NEAR: usize = 500;
+        let mut judge = Judge::new(&self.case, self.source, &self.functions, options)?;
+        let mut evidence = Evidence::default();
+        for (frame, record) in self.records.iter().enumerate().take(index + NEAR) {
+            if frame + NEAR <= index {
+                evidence = Evidence::default();
+            }
+            judge.frame(frame, None, record, &mut evidence)?;
+        }
+        let name = self.case.file_name();
+        Ok(Input::new(name, vec![judge.check], Vec::new(), evidence))
+    }
+
     /// A frame that has no other side.
     fn unopposed(&self, index: usize) -> Result<Judged> {
         let mut physics = Physics::new(&self.case, [])?;
@@ -183,7 +195,6 @@ impl Playback {
             verdict: Counts::default(),
             divergence: None,
             skip_reason: None,
-            evidence: Evidence::default(),
         })
     }
 
@@ -195,15 +206,14 @@ impl Playback {
         let mut judge = Judge::new(&self.case, self.source, &self.functions, options)?;
         for (frame, record) in self.records.iter().enumerate() {
             let before = judge.snapshot();
-            let (line, mut evidence) = (self.lines.get(frame).copied(), Evidence::default());
-            judge.frame(frame, line, record, &mut evidence)?;
+            let line = self.lines.get(frame).copied();
+            judge.frame(frame, line, record, &mut Evidence::default())?;
             let judged = Judged {
                 frame,
                 before,
                 verdict: std::mem::take(&mut judge.check.summary),
                 divergence: judge.check.divergence.take(),
                 skip_reason: judge.check.skip_reason.take(),
-                evidence,
             };
             if is_wanted(&judged) {
                 return Ok(Some(judged));

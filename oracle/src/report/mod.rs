@@ -4,6 +4,6 @@ mod causes;
 mod divergence;
 mod symptoms;
 mod text;
-mod values;
+pub(crate) mod values;
 
 pub use text::write_text;

@@ -36,7 +36,7 @@ pub(super) fn actual_side(expected: Provenance, actual: Provenance) -> &'static 
     }
 }
 
-pub(super) fn flags(bits: Hex) -> String {
+pub(crate) fn flags(bits: Hex) -> String {
     let name = |bit: usize| match TRANSIENT_FLAGS.get(bit) {
         Some(name) => (*name).to_owned(),
         None => format!("0x{:X}", 1u32 << bit),
@@ -53,7 +53,7 @@ pub(super) fn flags(bits: Hex) -> String {
 }
 
 /// Floats have four decimals, unless all their digits are asked for.
-pub(super) fn reading(reading: &Reading, all_digits: bool) -> String {
+pub(crate) fn reading(reading: &Reading, all_digits: bool) -> String {
     let float = |float: &f32| {
         if all_digits || float.abs() > 1e7 {
             format!("{float:?}")
@@ -91,7 +91,7 @@ pub(super) fn bits(reading: &Reading) -> String {
 }
 
 /// Whether the decimals alone would not show the difference.
-pub(super) fn looks_alike(difference: &Difference) -> bool {
+pub(crate) fn looks_alike(difference: &Difference) -> bool {
     let raw = difference
         .expected
         .floats()
@@ -105,7 +105,7 @@ pub(super) fn looks_alike(difference: &Difference) -> bool {
 }
 
 /// The size of a difference: a distance, float steps, or the flags that changed.
-pub(super) fn size(difference: &Difference) -> String {
+pub(crate) fn size(difference: &Difference) -> String {
     if let (Reading::Flags(Hex(ours)), Reading::Flags(Hex(theirs))) =
         (&difference.expected, &difference.actual)
     {
@@ -161,7 +161,7 @@ pub(super) fn quantity(amount: f64, unit: &str) -> String {
 }
 
 /// `1 frame`, `31,454 frames`.
-pub(super) fn count(number: usize, noun: &str) -> String {
+pub(crate) fn count(number: usize, noun: &str) -> String {
     let plural = if number == 1 { "" } else { "s" };
     format!("{} {noun}{plural}", indicatif::HumanCount(number as u64))
 }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use asheron_physics::quirks::{Quirk, Quirks};
+use asheron_physics::quirks::Quirks;
 use asheron_scenario::State;
 
 use super::likeness::Likeness;
+use super::stand_in::StandIn;
 use super::{Shrinker, Sighting, Smallest};
 use crate::compare::{Divergence, Options, Playback};
 use crate::read::{Case, Provenance, Record};
@@ -19,9 +20,9 @@ const MAX_FAILURES: usize = 10;
 pub(crate) enum Basis {
     /// The build played it. It failed on this many of the cases that it was offered.
     Build { failures: usize },
-    /// `physics` plays it as it played the large one. So does `physics` with this known bug, if
+    /// `physics` plays it as it played the large one. So does `physics` with this bug, if
     /// there is one that gives the trace's state.
-    Trace { stand_in: Option<Quirk> },
+    Trace { stand_in: Option<StandIn> },
     /// It is some frames of a trace that outranks `physics`, in their whole world.
     Excerpt,
 }
@@ -177,14 +178,11 @@ fn with_trace(whole: &Playback, likeness: &Likeness, options: &Options) -> Optio
         still_diverges(&playback).then(|| sighting(&playback, playback.records.len() - 1))
     })?;
     let playback = excerpt(whole, &short.case, with_calls);
-    let stand_in = (!is_evidence).then(|| known_bug(&playback, options));
+    let stand_in = (!is_evidence).then(|| StandIn::find(&playback, whole, options));
     let stand_in = stand_in.flatten();
-
-    let witnesses = [options.allowed].into_iter();
-    let witnesses: Vec<_> = (witnesses.chain(stand_in.map(|q| options.allowed.with(q)))).collect();
     let results = |case: &Arc<Case>| {
-        let play = |&quirks: &Quirks| Some(in_physics(case, quirks, with_calls)?.records);
-        witnesses.iter().map(play).collect::<Option<Vec<_>>>()
+        let ours = in_physics(case, options.allowed, with_calls)?.records;
+        Some((ours, stand_in.map(|bug| bug.play(case, with_calls))))
     };
     let expected = results(&short.case)?;
     let mut smallest = shrinker.shrink(&short.case, |case| {
@@ -233,19 +231,6 @@ fn excerpt(whole: &Playback, case: &Arc<Case>, with_calls: bool) -> Playback {
         records,
         lines: Vec::new(),
     }
-}
-
-/// The quirk with which `physics` agrees with `playback`: to the bit, or else within tolerance.
-fn known_bug(playback: &Playback, options: &Options) -> Option<Quirk> {
-    let verdict = |quirk: Quirk| {
-        let last = playback.records.len() - 1;
-        let with_it = options.allowed.with(quirk);
-        let verdict = with_it.run(|| playback.frame(last, options)).ok()?.verdict;
-        (verdict.exact + verdict.close > 0).then_some((verdict.close, quirk))
-    };
-    let agreeing = Quirk::ALL.iter().copied().filter_map(verdict);
-    let closest = agreeing.min_by_key(|&(close, _)| close);
-    closest.map(|(_, quirk)| quirk)
 }
 
 pub(super) fn in_physics(case: &Arc<Case>, quirks: Quirks, calls: bool) -> Option<Playback> {

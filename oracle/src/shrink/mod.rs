@@ -9,6 +9,7 @@ mod frames;
 mod likeness;
 mod lists;
 mod size;
+mod stand_in;
 mod world;
 
 use std::collections::HashSet;

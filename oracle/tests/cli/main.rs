@@ -9,6 +9,7 @@ mod classify;
 mod conformance;
 mod dat;
 mod detectors;
+mod explaining;
 mod formats;
 mod fresh_vectors;
 mod functions;
