@@ -1,5 +1,5 @@
-# Shorthands. Each is a cargo command, so none needs make.
-.PHONY: check test ci bench bench-oracle blame-score coverage install
+# Shorthands. Each is a cargo command or a script, so none needs make.
+.PHONY: check test ci bench bench-oracle blame-score coverage install fuzz-overnight
 
 check:
 	cargo run --release -- diff --exact
@@ -33,3 +33,7 @@ coverage:
 
 install:
 	cargo install --locked --path oracle
+
+# make fuzz-overnight HOURS=8 LIVE='myport serve'. The script reads such variables from its environment.
+fuzz-overnight:
+	@fuzz/overnight.sh

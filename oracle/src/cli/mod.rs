@@ -7,6 +7,7 @@ mod diff;
 mod explain;
 mod functions;
 mod geometry;
+mod hunt;
 mod ids;
 mod import;
 mod one_frame;
@@ -47,6 +48,7 @@ enum Verb {
     Audit(audit::Args),
     Run(run::Args),
     Vectors(vectors::Args),
+    Hunt(hunt::Args),
     Ids(ids::Args),
     Classify(classify::Args),
     Functions(functions::Args),
@@ -82,6 +84,7 @@ pub fn main() -> ExitCode {
         Verb::Audit(args) => args.run(),
         Verb::Run(args) => args.run(),
         Verb::Vectors(args) => args.run(),
+        Verb::Hunt(args) => args.run(),
         Verb::Ids(args) => args.run(),
         Verb::Classify(args) => args.run(),
         Verb::Functions(args) => args.run(),

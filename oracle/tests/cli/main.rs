@@ -13,6 +13,7 @@ mod explaining;
 mod formats;
 mod fresh_vectors;
 mod functions;
+mod hunting;
 mod quirks;
 mod recording;
 mod shrinking;

@@ -5,14 +5,13 @@ use std::ops::Range;
 use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_scenario::{Hex, Object, State, StatePosition};
 
-use super::motion::offset;
+use super::motion::{DEPARTED, offset};
 use super::replay::Replay;
 use super::{Kind, Symptom};
 use crate::hunt::ids::{self, Scheme};
 use crate::read::Case;
 
-/// In metres: a frame that ends this far from retail's has gone another way.
-const DEPARTED: f32 = 0.01;
+/// In metres.
 const SAME: f32 = 0.001;
 /// How many frames from a departure on have to be reproduced.
 const WINDOW: usize = 6;

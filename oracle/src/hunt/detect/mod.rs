@@ -12,6 +12,7 @@ mod symptom;
 use asheron_physics::quirks::Quirks;
 use asheron_scenario::State;
 
+pub(crate) use motion::parting;
 pub use motion::{Move, hangs, non_finite, stalls};
 pub use symptom::{Kind, Symptom};
 

@@ -14,6 +14,8 @@ const STILL: f32 = 0.001;
 /// Retail's own ladder frees a mover within four.
 const HANG_FRAMES: usize = 6;
 pub(super) const STALL_FRAMES: usize = 5;
+/// In metres: a frame that ends this far from retail's has gone another way.
+pub(super) const DEPARTED: f32 = 0.01;
 const LANDBLOCK_METRES: f32 = 192.0;
 
 /// One frame of a mover, or one record of a capture.
@@ -55,6 +57,11 @@ impl<'a> Move<'a> {
         (level.length() > STILL).then(|| level.normalize())
     }
 
+    /// A frame shorter than a tick leaves the mover's clock where it was.
+    fn ticks(&self) -> bool {
+        self.after.update_time.is_none() || self.after.update_time != self.before.update_time
+    }
+
     fn hang(&self) -> Option<Kind> {
         let flags = flags(self.after)?;
         let falls = self.after.acceleration.is_none_or(|[_, _, z]| z < 0.0);
@@ -88,7 +95,12 @@ pub fn hangs(moves: &[Move<'_>]) -> Vec<Symptom> {
     for (kind, place) in places {
         for run in runs(moves, HANG_FRAMES, |step| step.hang() == Some(kind)) {
             let what = format!("the mover hangs {place} for {} frames", run.len());
-            symptoms.push(Symptom::new(kind, run, what));
+            // At 60 frames a second, the few ticks of retail's own ladder take as many frames.
+            let mut ticks = run.clone().filter(|&index| moves[index].ticks());
+            symptoms.extend(ticks.nth(HANG_FRAMES - 1).map(|shown_by| Symptom {
+                shown_by,
+                ..Symptom::new(kind, run, what)
+            }));
         }
     }
     symptoms
@@ -106,6 +118,12 @@ pub fn non_finite(moves: &[Move<'_>]) -> Option<Symptom> {
         let what = format!("{} is not finite", non_finite_field(step.after)?);
         Some(Symptom::new(Kind::NonFinite, index..index + 1, what))
     })
+}
+
+/// The first frame in which two runs of one scenario are visibly apart.
+pub(crate) fn parting(ours: &[State], theirs: &[State]) -> Option<usize> {
+    let are_apart = |(a, b)| offset(a, b).is_some_and(|way| way.length() > DEPARTED);
+    ours.iter().zip(theirs).position(are_apart)
 }
 
 pub(super) fn non_finite_field(state: &State) -> Option<&'static str> {

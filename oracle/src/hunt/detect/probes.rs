@@ -16,6 +16,8 @@ const DEFAULT_RADIUS: f32 = 0.1;
 const STRETCH: f32 = 1.0;
 /// How far under a floor a mover has to be to have gone through it.
 const DEPTH: f32 = 0.25;
+/// A longer frame is split, and the mover may land and bounce within it unseen.
+const LONGEST_TICK: f64 = 0.2;
 /// One tick, in seconds.
 const FLIGHT: f32 = 0.125;
 
@@ -41,7 +43,10 @@ impl<'a> Prober<'a> {
                     "the sliding normal pins the mover for {} frames, with {metres:.1} m of open way ahead",
                     stall.len()
                 );
-                symptoms.push(Symptom::new(Kind::SlidingNormal, stall, what));
+                symptoms.push(Symptom {
+                    shown_by: index,
+                    ..Symptom::new(Kind::SlidingNormal, stall, what)
+                });
             }
         }
         symptoms
@@ -49,6 +54,10 @@ impl<'a> Prober<'a> {
 
     /// The first fall that starts above a floor and ends under it.
     pub fn fall_through(&mut self, moves: &[Move<'_>]) -> Option<Symptom> {
+        // Such a mover turns as it flies, so a probe along another line has another shape.
+        if self.case.scenario.mover.state.0 & asheron_physics::State::ALIGNPATH.bits() != 0 {
+            return None;
+        }
         let drop = |from: &State, to: &State| offset(from, to).map_or(0.0, |offset| -offset.z);
         let (mut top, mut unchecked) = (0, 0.0);
         for (index, step) in moves.iter().enumerate() {
@@ -57,7 +66,7 @@ impl<'a> Prober<'a> {
             let is_free =
                 flags(step.after).is_some_and(|flags| !flags.contains(Transient::CONTACT));
             let fallen = drop(step.before, step.after);
-            if is_placed || !is_free || fallen <= 0.0 {
+            if is_placed || frame.dt > LONGEST_TICK || !is_free || fallen <= 0.0 {
                 (top, unchecked) = (index + 1, 0.0);
                 continue;
             }

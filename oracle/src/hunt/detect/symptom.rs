@@ -59,6 +59,9 @@ pub struct Symptom {
     pub frame: usize,
     /// How many it lasts.
     pub frames: usize,
+    /// The frame by which it is beyond doubt.
+    #[serde(skip)]
+    pub(crate) shown_by: usize,
     /// What happens, in a sentence.
     pub what: String,
     /// An object that is passed through, then the one that took its key.
@@ -75,6 +78,7 @@ impl Symptom {
             kind,
             frame: frames.start,
             frames: frames.len(),
+            shown_by: frames.end.saturating_sub(1),
             what: what.into(),
             objects: Vec::new(),
             retail_shares: None,

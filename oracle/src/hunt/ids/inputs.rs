@@ -22,7 +22,7 @@ enum Objects {
 }
 
 /// The sets of objects that can be in one table at once.
-pub(crate) fn read_groups(paths: &[PathBuf]) -> Result<Vec<Vec<Entry>>> {
+pub fn read_groups(paths: &[PathBuf]) -> Result<Vec<Vec<Entry>>> {
     let mut groups = vec![Vec::new()];
     for path in paths {
         for source in sources(path)? {

@@ -10,7 +10,7 @@ use std::collections::{HashMap, HashSet};
 use asheron_physics::State;
 use asheron_scenario::{Hex, Object, Setup, WorldFile};
 
-pub(crate) use inputs::read_groups;
+pub use inputs::read_groups;
 pub use scheme::{Collision, Holder, Key, Pieces, Scheme};
 
 use crate::read::Case;

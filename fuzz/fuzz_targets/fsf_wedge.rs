@@ -1,0 +1,7 @@
+//! A mover that hangs in the air.
+
+#![no_main]
+
+use asheron_oracle::hunt::fuzz::{Goal, movement};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| movement(Goal::Fsf, bytes));

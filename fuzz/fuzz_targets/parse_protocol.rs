@@ -1,0 +1,12 @@
+//! The requests that `oracle serve` reads.
+
+#![no_main]
+
+use std::io::{Cursor, sink};
+
+use asheron_oracle::run::{PhysicsBuild, serve};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let requests = Cursor::new(bytes.to_vec());
+    serve(&mut PhysicsBuild::new(false), requests, sink()).expect("a sink takes anything");
+});

@@ -1,0 +1,12 @@
+//! What `--world` takes: worlds, and dumps of cells and gfxobjs.
+
+#![no_main]
+
+use asheron_oracle::read::Atlas;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let file = asheron_fuzz::file(".json", bytes);
+    if let Ok(atlas) = Atlas::new(&[file.to_path_buf()], None) {
+        let _ = atlas.around(&Default::default(), Default::default(), &[]);
+    }
+});

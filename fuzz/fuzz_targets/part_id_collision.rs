@@ -1,0 +1,7 @@
+//! An object that is passed through.
+
+#![no_main]
+
+use asheron_oracle::hunt::fuzz::{Goal, movement};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| movement(Goal::PartId, bytes));

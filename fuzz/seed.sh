@@ -1,0 +1,40 @@
+#!/bin/sh
+# Usage: fuzz/seed.sh [DIR]
+# Fills DIR/TARGET (by default fuzz/corpus/TARGET) with inputs made from corpus/ and fuzz/seeds/.
+set -eu
+cd "$(dirname "$0")/.."
+to=${1:-fuzz/corpus}
+data=corpus/data
+
+mkdir -p "$to"
+cp -R fuzz/seeds/. "$to"
+for target in scenario world trace vectors protocol dat ids; do
+    mkdir -p "$to/parse_$target"
+done
+for target in fsf_wedge sliding_normal_wedge part_id_collision differential; do
+    mkdir -p "$to/$target"
+done
+
+for scenario in "$data"/findings/*.scenario.json; do
+    name=$(basename "$scenario" .scenario.json)
+    cp "$scenario" "$to/parse_scenario/$name"
+    cp "$scenario" "$to/parse_ids/$name"
+    {
+        echo '{"hello": {"protocol": "oracle/1"}}'
+        printf '{"load": %s}\n' "$(tr -d '\n' <"$scenario")"
+        echo '{"set_state": {"m_velocityVector": [0, 4, 4]}}'
+        echo '{"step": {"dt": 0.1, "root_velocity": [0, 4, 0]}}'
+    } >"$to/parse_protocol/$name"
+done
+find "$data" -name '*.world.json' -size -32k -exec cp {} "$to/parse_world" \;
+for trace in "$data"/scenarios/*-01.trace.jsonl.gz; do
+    gzip -dc "$trace" | head -n 6 >"$to/parse_trace/$(basename "$trace" .gz)"
+done
+for vectors in "$data"/vectors/*.jsonl.gz; do
+    gzip -dc "$vectors" | head -n 2 >"$to/parse_vectors/$(basename "$vectors" .gz)"
+done
+{
+    gzip -dc corpus/dat/client_portal.dat.gz
+    printf %s --cell--
+    gzip -dc corpus/dat/client_cell_1.dat.gz
+} >"$to/parse_dat/both"

@@ -1,0 +1,232 @@
+use std::collections::BTreeSet;
+use std::io::{self, IsTerminal};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use asheron_physics::quirks::{Quirk, Quirks};
+use asheron_scenario::WorldFile;
+use clap::ValueEnum;
+use indicatif::{HumanCount, ProgressBar};
+
+use super::diff::seconds;
+use super::geometry::GeometryArgs;
+use super::quirks::QuirkFlag;
+use super::{Format, Status, print, print_json};
+use crate::compare::{Options, Tolerance};
+use crate::hunt::generate::{Generator, starts};
+use crate::hunt::{Baseline, Budget, Folder, Goal, Quarry, Report, Search, Subject, write_summary};
+use crate::read::{Library, Source};
+use crate::run::{Launcher, end_all_processes};
+use crate::{Error, Result};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(60);
+/// How often a log file gets a line of progress.
+const LOG_EVERY: Duration = Duration::from_secs(60);
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Generate cases until a build wedges, loses an object or diverges, and shrink what is found
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  oracle hunt fsf --quirk acdream-no-fsf --first -o found
+  oracle hunt all --live 'myport serve' --time 8h -o found
+  oracle hunt all --live 'myport serve' --from stairs.scenario.json -o found
+  oracle diff found --live 'myport serve'      check a fix")]
+pub struct Args {
+    #[arg(value_enum)]
+    kind: Goal,
+    /// Where findings go. A hunt goes on from what an earlier one left there
+    #[arg(short, long, value_name = "DIR", default_value = "findings")]
+    output: PathBuf,
+    /// Test this command, which speaks the protocol [default: `physics`, with any --quirk]
+    #[arg(long, value_name = "CMD", conflicts_with = "quirk")]
+    live: Option<String>,
+    #[command(flatten)]
+    quirks: QuirkFlag,
+    /// Stop after this long, such as 90, 15m or 8h [default: 60, or none with --cases]
+    #[arg(long, value_name = "SECONDS|8h", value_parser = duration)]
+    time: Option<Duration>,
+    /// Stop after this many new cases
+    #[arg(long, value_name = "N")]
+    cases: Option<u64>,
+    /// Stop at the first new finding
+    #[arg(long)]
+    first: bool,
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Set aside this known bug, which your port keeps on purpose
+    #[arg(long, value_name = "QUIRK", value_parser = super::quirks::parse, value_delimiter = ',')]
+    allow: Vec<Quirk>,
+    /// Set aside the causes in this JSON output of `hunt` or `diff`
+    #[arg(long, value_name = "RESULT")]
+    baseline: Option<PathBuf>,
+    /// Keep the world and the mover of these scenarios, and vary only the movement
+    #[arg(long, value_name = "SCENARIO", num_args = 1..)]
+    from: Vec<PathBuf>,
+    /// First play these: libFuzzer's artifacts or corpus, scenarios, or another hunt's folder
+    #[arg(long, value_name = "PATH", num_args = 1..)]
+    replay: Vec<PathBuf>,
+    /// Count any difference as a divergence, down to the last bit
+    #[arg(long, conflicts_with = "tolerance")]
+    exact: bool,
+    /// What counts as close; see `oracle diff --help`
+    #[arg(long, value_name = "KIND=AMOUNT,...")]
+    tolerance: Option<Tolerance>,
+    /// The longest that a build may take over one frame, or to start
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
+    timeout: Duration,
+    /// How many cases, and so builds, run at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    geometry: GeometryArgs,
+}
+
+fn duration(text: &str) -> Result<Duration, String> {
+    let units = [('s', 1), ('m', 60), ('h', 3600)];
+    let text = text.to_ascii_lowercase();
+    let with_unit = |(unit, factor)| Some((text.strip_suffix(unit)?, factor));
+    let (number, factor) = units.into_iter().find_map(with_unit).unwrap_or((&text, 1));
+    let duration = seconds(number).ok().and_then(|it| it.checked_mul(factor));
+    duration.ok_or_else(|| "expected a time such as 90, 15m or 8h".to_owned())
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<Status> {
+        let budget = Budget {
+            cases: self.cases,
+            time: self.time.or(self.cases.is_none().then_some(DEFAULT_TIME)),
+            until_first: self.first,
+            interrupted: &INTERRUPTED,
+            started: Instant::now(),
+        };
+        let (quarry, generator) = (self.quarry()?, self.generator()?);
+        let baseline = match &self.baseline {
+            Some(path) => Baseline::read(&Source::from_argument(path))?,
+            None => Baseline::default(),
+        };
+        let folder = Folder::open(&self.output)?;
+        ctrlc::set_handler(stop_gently_at_first).map_err(Error::new)?;
+
+        let report = Report::new(self.tested(), self.kind, self.seed);
+        let mut progress = Progress::new();
+        let threads = self.jobs.map_or(0, NonZeroUsize::get);
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        let report = threads.map_err(Error::new)?.install(|| {
+            Search::resume(&quarry, &generator, &folder, &baseline, &budget, report)?
+                .run(&self.replay, |report| progress.show(report))
+        });
+        progress.spinner.finish_and_clear();
+
+        let report = report?;
+        match self.format {
+            Format::Text => print(|out| write_summary(out, &report))?,
+            Format::Json => print_json(&report)?,
+        }
+        Ok(match report.new_findings() {
+            0 => Status::Clean,
+            _ => Status::Found,
+        })
+    }
+
+    fn quarry(&self) -> Result<Quarry> {
+        let subject = match &self.live {
+            Some(line) => Subject::Build(Launcher::live(line, self.timeout)?),
+            None => Subject::Physics(self.quirks.set()),
+        };
+        let options = Options {
+            exact: self.exact,
+            allowed: self.allow.iter().copied().collect(),
+            tolerance: self.tolerance.unwrap_or_default(),
+            ..Options::default()
+        };
+        Ok(Quarry {
+            goal: self.kind,
+            subject,
+            options,
+        })
+    }
+
+    fn generator(&self) -> Result<Generator> {
+        let atlas = self.geometry.atlas()?;
+        if self.from.is_empty() && !atlas.is_empty() {
+            let world = atlas.around(&BTreeSet::new(), WorldFile::default(), &[])?;
+            return Ok(Generator::varying(starts(world.file.clone())?));
+        }
+        let library = Library::default().with_atlas(atlas);
+        let load = |path: &PathBuf| {
+            let name = path.to_str().filter(|_| !path.is_file());
+            let bundled = name.and_then(|name| library.bundled(name));
+            library.load(&bundled.unwrap_or_else(|| Source::from_argument(path)))
+        };
+        let bases = self.from.iter().map(load).collect::<Result<_>>()?;
+        Ok(Generator::varying(bases))
+    }
+
+    fn tested(&self) -> String {
+        let names = |quirks: Quirks| {
+            quirks
+                .iter()
+                .map(Quirk::name)
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
+        let subject = match (&self.live, self.quirks.set()) {
+            (Some(line), _) => format!("the build `{line}`"),
+            (None, Quirks::NONE) => "the oracle's own faithful physics, and no build,".to_owned(),
+            (None, quirks) => format!("the oracle's own physics with {}", names(quirks)),
+        };
+        let kind = match self.kind.to_possible_value() {
+            Some(kind) if self.kind != Goal::All => kind.get_name().to_owned(),
+            _ => "everything".to_owned(),
+        };
+        match self.allow.iter().copied().collect() {
+            Quirks::NONE => format!("{subject} for {kind}"),
+            allowed => format!("{subject} for {kind}, allowing {}", names(allowed)),
+        }
+    }
+}
+
+fn stop_gently_at_first() {
+    if INTERRUPTED.swap(true, Ordering::Relaxed) {
+        end_all_processes(130);
+    }
+}
+
+/// A line that is redrawn on a terminal, and added to a log now and then.
+struct Progress {
+    spinner: ProgressBar,
+    logged: Instant,
+}
+
+impl Progress {
+    fn new() -> Self {
+        Progress {
+            spinner: ProgressBar::new_spinner(),
+            logged: Instant::now(),
+        }
+    }
+
+    fn show(&mut self, report: &Report) {
+        let line = format!(
+            "{:.0} s: {} cases, {} frames, {} branches; findings: {} new, {} in all",
+            report.run.seconds,
+            HumanCount(report.run.cases + report.run.replayed),
+            HumanCount(report.run.frames),
+            HumanCount(report.branches as u64),
+            report.new_findings(),
+            report.findings.len(),
+        );
+        if io::stderr().is_terminal() {
+            self.spinner.set_message(line);
+            self.spinner.tick();
+        } else if self.logged.elapsed() > LOG_EVERY {
+            self.logged = Instant::now();
+            anstream::eprintln!("{line}");
+        }
+    }
+}

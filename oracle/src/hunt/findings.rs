@@ -1,0 +1,150 @@
+//! What a hunt has found. Written as JSON, it is `hunt/1`.
+
+use std::path::PathBuf;
+
+use asheron_scenario::Hex;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::Goal;
+use super::detect::{Kind, Symptom};
+
+/// In the order in which findings are listed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Standing {
+    /// The only one that fails a hunt.
+    New,
+    /// The baseline has the same cause.
+    Baseline,
+    /// An allowed quirk does the same.
+    Allowed,
+    /// Retail does the same.
+    Known,
+    /// An earlier run found it, and its scenario no longer shows it.
+    Fixed,
+}
+
+impl Standing {
+    pub fn of(symptom: &Symptom) -> Self {
+        match (symptom.retail_shares, symptom.allowed) {
+            (Some(true), _) => Standing::Known,
+            (_, true) => Standing::Allowed,
+            _ => Standing::New,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Finding {
+    pub kind: Kind,
+    pub standing: Standing,
+    pub retail_shares: bool,
+    pub scenario: PathBuf,
+    /// The trace that `physics` gives.
+    pub expected: PathBuf,
+    /// What the build made of the scenario, unless it crashed.
+    pub trace: Option<PathBuf>,
+    pub frame: usize,
+    pub what: String,
+    /// An object that is passed through, then the one that took its key.
+    pub lost_objects: Vec<Hex>,
+    /// A quirk or a function: findings of one kind and cause are merged.
+    pub cause: Option<String>,
+    /// As in `result/1`.
+    pub suspects: Vec<Value>,
+    /// Whether the mover ends up somewhere else than in retail, by 1 cm or more.
+    pub moves: bool,
+    /// The size of the scenario.
+    pub objects: usize,
+    pub frames: usize,
+    /// How many cases looked like it.
+    pub hits: u64,
+    /// How many cases had run before the first of them.
+    pub first_case: u64,
+}
+
+impl Finding {
+    /// Of two with one cause, the one that is less in this is kept.
+    pub fn bulk(&self) -> (bool, usize, usize) {
+        (!self.moves, self.objects, self.frames)
+    }
+
+    /// For its files, such as `fsf-acdream-no-fsf`.
+    pub fn name(&self) -> String {
+        match &self.cause {
+            Some(cause) if self.kind != Kind::Crash => {
+                format!("{}-{}", self.kind, cause.replace("::", "-"))
+            }
+            _ if self.retail_shares => format!("{}-retail", self.kind),
+            _ => self.kind.to_string(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "format", rename = "hunt/1")]
+pub struct Report {
+    /// What was under test, in words.
+    pub tested: String,
+    pub kind: Goal,
+    pub seed: u64,
+    #[serde(flatten)]
+    pub run: Effort,
+    /// With the earlier runs in the same folder.
+    pub total: Effort,
+    /// The cases that could not be played, and why the first of them could not.
+    pub skipped: u64,
+    pub skip_reason: Option<String>,
+    /// The outcomes of decisions in `physics` that some case reached.
+    pub branches: usize,
+    pub interrupted: bool,
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Effort {
+    /// Generated ones, the skipped among them.
+    pub cases: u64,
+    /// Saved plans and scenarios that were played again.
+    pub replayed: u64,
+    pub frames: u64,
+    pub seconds: f64,
+}
+
+impl Effort {
+    pub fn plus(self, more: Effort) -> Effort {
+        Effort {
+            cases: self.cases + more.cases,
+            replayed: self.replayed + more.replayed,
+            frames: self.frames + more.frames,
+            seconds: self.seconds + more.seconds,
+        }
+    }
+}
+
+impl Report {
+    pub fn new(tested: String, kind: Goal, seed: u64) -> Self {
+        Report {
+            tested,
+            kind,
+            seed,
+            run: Effort::default(),
+            total: Effort::default(),
+            skipped: 0,
+            skip_reason: None,
+            branches: 0,
+            interrupted: false,
+            findings: Vec::new(),
+        }
+    }
+
+    pub fn count(&self, standing: Standing) -> usize {
+        let all = self.findings.iter();
+        all.filter(|finding| finding.standing == standing).count()
+    }
+
+    pub fn new_findings(&self) -> usize {
+        self.count(Standing::New)
+    }
+}

@@ -1,0 +1,132 @@
+//! A hunt's folder: its findings, the plans worth keeping, and `hunt.json`.
+
+use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::Report;
+use super::generate::Plan;
+use super::pool::Bytes;
+use crate::read::{Case, Library, Source};
+use crate::{Error, Result};
+
+const REPORT: &str = "hunt.json";
+const PLANS: &str = "plans";
+const SCENARIO_ENDING: &str = ".scenario.json";
+
+pub struct Folder {
+    path: PathBuf,
+    /// Two hunts in one folder would overwrite each other's findings.
+    _lock: fs::File,
+}
+
+/// Something that an earlier run left.
+pub(super) enum Saved {
+    Plan(Bytes),
+    Scenario(Box<Case>),
+}
+
+impl Folder {
+    pub fn open(path: &Path) -> Result<Self> {
+        let lock = fs::create_dir_all(path.join(PLANS))
+            .and_then(|()| fs::File::create(path.join(".lock")))
+            .map_err(unwritable(path))?;
+        if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
+            let cause = "another hunt is running in this folder";
+            return Err(Error::new(cause).in_file(path.display()));
+        }
+        Ok(Folder {
+            path: path.to_owned(),
+            _lock: lock,
+        })
+    }
+
+    pub(super) fn plans(&self) -> PathBuf {
+        self.path.join(PLANS)
+    }
+
+    /// The last run's report, with its paths as they are from here.
+    pub(super) fn earlier_report(&self) -> Result<Option<Report>> {
+        let Some(source) = Source::Disk(self.path.join(REPORT)).existing() else {
+            return Ok(None);
+        };
+        let report = serde_json::from_str(&source.read_document()?);
+        let mut report: Report = report.map_err(|error| Error::json(&error, 1).in_file(&source))?;
+        for finding in &mut report.findings {
+            let paths = [&mut finding.scenario, &mut finding.expected];
+            for path in finding.trace.iter_mut().chain(paths) {
+                let written = path.to_string_lossy().into_owned();
+                *path = self
+                    .path
+                    .join(written.rsplit(['/', '\\']).next().unwrap_or_default());
+            }
+        }
+        Ok(Some(report))
+    }
+
+    pub(super) fn save_report(&self, report: &Report) -> Result<()> {
+        let json = serde_json::to_vec_pretty(report).map_err(Error::new)?;
+        write(&self.path.join(REPORT), &json)
+    }
+
+    pub(super) fn save_plan(&self, plan: &[u8]) -> Result<()> {
+        write(&self.plans().join(digest(plan)), plan)
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+}
+
+/// The scenarios and plans under a path. A plan is a file with no extension, as libFuzzer's are.
+pub(super) fn find_saved(path: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in WalkDir::new(path).sort_by_file_name() {
+        let entry = entry.map_err(Error::new)?;
+        let is_plan = !entry.file_name().to_string_lossy().contains('.');
+        let is_wanted = entry.depth() == 0 || is_plan || is_scenario(entry.path());
+        if is_wanted && !entry.path().is_dir() {
+            files.push(entry.into_path());
+        }
+    }
+    Ok(files)
+}
+
+fn is_scenario(path: &Path) -> bool {
+    let name = path.to_string_lossy().to_ascii_lowercase();
+    name.ends_with(SCENARIO_ENDING)
+}
+
+pub(super) fn load_saved(path: &Path) -> Result<Saved> {
+    if is_scenario(path) {
+        let case = Library::default().load(&Source::Disk(path.to_owned()))?;
+        return Ok(Saved::Scenario(Box::new(case)));
+    }
+    let mut plan = Vec::new();
+    fs::File::open(path)
+        .and_then(|file| file.take(Plan::BYTES as u64).read_to_end(&mut plan))
+        .map_err(|error| {
+            Error::new(format_args!("cannot be read: {error}")).in_file(path.display())
+        })?;
+    Ok(Saved::Plan(plan))
+}
+
+pub(super) fn digest(bytes: &[u8]) -> String {
+    let mut hasher = DefaultHasher::new();
+    bytes.hash(&mut hasher);
+    format!("{:016x}", hasher.finish())
+}
+
+/// All or nothing, so that a hunt that is killed leaves whole files.
+fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let partial = path.with_file_name(".partial");
+    let written = fs::write(&partial, bytes).and_then(|()| fs::rename(&partial, path));
+    written.map_err(unwritable(path))
+}
+
+fn unwritable(path: &Path) -> impl FnOnce(io::Error) -> Error {
+    move |error| Error::new(format_args!("cannot be written: {error}")).in_file(path.display())
+}

@@ -1,0 +1,119 @@
+//! The model of a case: a fixed row of dials, so that one byte changes one thing.
+
+use arbitrary::{Arbitrary, Unstructured};
+
+/// One byte of a plan. At 0 it gives the most ordinary choice.
+#[derive(Arbitrary, Clone, Copy, Debug)]
+pub(super) struct Dial(u8);
+
+impl Dial {
+    /// To the millimetre, so that a finding is easy to read.
+    pub fn between(self, first: f32, last: f32) -> f32 {
+        let share = f32::from(self.0) / f32::from(u8::MAX);
+        ((first + (last - first) * share) * 1000.0).round() / 1000.0
+    }
+
+    /// List a choice twice to make it twice as likely.
+    pub fn pick<T: Copy>(self, choices: &[T]) -> T {
+        choices[self.index(choices.len())]
+    }
+
+    pub fn index(self, length: usize) -> usize {
+        usize::from(self.0) * length / 256
+    }
+
+    pub fn one_in(self, times: usize) -> bool {
+        self.index(times) == times - 1
+    }
+
+    /// Exactly 0 half of the time, since wedges need things square-on; otherwise up to `most`
+    /// either way.
+    pub fn skew(self, most: f32) -> f32 {
+        match self.0.checked_sub(128) {
+            None => 0.0,
+            Some(upper) => Dial(upper * 2).between(-most, most),
+        }
+    }
+
+    pub fn byte(self) -> u8 {
+        self.0
+    }
+}
+
+/// A world, a mover and its input, before they are built. Any bytes make a valid one.
+#[derive(Arbitrary, Clone, Debug)]
+pub struct Plan {
+    pub(super) props: [Prop; 4],
+    pub(super) prop_count: Dial,
+    pub(super) ground: Ground,
+    pub(super) mover: Body,
+    pub(super) pace: Dial,
+    pub(super) jitter: Dial,
+    pub(super) strokes: [Stroke; 5],
+    pub(super) stroke_count: Dial,
+    /// Which of the user's scenarios to start from, and how much of it to keep.
+    pub(super) base: [Dial; 2],
+    pub(super) kept: Dial,
+}
+
+impl Plan {
+    /// How many bytes a plan reads. Missing ones count as 0.
+    pub const BYTES: usize = size_of::<Plan>();
+
+    pub fn from_bytes(bytes: &[u8]) -> Self {
+        Plan::arbitrary(&mut Unstructured::new(bytes)).expect("dials never run out")
+    }
+}
+
+/// Something in the mover's way.
+#[derive(Arbitrary, Clone, Copy, Debug)]
+pub(super) struct Prop {
+    pub kind: Dial,
+    pub id_class: Dial,
+    pub id_serial: Dial,
+    pub ahead: Dial,
+    pub aside: Dial,
+    pub yaw: Dial,
+    pub width: Dial,
+    pub depth: Dial,
+    pub height: Dial,
+    pub angle: Dial,
+    pub count: Dial,
+    pub variant: Dial,
+    pub state: Dial,
+    pub scale: Dial,
+}
+
+#[derive(Arbitrary, Clone, Copy, Debug)]
+pub(super) struct Ground {
+    pub kind: Dial,
+    pub place: Dial,
+    pub lane: Dial,
+    pub turn: Dial,
+    pub slope: Dial,
+    pub detail: Dial,
+    pub width: Dial,
+    pub height: Dial,
+}
+
+#[derive(Arbitrary, Clone, Copy, Debug)]
+pub(super) struct Body {
+    pub shape: Dial,
+    pub role: Dial,
+    pub scale: Dial,
+    pub drop: Dial,
+    pub bounce: Dial,
+    pub habits: Dial,
+}
+
+/// Some frames of one input.
+#[derive(Arbitrary, Clone, Copy, Debug)]
+pub(super) struct Stroke {
+    pub action: Dial,
+    pub frames: Dial,
+    pub heading: Dial,
+    pub speed: Dial,
+    pub lift: Dial,
+    pub hitch: Dial,
+    pub command: Dial,
+}

@@ -1,0 +1,103 @@
+//! A hunt's report for the terminal, or for the morning.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use anstyle::{AnsiColor, Style};
+use indicatif::{HumanCount, HumanDuration};
+
+use super::Report;
+use super::findings::{Finding, Standing};
+
+const BOLD: Style = Style::new().bold();
+const RED: Style = AnsiColor::Red.on_default().bold();
+const GREEN: Style = AnsiColor::Green.on_default().bold();
+
+pub fn write_summary(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+    writeln!(out, "{BOLD}Tested {}{BOLD:#}", report.tested)?;
+    write_effort(out, report)?;
+    for finding in &report.findings {
+        write_finding(out, finding)?;
+    }
+    let aside = match report.findings.len() - report.new_findings() {
+        0 => String::new(),
+        others => format!(" ({others} set aside)"),
+    };
+    match report.new_findings() {
+        0 => writeln!(out, "\n{GREEN}✓ nothing new was found{GREEN:#}{aside}"),
+        1 => writeln!(out, "\n{RED}✗ 1 new finding{RED:#}{aside}"),
+        several => writeln!(out, "\n{RED}✗ {several} new findings{RED:#}{aside}"),
+    }
+}
+
+fn write_effort(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+    let time = |seconds| HumanDuration(Duration::try_from_secs_f64(seconds).unwrap_or_default());
+    let mut efforts = vec![("this run", report.run)];
+    if report.total.seconds > report.run.seconds {
+        efforts.push(("all runs", report.total));
+    }
+    for (label, effort) in efforts {
+        writeln!(
+            out,
+            "  {label}: {} new cases and {} saved ones, {} frames, in {} ({} frames a second)",
+            HumanCount(effort.cases),
+            HumanCount(effort.replayed),
+            HumanCount(effort.frames),
+            time(effort.seconds),
+            HumanCount((effort.frames as f64 / effort.seconds) as u64),
+        )?;
+    }
+    let branches = HumanCount(report.branches as u64);
+    writeln!(
+        out,
+        "  seed {}; {branches} branches of `physics` reached",
+        report.seed
+    )?;
+    if let Some(reason) = &report.skip_reason {
+        let skipped = HumanCount(report.skipped);
+        writeln!(
+            out,
+            "  {skipped} cases were skipped, the first because: {reason}"
+        )?;
+    }
+    if report.interrupted {
+        writeln!(out, "  interrupted; the same command goes on from here")?;
+    }
+    Ok(())
+}
+
+fn write_finding(out: &mut dyn Write, finding: &Finding) -> io::Result<()> {
+    let (mark, style, standing) = match finding.standing {
+        Standing::New => ('✗', RED, "new"),
+        Standing::Baseline => ('·', BOLD, "in the baseline"),
+        Standing::Allowed => ('·', BOLD, "allowed"),
+        Standing::Known => ('·', BOLD, "known: retail does the same"),
+        Standing::Fixed => ('✓', GREEN, "fixed"),
+    };
+    let Finding {
+        kind, frame, what, ..
+    } = finding;
+    writeln!(out, "\n{style}{mark} {kind}{style:#}  {standing}")?;
+    writeln!(out, "  From frame {frame}, {what}.")?;
+    if let Some(suspect) = finding.suspects.first() {
+        let words = ["function", "address", "quirk"].map(|field| suspect[field].as_str());
+        let words: Vec<_> = words.into_iter().flatten().collect();
+        writeln!(out, "  Suspect   {}", words.join("  "))?;
+    }
+    writeln!(
+        out,
+        "  Scenario  {}  (objects: {}, frames: {}, cases like it: {})",
+        finding.scenario.display(),
+        finding.objects,
+        finding.frames,
+        HumanCount(finding.hits)
+    )?;
+    match finding
+        .trace
+        .as_ref()
+        .filter(|_| finding.standing == Standing::New)
+    {
+        Some(trace) => writeln!(out, "  More      oracle explain {}", trace.display()),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,251 @@
+//! `oracle hunt`, its generator, and the findings that were kept.
+
+use std::fs;
+
+use asheron_oracle::hunt::generate::{Generator, Plan};
+use asheron_physics::Transient;
+use asheron_scenario::{Stage, State};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::Value;
+
+use crate::builds::example;
+use crate::support::{ORACLE, Sandbox, scenario, workspace};
+
+/// The `hunt/1` of a hunt into `found` that must end with `status`.
+#[track_caller]
+fn hunt(sandbox: &Sandbox, arguments: &[&str], status: i32) -> Value {
+    let run = sandbox.oracle(&[&["hunt", "-o", "found", "--format", "json"], arguments].concat());
+    serde_json::from_str(&run.expect(status, &[]).stdout).unwrap()
+}
+
+fn first(sandbox: &Sandbox, kind: &str, subject: &[&str]) -> Value {
+    let arguments = [&[kind, "--first", "--cases", "5000"], subject].concat();
+    hunt(sandbox, &arguments, 1)["findings"][0].clone()
+}
+
+fn serving(quirk: &str) -> String {
+    format!("\"{ORACLE}\" serve --no-calls --quirk {quirk}")
+}
+
+fn plans() -> impl Strategy<Value = Plan> {
+    let bytes = proptest::collection::vec(any::<u8>(), 0..=2 * Plan::BYTES);
+    bytes.prop_map(|bytes| Plan::from_bytes(&bytes))
+}
+
+proptest! {
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn any_plan_makes_a_case_that_plays_and_can_be_written(plan in plans()) {
+        let case = Generator::default().case(&plan).unwrap();
+        let mut stage = Stage::new(&case.world.geometry, &case.world.file, &case.scenario).unwrap();
+        for frame in &case.scenario.frames {
+            prop_assert!(stage.play(frame).is_ok());
+        }
+        let written = serde_json::to_string(&case.self_contained()).unwrap();
+        prop_assert_eq!(case.self_contained(), serde_json::from_str(&written).unwrap());
+    }
+}
+
+#[test]
+fn most_cases_meet_more_than_the_ground_that_they_start_on() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut meets = || {
+        let bytes: Vec<u8> = (0..Plan::BYTES).map(|_| rng.u8(..)).collect();
+        let case = Generator::default()
+            .case(&Plan::from_bytes(&bytes))
+            .unwrap();
+        let stage = Stage::new(&case.world.geometry, &case.world.file, &case.scenario);
+        let mut stage = stage.unwrap();
+        let states = case.scenario.frames.iter().map(|frame| {
+            stage.play(frame).unwrap();
+            stage.state()
+        });
+        // The first frames only drop the mover onto the ground.
+        let states: Vec<_> = states.skip(2).collect();
+        let is_blocked = |state: &State| {
+            let flags = Transient::from_bits_retain(state.transient_state.unwrap().0);
+            flags.contains(Transient::SLIDING)
+        };
+        // A step up or a ramp blocks nothing, but gives another contact plane.
+        let has_moved_on = |state: &State| state.contact_plane != states[0].contact_plane;
+        states[1..]
+            .iter()
+            .any(|state| is_blocked(state) || has_moved_on(state))
+    };
+    let colliding = (0..3000).filter(|_| meets()).count();
+    assert!(colliding >= 2400, "{colliding} of 3000");
+}
+
+#[test]
+fn the_four_bugs_are_found_and_shrunk_and_retail_has_none_of_them() {
+    for (kind, quirk) in [
+        ("fsf", "acdream-no-fsf"),
+        ("sliding-normal", "acdream-bsp-sliding-normal"),
+        ("part-id", "acdream-part-id-256"),
+        ("part-id", "acdream-shape-id-offset"),
+    ] {
+        let sandbox = Sandbox::new();
+        let finding = first(&sandbox, kind, &["--quirk", quirk]);
+        assert_eq!(finding["kind"], kind);
+        assert_eq!(finding["retail_shares"], false);
+        assert_eq!(finding["moves"], true);
+        assert!(finding["objects"].as_u64() <= Some(3), "{finding}");
+        assert!(finding["frames"].as_u64() <= Some(40), "{finding}");
+
+        let scenario = finding["scenario"].as_str().unwrap();
+        let symptoms = |result: Value| result["inputs"][0]["checks"][0]["symptoms"].to_string();
+        let broken = sandbox.diff(&[scenario, "--live", &serving(quirk)], 1);
+        assert!(symptoms(broken).contains(kind));
+        let fixed = sandbox.diff(&["found", "--live", &format!("\"{ORACLE}\" serve")], 0);
+        assert_eq!(symptoms(fixed), "[]");
+    }
+}
+
+#[test]
+fn a_live_build_is_hunted_then_set_aside_then_seen_to_be_fixed() {
+    let sandbox = Sandbox::new();
+    let build = serving("acdream-bsp-sliding-normal");
+    let finding = first(&sandbox, "sliding-normal", &["--live", &build]);
+    assert_eq!(finding["standing"], "new");
+    fs::copy(sandbox.path("found/hunt.json"), sandbox.path("base.json")).unwrap();
+
+    let again = |flags: &[&str], status| {
+        let report = hunt(
+            &sandbox,
+            &[&["sliding-normal", "--cases", "0"], flags].concat(),
+            status,
+        );
+        let mut findings = report["findings"].as_array().unwrap().iter();
+        let same = findings.find(|it| it["scenario"] == finding["scenario"]);
+        same.unwrap()["standing"].clone()
+    };
+    assert_eq!(again(&["--live", &build], 1), "new");
+    assert_eq!(
+        again(&["--live", &build, "--baseline", "base.json"], 0),
+        "baseline"
+    );
+    assert_eq!(
+        again(
+            &["--live", &build, "--allow", "acdream-bsp-sliding-normal"],
+            0
+        ),
+        "allowed"
+    );
+    assert_eq!(again(&[], 0), "fixed");
+}
+
+#[test]
+fn a_seed_gives_the_same_findings_on_any_number_of_cores_and_a_second_run_goes_on() {
+    let arguments = [
+        "fsf",
+        "--quirk",
+        "acdream-no-fsf",
+        "--seed",
+        "7",
+        "--cases",
+        "150",
+    ];
+    let [one, three] = ["1", "3"].map(|jobs| {
+        let sandbox = Sandbox::new();
+        let report = hunt(&sandbox, &[&arguments[..], &["-j", jobs]].concat(), 1);
+        let path = sandbox.path(report["findings"][0]["scenario"].as_str().unwrap());
+        (fs::read(path).unwrap(), report, sandbox)
+    });
+    assert_eq!(one.0, three.0);
+    for field in ["cases", "frames", "branches", "findings"] {
+        assert_eq!(one.1[field], three.1[field]);
+    }
+    let resumed = hunt(&one.2, &arguments, 1);
+    assert_eq!(resumed["total"]["cases"], 300);
+    assert!(resumed["branches"].as_u64() >= one.1["branches"].as_u64());
+}
+
+#[test]
+fn the_faithful_physics_has_only_retails_own_wedges() {
+    let report = hunt(&Sandbox::new(), &["all", "--cases", "2500"], 0);
+    assert_eq!(report["skipped"], 0);
+    let findings = report["findings"].as_array().unwrap();
+    assert!(findings.iter().any(|it| it["kind"] == "steep-slope"));
+    for finding in findings {
+        assert_eq!(finding["standing"], "known");
+        assert!(
+            ["steep-slope", "sliding-normal", "fsf"].contains(&finding["kind"].as_str().unwrap())
+        );
+    }
+}
+
+#[test]
+fn a_users_scenario_or_world_is_kept_and_only_the_movement_varies() {
+    for flag in ["--from", "--world"] {
+        let sandbox = Sandbox::new();
+        sandbox.write("own.json", scenario("stairs-continuous-01").to_string());
+        let finding = first(
+            &sandbox,
+            "part-id",
+            &["--quirk", "acdream-part-id-256", flag, "own.json"],
+        );
+        assert!(finding["what"].as_str().unwrap().contains("F6822"));
+    }
+}
+
+#[test]
+fn a_hunt_outlives_a_crashing_build_and_refuses_one_that_never_runs() {
+    let sandbox = Sandbox::new();
+    let build = format!("{} crash \"{ORACLE}\" serve", example("misbehave"));
+    let report = hunt(&sandbox, &["all", "--live", &build, "--cases", "3"], 1);
+    assert_eq!(report["cases"], 3);
+    let finding = &report["findings"][0];
+    assert_eq!(finding["kind"], "crash");
+    assert!(finding["what"].to_string().contains("NullReference"));
+
+    let absent = ["hunt", "all", "--live", "no-such-port", "-o", "other"];
+    let phrases = ["nothing was checked", "no-such-port"];
+    sandbox.oracle(&absent).expect(2, &phrases);
+}
+
+#[test]
+fn a_libfuzzer_artifact_is_triaged() {
+    let sandbox = Sandbox::new();
+    sandbox.write("crash-da39", []);
+    let quirk = ["--quirk", "holtburger-no-step-up"];
+    let arguments = [
+        &["divergence", "--cases", "0", "--replay", "crash-da39"],
+        &quirk[..],
+    ];
+    let report = hunt(&sandbox, &arguments.concat(), 1);
+    assert!(report["findings"][0]["frames"].as_u64() <= Some(3));
+}
+
+/// Each is named after its kind and its quirk.
+#[test]
+fn every_kept_finding_still_shows_with_its_quirk() {
+    let folder = workspace().join("corpus/data/findings");
+    let mut replayed = 0;
+    for entry in fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path().display().to_string();
+        let Some(stem) = path.strip_suffix(".scenario.json") else {
+            continue;
+        };
+        let name = stem.rsplit(['/', '\\']).next().unwrap();
+        let kinds = [
+            "fsf",
+            "sliding-normal",
+            "part-id",
+            "divergence",
+            "steep-slope",
+        ];
+        let kind = kinds.iter().find(|kind| name.starts_with(**kind)).unwrap();
+        let mut arguments = vec!["all", "--cases", "0", "--replay", &path];
+        let quirk = &name[kind.len() + 1..];
+        if quirk != "retail" {
+            arguments.extend(["--quirk", quirk]);
+        }
+        let report = hunt(&Sandbox::new(), &arguments, (quirk != "retail").into());
+        let mut findings = report["findings"].as_array().unwrap().iter();
+        assert!(findings.any(|it| it["kind"] == *kind), "{name}");
+        replayed += 1;
+    }
+    assert!(replayed >= 7);
+}
