@@ -251,6 +251,24 @@ fn an_object_that_moves_starts_another_scenario() {
 }
 
 #[test]
+fn a_quirk_in_the_client_is_named() {
+    for (scenario, quirk) in [
+        ("crowd-jump-04", "acdream-no-fsf"),
+        ("ledge-02", "ace-edge-slide-order"),
+    ] {
+        let session = Session::of(scenario, quirk.parse::<Quirk>().unwrap().into());
+        for build in BUILDS {
+            let (sandbox, _) = record(&session, build, &["ticks"]);
+            import(&sandbox);
+            for input in ["run", "run.log"] {
+                let result = sandbox.diff(&[input, "--world", "world.json"], 1);
+                assert_eq!(result["suspects"][0]["quirk"], quirk);
+            }
+        }
+    }
+}
+
+#[test]
 fn a_quirk_in_a_recorded_function_fails_its_vectors() {
     let session = Session::of(
         "friction-01",
