@@ -1,7 +1,7 @@
 //! The physics of the Asheron's Call retail client, build 11.4186, function by function and bit
 //! for bit.
 //!
-//! Build a [`Geometry`] once, make any number of [`World`]s on it, add objects, and step them:
+//! Build a [`geometry::Geometry`] once, make [`World`]s on it, add objects, and step them:
 //!
 //! ```
 //! use asheron_physics::geometry::{Geometry, Landblock, Setup};

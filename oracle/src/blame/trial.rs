@@ -33,12 +33,27 @@ pub(super) struct Result {
 impl Study<'_> {
     /// `None` if the probe sent `physics` spinning or out of bounds.
     pub fn trial(&self, at: At, reach: Reach, probe: &mut Probe, fuel: u64) -> Option<Result> {
+        self.trial_on(at, reach, probe, fuel, true)
+    }
+
+    fn trial_on(
+        &self,
+        at: At,
+        reach: Reach,
+        probe: &mut Probe,
+        fuel: u64,
+        shares_a_stage: bool,
+    ) -> Option<Result> {
         let film = &self.films[at.film];
         let calls = &self.shot(at).calls;
         if calls.is_some() {
             *probe = std::mem::take(probe).recording(film.reel.listed.iter().copied());
         }
         let state = self.quirks.run(|| match reach {
+            Reach::Frame if !shares_a_stage => {
+                let mut stage = film.set_up()?;
+                probe.try_run(fuel, || self.play_from_snapshot(&mut stage, at))?
+            }
             Reach::Frame => self.on_a_stage(at.film, |stage| {
                 probe.try_run(fuel, || self.play_from_snapshot(stage, at))
             })?,
@@ -67,7 +82,8 @@ impl Study<'_> {
     }
 
     pub fn switched(&self, at: At, reach: Reach, switch: Switch, fuel: u64) -> Fit {
-        let result = self.trial(at, reach, &mut Probe::new().switching(switch), fuel);
+        let mut probe = Probe::new().switching(switch);
+        let result = self.trial_on(at, reach, &mut probe, fuel, !can_spoil_a_stage(switch));
         result.map_or(Fit::HOPELESS, |result| result.fit)
     }
 
@@ -93,6 +109,13 @@ impl Study<'_> {
         stage.restore(&self.takes[at.film][first].before);
         play(film, stage, first, at.shot)
     }
+}
+
+/// A slip in the keeping of the cells' lists can add or drop other objects, which no snapshot puts
+/// right. A later trial on that stage would then depend on which thread had it before.
+fn can_spoil_a_stage(switch: Switch) -> bool {
+    let file = &switch.site.function().file;
+    file.ends_with("contents.rs") || file.ends_with("shadows.rs")
 }
 
 fn rebuild(film: &Film<'_>) -> Option<Stage> {

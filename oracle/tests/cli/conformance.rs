@@ -56,7 +56,8 @@ fn a_sound_32_bit_port_raises_no_alarm() {
 
 #[test]
 fn every_faulty_build_diverges() {
-    let result = Sandbox::new().diff(&[text(&workspace().join("corpus/faults"))], 1);
+    let faults = workspace().join("corpus/faults");
+    let result = Sandbox::new().diff(&[text(&faults), "--no-blame"], 1);
     let inputs = result["inputs"].as_array().unwrap();
     assert_eq!(inputs.len(), 16);
     for input in inputs {
