@@ -6,7 +6,7 @@
 //! ```
 //! use asheron_physics::geometry::{Geometry, Landblock, Setup};
 //! use asheron_physics::glam::Vec3;
-//! use asheron_physics::{CellId, Handle, Object, Position, RootMotion, World};
+//! use asheron_physics::{CellId, Handle, Object, Position, RootMotion, WeenieFlags, World};
 //!
 //! let mut geometry = Geometry::builder();
 //! geometry.add_landblock(CellId(0xA9B4_0000), &Landblock::level(20.0))?;
@@ -14,11 +14,11 @@
 //! let mut world = World::new(&geometry.build());
 //!
 //! let start = Position::new(CellId(0xA9B4_0001), Vec3::new(12.0, 12.0, 20.5));
-//! let player = world.add_object(&Object::new(0x5000_0001, 0x0200_0001, start))?;
+//! let player = world.add_object(&Object::creature(1, 0x0200_0001, start, WeenieFlags::CREATURE))?;
 //! world.set_player(Some(player));
 //!
 //! let mut walk = |_: Handle, root: &mut RootMotion| root.apply(Vec3::Y * 3.12, Vec3::ZERO);
-//! for frame in 1..=60 {
+//! for frame in 1..=80 {
 //!     world.set_time(f64::from(frame) * 0.04);
 //!     world.use_time(&mut walk)?;
 //! }

@@ -1,6 +1,6 @@
 //! Slips that bring one diverged frame nearer to the other side's state.
 
-use asheron_physics::probe::{Alteration, Domain, Hit, Probe, Site, SiteKind, Switch};
+use asheron_physics::probe::{Alteration, Domain, Hit, Site, SiteKind, Switch};
 use asheron_scenario::State;
 use rayon::prelude::*;
 
@@ -194,8 +194,8 @@ impl Closeup {
         const STEPS: usize = 4;
         let theirs = &study.shot(self.at).theirs;
         let residual = |factor: f64| {
-            let mut probe = Probe::new().switching(site.always(Alteration::Scale(factor)));
-            let result = study.trial(self.at, self.reach, &mut probe, self.fuel())?;
+            let switch = site.always(Alteration::Scale(factor));
+            let result = study.trial_of(self.at, self.reach, switch, self.fuel())?;
             Some(residual(&result.state, theirs))
         };
         let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();

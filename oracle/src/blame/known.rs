@@ -1,6 +1,6 @@
 //! The known bugs: which of them reproduce the diverged frames.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use asheron_physics::quirks::{Quirk, Quirks};
 use rayon::prelude::*;
@@ -93,10 +93,31 @@ pub(super) fn find_quirks(study: &mut Study<'_>) -> Vec<Finding> {
         }
         break;
     }
-    found
-        .into_iter()
-        .filter_map(|quirk| confirm(study, quirk))
-        .collect()
+    let confirmed = found.into_iter().filter_map(|quirk| confirm(study, quirk));
+    let mut findings: Vec<Finding> = confirmed.collect();
+    place_the_rest(study, &mut findings);
+    findings
+}
+
+/// A frame may agree under the quirks and need no one of them, as when either of two mends it. It
+/// goes with the quirk that shows nearest to it.
+fn place_the_rest(study: &Study<'_>, findings: &mut [Finding]) {
+    let placed: BTreeSet<At> = findings
+        .iter()
+        .flat_map(|found| found.frames.clone())
+        .collect();
+    let is_left = |at: &At| study.is_asked(*at) && study.take(*at).agrees && !placed.contains(at);
+    for at in study.frames().filter(is_left) {
+        let gap = |found: &Finding| {
+            let in_film = found.frames.iter().filter(|other| other.film == at.film);
+            in_film.map(|other| other.shot.abs_diff(at.shot)).min()
+        };
+        let near = findings.iter_mut().filter(|found| gap(found).is_some());
+        if let Some(nearest) = near.min_by_key(|found| gap(found)) {
+            nearest.frames.push(at);
+            nearest.fits.push(study.take(at).fit);
+        }
+    }
 }
 
 /// Whether a weak trace, now that a quirk lets it be followed further, diverges further on.

@@ -10,6 +10,14 @@ use crate::run::recorded_calls;
 
 /// A trace with too little state to restart from may show an error some frames late.
 const RUN_UP: usize = 3;
+/// A slip in these can damage the cells' lists of objects, which no snapshot puts right.
+const LIST_KEEPERS: [&str; 5] = [
+    "cells/contents.rs",
+    "object/shadows.rs",
+    "object/commit.rs",
+    "object/placement.rs",
+    "object/world_entry.rs",
+];
 
 /// How much is run again under the probe. Each costs more than the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,16 +41,16 @@ pub(super) struct Result {
 impl Study<'_> {
     /// `None` if the probe sent `physics` spinning or out of bounds.
     pub fn trial(&self, at: At, reach: Reach, probe: &mut Probe, fuel: u64) -> Option<Result> {
-        self.trial_on(at, reach, probe, fuel, true)
+        self.run(at, reach, probe, fuel, false)
     }
 
-    fn trial_on(
+    fn run(
         &self,
         at: At,
         reach: Reach,
         probe: &mut Probe,
         fuel: u64,
-        shares_a_stage: bool,
+        spoils_stage: bool,
     ) -> Option<Result> {
         let film = &self.films[at.film];
         let calls = &self.shot(at).calls;
@@ -50,7 +58,7 @@ impl Study<'_> {
             *probe = std::mem::take(probe).recording(film.reel.listed.iter().copied());
         }
         let state = self.quirks.run(|| match reach {
-            Reach::Frame if !shares_a_stage => {
+            Reach::Frame if spoils_stage => {
                 let mut stage = film.set_up()?;
                 probe.try_run(fuel, || self.play_from_snapshot(&mut stage, at))?
             }
@@ -82,9 +90,20 @@ impl Study<'_> {
     }
 
     pub fn switched(&self, at: At, reach: Reach, switch: Switch, fuel: u64) -> Fit {
-        let mut probe = Probe::new().switching(switch);
-        let result = self.trial_on(at, reach, &mut probe, fuel, !can_spoil_a_stage(switch));
+        let result = self.trial_of(at, reach, switch, fuel);
         result.map_or(Fit::HOPELESS, |result| result.fit)
+    }
+
+    pub fn trial_of(&self, at: At, reach: Reach, switch: Switch, fuel: u64) -> Option<Result> {
+        let file = &switch.site.function().file;
+        let spoils_stage = LIST_KEEPERS.iter().any(|keeper| file.ends_with(keeper));
+        self.run(
+            at,
+            reach,
+            &mut Probe::new().switching(switch),
+            fuel,
+            spoils_stage,
+        )
     }
 
     /// Lends `work` a stage of the film. If it gives `None`, the stage is taken to be broken.
@@ -109,13 +128,6 @@ impl Study<'_> {
         stage.restore(&self.takes[at.film][first].before);
         play(film, stage, first, at.shot)
     }
-}
-
-/// A slip in the keeping of the cells' lists can add or drop other objects, which no snapshot puts
-/// right. A later trial on that stage would then depend on which thread had it before.
-fn can_spoil_a_stage(switch: Switch) -> bool {
-    let file = &switch.site.function().file;
-    file.ends_with("contents.rs") || file.ends_with("shadows.rs")
 }
 
 fn rebuild(film: &Film<'_>) -> Option<Stage> {

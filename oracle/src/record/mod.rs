@@ -1,6 +1,6 @@
 //! Recording the retail client: the cdb script that does it, and what its log holds.
 //!
-//! A script prints records, each a few words and some dumps of memory. A [`shape::Shape`] says both
+//! A script prints records, each a few words and some dumps of memory. A `Shape` says both
 //! what the script must dump and how to read the dump back, so the two cannot drift apart.
 
 mod calls;
