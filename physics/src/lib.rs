@@ -14,7 +14,7 @@
 //! let mut world = World::new(&geometry.build());
 //!
 //! let start = Position::new(CellId(0xA9B4_0001), Vec3::new(12.0, 12.0, 20.5));
-//! let player = world.add_object(&Object::creature(1, 0x0200_0001, start, WeenieFlags::CREATURE))?;
+//! let player = world.enter_world(&Object::creature(1, 0x0200_0001, start, WeenieFlags::CREATURE))?;
 //! world.set_player(Some(player));
 //!
 //! let mut walk = |_: Handle, root: &mut RootMotion| root.apply(Vec3::Y * 3.12, Vec3::ZERO);
