@@ -25,11 +25,10 @@ blame-score:
 	cargo run --release -p asheron-oracle --example score_blame -- $(MUTANTS)
 
 # Needs cargo-llvm-cov, and LLVM tools of rustc's version: rustup's llvm-tools, or LLVM_COV and LLVM_PROFDATA.
-# The tests of connected builds are left out: they run examples, which cargo-llvm-cov does not build.
+# It measures the build that a port ships, without probes and quirks.
 coverage:
-	cargo llvm-cov clean --workspace
-	cargo llvm-cov --workspace --no-report -- --skip builds::
-	cargo llvm-cov report -p asheron-physics --ignore-filename-regex 'physics.macros' --fail-under-lines 95
+	cargo llvm-cov -p asheron-physics -p asheron-scenario --ignore-filename-regex 'physics.macros|oracle|corpus' \
+		--summary-only --fail-under-lines 95
 
 install:
 	cargo install --locked --path oracle
