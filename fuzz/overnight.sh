@@ -88,7 +88,7 @@ while [ "$laps" -gt 0 ] && [ -z "$interrupted" ]; do
     echo "oracle hunt, for $((lap * 2 / 5)) s" >&2
     hunt --time "$((lap * 2 / 5 + 1))"
     for target in $movers; do
-        [ -n "$interrupted" ] || fuzz "$target" $((lap / 10)) "$out/findings/plans" -max_len=256 -len_control=0 || :
+        [ -n "$interrupted" ] || fuzz "$target" $((lap / 10)) "$out/findings/plans" || :
     done
     for target in $parsers; do
         [ -n "$interrupted" ] || fuzz "$target" $((lap / 5 / $(echo "$parsers" | wc -l))) || :

@@ -5,3 +5,8 @@
 use asheron_oracle::hunt::fuzz::{Goal, movement};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| movement(Goal::Fsf, bytes));
+libfuzzer_sys::fuzz_mutator!(
+    |bytes: &mut [u8], size: usize, max_size: usize, seed: u32| {
+        asheron_fuzz::mutate_plan(bytes, size, max_size, seed)
+    }
+);

@@ -1,10 +1,25 @@
-//! What the parsers' targets share. Any error is a good answer: they look for panics and hangs.
+//! What the targets share. For a parser any error is a good answer: only panics and hangs count.
 
 use std::io::Write;
 
 use asheron_oracle::compare::{self, Options};
+use asheron_oracle::hunt::generate::Plan;
 use asheron_oracle::read::{Library, Source};
 use tempfile::TempPath;
+
+/// Keeps plans at their full length, which libFuzzer would take minutes to grow into, and makes one
+/// in four afresh, since a wedge runs no code that a wall does not.
+pub fn mutate_plan(bytes: &mut [u8], size: usize, max_size: usize, seed: u32) -> usize {
+    let length = Plan::BYTES.min(max_size);
+    let mut rng = fastrand::Rng::with_seed(seed.into());
+    let kept = if rng.u8(..4) == 0 {
+        0
+    } else {
+        size.min(length)
+    };
+    rng.fill(&mut bytes[kept..length]);
+    libfuzzer_sys::fuzzer_mutate(bytes, length, length)
+}
 
 /// A file with this ending, which is deleted when it is dropped.
 pub fn file(ending: &str, bytes: &[u8]) -> TempPath {
