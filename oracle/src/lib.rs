@@ -2,6 +2,7 @@
 //!
 //! Data goes one way: [`read`] → [`run`] → [`compare`] → [`blame`] → [`report`]. [`cli`] is the `oracle` binary.
 
+pub mod adapter;
 pub mod audit;
 pub mod blame;
 pub mod classify;

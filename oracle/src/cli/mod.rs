@@ -1,5 +1,6 @@
 //! The `oracle` command: one verb a file.
 
+mod adapter;
 mod audit;
 mod classify;
 mod corpus;
@@ -45,6 +46,7 @@ enum Verb {
     Diff(diff::Args),
     Explain(explain::Args),
     Shrink(shrink::Args),
+    Adapter(adapter::Args),
     Audit(audit::Args),
     Run(run::Args),
     Vectors(vectors::Args),
@@ -81,6 +83,7 @@ pub fn main() -> ExitCode {
         Verb::Diff(args) => args.run(),
         Verb::Explain(args) => args.run(),
         Verb::Shrink(args) => args.run(),
+        Verb::Adapter(args) => args.run(),
         Verb::Audit(args) => args.run(),
         Verb::Run(args) => args.run(),
         Verb::Vectors(args) => args.run(),

@@ -1,6 +1,7 @@
 use std::io;
 
 use super::Status;
+use super::geometry::GeometryArgs;
 use super::quirks::QuirkFlag;
 use crate::run::{PhysicsBuild, serve};
 use crate::{Error, Result};
@@ -13,6 +14,8 @@ pub struct Args {
     no_calls: bool,
     #[command(flatten)]
     quirks: QuirkFlag,
+    #[command(flatten)]
+    geometry: GeometryArgs,
 }
 
 impl Args {
@@ -21,11 +24,8 @@ impl Args {
     }
 
     fn serve(&self) -> Result<Status> {
-        match serve(
-            &mut PhysicsBuild::new(!self.no_calls),
-            io::stdin(),
-            io::stdout().lock(),
-        ) {
+        let mut build = PhysicsBuild::new(!self.no_calls).with_atlas(self.geometry.atlas()?);
+        match serve(&mut build, io::stdin(), io::stdout().lock()) {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::new(error)),
             _ => Ok(Status::Clean),
         }

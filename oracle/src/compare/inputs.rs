@@ -116,6 +116,7 @@ pub fn diff(
             .collect(),
         tolerance: (!options.exact).then_some(options.tolerance),
         lockstep: !options.free_run,
+        layers: options.build.as_ref().and_then(|build| build.layers()),
     }
 }
 

@@ -12,6 +12,7 @@ use crate::Error;
 use crate::blame::Cause;
 use crate::hunt::detect::Symptom;
 use crate::read::Provenance;
+use crate::run::Layer;
 
 /// Frames or vector calls, by verdict.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -95,6 +96,9 @@ pub struct Outcome {
     /// `None` where every bit had to agree.
     pub tolerance: Option<Tolerance>,
     pub lockstep: bool,
+    /// Those that the build declared as its own. The others were not exercised.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub layers: Option<Vec<Layer>>,
 }
 
 /// One file.

@@ -5,6 +5,7 @@ use std::fmt;
 use asheron_scenario::{Frame, Hex, State};
 use serde_json::Value;
 
+use super::Registration;
 use crate::Error;
 use crate::read::{Case, Record};
 
@@ -28,15 +29,28 @@ pub trait Build: Send {
 
     /// Calls the retail function at `address` on a vector's `in`, and returns its `out`.
     fn answer(&mut self, address: Hex, input: &Value) -> Result<Value, Failure>;
+
+    /// Loads a landblock from the build's own files, and lists what its cells hold.
+    fn landblock(&mut self, _id: Hex) -> Result<Vec<Registration>, Failure> {
+        Err(Failure::declined("loading a landblock"))
+    }
 }
 
 /// Why a build gave no answer.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Failure {
     /// It does not do this, and says so. What was asked is skipped.
     Unsupported(String),
     /// It crashed, hung or talked nonsense.
     Broken(String),
+}
+
+impl Failure {
+    /// A build's own word that it does not do `what`.
+    pub(super) fn declined(what: &str) -> Self {
+        Failure::Unsupported(format!("the build does not support this: {what}"))
+    }
 }
 
 impl fmt::Display for Failure {

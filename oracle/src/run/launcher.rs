@@ -8,16 +8,24 @@ use std::time::Duration;
 
 use super::command::CommandBuild;
 use super::live::LiveBuild;
-use super::{Build, Failure};
+use super::port::{MakePort, PortBuild};
+use super::{Build, Failure, Layer, Port};
 use crate::{Error, Result};
 
 /// A build that hangs on everything would otherwise cost an hour of time-outs.
 const MAX_HANGS: usize = 6;
 
-/// Makes builds from a command line: one for each thread that wants one.
+enum Kind {
+    Command,
+    Live,
+    InProcess(MakePort),
+}
+
+/// Makes builds from a command line or a [`Port`]: one for each thread that wants one.
 pub struct Launcher {
     words: Vec<String>,
-    live: bool,
+    kind: Kind,
+    layers: OnceLock<Vec<Layer>>,
     /// The longest wait for one record.
     pub(super) timeout: Duration,
     first_log_line: OnceLock<String>,
@@ -34,37 +42,47 @@ impl Launcher {
                 "--build needs {{}} where the scenario's path goes, as in '{line} {{}}'"
             )));
         }
-        Launcher::new(line, false, timeout)
+        Ok(Launcher::new(words_of(line)?, Kind::Command, timeout))
     }
 
     /// A command that speaks the protocol on its standard input and output.
     pub fn live(line: &str, timeout: Duration) -> Result<Arc<Self>> {
-        Launcher::new(line, true, timeout)
+        Ok(Launcher::new(words_of(line)?, Kind::Live, timeout))
     }
 
-    fn new(line: &str, live: bool, timeout: Duration) -> Result<Arc<Self>> {
-        let words = split(line)?;
-        if words.is_empty() {
-            return Err(Error::new("the build's command is empty"));
-        }
-        Ok(Arc::new(Launcher {
+    /// A port in this process. Nothing can end one that hangs.
+    pub fn in_process<P: Port + Send + 'static>(
+        make: impl Fn() -> P + Send + Sync + 'static,
+    ) -> Arc<Self> {
+        let kind = Kind::InProcess(Arc::new(move || Box::new(make())));
+        Launcher::new(Vec::new(), kind, Duration::MAX)
+    }
+
+    fn new(words: Vec<String>, kind: Kind, timeout: Duration) -> Arc<Self> {
+        Arc::new(Launcher {
             words,
-            live,
+            kind,
+            layers: OnceLock::new(),
             timeout,
             first_log_line: OnceLock::new(),
             hangs: AtomicUsize::new(0),
             has_finished: AtomicBool::new(false),
             given_up: OnceLock::new(),
-        }))
+        })
     }
 
     /// A build whose process starts when it is first needed, and again after a crash.
     pub fn build(self: &Arc<Self>) -> Box<dyn Build> {
-        if self.live {
-            Box::new(LiveBuild::new(self.clone()))
-        } else {
-            Box::new(CommandBuild::new(self.clone()))
+        match &self.kind {
+            Kind::Command => Box::new(CommandBuild::new(self.clone())),
+            Kind::Live => Box::new(LiveBuild::new(self.clone())),
+            Kind::InProcess(make) => Box::new(PortBuild::new(self.clone(), make.clone())),
         }
+    }
+
+    /// The layers that the build has declared as its own, the lowest first, if it has.
+    pub fn layers(&self) -> Option<Vec<Layer>> {
+        self.layers.get().cloned()
     }
 
     /// The one note about log lines among the build's records, if it wrote any.
@@ -97,6 +115,11 @@ impl Launcher {
             .get_or_init(|| line.chars().take(120).collect());
     }
 
+    pub(super) fn saw_layers(&self, own: &[Layer]) {
+        let in_order = Layer::ALL.iter().copied().filter(|it| own.contains(it));
+        self.layers.get_or_init(|| in_order.collect());
+    }
+
     pub(super) fn saw_hang(&self) {
         let hangs = self.hangs.fetch_add(1, Ordering::Relaxed) + 1;
         if hangs >= MAX_HANGS && !self.has_finished.load(Ordering::Relaxed) {
@@ -111,6 +134,14 @@ impl Launcher {
     pub(super) fn give_up(&self, reason: String) {
         self.given_up.get_or_init(|| reason);
     }
+}
+
+fn words_of(line: &str) -> Result<Vec<String>> {
+    let words = split(line)?;
+    if words.is_empty() {
+        return Err(Error::new("the build's command is empty"));
+    }
+    Ok(words)
 }
 
 #[cfg(not(windows))]

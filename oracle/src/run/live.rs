@@ -7,14 +7,14 @@ use asheron_scenario::{Frame, Hex, State};
 use serde_json::Value;
 
 use super::process::Process;
-use super::protocol::{PROTOCOL, REPLY_KEYS, Reply, Request, SET_STATE, VECTOR};
-use super::{Build, Failure, Launcher};
+use super::protocol::{LANDBLOCK, PROTOCOL, REPLY_KEYS, Reply, Request, SET_STATE, VECTOR};
+use super::{Build, Failure, Launcher, Layer, Registration};
 use crate::read::{Case, Record};
 
 /// Steps are sent in batches of this many, since waiting for each reply costs more than the frame.
 const STEPS_AHEAD: usize = 128;
 
-pub(super) struct LiveBuild {
+pub(crate) struct LiveBuild {
     launcher: Arc<Launcher>,
     session: Option<Session>,
     has_said_hello: bool,
@@ -49,6 +49,9 @@ impl Session {
             None => return Err(session.lacks("hello", "protocol")),
         }
         session.supports = reply.supports;
+        if let Some(layers) = &reply.layers {
+            launcher.saw_layers(layers);
+        }
         Ok(session)
     }
 
@@ -70,9 +73,7 @@ impl Session {
             Ok(Reply {
                 unsupported: Some(what),
                 ..
-            }) => Err(Failure::Unsupported(format!(
-                "the build does not support this: {what}"
-            ))),
+            }) => Err(Failure::declined(&what)),
             Ok(Reply {
                 failed: Some(cause),
                 ..
@@ -122,6 +123,26 @@ impl LiveBuild {
             session: None,
             has_said_hello: false,
         }
+    }
+
+    /// Starts the build, and returns the layers that it declares.
+    pub fn hello(&mut self) -> Result<Option<Vec<Layer>>, Failure> {
+        self.talk(|_| Ok(()))?;
+        Ok(self.launcher.layers())
+    }
+
+    /// Sends what a newer oracle might. Fails unless the build answers `unsupported`.
+    pub fn try_unknown_request(&mut self) -> Result<(), Failure> {
+        self.drop_steps_ahead();
+        self.talk(|session| {
+            session.process.send(b"{\"no_such_request\":{}}\n".into());
+            session.unanswered += 1;
+            match session.receive() {
+                Ok(_) => Err(session.lacks("no_such_request", "unsupported")),
+                Err(Failure::Unsupported(_)) => Ok(()),
+                Err(broken) => Err(broken),
+            }
+        })
     }
 
     /// A crash among them belongs to a scenario that was given up, and not to the next one.
@@ -203,6 +224,15 @@ impl Build for LiveBuild {
                 input: Cow::Borrowed(input),
             })?;
             reply.out.ok_or_else(|| session.lacks(VECTOR, "out"))
+        })
+    }
+
+    fn landblock(&mut self, id: Hex) -> Result<Vec<Registration>, Failure> {
+        self.drop_steps_ahead();
+        self.talk(|session| {
+            session.require(LANDBLOCK)?;
+            let registered = session.ask(Request::Landblock { id })?.registered;
+            registered.ok_or_else(|| session.lacks(LANDBLOCK, "registered"))
         })
     }
 }

@@ -5,8 +5,8 @@ use asheron_scenario::{Frame, Hex, Snapshot, Stage, State};
 use serde_json::Value;
 
 use super::calls::our_function_names;
-use super::{Build, Call, Failure, FunctionList};
-use crate::read::{Case, Record, Return};
+use super::{Build, Call, Failure, FunctionList, Loaded, Registration};
+use crate::read::{Atlas, Case, Record, Return, landblock_of};
 use crate::{Error, Result};
 
 /// A scenario being played.
@@ -88,6 +88,7 @@ pub struct PhysicsBuild {
     names: &'static [String],
     listed: FunctionList,
     physics: Option<Physics>,
+    atlas: Atlas,
 }
 
 impl PhysicsBuild {
@@ -98,7 +99,13 @@ impl PhysicsBuild {
             names,
             listed: FunctionList::resolve(names).0,
             physics: None,
+            atlas: Atlas::default(),
         }
+    }
+
+    /// Gives it the files to load landblocks from.
+    pub(crate) fn with_atlas(self, atlas: Atlas) -> Self {
+        PhysicsBuild { atlas, ..self }
     }
 
     /// [`Build::load`], with the place of an error kept apart from its cause.
@@ -138,5 +145,14 @@ impl Build for PhysicsBuild {
 
     fn answer(&mut self, address: Hex, input: &Value) -> Result<Value, Failure> {
         answer_vector(address, input)
+    }
+
+    fn landblock(&mut self, id: Hex) -> Result<Vec<Registration>, Failure> {
+        if self.atlas.is_empty() {
+            let what = "loading a landblock without --dat or --world";
+            return Err(Failure::Unsupported(what.to_owned()));
+        }
+        let landblock = landblock_of(id);
+        Ok(Loaded::new(&self.atlas, landblock)?.registrations(landblock))
     }
 }

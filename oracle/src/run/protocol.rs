@@ -6,12 +6,20 @@ use asheron_scenario::{Frame, Hex, Scenario, State};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Failure;
+use super::{Failure, Layer, Registration};
 use crate::read::ListedCall;
 
 pub(super) const PROTOCOL: &str = "oracle/1";
 /// A line with none of these is the build's own log.
-pub(super) const REPLY_KEYS: &[&str] = &["state", "ok", "out", "protocol", "unsupported", "failed"];
+pub(super) const REPLY_KEYS: &[&str] = &[
+    "state",
+    "ok",
+    "out",
+    "registered",
+    "protocol",
+    "unsupported",
+    "failed",
+];
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -28,11 +36,17 @@ pub(super) enum Request<'a> {
         #[serde(rename = "in")]
         input: Cow<'a, Value>,
     },
+    Landblock {
+        id: Hex,
+    },
 }
+
+pub(super) const REQUEST_KEYS: &[&str] = &["hello", "load", "step", SET_STATE, VECTOR, LANDBLOCK];
 
 /// The requests that a build need not understand. It lists those that it does.
 pub(super) const SET_STATE: &str = "set_state";
 pub(super) const VECTOR: &str = "vector";
+pub(super) const LANDBLOCK: &str = "landblock";
 
 /// The reply to any request: each has its own few fields.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -43,6 +57,8 @@ pub(super) struct Reply {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub supports: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub layers: Option<Vec<Layer>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub ok: Option<bool>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub functions: Vec<String>,
@@ -52,6 +68,8 @@ pub(super) struct Reply {
     pub calls: Option<Vec<ListedCall>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub out: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub registered: Option<Vec<Registration>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unsupported: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]

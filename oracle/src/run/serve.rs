@@ -1,21 +1,24 @@
 //! The build's end of the protocol.
 
+use std::collections::HashMap;
 use std::io::{self, Read, Write};
 
 use asheron_scenario::{Scenario, WorldSource};
+use serde::de::IgnoredAny;
 
-use super::protocol::{PROTOCOL, Reply, Request, SET_STATE, VECTOR};
-use super::{Build, Failure};
-use crate::read::{Case, Lines, World};
+use super::protocol::{LANDBLOCK, PROTOCOL, REQUEST_KEYS, Reply, Request, SET_STATE, VECTOR};
+use super::{Build, Failure, Layer};
+use crate::read::{Case, Line, Lines, World};
 
-/// Answers requests with `build` until `requests` ends. A bad request gets a `failed` reply.
+/// Answers requests with `build`, as one whose every layer is its own, until `requests` ends.
+/// A bad request gets a `failed` reply.
 pub fn serve(
     build: &mut dyn Build,
     requests: impl Read + 'static,
     mut replies: impl Write,
 ) -> io::Result<()> {
     for line in Lines::of_stream(requests) {
-        let request = line.and_then(|line| line.parse()).map_err(Failure::from);
+        let request = line.map_err(Failure::from).and_then(|line| parse(&line));
         let reply = request.and_then(|request| answer(build, request));
         let mut bytes = serde_json::to_vec(&reply.unwrap_or_else(Reply::from))?;
         bytes.push(b'\n');
@@ -25,13 +28,26 @@ pub fn serve(
     Ok(())
 }
 
+fn parse(line: &Line) -> Result<Request<'static>, Failure> {
+    line.parse().map_err(|error| {
+        let keys: HashMap<String, IgnoredAny> = line.parse().unwrap_or_default();
+        match Vec::from_iter(keys.keys()).as_slice() {
+            [key] if !REQUEST_KEYS.contains(&key.as_str()) => {
+                Failure::Unsupported(format!("the request {key:?}"))
+            }
+            _ => error.into(),
+        }
+    })
+}
+
 fn answer(build: &mut dyn Build, request: Request<'_>) -> Result<Reply, Failure> {
     let mut reply = Reply::default();
     match request {
         // Whatever version is offered, the reply names ours, and the other end decides.
         Request::Hello { .. } => {
             reply.protocol = Some(PROTOCOL.to_owned());
-            reply.supports = vec![SET_STATE.to_owned(), VECTOR.to_owned()];
+            reply.supports = [SET_STATE, VECTOR, LANDBLOCK].map(str::to_owned).into();
+            reply.layers = Some(Layer::ALL.to_vec());
         }
         Request::Load(scenario) => {
             reply.functions = build.load(&case(*scenario)?)?;
@@ -47,6 +63,7 @@ fn answer(build: &mut dyn Build, request: Request<'_>) -> Result<Reply, Failure>
             reply.ok = Some(true);
         }
         Request::Vector { address, input } => reply.out = Some(build.answer(address, &input)?),
+        Request::Landblock { id } => reply.registered = Some(build.landblock(id)?),
     }
     Ok(reply)
 }

@@ -195,6 +195,11 @@ fn serve_answers_a_bad_request_and_goes_on() {
             .stdout,
     );
     assert_eq!(replies[0]["failed"], "no scenario is loaded");
-    assert!(replies[1]["failed"].as_str().unwrap().contains("dance"));
+    assert!(
+        replies[1]["unsupported"]
+            .as_str()
+            .unwrap()
+            .contains("dance")
+    );
     assert_eq!(replies[2]["protocol"], "oracle/1");
 }

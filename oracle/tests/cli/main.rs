@@ -1,5 +1,6 @@
 //! The `oracle` binary, used as a porter would use it.
 
+mod adapters;
 mod auditing;
 mod bad_input;
 mod blame;
@@ -14,6 +15,7 @@ mod formats;
 mod fresh_vectors;
 mod functions;
 mod hunting;
+mod ports;
 mod quirks;
 mod recording;
 mod shrinking;

@@ -14,7 +14,7 @@ use asheron_physics::{
 pub use error::{Record, StageError};
 
 use self::convert::{cell, plane, position, rotation};
-use crate::{Frame, Hex, Mover, Scenario, State, StatePosition, WorldFile};
+use crate::{Frame, Hex, Mover, Object, Scenario, State, StatePosition, WorldFile};
 
 /// Why a frame was not played to its end: retail would have looped for too long.
 pub type Refusal = physics::Limit;
@@ -32,20 +32,24 @@ impl Stage {
         geometry::load(world)
     }
 
+    /// A world with its own objects and no mover, and those objects' handles.
+    pub fn populate(
+        geometry: &Geometry,
+        world_file: &WorldFile,
+    ) -> Result<(World, Vec<Handle>), StageError> {
+        let mut world = World::new(geometry);
+        let handles = enter(&mut world, &world_file.objects, Record::WorldObject)?;
+        Ok((world, handles))
+    }
+
     /// Enters the world's objects, then the scenario's, then the mover.
     pub fn new(
         geometry: &Geometry,
         world_file: &WorldFile,
         scenario: &Scenario,
     ) -> Result<Self, StageError> {
-        let mut world = World::new(geometry);
-        let own = (0..).map(Record::WorldObject).zip(&world_file.objects);
-        for (record, object) in own.chain((0..).map(Record::ScenarioObject).zip(&scenario.objects))
-        {
-            world
-                .add_object(&convert::object(object))
-                .map_err(StageError::at(record, object.id))?;
-        }
+        let (mut world, _) = Self::populate(geometry, world_file)?;
+        enter(&mut world, &scenario.objects, Record::ScenarioObject)?;
 
         let given = &scenario.mover;
         let mut object = convert::object(&given.object());
@@ -235,6 +239,18 @@ impl Stage {
             "the snapshot is of another stage"
         );
     }
+}
+
+fn enter(
+    world: &mut World,
+    objects: &[Object],
+    record: fn(usize) -> Record,
+) -> Result<Vec<Handle>, StageError> {
+    let add = |(index, object)| {
+        let added = world.add_object(&convert::object(object));
+        added.map_err(StageError::at(record(index), object.id))
+    };
+    objects.iter().enumerate().map(add).collect()
 }
 
 fn require_finite(mover: &Mover) -> Result<(), physics::Error> {

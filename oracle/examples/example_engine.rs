@@ -1,0 +1,12 @@
+//! What `oracle adapter rust --example` writes, built here so that it is linted and tested.
+
+#[path = "../templates/rust/messages.rs"]
+mod messages;
+#[path = "../templates/rust/example.rs"]
+mod my_port;
+#[path = "../templates/rust/protocol.rs"]
+mod protocol;
+
+fn main() -> std::io::Result<()> {
+    protocol::serve(my_port::MyPort::default())
+}

@@ -1,0 +1,210 @@
+//! What a build's own loader registers in each cell, against what retail's does.
+
+use std::collections::{BTreeSet, HashMap};
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+use asheron_physics::State;
+use asheron_physics::glam::Vec3;
+use asheron_scenario::{Hex, Object, WorldFile};
+use serde::Serialize;
+
+use crate::read::{Atlas, landblock_of};
+use crate::report::values::count;
+use crate::run::{Build, Loaded, Registration};
+use crate::{Error, Result};
+
+/// How far from retail's an origin may be, in metres, and still name the same object.
+const SAME_PLACE: f32 = 0.01;
+const SUSPECTS: &str =
+    "your loader, then CPhysicsObj::calc_cross_cells_static and CPhysicsObj::add_shadows_to_cells";
+
+#[derive(Default, Serialize)]
+#[serde(tag = "format", rename = "cells/1")]
+pub(crate) struct Cells {
+    /// Counts an object once for each landblock that it reaches into.
+    checked: usize,
+    /// The build's entries for objects that retail's side lacks, such as scenery and ornaments.
+    skipped: usize,
+    differences: Vec<Misplaced>,
+}
+
+/// An object that the build does not register as retail does.
+#[derive(Serialize)]
+struct Misplaced {
+    setup: Hex,
+    /// Where it stands.
+    objcell_id: Hex,
+    origin: [f32; 3],
+    missing_from: Vec<Hex>,
+    wrongly_in: Vec<Hex>,
+    /// Solid parts that are in no cell.
+    missing_parts: Vec<usize>,
+}
+
+pub(crate) fn compare_cells(
+    build: &mut dyn Build,
+    atlas: &Atlas,
+    landblocks: &[Hex],
+) -> Result<Cells> {
+    let mut cells = Cells::default();
+    for &landblock in landblocks {
+        let retail = Loaded::new(atlas, landblock)?;
+        let theirs = build.landblock(landblock);
+        let theirs = theirs.map_err(|why| Error::new(format_args!("{landblock}: {why}")))?;
+        cells.add(landblock, &retail, &theirs);
+    }
+    if cells.checked == 0 {
+        let cause = "nothing was checked: retail has no solid static object there";
+        return Err(Error::new(cause));
+    }
+    Ok(cells)
+}
+
+impl Cells {
+    pub fn agree(&self) -> bool {
+        self.differences.is_empty()
+    }
+
+    fn add(&mut self, landblock: Hex, retail: &Loaded, theirs: &[Registration]) {
+        let is_here = |cell: &Hex| landblock_of(*cell) == landblock;
+        let mut by_setup: HashMap<Hex, Vec<usize>> = HashMap::new();
+        let theirs: Vec<_> = theirs.iter().filter(|it| is_here(&it.cell)).collect();
+        for (index, entry) in theirs.iter().enumerate() {
+            by_setup.entry(entry.setup).or_default().push(index);
+        }
+        let mut is_known = vec![false; theirs.len()];
+
+        let world = &retail.world.file;
+        for group in Lookalikes::of(retail) {
+            let Lookalikes { object, cells } = &group;
+            let candidates = by_setup.get(&object.setup).into_iter().flatten().copied();
+            let found: Vec<_> = candidates
+                .filter(|&index| is_at(object, theirs[index].origin))
+                .collect();
+            let expected: BTreeSet<Hex> = cells.iter().copied().filter(is_here).collect();
+            if expected.is_empty() && found.is_empty() {
+                continue;
+            }
+            self.checked += 1;
+            found.iter().for_each(|&index| is_known[index] = true);
+            let actual: BTreeSet<Hex> = found.iter().map(|&index| theirs[index].cell).collect();
+            let parts: Option<BTreeSet<_>> = found.iter().map(|&it| theirs[it].part).collect();
+            let is_solid = solid_parts(world, object);
+
+            let mut misplaced = Misplaced {
+                setup: object.setup,
+                objcell_id: object.position.objcell_id,
+                origin: object.position.origin,
+                missing_from: expected.difference(&actual).copied().collect(),
+                wrongly_in: Vec::new(),
+                missing_parts: Vec::new(),
+            };
+            // Retail goes by the drawn shape of a part that is not solid, which we do not read.
+            if !is_solid.contains(&false) || goes_by_cylspheres(world, object) {
+                misplaced.wrongly_in.extend(actual.difference(&expected));
+            }
+            // A part of an object that overhangs may lie wholly in the next landblock.
+            if let Some(parts) = parts.filter(|it| !it.is_empty() && *cells == expected) {
+                let is_missing = |part: &usize| is_solid[*part] && !parts.contains(part);
+                misplaced.missing_parts = (0..is_solid.len()).filter(is_missing).collect();
+            }
+            if !misplaced.faults().is_empty() {
+                self.differences.push(misplaced);
+            }
+        }
+        self.skipped += is_known.iter().filter(|&&known| !known).count();
+    }
+
+    pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let (red, bold) = (AnsiColor::Red.on_default().bold(), Style::new().bold());
+        for misplaced in &self.differences {
+            let (setup, cell, [x, y, z]) =
+                (misplaced.setup, misplaced.objcell_id, misplaced.origin);
+            writeln!(out, "{red}✗{red:#} {setup} at {cell} {x:.2} {y:.2} {z:.2}")?;
+            for fault in misplaced.faults() {
+                writeln!(out, "    {fault}")?;
+            }
+        }
+        if !self.agree() {
+            writeln!(out, "\n  {bold}Suspect{bold:#}  {SUSPECTS}\n")?;
+        }
+        if self.skipped > 0 {
+            writeln!(
+                out,
+                "skipped: {} of objects that retail's side lacks here, as it does scenery and ornaments",
+                count(self.skipped, "registration")
+            )?;
+        }
+        let objects = count(self.checked, "solid object");
+        match self.differences.len() {
+            0 => writeln!(out, "✓ {objects}, registered as in retail"),
+            some => writeln!(out, "✗ {some} of {objects} not registered as in retail"),
+        }
+    }
+}
+
+impl Misplaced {
+    fn faults(&self) -> Vec<String> {
+        fn fault<T: ToString>(what: &str, items: &[T]) -> Option<String> {
+            let items: Vec<_> = items.iter().map(T::to_string).collect();
+            (!items.is_empty()).then(|| format!("{what}: {}", items.join(", ")))
+        }
+        let faults = [
+            fault("missing from", &self.missing_from),
+            fault("wrongly in", &self.wrongly_in),
+            fault("solid parts in no cell", &self.missing_parts),
+        ];
+        faults.into_iter().flatten().collect()
+    }
+}
+
+/// Objects with one setup and origin, such as a prop of each of several copies of a room. A
+/// build's list cannot tell them apart, so they count as one.
+struct Lookalikes<'a> {
+    object: &'a Object,
+    cells: BTreeSet<Hex>,
+}
+
+impl<'a> Lookalikes<'a> {
+    fn of(retail: &'a Loaded) -> Vec<Self> {
+        let mut groups: Vec<Self> = Vec::new();
+        let mut by_setup: HashMap<Hex, Vec<usize>> = HashMap::new();
+        for (object, cells) in retail.world.file.objects.iter().zip(&retail.cells) {
+            if object.state.0 & State::STATIC.bits() == 0 {
+                continue;
+            }
+            let alike = by_setup.entry(object.setup).or_default();
+            let is_twin = |&index: &usize| is_at(groups[index].object, object.position.origin);
+            match alike.iter().copied().find(is_twin) {
+                Some(index) => groups[index].cells.extend(cells),
+                None => {
+                    alike.push(groups.len());
+                    let cells = cells.clone();
+                    groups.push(Lookalikes { object, cells });
+                }
+            }
+        }
+        groups
+    }
+}
+
+fn is_at(object: &Object, origin: [f32; 3]) -> bool {
+    Vec3::from(object.position.origin).distance(origin.into()) <= SAME_PLACE
+}
+
+fn solid_parts(world: &WorldFile, object: &Object) -> Vec<bool> {
+    let has_tree = |id: Hex| {
+        let mut gfxobjs = world.gfxobjs.iter();
+        gfxobjs.any(|it| it.id == id && it.physics_bsp.is_some())
+    };
+    let setup = world.setups.iter().find(|it| it.id == object.setup);
+    let parts = setup.into_iter().flat_map(|setup| &setup.parts);
+    parts.map(|part| has_tree(part.gfxobj)).collect()
+}
+
+fn goes_by_cylspheres(world: &WorldFile, object: &Object) -> bool {
+    let mut setups = world.setups.iter();
+    object.state.0 & State::HAS_PHYSICS_BSP.bits() == 0
+        && setups.any(|it| it.id == object.setup && !it.cylspheres.is_empty())
+}

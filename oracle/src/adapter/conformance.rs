@@ -1,0 +1,99 @@
+//! The oracle inside a port's own tests.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anstream::StripStream;
+use asheron_physics::quirks::Quirk;
+use asheron_scenario::Hex;
+
+use super::cells::compare_cells;
+use crate::compare::{Options, Outcome, diff};
+use crate::read::{Atlas, Dat, Library, find_inputs, landblock_of};
+use crate::report::write_text;
+use crate::run::{Launcher, Port};
+
+/// `oracle diff --live`, on a [`Port`] in this process.
+#[must_use]
+pub struct Conformance {
+    launcher: Arc<Launcher>,
+    inputs: Vec<PathBuf>,
+    allowed: Vec<Quirk>,
+}
+
+impl Conformance {
+    /// `make` is called once for each thread, and again after a failure.
+    pub fn of<P: Port + Send + 'static>(make: impl Fn() -> P + Send + Sync + 'static) -> Self {
+        Conformance {
+            launcher: Launcher::in_process(make),
+            inputs: Vec::new(),
+            allowed: Vec::new(),
+        }
+    }
+
+    /// Adds a scenario, a trace, a file of vectors or a folder of them. With none, the bundled
+    /// corpus is played.
+    pub fn input(mut self, path: impl Into<PathBuf>) -> Self {
+        self.inputs.push(path.into());
+        self
+    }
+
+    /// Expects a known bug that the port keeps on purpose.
+    ///
+    /// # Panics
+    /// If `oracle quirks` does not list the name.
+    #[track_caller]
+    pub fn allow(mut self, quirk: &str) -> Self {
+        match quirk.parse() {
+            Ok(quirk) => self.allowed.push(quirk),
+            Err(error) => panic!("{error}"),
+        }
+        self
+    }
+
+    /// The verdicts and their causes. Written as JSON, they are `result/1`.
+    pub fn run(&self) -> Outcome {
+        let options = Options {
+            build: Some(self.launcher.clone()),
+            allowed: self.allowed.iter().copied().collect(),
+            ..Options::default()
+        };
+        let sources = find_inputs(&self.inputs, true);
+        diff(sources, &Library::default(), &options, || ())
+    }
+
+    /// Prints what `oracle diff` would, which also says what was skipped.
+    ///
+    /// # Panics
+    /// With that text, if anything diverged or failed, or if nothing was checked.
+    #[track_caller]
+    pub fn assert(&self) {
+        let outcome = self.run();
+        let mut text = plain(|mut out| write_text(&mut out, &outcome, false));
+        text.extend(outcome.errors.iter().map(|it| format!("error: {it}\n")));
+        let conforms = outcome.errors.is_empty() && outcome.summary.diverged == 0;
+        assert!(conforms, "\n{text}");
+        print!("{text}");
+    }
+
+    /// Holds [`Port::landblock`] to what retail registers from the game's files in the folder
+    /// `dat`, as `oracle adapter cells` does.
+    ///
+    /// # Panics
+    /// If they differ, or cannot be compared.
+    #[track_caller]
+    pub fn assert_cells(&self, dat: impl AsRef<Path>, landblock: Hex) {
+        let atlas = Dat::open(dat.as_ref()).and_then(|dat| Atlas::new(&[], Some(dat)));
+        let (mut build, landblocks) = (self.launcher.build(), [landblock_of(landblock)]);
+        match atlas.and_then(|atlas| compare_cells(&mut *build, &atlas, &landblocks)) {
+            Ok(cells) => assert!(cells.agree(), "\n{}", plain(|out| cells.write_text(out))),
+            Err(error) => panic!("{error}"),
+        }
+    }
+}
+
+fn plain(write: impl FnOnce(&mut dyn std::io::Write) -> std::io::Result<()>) -> String {
+    let mut stream = StripStream::new(Vec::new());
+    write(&mut stream).expect("writing to memory cannot fail");
+    String::from_utf8_lossy(&stream.into_inner()).into_owned()
+}

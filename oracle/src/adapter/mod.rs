@@ -1,0 +1,40 @@
+//! Putting a port under the oracle.
+//!
+//! A port in Rust implements [`Port`] and runs [`Conformance`] in a test. For any other,
+//! `oracle adapter` writes a program that speaks the protocol.
+//!
+//! ```no_run
+//! use asheron_oracle::adapter::scenario::{Frame, Scenario, State, WorldFile};
+//! use asheron_oracle::adapter::{Conformance, Failure, Layer, Port};
+//!
+//! #[derive(Default)]
+//! struct MyPort(State);
+//!
+//! impl Port for MyPort {
+//!     fn layers(&self) -> &[Layer] {
+//!         &[Layer::Object]
+//!     }
+//!
+//!     fn load(&mut self, scenario: &Scenario, _: &WorldFile) -> Result<(), Failure> {
+//!         self.0.position.origin = Some(scenario.mover.position.origin);
+//!         Ok(())
+//!     }
+//!
+//!     fn step(&mut self, _: &Frame) -> Result<State, Failure> {
+//!         Ok(self.0)
+//!     }
+//! }
+//!
+//! Conformance::of(MyPort::default).allow("ace-max-quantum").assert();
+//! ```
+
+pub(crate) mod cells;
+mod conformance;
+pub(crate) mod template;
+pub(crate) mod walk;
+
+/// The types of scenarios, frames and states.
+pub use asheron_scenario as scenario;
+
+pub use self::conformance::Conformance;
+pub use crate::run::{Failure, Layer, Port, Registration};

@@ -1,0 +1,35 @@
+//! Yours to fill in. After each change, `oracle adapter check` says what to do next.
+
+use crate::messages::{Frame, Layer, Scenario, State};
+use crate::protocol::{Failure, Port};
+
+#[derive(Default)]
+pub struct MyPort {}
+
+impl Port for MyPort {
+    fn layers(&self) -> &[Layer] {
+        // List a layer only if the calls below reach your own code for it, by the path that your
+        // game takes.
+        &[]
+    }
+
+    fn load(&mut self, _scenario: &Scenario) -> Result<(), Failure> {
+        // 1. Forget the last scenario, and set your clock to 0.
+        // 2. Hand the shapes, landblocks and cells of its world to your loader. No others exist.
+        // 3. Enter the world's objects, then the scenario's, then the mover: each exactly where it
+        //    is given, with no search for room.
+        // 4. Give the mover the rest of its fields. It is the player, and nothing else is updated.
+        Err(Failure::Unsupported("`load` is not written yet".into()))
+    }
+
+    fn step(&mut self, _frame: &Frame) -> Result<State, Failure> {
+        // 1. Run the frame's commands, in the order of its fields. One that you lack is
+        //    `Failure::Unsupported`.
+        // 2. Advance your clock by `dt`.
+        // 3. Run your `update_object`, with the frame's root motion in place of the animation's.
+        // 4. Return as many fields as you have.
+        Err(Failure::Unsupported("`step` is not written yet".into()))
+    }
+
+    // `Port` has two more methods, which are optional: `call` and `landblock`.
+}
