@@ -3,8 +3,11 @@
 //! `score_blame [odd|even|holes|NUMBER...]` needs the `oracle` binary of the same profile. The
 //! odd mutants are for tuning and the even ones for scoring. `holes` takes the mutants that no core
 //! scenario notices, and holds them against the whole corpus.
+//!
+//! `score_blame port FOLDER` measures it on the traces of a real port instead.
 
 mod mutants;
+mod real_port;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -36,6 +39,12 @@ struct Bench {
 }
 
 fn main() -> Result<()> {
+    let words: Vec<String> = env::args().skip(1).collect();
+    if let [word, folder] = &words[..]
+        && word == "port"
+    {
+        return real_port::score(Path::new(folder));
+    }
     let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let bench = Bench {
         copy: workspace.join("target/mutants"),
@@ -52,7 +61,6 @@ fn main() -> Result<()> {
     )?;
     let sound = bench.trace(0)?.ok_or("the build fails with no mutant on")?;
 
-    let words: Vec<String> = env::args().skip(1).collect();
     if words == ["holes"] {
         return bench.find_holes(viable, &sound);
     }
@@ -70,10 +78,7 @@ fn main() -> Result<()> {
             Fate::Unnoticed => "unnoticed".to_owned(),
             Fate::Blamed(place, first) => {
                 places.push((mutant.is_a_slip, place));
-                let rank = place.map_or("not named".to_owned(), |place| {
-                    format!("rank {}", place + 1)
-                });
-                format!("{rank}, first {first}")
+                format!("{}, first {first}", rank_in_words(place))
             }
         };
         println!(
@@ -86,20 +91,22 @@ fn main() -> Result<()> {
         ("operators", &[false]),
         ("all", &[true, false]),
     ] {
-        let of_kind = || places.iter().filter(|(kind, _)| kinds.contains(kind));
-        let within = |most| {
-            of_kind()
-                .filter(|(_, place)| place.is_some_and(|p| p < most))
-                .count()
-        };
-        let all = of_kind().count();
-        println!(
-            "{name}: of {all}, {} first and {} in the first five",
-            within(1),
-            within(5)
-        );
+        let of_kind = places.iter().filter(|(kind, _)| kinds.contains(kind));
+        print_score(name, &of_kind.map(|&(_, place)| place).collect::<Vec<_>>());
     }
     Ok(())
+}
+
+fn rank_in_words(place: Option<usize>) -> String {
+    place.map_or("not named".to_owned(), |place| {
+        format!("rank {}", place + 1)
+    })
+}
+
+fn print_score(name: &str, places: &[Option<usize>]) {
+    let within = |most| places.iter().flatten().filter(|&&p| p < most).count();
+    let (all, first, five) = (places.len(), within(1), within(5));
+    println!("{name}: of {all}, {first} first and {five} in the first five");
 }
 
 impl Bench {

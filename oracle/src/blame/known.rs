@@ -93,29 +93,34 @@ pub(super) fn find_quirks(study: &mut Study<'_>) -> Vec<Finding> {
         }
         break;
     }
-    let confirmed = found.into_iter().filter_map(|quirk| confirm(study, quirk));
-    let mut findings: Vec<Finding> = confirmed.collect();
+    let confirmed = |quirk| Some((quirk, confirm(study, quirk)?));
+    let mut findings: Vec<(Quirk, Finding)> = found.into_iter().filter_map(confirmed).collect();
     place_the_rest(study, &mut findings);
-    findings
+    findings.into_iter().map(|(_, finding)| finding).collect()
 }
 
-/// A frame may agree under the quirks and need no one of them, as when either of two mends it. It
-/// goes with the quirk that shows nearest to it.
-fn place_the_rest(study: &Study<'_>, findings: &mut [Finding]) {
-    let placed: BTreeSet<At> = findings
-        .iter()
-        .flat_map(|found| found.frames.clone())
-        .collect();
+/// A frame may agree under the quirks and need no one of them, as when either of two mends it. The
+/// quirks are switched off one after another, the last found first, and the frame goes with the one
+/// whose loss makes it diverge again.
+fn place_the_rest(study: &Study<'_>, findings: &mut [(Quirk, Finding)]) {
+    let frames = findings.iter().flat_map(|(_, found)| &found.frames);
+    let placed: BTreeSet<At> = frames.copied().collect();
     let is_left = |at: &At| study.is_asked(*at) && study.take(*at).agrees && !placed.contains(at);
-    for at in study.frames().filter(is_left) {
-        let gap = |found: &Finding| {
-            let in_film = found.frames.iter().filter(|other| other.film == at.film);
-            in_film.map(|other| other.shot.abs_diff(at.shot)).min()
-        };
-        let near = findings.iter_mut().filter(|found| gap(found).is_some());
-        if let Some(nearest) = near.min_by_key(|found| gap(found)) {
-            nearest.frames.push(at);
-            nearest.fits.push(study.take(at).fit);
+    let left: Vec<At> = study.frames().filter(is_left).collect();
+    for in_film in left.chunk_by(|a, b| a.film == b.film) {
+        let index = in_film[0].film;
+        let (mut open, mut quirks) = (in_film.to_vec(), study.quirks);
+        for (quirk, finding) in findings.iter_mut().rev() {
+            quirks = quirks.without(*quirk);
+            let takes = study.films[index].replay(quirks, &[], &study.takes[index]);
+            let is_lost = |at: &mut At| takes.get(at.shot).is_some_and(|take| !take.agrees);
+            for at in open.extract_if(.., is_lost) {
+                finding.frames.push(at);
+                finding.fits.push(takes[at.shot].fit);
+            }
+            if open.is_empty() {
+                break;
+            }
         }
     }
 }
@@ -176,7 +181,7 @@ fn screen(study: &Study<'_>) -> Vec<Quirk> {
     };
     let untried = Quirk::ALL
         .par_iter()
-        .filter(|&&quirk| !study.quirks.contains(quirk));
+        .filter(|&&quirk| !study.quirks.contains(quirk) && !study.forgotten.contains(quirk));
     let mut gains: Vec<_> = untried.map(|&quirk| (quirk, gain(quirk))).collect();
     gains.retain(|&(_, gain)| gain > 0.0);
     gains.sort_by(|a, b| b.1.total_cmp(&a.1));

@@ -119,6 +119,9 @@ fn world_or_code(study: &Study<'_>, mut missing: Finding, slip: Option<Finding>)
     if is_well_tried && slip.confidence != Confidence::Guess {
         missing.confidence = Confidence::Likely;
         missing.suspects.extend(slip.suspects);
+    } else if slip.confidence != Confidence::Guess && films.len() == 1 {
+        missing.confidence = Confidence::Likely;
+        missing.why += " A slip in the code would look the same in so few frames: more traces would tell the two apart.";
     }
     missing
 }

@@ -28,6 +28,8 @@ pub(super) struct Study<'a> {
     pub films: Vec<Film<'a>>,
     /// Those that are allowed, and those that have been found.
     pub quirks: Quirks,
+    /// Those that are never tried.
+    pub forgotten: Quirks,
     pub takes: Takes,
 }
 
@@ -47,6 +49,7 @@ impl<'a> Study<'a> {
         Study {
             films,
             quirks: options.allowed,
+            forgotten: options.forgotten,
             takes,
         }
     }

@@ -32,6 +32,8 @@ pub struct Options {
     pub no_blame: bool,
     /// The differences that the other side keeps on purpose, which `physics` takes on.
     pub allowed: Quirks,
+    /// For measuring blame: known bugs that it has to find as if nobody had catalogued them.
+    pub forgotten: Quirks,
     /// If any, only the frames that call one of these count, and their vectors.
     pub functions: Vec<&'static Function>,
     /// What is judged in place of the inputs themselves.

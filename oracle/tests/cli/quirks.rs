@@ -112,8 +112,8 @@ fn each_quirk_that_a_scenario_shows_is_named_alone_from_its_states() {
     assert_eq!(unseen, [&tested_below[..], &only_in_aces_source].concat());
 }
 
-/// Each set's names, and the result of diffing a build that has them.
-fn three_quirks_at_once() -> impl Iterator<Item = ([&'static str; 3], Value)> {
+#[test]
+fn three_quirks_at_once_are_all_named_and_leave_no_frame_unexplained() {
     let sets = [
         [
             "acdream-no-fsf",
@@ -131,27 +131,14 @@ fn three_quirks_at_once() -> impl Iterator<Item = ([&'static str; 3], Value)> {
             "holtburger-slope",
         ],
     ];
-    sets.into_iter().map(|names| {
+    for mut names in sets {
         let quirks = names.iter().map(|name| name.parse::<Quirk>().unwrap());
         let traces = changed_traces(quirks.collect(), 226, |state| state);
-        (names, diff_text(&traces, &["--exact"]))
-    })
-}
-
-#[test]
-fn three_quirks_at_once_are_all_named() {
-    for (mut names, result) in three_quirks_at_once() {
+        let result = diff_text(&traces, &["--exact"]);
         let mut found = named(&result);
         found.sort();
         names.sort();
         assert_eq!(found, names);
-    }
-}
-
-#[test]
-#[ignore = "a known defect: one of the sets leaves one frame unexplained"]
-fn three_quirks_at_once_leave_no_frame_unexplained() {
-    for (names, result) in three_quirks_at_once() {
         assert_eq!(result["unexplained"], 0, "{names:?}");
     }
 }
