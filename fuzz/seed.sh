@@ -11,14 +11,16 @@ cp -R fuzz/seeds/. "$to"
 for target in scenario world trace vectors protocol dat ids; do
     mkdir -p "$to/parse_$target"
 done
-for target in fsf_wedge sliding_normal_wedge part_id_collision differential; do
+movers="fsf_wedge sliding_normal_wedge part_id_collision differential"
+for target in $movers; do
     mkdir -p "$to/$target"
 done
 
 for scenario in "$data"/findings/*.scenario.json; do
     name=$(basename "$scenario" .scenario.json)
-    cp "$scenario" "$to/parse_scenario/$name"
-    cp "$scenario" "$to/parse_ids/$name"
+    for target in $movers parse_scenario parse_ids; do
+        cp "$scenario" "$to/$target/$name"
+    done
     {
         echo '{"hello": {"protocol": "oracle/1"}}'
         printf '{"load": %s}\n' "$(tr -d '\n' <"$scenario")"

@@ -3,22 +3,24 @@
 use std::io::Write;
 
 use asheron_oracle::compare::{self, Options};
+use asheron_oracle::hunt::fuzz::plan_offset;
 use asheron_oracle::hunt::generate::Plan;
 use asheron_oracle::read::{Library, Source};
 use tempfile::TempPath;
 
 /// Keeps plans at their full length, which libFuzzer would take minutes to grow into, and makes one
-/// in four afresh, since a wedge runs no code that a wall does not.
+/// in four afresh, since a wedge runs no code that a wall does not. A scenario before the plan stays.
 pub fn mutate_plan(bytes: &mut [u8], size: usize, max_size: usize, seed: u32) -> usize {
-    let length = Plan::BYTES.min(max_size);
     let mut rng = fastrand::Rng::with_seed(seed.into());
-    let kept = if rng.u8(..4) == 0 {
-        0
-    } else {
-        size.min(length)
-    };
-    rng.fill(&mut bytes[kept..length]);
-    libfuzzer_sys::fuzzer_mutate(bytes, length, length)
+    let mut start = plan_offset(&bytes[..size]);
+    let mut kept = size - start;
+    if rng.u8(..4) == 0 || start + Plan::BYTES > max_size {
+        (start, kept) = (0, 0);
+    }
+    let length = Plan::BYTES.min(max_size);
+    let plan = &mut bytes[start..start + length];
+    rng.fill(&mut plan[kept.min(length)..]);
+    start + libfuzzer_sys::fuzzer_mutate(plan, length, length)
 }
 
 /// A file with this ending, which is deleted when it is dropped.

@@ -1,14 +1,14 @@
 //! The small worlds that the experiments run in, and asking a build for its positions.
 
+use asheron_physics::State;
 use asheron_physics::glam::{DVec3, Vec3};
-use asheron_physics::{State, Transient};
 use asheron_scenario::{
     CylSphere, Frame, GfxObj, Hex, Landblock, Mover, Node, Object, Part, Polygon, Pose, Position,
-    Scenario, ScenarioFormat, Setup, Sphere, Weenie, WorldFile,
+    Scenario, ScenarioFormat, Setup, Sphere, WorldFile,
 };
 
 use crate::read::{Case, World};
-use crate::run::{Build, Failure};
+use crate::run::{Build, Failure, player};
 
 /// Above 1/30 s, so that a build with retail's main loop puts off no frame.
 pub(super) const DT: f64 = 0.04;
@@ -139,30 +139,11 @@ impl Layout {
             scale: 1.0,
             weenie: None,
         };
+        let start = at(0.0, self.height + 0.01 - self.step.min(0.0));
         let mover = Mover {
-            id: Hex(0x5000_0001),
-            setup: HUMAN,
-            position: at(0.0, self.height + 0.01 - self.step.min(0.0)),
             state: Hex(mover_state.bits()),
-            scale: 1.0,
-            weenie: Some(Weenie {
-                is_player: true,
-                is_creature: true,
-                ..Weenie::default()
-            }),
-            transient_state: Hex(Transient::ACTIVE.bits()),
             velocity: self.velocity,
-            omega: [0.0; 3],
-            acceleration: None,
-            elasticity: 0.05,
-            friction: 0.95,
-            contact_plane: [0.0; 4],
-            contact_plane_cell_id: Hex(0),
-            sliding_normal: [0.0; 3],
-            has_movement_manager: true,
-            max_speed: 0.0,
-            adjusted_max_speed: 0.0,
-            leave_ground_velocity: None,
+            ..player(HUMAN, start)
         };
         Scenario {
             format: ScenarioFormat,

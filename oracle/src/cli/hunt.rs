@@ -6,14 +6,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use asheron_physics::quirks::{Quirk, Quirks};
-use asheron_scenario::WorldFile;
+use asheron_scenario::Hex;
 use clap::ValueEnum;
 use indicatif::{HumanCount, ProgressBar};
 
 use super::diff::seconds;
 use super::geometry::GeometryArgs;
 use super::quirks::QuirkFlag;
-use super::{Format, Status, print, print_json};
+use super::world::{cell_or_landblock, region};
+use super::{Format, Status, print, print_json, print_note};
 use crate::compare::{Options, Tolerance};
 use crate::hunt::generate::{Generator, starts};
 use crate::hunt::{Baseline, Budget, Folder, Goal, Quarry, Report, Search, Subject, write_summary};
@@ -33,6 +34,7 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
   oracle hunt fsf --quirk acdream-no-fsf --first -o found
   oracle hunt all --live 'myport serve' --time 8h -o found
   oracle hunt all --live 'myport serve' --from stairs.scenario.json -o found
+  oracle hunt all --live 'myport serve' --dat ac/ --landblock A9B4 -o found
   oracle diff found --live 'myport serve'      check a fix")]
 pub struct Args {
     #[arg(value_enum)]
@@ -65,6 +67,10 @@ pub struct Args {
     /// Keep the world and the mover of these scenarios, and vary only the movement
     #[arg(long, value_name = "SCENARIO", num_args = 1..)]
     from: Vec<PathBuf>,
+    /// Start in this landblock of --dat or --world, such as A9B4, or this room, such as 0xA9B40170
+    #[arg(long, value_name = "LANDBLOCK", value_parser = cell_or_landblock, num_args = 1..)]
+    #[arg(conflicts_with = "from")]
+    landblock: Vec<Hex>,
     /// First play these: libFuzzer's artifacts or corpus, scenarios, or another hunt's folder
     #[arg(long, value_name = "PATH", num_args = 1..)]
     replay: Vec<PathBuf>,
@@ -153,9 +159,14 @@ impl Args {
 
     fn generator(&self) -> Result<Generator> {
         let atlas = self.geometry.atlas()?;
-        if self.from.is_empty() && !atlas.is_empty() {
-            let world = atlas.around(&BTreeSet::new(), WorldFile::default(), &[])?;
-            return Ok(Generator::varying(starts(world.file.clone())?));
+        if self.from.is_empty() && !(atlas.is_empty() && self.landblock.is_empty()) {
+            let Some(world) = region(&atlas, &self.landblock, &[])? else {
+                return Err(Error::new(
+                    "there is nowhere to hunt: give --dat DIR and --landblock, or --world PATH",
+                ));
+            };
+            let starts = starts(world.file.clone(), &self.landblock)?;
+            return Ok(Generator::varying(starts));
         }
         let library = Library::default().with_atlas(atlas);
         let load = |path: &PathBuf| {
@@ -163,7 +174,9 @@ impl Args {
             let bundled = name.and_then(|name| library.bundled(name));
             library.load(&bundled.unwrap_or_else(|| Source::from_argument(path)))
         };
-        let bases = self.from.iter().map(load).collect::<Result<_>>()?;
+        let bases: Vec<_> = self.from.iter().map(load).collect::<Result<_>>()?;
+        let caveats = bases.iter().flat_map(|base| &base.world.caveats);
+        caveats.collect::<BTreeSet<_>>().iter().for_each(print_note);
         Ok(Generator::varying(bases))
     }
 

@@ -1,12 +1,12 @@
-use std::collections::BTreeSet;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use asheron_scenario::{Hex, WorldFile};
 
 use super::geometry::GeometryArgs;
 use super::{Status, print, print_note};
-use crate::read::{has_cell, landblock_of};
+use crate::read::{Atlas, World, has_cell, is_within, landblock_of};
 use crate::{Error, Result};
 
 /// Work with the geometry of --dat and --world
@@ -54,23 +54,36 @@ pub(super) fn cell_or_landblock(text: &str) -> Result<Hex, String> {
     })
 }
 
+/// The world around `places`, whose caveats it prints. `None` if the options name no geometry.
+pub(super) fn region(atlas: &Atlas, places: &[Hex], setups: &[Hex]) -> Result<Option<Arc<World>>> {
+    if atlas.is_empty() || (atlas.is_lazy() && places.is_empty()) {
+        return Ok(None);
+    }
+    let cells = places.iter().copied().collect();
+    let world = atlas.around(&cells, WorldFile::default(), setups)?;
+    // A dungeon is a landblock too, though it may have no terrain.
+    let is_there = |place: Hex| {
+        let mut rooms = world.file.cells.iter();
+        has_cell(&world.file, place) || rooms.any(|room| is_within(room.id, place))
+    };
+    if let Some(place) = places.iter().find(|&&place| !is_there(place)) {
+        return Err(Error::new(format_args!(
+            "cell {place} is in neither --world nor --dat"
+        )));
+    }
+    world.caveats.iter().for_each(print_note);
+    Ok(Some(world))
+}
+
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
         let Action::Export(export) = self.action;
         let atlas = export.geometry.atlas()?;
-        if atlas.is_empty() || (atlas.is_lazy() && export.places.is_empty()) {
+        let Some(world) = region(&atlas, &export.places, &export.setup)? else {
             return Err(Error::new(
                 "there is nothing to export: give a landblock and --dat DIR, or --world PATH",
             ));
-        }
-        let places: BTreeSet<Hex> = export.places.into_iter().collect();
-        let world = atlas.around(&places, WorldFile::default(), &export.setup)?;
-        if let Some(place) = places.iter().find(|&&place| !has_cell(&world.file, place)) {
-            return Err(Error::new(format_args!(
-                "cell {place} is in neither --world nor --dat"
-            )));
-        }
-        world.caveats.iter().for_each(print_note);
+        };
         match &export.output {
             Some(path) => save(&world.file, path).map_err(|error| {
                 Error::new(format_args!("cannot be written: {error}")).in_file(path.display())

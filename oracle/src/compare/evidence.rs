@@ -5,7 +5,6 @@ use std::sync::Arc;
 use asheron_physics::probe::Function;
 use asheron_scenario::{Snapshot, State};
 
-use super::Field;
 use crate::read::{Case, Provenance};
 use crate::run::Call;
 
@@ -62,19 +61,12 @@ impl Reel {
     }
 }
 
-/// A frame of a build that stands alone: set the case up, restore `before`, and play it.
-#[non_exhaustive]
-pub struct Sample {
+/// A scenario of one frame, which stands alone, and what a build made of it.
+#[derive(Clone)]
+pub(crate) struct Sample {
     pub case: Arc<Case>,
-    pub frame: usize,
     pub before: Snapshot,
-    /// What `physics` makes of the frame.
-    pub ours: State,
     pub theirs: State,
-    /// The fields that made it diverge.
-    pub fields: Vec<Field>,
-    pub weak: bool,
-    pub first: bool,
 }
 
 impl Sample {
@@ -83,7 +75,7 @@ impl Sample {
             case: self.case,
             source: Provenance::Build,
             listed: Vec::new(),
-            start: self.frame,
+            start: 0,
             before: Some(self.before),
             shots: vec![Shot::new(self.theirs, mark)],
         }
@@ -141,6 +133,17 @@ impl Evidence {
 
     pub(super) fn add_agreeing(&mut self, sample: impl FnOnce() -> Sample) {
         self.agreeing.offer(|| sample().into_reel(Mark::Other));
+    }
+
+    pub(super) fn into_agreeing(self) -> Vec<Sample> {
+        let sample = |reel: Reel| {
+            Some(Sample {
+                case: reel.case,
+                before: reel.before?,
+                theirs: reel.shots.first()?.theirs,
+            })
+        };
+        self.agreeing.kept.into_iter().filter_map(sample).collect()
     }
 }
 

@@ -196,7 +196,8 @@ pub(crate) fn differences(
 ) -> Vec<(Field, Difference)> {
     let difference = |field: Field| {
         let (ours, theirs) = field.read(expected).zip(field.read(actual))?;
-        if ours == theirs && theirs.is_finite() {
+        // Retail makes a NaN now and then, and a build that has one there too is not at fault.
+        if ours == theirs || !(ours.is_finite() || theirs.is_finite()) {
             return None;
         }
         let gap = gap(field, expected, actual, dt, tolerance);

@@ -19,7 +19,8 @@ mod vectors;
 
 pub use calls::CallDifference;
 pub(crate) use capture::one_record;
-pub use evidence::{Evidence, Sample};
+pub use evidence::Evidence;
+pub(crate) use evidence::Sample;
 pub(crate) use evidence::{Mark, Reel, Shot};
 pub(crate) use fields::differences;
 pub use fields::{Difference, Field, Reading};

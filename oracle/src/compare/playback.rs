@@ -5,7 +5,7 @@ use std::sync::Arc;
 use asheron_scenario::Snapshot;
 
 use super::judge::Judge;
-use super::{Counts, Divergence, Evidence, Input, Options};
+use super::{Counts, Divergence, Evidence, Input, Options, Sample};
 use crate::read::{Case, Contents, Library, Provenance, Record, Source, open_input};
 use crate::run::{Build, Failure, Physics};
 use crate::{Error, Result};
@@ -21,6 +21,8 @@ pub(crate) struct Playback {
     pub records: Vec<Record>,
     /// The records' lines, if they were read from a file.
     pub lines: Vec<usize>,
+    /// For a record of a capture, some others that agree: blame must not spoil them.
+    pub witnesses: Vec<Sample>,
 }
 
 /// The verdict on one frame.
@@ -43,6 +45,7 @@ impl Playback {
             functions: Vec::new(),
             records: Vec::new(),
             lines: Vec::new(),
+            witnesses: Vec::new(),
         }
     }
 
@@ -86,8 +89,12 @@ impl Playback {
                 let case = Arc::new(library.load(source)?);
                 return choose(Playback::of_scenario(case)).map_err(placed);
             }
-            Contents::Capture(_) | Contents::CellSearches(..) => {
-                let cause = "has no frames; of OpenAC's files, give a capture, and by its path";
+            Contents::Capture(_) => {
+                let cause = "give a capture by its path, and not on standard input";
+                return Err(placed(Error::new(cause)));
+            }
+            Contents::CellSearches(..) => {
+                let cause = "an [fcl] log has no moves, so only `oracle diff` takes it";
                 return Err(placed(Error::new(cause)));
             }
             Contents::Vectors(_) => {
@@ -177,6 +184,9 @@ impl Playback {
                 evidence = Evidence::default();
             }
             judge.frame(frame, None, record, &mut evidence)?;
+        }
+        for witness in &self.witnesses {
+            evidence.add_agreeing(|| witness.clone());
         }
         let name = self.case.file_name();
         Ok(Input::new(name, vec![judge.check], Vec::new(), evidence))

@@ -2,31 +2,20 @@
 
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
-
 use super::Report;
-use super::generate::Plan;
-use super::pool::Bytes;
-use crate::read::{Case, Library, Source};
+use crate::read::Source;
 use crate::{Error, Result};
 
 const REPORT: &str = "hunt.json";
 const PLANS: &str = "plans";
-const SCENARIO_ENDING: &str = ".scenario.json";
 
 pub struct Folder {
     path: PathBuf,
     /// Two hunts in one folder would overwrite each other's findings.
     _lock: fs::File,
-}
-
-/// Something that an earlier run left.
-pub(super) enum Saved {
-    Plan(Bytes),
-    Scenario(Box<Case>),
 }
 
 impl Folder {
@@ -79,39 +68,6 @@ impl Folder {
     pub(super) fn path(&self) -> &Path {
         &self.path
     }
-}
-
-/// The scenarios and plans under a path. A plan is a file with no extension, as libFuzzer's are.
-pub(super) fn find_saved(path: &Path) -> Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for entry in WalkDir::new(path).sort_by_file_name() {
-        let entry = entry.map_err(Error::new)?;
-        let is_plan = !entry.file_name().to_string_lossy().contains('.');
-        let is_wanted = entry.depth() == 0 || is_plan || is_scenario(entry.path());
-        if is_wanted && !entry.path().is_dir() {
-            files.push(entry.into_path());
-        }
-    }
-    Ok(files)
-}
-
-fn is_scenario(path: &Path) -> bool {
-    let name = path.to_string_lossy().to_ascii_lowercase();
-    name.ends_with(SCENARIO_ENDING)
-}
-
-pub(super) fn load_saved(path: &Path) -> Result<Saved> {
-    if is_scenario(path) {
-        let case = Library::default().load(&Source::Disk(path.to_owned()))?;
-        return Ok(Saved::Scenario(Box::new(case)));
-    }
-    let mut plan = Vec::new();
-    fs::File::open(path)
-        .and_then(|file| file.take(Plan::BYTES as u64).read_to_end(&mut plan))
-        .map_err(|error| {
-            Error::new(format_args!("cannot be read: {error}")).in_file(path.display())
-        })?;
-    Ok(Saved::Plan(plan))
 }
 
 pub(super) fn digest(bytes: &[u8]) -> String {

@@ -9,7 +9,9 @@ use std::{env, fs, process};
 use asheron_physics::quirks::Quirks;
 
 use super::folder::digest;
-use super::generate::{Generator, Plan};
+use super::generate::Generator;
+use super::saved::Saved;
+pub use super::saved::plan_offset;
 pub use super::tester::Goal;
 use super::tester::{Hit, Quarry, Subject, Tester, Watch};
 use crate::compare::Options;
@@ -88,8 +90,7 @@ impl Target {
     }
 
     fn play(&mut self, bytes: &[u8]) -> Result<()> {
-        let case = Generator::default().case(&Plan::from_bytes(bytes));
-        let case = case.expect("any bytes make a valid case");
+        let case = Saved::from_input(bytes)?.case(&Generator::default())?;
         let trial = self.tester.test(&case, Quirks::NONE, Watch::Nothing);
         match trial.and_then(|trial| trial.or_dead(self.has_played)) {
             Ok(trial) => {

@@ -13,6 +13,7 @@ pub mod fuzz;
 pub mod generate;
 pub mod ids;
 mod pool;
+mod saved;
 mod search;
 mod summary;
 mod tester;

@@ -4,17 +4,17 @@
 //! number of cores nor their timing changes what is found.
 
 use std::path::PathBuf;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use asheron_physics::quirks::Quirks;
 use rayon::prelude::*;
 
 use super::findings::Effort;
-use super::folder::{Saved, find_saved, load_saved};
-use super::generate::{Generator, Plan};
+use super::generate::Generator;
 use super::pool::{Bytes, Pool};
+use super::saved::{Saved, find_saved};
 use super::tester::{Tester, Trial, Watch};
 use super::triage::Triage;
 use super::{Baseline, Folder, Quarry, Report};
@@ -23,9 +23,9 @@ use crate::{Error, Result};
 /// Rounds start short, so that an easy bug is reported at once.
 const SHORTEST_ROUND: u64 = 16;
 const LONGEST_ROUND: u64 = 512;
-/// Watching the branches makes a case some 25 times slower, and soon few cases reach a new one. So it
+/// Watching the branches makes a case some 50 times slower, and soon few cases reach a new one. So it
 /// is done for one case in two at first, and in the end for one in this many.
-const RAREST_WATCH: u64 = 256;
+const RAREST_WATCH: u64 = 2048;
 const SAVE_EVERY: Duration = Duration::from_secs(10);
 /// With this many cases skipped and none played, the build will not play any.
 const HOPELESS: u64 = 100;
@@ -73,9 +73,10 @@ struct Players<'a> {
 
 impl Players<'_> {
     fn play(&self, input: Saved, known: Quirks, watch: Watch) -> Played {
-        let (case, plan) = match input {
-            Saved::Plan(plan) => (self.generator.case(&Plan::from_bytes(&plan)), Some(plan)),
-            Saved::Scenario(case) => (Ok(Arc::from(case)), None),
+        let case = input.case(self.generator);
+        let plan = match input {
+            Saved::Plan(plan) => Some(plan),
+            Saved::Scenario(_) => None,
         };
         let idle = self.idle.lock().unwrap().pop();
         let mut tester = idle.unwrap_or_else(|| Tester::new(self.quarry.clone()));
@@ -129,7 +130,7 @@ impl<'a> Search<'a> {
             files.extend(find_saved(path)?);
         }
         for files in files.chunks(LONGEST_ROUND as usize) {
-            let saved = files.iter().map(|path| load_saved(path));
+            let saved = files.iter().map(|path| Saved::load(path));
             self.report.run.replayed += self.round(saved.collect::<Result<_>>()?, 1)?;
             on_progress(&self.report);
         }
@@ -170,8 +171,9 @@ impl<'a> Search<'a> {
             return Ok(0);
         }
         let (players, budget, known) = (&self.players, self.budget, self.triage.known());
+        let first = self.earlier.cases + self.report.run.cases;
         let play = |(index, input): (usize, Saved)| {
-            let watch = match index as u64 % watch_every {
+            let watch = match (first + index as u64) % watch_every {
                 0 => Watch::Branches,
                 _ => Watch::Nothing,
             };
@@ -180,7 +182,6 @@ impl<'a> Search<'a> {
         let inputs = inputs.into_par_iter().enumerate();
         let results: Vec<_> = inputs.filter_map(play).collect();
         let count = results.len() as u64;
-        let first = self.earlier.cases + self.report.run.cases;
         for (number, played) in (first..).zip(results) {
             let has_played = self.report.run.frames > 0;
             let trial = match played.outcome.and_then(|trial| trial.or_dead(has_played)) {

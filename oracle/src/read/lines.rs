@@ -106,35 +106,33 @@ impl Lines {
         found
     }
 
-    fn read(&mut self) -> Result<Option<Line>> {
-        loop {
-            self.number += 1;
-            let mut bytes = Vec::new();
-            let mut reader = self.reader.by_ref().take(MAX_LINE_BYTES + 1);
-            let length = reader
-                .read_until(b'\n', &mut bytes)
-                .map_err(|e| unreadable(&e))?;
-            if length == 0 {
-                return Ok(None);
-            }
-            if length as u64 > MAX_LINE_BYTES {
-                let limit = MAX_LINE_BYTES >> 20;
-                return Err(Error::new(format_args!(
-                    "a line is longer than the limit of {limit} MB"
-                )));
-            }
-            bytes.truncate(bytes.trim_ascii_end().len());
+    /// Reads up to the next LF, and says whether there was anything left.
+    fn read_ahead(&mut self) -> Result<bool> {
+        self.number += 1;
+        let mut bytes = Vec::new();
+        let mut reader = self.reader.by_ref().take(MAX_LINE_BYTES + 1);
+        let length = reader
+            .read_until(b'\n', &mut bytes)
+            .map_err(|e| unreadable(&e))?;
+        if length as u64 > MAX_LINE_BYTES {
+            let limit = MAX_LINE_BYTES >> 20;
+            return Err(Error::new(format_args!(
+                "a line is longer than the limit of {limit} MB, or lines end without an LF"
+            )));
+        }
+        let text = into_text(bytes);
+        for (index, line) in text.trim_ascii_end().split('\r').enumerate() {
+            self.number += usize::from(index > 0);
             // Files that were joined with `cat` keep each one's byte order mark.
-            if bytes.starts_with("\u{FEFF}".as_bytes()) {
-                bytes.drain(..3);
-            }
-            if !bytes.is_empty() {
-                return Ok(Some(Line {
+            let line = line.trim_ascii_end().trim_start_matches('\u{FEFF}');
+            if !line.is_empty() {
+                self.ahead.push_back(Ok(Line {
                     number: self.number,
-                    text: into_text(bytes),
+                    text: line.to_owned(),
                 }));
             }
         }
+        Ok(length > 0)
     }
 }
 
@@ -142,11 +140,16 @@ impl Iterator for Lines {
     type Item = Result<Line>;
 
     fn next(&mut self) -> Option<Result<Line>> {
-        if self.failed || !self.ahead.is_empty() {
-            return self.ahead.pop_front();
+        while self.ahead.is_empty() && !self.failed {
+            match self.read_ahead() {
+                Ok(true) => {}
+                Ok(false) => break,
+                Err(error) => {
+                    self.failed = true;
+                    return Some(Err(error.at_line(self.number)));
+                }
+            }
         }
-        let line = self.read().map_err(|error| error.at_line(self.number));
-        self.failed = line.is_err();
-        line.transpose()
+        self.ahead.pop_front()
     }
 }

@@ -12,7 +12,7 @@ mod vectors;
 
 pub use atlas::Atlas;
 pub(crate) use atlas::{
-    NO_SCENERY, has_cell, is_outdoors, land_cell, landblock_of, representative,
+    NO_SCENERY, has_cell, is_outdoors, is_within, land_cell, landblock_of, representative,
 };
 pub use dat::Dat;
 pub use inputs::find_inputs;

@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use asheron_scenario::Hex;
+
 use super::divergence::describe;
 use super::text::{BOLD, DIM, RED};
 use super::values::{count, quantity};
@@ -71,6 +73,11 @@ fn write_cause(out: &mut impl Write, number: usize, cause: &Cause, all: bool) ->
     };
     writeln!(out, "{number:2}. {}", describe(first))?;
     paragraph(out, &first.evidence)?;
+    // Without a quirk, the evidence itself names them.
+    if first.quirk.is_some() && !first.missing_objects.is_empty() {
+        let ids: Vec<_> = first.missing_objects.iter().map(Hex::to_string).collect();
+        paragraph(out, &format!("Missing in your build: {}", ids.join(", ")))?;
+    }
     let confidence = match cause.confidence {
         Confidence::Sure => "Sure",
         Confidence::Likely => "Likely",

@@ -225,6 +225,7 @@ fn excerpt(whole: &Playback, case: &Arc<Case>, with_calls: bool) -> Playback {
     }
     records.reverse();
     Playback {
+        witnesses: Vec::new(),
         case: case.clone(),
         source: whole.source,
         functions: (whole.functions.iter().filter(|_| with_calls).cloned()).collect(),

@@ -105,13 +105,29 @@ fn the_staircase_names_its_missing_steps_and_colliding_ids() {
     let sandbox = with_capture(name, Quirk::AcdreamPartId256);
     sandbox.write("console.log", console(&case(name)));
     let run = sandbox.oracle(&["diff", CAPTURE, "console.log", "--world", WORLD]);
-    let run = run.expect(1, &["under 0xF6822100, 0x40F68221 evicts 0xC0F68221"]);
+    let phrases = [
+        "Missing in your build: 0x40F68220, 0xC0F68221",
+        "under 0xF6822100, 0x40F68221 evicts 0xC0F68221",
+    ];
+    let run = run.expect(1, &phrases);
     let untested = run
         .stdout
         .lines()
         .find(|line| line.contains("never tested"))
         .unwrap();
     assert!(untested.contains("0xC0F68221") && !untested.contains("0xC0F68220"));
+
+    let result = sandbox.diff(&[CAPTURE, "--world", WORLD], 1);
+    let suspect = &result["suspects"][0];
+    assert_eq!(suspect["function"], "CPhysicsObj::add_shadows_to_cells");
+    assert!(
+        suspect["missing_objects"]
+            .to_string()
+            .contains("0xC0F68221")
+    );
+    assert_eq!(result["causes"][0]["weak"], false);
+    let explained = sandbox.oracle(&["explain", CAPTURE, "--world", WORLD]);
+    explained.expect(1, &["CPhysicsObj::add_shadows_to_cells"]);
 }
 
 #[test]
@@ -132,6 +148,15 @@ fn ids_takes_a_console_logs_own_keys_unless_a_scheme_is_given() {
         "64",
     ]);
     run.expect(0, &["objects: 6"]);
+}
+
+#[test]
+fn a_list_of_ids_may_end_its_lines_in_a_carriage_return_alone() {
+    let sandbox = Sandbox::new();
+    sandbox.write("ids.txt", "# steps\r0x40F68221 3\r0xC0F68221 1\r");
+    sandbox
+        .oracle(&["ids", "ids.txt"])
+        .expect(1, &["0xF6822100"]);
 }
 
 #[test]
@@ -184,6 +209,16 @@ fn cut_and_appended_runs_are_read_with_a_note() {
     sandbox
         .oracle(&["diff", CAPTURE])
         .expect(2, &["capture.jsonl:1:"]);
+}
+
+#[test]
+fn lines_may_end_in_a_carriage_return_alone() {
+    let sandbox = with_capture("kerb-01", Quirk::HoltburgerNoStepUp);
+    let clean = sandbox.diff(&[CAPTURE, "--world", WORLD], 1);
+    let lines = std::fs::read_to_string(sandbox.path(CAPTURE)).unwrap();
+    sandbox.write(CAPTURE, lines.replace('\n', "\r"));
+    let result = sandbox.diff(&[CAPTURE, "--world", WORLD], 1);
+    assert_eq!(result["inputs"], clean["inputs"]);
 }
 
 #[test]

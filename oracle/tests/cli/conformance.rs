@@ -21,7 +21,7 @@ fn text(path: &Path) -> &str {
 
 #[test]
 fn the_bundled_corpus_is_exact() {
-    assert_all_exact(&[], 22_826 + 23 + 31_454);
+    assert_all_exact(&[], 22_844 + 23 + 31_454);
 }
 
 #[test]

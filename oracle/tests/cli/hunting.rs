@@ -235,6 +235,7 @@ fn every_kept_finding_still_shows_with_its_quirk() {
             "part-id",
             "divergence",
             "steep-slope",
+            "non-finite",
         ];
         let kind = kinds.iter().find(|kind| name.starts_with(**kind)).unwrap();
         let mut arguments = vec!["all", "--cases", "0", "--replay", &path];
@@ -248,4 +249,59 @@ fn every_kept_finding_still_shows_with_its_quirk() {
         replayed += 1;
     }
     assert!(replayed >= 7);
+}
+
+#[test]
+fn an_input_that_begins_with_a_scenario_plays_it_or_varies_its_movement() {
+    let seed = fs::read(workspace().join("corpus/data/findings/fsf-acdream-no-fsf.scenario.json"));
+    let seed = seed.unwrap();
+    let length = serde_json::from_slice::<Value>(&seed).unwrap()["frames"]
+        .as_array()
+        .map(Vec::len);
+    let frames = |input: &[u8]| {
+        let sandbox = Sandbox::new();
+        sandbox.write("input", input);
+        let report = hunt(&sandbox, &["all", "--cases", "0", "--replay", "input"], 0);
+        report["frames"].as_u64().map(|frames| frames as usize)
+    };
+    assert_eq!(frames(&seed), length);
+    assert!(frames(&[&seed[..], &[0; Plan::BYTES]].concat()) > length);
+}
+
+#[test]
+fn a_landblock_or_a_room_of_the_games_files_is_hunted_in() {
+    let sandbox = crate::dat::with_dat();
+    for (place, cells) in [
+        ("64C0", "0x64C0"),
+        ("1BE0", "0x1BE0"),
+        ("1BE00100", "0x1BE001"),
+    ] {
+        let quirk = "holtburger-euler";
+        let subject = ["--quirk", quirk, "--dat", "game", "--landblock", place];
+        let finding = first(&sandbox, "divergence", &subject);
+        assert_eq!(finding["cause"], quirk);
+        let scenario = fs::read(sandbox.path(finding["scenario"].as_str().unwrap()));
+        let scenario: Value = serde_json::from_slice(&scenario.unwrap()).unwrap();
+        let cell = scenario["mover"]["position"]["objcell_id"].as_str();
+        assert!(cell.unwrap().starts_with(cells), "{place}: {cell:?}");
+        fs::remove_dir_all(sandbox.path("found")).unwrap();
+    }
+    let hunt = |more: &[&str]| sandbox.oracle(&[&["hunt", "all", "--dat", "game"], more].concat());
+    let outdoors = hunt(&["--landblock", "64C0", "--cases", "1"]).expect(0, &[]);
+    assert!(outdoors.stderr.contains("trees and rocks"));
+    hunt(&[]).expect(2, &["--landblock"]);
+    hunt(&["--landblock", "AAAA"]).expect(2, &["0xAAAA0001 is in neither"]);
+}
+
+#[test]
+fn a_nan_that_retail_makes_too_is_no_divergence() {
+    let path = workspace().join("corpus/data/findings/non-finite-retail.scenario.json");
+    let path = path.display().to_string();
+    let build = format!("\"{ORACLE}\" serve");
+    for subject in [&[][..], &["--live", &build]] {
+        let arguments = [&["all", "--cases", "0", "--replay", &path], subject].concat();
+        let report = hunt(&Sandbox::new(), &arguments, 0);
+        assert_eq!(report["findings"][0]["kind"], "non-finite");
+        assert_eq!(report["findings"][0]["standing"], "known");
+    }
 }

@@ -7,6 +7,9 @@ use crate::read::openac::Capture;
 use crate::read::{Atlas, Source};
 use crate::{Error, Result};
 
+/// The records this near to the chosen one are evidence for its blame.
+const NEAR: usize = 2000;
+
 /// Record `wanted`, or else the first that diverges, or failing that the first that was checked.
 pub(crate) fn one_record(
     mut capture: Capture,
@@ -17,30 +20,26 @@ pub(crate) fn one_record(
 ) -> Result<Playback> {
     let mut replayer = Replayer::new(source.file_name().unwrap_or("-"), atlas, options);
     let mut skips = Skips::default();
-    let mut fallback = None;
+    let mut evidence = Evidence::default();
+    let (mut chosen, mut fallback) = (wanted, None);
     while let Some(call) = capture.next_call()? {
-        if wanted.is_some_and(|index| index != call.index) {
-            continue;
+        match chosen {
+            Some(index) if call.index > index.saturating_add(NEAR) => break,
+            Some(index) if call.index + NEAR < index => continue,
+            _ if call.is_of_zero_length() => continue,
+            _ => {}
         }
-        if !call.is_of_zero_length() {
-            match replayer.judge(&call, &mut Evidence::default())? {
-                Verdict::Skipped(skip) => skips.add(skip, call.index),
-                Verdict::Diverged(_) => {
-                    fallback = Some(call);
-                    break;
-                }
-                _ => drop(fallback.get_or_insert(call)),
-            }
-        }
-        if wanted.is_some() {
-            break;
+        match replayer.judge(&call, &mut evidence)? {
+            _ if chosen.is_some_and(|index| index != call.index) => {}
+            Verdict::Skipped(skip) => skips.add(skip, call.index),
+            Verdict::Diverged(_) => (chosen, fallback) = (Some(call.index), Some(call)),
+            _ => drop(fallback.get_or_insert(call)),
         }
     }
-    if let Some(playback) = fallback
-        .map(|call| replayer.playback(&call))
-        .transpose()?
-        .flatten()
+    if let Some(call) = fallback
+        && let Some(mut playback) = replayer.playback(&call)?
     {
+        playback.witnesses = evidence.into_agreeing();
         return Ok(playback);
     }
     let (length, skips) = (capture.length, skips.to_string());

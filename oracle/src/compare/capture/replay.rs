@@ -38,7 +38,6 @@ pub(super) struct Replayer<'a> {
 /// What `physics` made of a record.
 pub(super) struct Trial {
     pub replay: Replay,
-    ours: State,
     differences: Vec<(Field, Difference)>,
     is_wanted: bool,
 }
@@ -112,23 +111,17 @@ impl<'a> Replayer<'a> {
                 self.remarks.insert(caveat.clone());
             }
         }
-        let first = self.diverged == 0;
-        let sample = |staged: &mut Staged, fields| {
+        let sample = |staged: &mut Staged| {
             let name = record_name(self.name, call);
             staged.stage.set_state(&trial.replay.before);
             Sample {
                 case: Arc::new(staged.case(name, &trial.replay)),
-                frame: 0,
                 before: staged.stage.snapshot(),
-                ours: trial.ours,
-                theirs: trial.replay.theirs,
-                fields,
-                weak: false,
-                first,
+                theirs: trial.replay.whole_result(),
             }
         };
         if trial.agrees(options) {
-            evidence.add_agreeing(|| sample(staged, Vec::new()));
+            evidence.add_agreeing(|| sample(staged));
             return Ok(if trial.differences.is_empty() {
                 Verdict::Exact
             } else {
@@ -151,10 +144,7 @@ impl<'a> Replayer<'a> {
             return Ok(Verdict::Rounding);
         }
 
-        let differences = trial.differences.iter();
-        let decisive =
-            differences.filter(|(_, difference)| options.exact || !difference.within_tolerance);
-        evidence.add_diverged(sample(staged, decisive.map(|&(field, _)| field).collect()));
+        evidence.add_diverged(sample(staged));
         self.diverged += 1;
         let mut divergence = divergence(call.index, call.line, trial.differences);
         (divergence.state_before, divergence.input) = (Some(before), Some(input));
@@ -168,14 +158,9 @@ impl<'a> Replayer<'a> {
         };
         let staged = self.stages.at(Hex(call.input.cell_id), shape)?;
         let case = staged.map(|staged| staged.case(record_name(self.name, call), &replay));
-        // The frame leaves the velocity alone, and a state with one can be restarted from.
-        let theirs = State {
-            velocity: replay.before.velocity,
-            ..replay.theirs
-        };
         Ok(case.map(|case| Playback {
             source: Provenance::Build,
-            records: vec![Record::new(Some(0), theirs, None)],
+            records: vec![Record::new(Some(0), replay.whole_result(), None)],
             lines: vec![call.line],
             ..Playback::of_scenario(Arc::new(case))
         }))
@@ -240,7 +225,6 @@ impl<'a> Replayer<'a> {
             differences: compare(&ours, &replay.theirs, self.options),
             is_wanted: self.options.functions.is_empty() || !self.probe.calls().is_empty(),
             replay,
-            ours,
         }))
     }
 }

@@ -20,6 +20,10 @@ const SAME_FLOOR: f32 = 0.03;
 const WALL_SLACK: f32 = 0.02;
 /// The cosine of the widest angle between the normals of one obstacle.
 const SAME_WALL: f32 = 0.7;
+/// The same with their Z, so that a slope does not pass for a wall at its top.
+const SAME_LEAN: f32 = 0.5;
+/// The sine of the least angle at which a move goes into a wall.
+const GRAZING: f32 = 0.02;
 /// A normal with less Z than this belongs to something that a level sweep runs into.
 const UPRIGHT: f32 = 0.95;
 /// Every set of this many of the nearest objects is left out, up to three at a time.
@@ -127,7 +131,8 @@ impl Senses<'_> {
             .flatten();
         // Straight up is what a blocked step reports when it has no normal.
         let walks = |state| has(state, Transient::ON_WALKABLE);
-        if normal == Vec3::Z && walks(&replay.before) && walks(&replay.theirs) {
+        let has_not_landed = walks(&replay.theirs) || self.call.got_nowhere();
+        if normal == Vec3::Z && walks(&replay.before) && has_not_landed {
             return ours.is_some_and(|ours| ours.collision_normal.is_some());
         }
         // The floor must not pass for a wall that leans, so a wall is known by its level part alone.
@@ -136,7 +141,7 @@ impl Senses<'_> {
             true => normal.with_z(0.0).normalize_or_zero(),
             false => normal,
         };
-        let normal = facing(normal);
+        let (whole, normal) = (normal, facing(normal));
         let step = from
             .origin
             .distance(to.origin)
@@ -144,13 +149,13 @@ impl Senses<'_> {
         let reach = step + WALL_SLACK;
         let is_alike = |found: Option<Resolution>| {
             let hit = found.and_then(|found| found.collision_normal);
-            hit.is_some_and(|hit| facing(hit).dot(normal) > SAME_WALL)
+            hit.is_some_and(|hit| facing(hit).dot(normal) > SAME_WALL && hit.dot(whole) > SAME_LEAN)
         };
         let ends = [&replay.theirs.position, &replay.before.position];
-        is_alike(ours)
-            || ends
-                .into_iter()
-                .any(|at| is_alike(self.feel(at, Vec3::ZERO, normal * -reach)))
+        let is_felt = |at| is_alike(self.feel(at, Vec3::ZERO, normal * -reach));
+        // A wall that the move runs along cannot be what stopped it.
+        let goes_into_it = (to.origin - from.origin).normalize_or_zero().dot(whole) < -GRAZING;
+        is_alike(ours) || (goes_into_it && ends.into_iter().any(is_felt))
     }
 
     fn recurs(&mut self, options: &Options) -> bool {

@@ -62,7 +62,11 @@ impl<'a> Prober<'a> {
         let (mut top, mut unchecked) = (0, 0.0);
         for (index, step) in moves.iter().enumerate() {
             let frame = &self.case.scenario.frames[index];
-            let is_placed = frame.set_position.is_some() || frame.interpolate_to.is_some();
+            // A correction that cannot be followed ends, at any later tick, in a jump to its target.
+            if frame.interpolate_to.is_some() {
+                return None;
+            }
+            let is_placed = frame.set_position.is_some();
             let is_free =
                 flags(step.after).is_some_and(|flags| !flags.contains(Transient::CONTACT));
             let fallen = drop(step.before, step.after);

@@ -5,6 +5,7 @@ use asheron_physics::glam::{DVec2, Vec3};
 use asheron_scenario::{ConstrainTo, Frame, Hex, InterpolateTo, Position, SetPosition};
 
 use super::plan::{Plan, Stroke};
+use crate::read::is_outdoors;
 
 /// Time to land, before the input begins.
 const SETTLING_FRAMES: usize = 3;
@@ -98,9 +99,15 @@ impl Stroke {
             self.frames.between(0.5, 4.5),
             self.lift.skew(1.5).abs() + 0.01,
         );
-        let Some(position) = (around.place)(at) else {
+        let Some(mut position) = (around.place)(at) else {
             return;
         };
+        // The server's cell may be a room behind its origin.
+        if self.hitch.one_in(3) && !is_outdoors(position.objcell_id) {
+            let behind = (around.place)(at - Vec3::Y * 2.0).map(|it| it.objcell_id);
+            let room = behind.filter(|&cell| !is_outdoors(cell));
+            position.objcell_id = room.unwrap_or(position.objcell_id);
+        }
         let place = |flags: PlaceFlags| {
             let flags = Hex(flags.bits());
             Some(SetPosition { position, flags })

@@ -4,8 +4,8 @@ use asheron_physics::{State, Transient};
 use asheron_scenario::{CylSphere, Hex, Mover, Position, Setup, Sphere, Weenie};
 
 use super::plan::{Body, Dial};
+use crate::run;
 
-pub(super) const MOVER_ID: Hex = Hex(0x5000_0001);
 const MOVER_SETUP: Hex = Hex(0x0200_F000);
 
 pub(super) fn empty_setup(id: Hex) -> Setup {
@@ -54,32 +54,12 @@ fn setup_of_spheres(spheres: &[[f32; 2]], id: Hex) -> Setup {
     }
 }
 
-/// A player at rest.
+/// One that can also follow the server's corrections.
 pub(super) fn player(setup: Hex, position: Position) -> Mover {
     Mover {
-        id: MOVER_ID,
-        setup,
-        position,
-        state: Hex((State::EDGE_SLIDE | State::GRAVITY | State::REPORT_COLLISIONS).bits()),
-        scale: 1.0,
-        weenie: Some(Weenie {
-            is_player: true,
-            is_creature: true,
-            ..Weenie::default()
-        }),
-        transient_state: Hex(Transient::ACTIVE.bits()),
-        velocity: [0.0; 3],
-        omega: [0.0; 3],
-        acceleration: None,
-        elasticity: 0.05,
-        friction: 0.95,
-        contact_plane: [0.0; 4],
-        contact_plane_cell_id: Hex(0),
-        sliding_normal: [0.0; 3],
-        has_movement_manager: true,
         max_speed: 4.0,
         adjusted_max_speed: 4.0,
-        leave_ground_velocity: None,
+        ..run::player(setup, position)
     }
 }
 
@@ -106,10 +86,13 @@ impl Body {
         mover.elasticity = self.bounce.pick(&[0.05, 0.05, 0.05, 0.0, 0.1]);
         let mut state = State::from_bits_retain(mover.state.0);
         let mut weenie = mover.weenie.unwrap_or_default();
-        match self.role.index(24) {
+        match self.role.index(25) {
             14 | 15 => state.remove(State::EDGE_SLIDE),
             16 | 17 => state.insert(State::SLEDDING),
-            18 => (weenie.is_pk, weenie.is_pk_lite) = (true, self.habits.one_in(2)),
+            18 => {
+                (weenie.is_pk, weenie.is_pk_lite) = (true, self.habits.one_in(2));
+                weenie.is_impenetrable = self.habits.one_in(4);
+            }
             19 => weenie.is_player = false,
             20 => mover.leave_ground_velocity = Some([0.0, 2.0, 0.0]),
             21 => state.insert(self.bounce.pick(&[State::ETHEREAL, State::INELASTIC])),
@@ -121,7 +104,12 @@ impl Body {
                     State::MISSILE | State::ALIGNPATH | State::PATHCLIPPED,
                     thing == 23,
                 );
-                mover.omega[2] = self.habits.skew(3.0);
+                mover.omega[self.bounce.pick(&[2, 2, 0, 1])] = self.habits.skew(3.0);
+            }
+            // Just out of a portal: it turns solid once nothing overlaps it.
+            24 => {
+                state.insert(State::ETHEREAL);
+                mover.transient_state.0 |= Transient::CHECK_ETHEREAL.bits();
             }
             _ => {}
         }

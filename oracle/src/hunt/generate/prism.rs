@@ -15,6 +15,8 @@ pub(super) struct Doorway {
     pub face: usize,
     pub to: Hex,
     pub other_portal: i32,
+    /// The game's portals face either way.
+    pub faces_in: bool,
 }
 
 impl Prism {
@@ -101,9 +103,12 @@ impl Prism {
         let portal = |doorway: &Doorway| CellPortal {
             other_cell_id: doorway.to,
             other_portal_id: doorway.other_portal,
-            // The room is behind the polygon.
-            portal_side: 1,
-            polygon: self.polygon(doorway.face),
+            // 1 if the room is behind the polygon.
+            portal_side: (!doorway.faces_in).into(),
+            polygon: match doorway.faces_in {
+                true => facing_in(doorway.face),
+                false => self.polygon(doorway.face),
+            },
         };
         let bare_leaf = Node::Leaf {
             solid: false,

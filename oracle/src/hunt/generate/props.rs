@@ -4,10 +4,11 @@ use asheron_physics::State;
 use asheron_physics::glam::{Quat, Vec2, Vec3};
 use asheron_scenario::{CylSphere, Hex, Object, Part, Pose, Setup, Sphere, Weenie, WorldFile};
 
-use super::mover::{MOVER_ID, creature_setup, empty_setup};
+use super::mover::{creature_setup, empty_setup};
 use super::plan::Prop;
 use super::prism::Prism;
 use super::site::{Site, written};
+use crate::run::PLAYER_ID;
 
 /// The top bytes of real ids: scenery as two ports number it, players, the game's fixed objects and
 /// what it spawns.
@@ -59,8 +60,19 @@ impl Yard<'_> {
     /// A kerb, a box or a wall.
     fn block(&mut self, prop: Prop, at: Vec3) {
         let height = prop.height.between(0.3, 1.6).powi(2);
+        if prop.variant.one_in(8) {
+            return self.jamb(prop, at, height);
+        }
         let size = Vec3::new(width(prop), prop.depth.between(3.0, 0.1), height);
         self.solid(prop, at, vec![upright(Prism::slab([0.0; 2], size, 0.0))]);
+    }
+
+    /// A post beside the mover's start, which it grazes or stands partly in.
+    fn jamb(&mut self, prop: Prop, at: Vec3, height: f32) {
+        let size = Vec3::new(0.4, prop.depth.between(1.5, 0.1), height);
+        let beside = Vec3::X * prop.width.between(0.75, 0.4).copysign(at.x);
+        let prism = Prism::slab([prop.angle.between(-0.8, 0.4), 0.0], size, 0.0);
+        self.solid(prop, beside, vec![upright(prism)]);
     }
 
     fn ramp(&mut self, prop: Prop, at: Vec3) {
@@ -145,7 +157,10 @@ impl Yard<'_> {
         let mut setup = creature_setup(prop.height, self.setup_id());
         setup.allow_free_heading = false;
         let reach = setup.spheres[0].radius * scale(prop);
-        let (middle, radius) = if prop.variant.one_in(4) {
+        let (middle, radius) = if prop.variant.one_in(32) {
+            // The server puts creatures where it likes, even inside the mover.
+            (Vec2::ZERO, reach + prop.width.between(0.0, 0.5))
+        } else if prop.variant.one_in(4) {
             (Vec2::ZERO, reach + prop.width.between(0.5, 0.9))
         } else {
             let radius = reach + prop.width.between(0.1, 0.6);
@@ -223,12 +238,18 @@ impl Yard<'_> {
         self.fix(prop, at, setup, State::HAS_PHYSICS_BSP);
     }
 
-    /// Scenery, or now and then a door or something to walk through.
+    /// Scenery, or now and then a door, a missile or something to walk through.
     fn fix(&mut self, prop: Prop, at: Vec3, setup: Setup, shape: State) {
-        let (state, weenie) = match prop.state.index(16) {
-            13 => (State::REPORT_COLLISIONS, Some(Weenie::default())),
-            14 => (State::REPORT_COLLISIONS_AS_ENVIRONMENT, None),
-            15 => (State::ETHEREAL | State::REPORT_COLLISIONS, None),
+        let thing = Some(Weenie::default());
+        let (state, weenie) = match prop.state.index(32) {
+            25 | 26 => (State::REPORT_COLLISIONS, thing),
+            27 | 28 => (State::REPORT_COLLISIONS_AS_ENVIRONMENT, None),
+            29 => (State::ETHEREAL | State::REPORT_COLLISIONS, thing),
+            30 => (
+                State::ETHEREAL | prop.scale.pick(&[State::empty(), State::IGNORE_COLLISIONS]),
+                None,
+            ),
+            31 => (State::MISSILE, thing),
             _ => (State::STATIC, None),
         };
         self.stand(prop, at, setup.id, state | shape, weenie);
@@ -240,7 +261,7 @@ impl Yard<'_> {
             return;
         };
         let mut id = Hex(prop.id_class.pick(&ID_CLASSES) << 24 | prop.id_serial.pick(&ID_SERIALS));
-        while id == MOVER_ID || self.objects.iter().any(|object| object.id == id) {
+        while id == PLAYER_ID || self.objects.iter().any(|object| object.id == id) {
             id.0 += 1;
         }
         self.objects.push(Object {

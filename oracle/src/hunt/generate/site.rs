@@ -157,7 +157,9 @@ impl Site {
                 Kind::Rough if is_ahead => f32::from(noise.i8(-10..=10) * 2),
                 _ => 0.0,
             };
-            let is_wet = self.kind == Kind::Shore && (is_ahead || noise.bool());
+            // A landblock that is water to its very rim is a wall.
+            let is_sea = self.dials.slope.one_in(3) && from_pivot.y == 0.0;
+            let is_wet = self.kind == Kind::Shore && (is_ahead || is_sea || noise.bool());
             (self.height(at) + bump, if is_wet { WATER } else { 0 })
         };
         let (heights, terrain) = (0..81).map(vertex).unzip();
@@ -186,7 +188,11 @@ impl Site {
     fn room_at(&self, at: Vec2) -> Option<u32> {
         let room = (at.y - self.first_room()?) / ROOM_LENGTH;
         let is_inside = at.x.abs() < self.room_size().x / 2.0;
-        (is_inside && (0.0..ROOMS as f32).contains(&room)).then_some(room as u32)
+        (is_inside && (0.0..self.loaded_rooms() as f32).contains(&room)).then_some(room as u32)
+    }
+
+    fn loaded_rooms(&self) -> u32 {
+        ROOMS - u32::from(self.dials.place.one_in(12))
     }
 
     fn add_rooms(&self, world: &mut WorldFile) {
@@ -200,7 +206,7 @@ impl Site {
             quat: facing(self.heading()),
         };
         let (first, size) = (self.first_room().unwrap_or_default(), self.room_size());
-        for room in 0..ROOMS {
+        for room in 0..self.loaded_rooms() {
             let near = first + room as f32 * ROOM_LENGTH;
             let [low, high] = [near, near + ROOM_LENGTH].map(|y| self.height(Vec2::Y * y) - LEVEL);
             let ahead = (room + 1 < ROOMS).then(|| (Prism::FAR, id(room + 1), 0));
@@ -212,6 +218,7 @@ impl Site {
                 face,
                 to,
                 other_portal,
+                faces_in: self.dials.detail.one_in(3),
             };
             let doorways: Vec<_> = back.into_iter().chain(ahead).map(doorway).collect();
             let mut cell =

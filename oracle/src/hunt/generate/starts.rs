@@ -7,7 +7,7 @@ use asheron_scenario::{Cell, Frame, Hex, Landblock, Object, Position, Stage, Wor
 use super::mover::{human_setup, player};
 use super::scenario;
 use super::site::facing;
-use crate::read::{Case, World};
+use crate::read::{Case, World, is_within};
 use crate::{Error, Result};
 
 const MOST_STARTS: usize = 512;
@@ -16,12 +16,15 @@ const HEADINGS: [f32; 4] = [0.0, 90.0, 180.0, 270.0];
 /// Two seconds, in which a player falls 19 m.
 const FALLING_FRAMES: usize = 20;
 
-/// A player standing before each object, in each room, and here and there on the terrain.
-pub(crate) fn starts(mut file: WorldFile) -> Result<Vec<Case>> {
+/// A player standing before each object, in each room, and here and there on the terrain: in
+/// `places`, or with none anywhere.
+pub(crate) fn starts(mut file: WorldFile, places: &[Hex]) -> Result<Vec<Case>> {
     let by_objects = file.objects.iter().flat_map(before);
     let in_rooms = file.cells.iter().flat_map(inside);
     let outdoors = file.landblocks.iter().flat_map(upon);
     let mut spots: Vec<_> = by_objects.chain(in_rooms).chain(outdoors).collect();
+    let is_wanted = |cell: Hex| places.iter().any(|&place| is_within(cell, place));
+    spots.retain(|spot| places.is_empty() || is_wanted(spot.objcell_id));
     fastrand::Rng::with_seed(0).shuffle(&mut spots);
     spots.truncate(4 * MOST_STARTS);
 

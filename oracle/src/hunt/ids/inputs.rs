@@ -101,7 +101,8 @@ fn checked(world: &WorldFile, more: &[asheron_scenario::Object]) -> Result<Vec<E
 fn list(text: &str) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     let mut total = 0;
-    for (number, line) in (1..).zip(text.lines()) {
+    let lines = text.lines().flat_map(|line| line.split('\r'));
+    for (number, line) in (1..).zip(lines) {
         let listed = listed(line).map_err(|cause| Error::new(cause).at_line(number))?;
         let Some((id, count)) = listed else { continue };
         total += u64::from(count);

@@ -34,6 +34,11 @@ pub(crate) fn is_outdoors(cell: Hex) -> bool {
     cell.0 & 0xFFFF < 0x100
 }
 
+/// Whether a cell is the room `place`, or in the landblock of the land cell `place`.
+pub(crate) fn is_within(cell: Hex, place: Hex) -> bool {
+    cell == place || (is_outdoors(place) && landblock_of(cell) == landblock_of(place))
+}
+
 /// A landblock and those of its eight neighbours that are on the map.
 fn with_neighbours(landblock: Hex) -> impl Iterator<Item = Hex> {
     let [x, y, ..] = landblock.0.to_be_bytes();

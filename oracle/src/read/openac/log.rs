@@ -49,7 +49,7 @@ struct Fields<'a>(&'a str);
 /// A debugger also echoes the command that prints such a line, with `%` where the values go.
 fn fields<'a>(text: &'a str, tag: &str) -> Option<Fields<'a>> {
     let (_, rest) = text.split_once(tag)?;
-    (!rest.split('\r').next()?.contains('%')).then_some(Fields(rest))
+    (!rest.contains('%')).then_some(Fields(rest))
 }
 
 impl Fields<'_> {
@@ -90,20 +90,7 @@ fn read_lines(
     lines: impl Iterator<Item = Result<Line>>,
     mut take: impl FnMut(&Line) -> Result<()>,
 ) -> Result<Option<String>> {
-    // A bare carriage return ends a line too, as where a console draws its progress.
-    let split = |line: Result<Line>| match line {
-        Ok(Line { number, text }) if text.contains('\r') => {
-            let piece = |text: &str| {
-                Ok(Line {
-                    number,
-                    text: text.to_owned(),
-                })
-            };
-            text.split('\r').map(piece).collect()
-        }
-        whole => vec![whole],
-    };
-    let mut lines = lines.flat_map(split).peekable();
+    let mut lines = lines.peekable();
     while let Some(line) = lines.next().transpose()? {
         match take(&line) {
             Err(Error {

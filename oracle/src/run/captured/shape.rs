@@ -5,9 +5,9 @@ use asheron_physics::{State, geometry};
 use asheron_scenario::{Hex, Mover, Position, Setup, Sphere, Weenie};
 
 use crate::read::openac::Call;
+use crate::run::player;
 
 const SETUP: Hex = Hex(0x02FF_FFFF);
-const MOVER: Hex = Hex(0x5000_0001);
 /// Spheres this near to retail's may be a rounded account of them, in metres.
 const LIKENESS: f32 = 0.011;
 
@@ -165,11 +165,7 @@ impl Shape {
         state.set(State::GRAVITY, self.falls);
         state.set(State::EDGE_SLIDE, has(EDGE_SLIDE));
         Mover {
-            id: MOVER,
-            setup: SETUP,
-            position,
             state: Hex(state.bits()),
-            scale: 1.0,
             weenie: Some(Weenie {
                 is_player: has(PLAYER),
                 is_creature: true,
@@ -178,18 +174,8 @@ impl Shape {
                 is_impenetrable: has(IMPENETRABLE),
             }),
             transient_state: Hex(0),
-            velocity: [0.0; 3],
-            omega: [0.0; 3],
             acceleration: Some([0.0; 3]),
-            elasticity: 0.05,
-            friction: 0.95,
-            contact_plane: [0.0; 4],
-            contact_plane_cell_id: Hex(0),
-            sliding_normal: [0.0; 3],
-            has_movement_manager: true,
-            max_speed: 0.0,
-            adjusted_max_speed: 0.0,
-            leave_ground_velocity: None,
+            ..player(SETUP, position)
         }
     }
 }

@@ -55,6 +55,14 @@ impl Replay {
         })
     }
 
+    /// The frame leaves the velocity alone, and a state with one can be restarted from.
+    pub fn whole_result(&self) -> State {
+        State {
+            velocity: self.before.velocity,
+            ..self.theirs
+        }
+    }
+
     /// Where the feet were, or were to be, in the build or in `physics`.
     pub fn path(&self, ours: &State) -> Vec<Vec3> {
         let home = corner(self.before.position.objcell_id.unwrap_or_default());

@@ -211,6 +211,29 @@ fn an_imported_trace_has_the_references_states() {
 }
 
 #[test]
+fn ticks_are_replayed_and_imported_on_the_games_files() {
+    let game = crate::dat::with_dat();
+    let game = game.path("game").display().to_string();
+    for name in [
+        "dat-building",
+        "dat-corridor",
+        "dat-hills",
+        "dat-objects",
+        "dat-ramp",
+    ] {
+        let session = faithful(name);
+        let (sandbox, _) = record(&session, BUILDS[1], &["ticks"]);
+        let import = ["import", "run.log", "--dat", &game];
+        sandbox.oracle(&import).expect(0, &[]);
+        for input in [&["run.log", "--dat", &game][..], &["run"]] {
+            let result = sandbox.diff(&[input, &["--exact"]].concat(), 0);
+            let ticks = session.calls_of(TICK).count();
+            assert_eq!(result["summary"]["exact"], ticks, "{name}");
+        }
+    }
+}
+
+#[test]
 fn a_scaled_player_that_is_turned_between_ticks_replays_in_two_scenarios() {
     let library = Library::default();
     let mut case = library.load(&library.bundled("walk-01").unwrap()).unwrap();
