@@ -115,6 +115,12 @@ pub(super) fn check_build(
     if let Some(trace) = &trace {
         judge.check.expected = trace.header.source;
     }
+    let give_up = |judge, index, failure: Failure, when: &str| {
+        if let (Failure::Broken(_), Some(launcher)) = (&failure, &options.build) {
+            launcher.saw_failure();
+        }
+        give_up(judge, index, failure, when)
+    };
     if let Err(failure) = loaded {
         return Ok(give_up(judge, 0, failure, "while it was set up"));
     }

@@ -14,6 +14,8 @@ use crate::{Error, Result};
 
 /// A build that hangs on everything would otherwise cost an hour of time-outs.
 const MAX_HANGS: usize = 6;
+/// One that fails on everything would cost minutes of restarts, for the same error each time.
+const MAX_FAILURES: usize = 20;
 
 enum Kind {
     Command,
@@ -30,6 +32,7 @@ pub struct Launcher {
     pub(super) timeout: Duration,
     first_log_line: OnceLock<String>,
     hangs: AtomicUsize,
+    failures: AtomicUsize,
     has_finished: AtomicBool,
     given_up: OnceLock<String>,
 }
@@ -66,6 +69,7 @@ impl Launcher {
             timeout,
             first_log_line: OnceLock::new(),
             hangs: AtomicUsize::new(0),
+            failures: AtomicUsize::new(0),
             has_finished: AtomicBool::new(false),
             given_up: OnceLock::new(),
         })
@@ -124,6 +128,16 @@ impl Launcher {
         let hangs = self.hangs.fetch_add(1, Ordering::Relaxed) + 1;
         if hangs >= MAX_HANGS && !self.has_finished.load(Ordering::Relaxed) {
             self.give_up(format!("hung {MAX_HANGS} times without once finishing"));
+        }
+    }
+
+    /// A scenario ended in an error of the build's.
+    pub(crate) fn saw_failure(&self) {
+        let failures = self.failures.fetch_add(1, Ordering::Relaxed) + 1;
+        if failures >= MAX_FAILURES && !self.has_finished.load(Ordering::Relaxed) {
+            self.give_up(format!(
+                "failed {MAX_FAILURES} times without once finishing"
+            ));
         }
     }
 

@@ -132,6 +132,17 @@ fn a_build_that_breaks_is_named_and_the_run_goes_on() {
 }
 
 #[test]
+fn a_build_that_fails_on_everything_is_given_up() {
+    let [_, [flag, command]] = misbehaving("crash");
+    let scenarios = workspace().join("corpus/data/scenarios");
+    let arguments = [scenarios.to_str().unwrap(), "--jobs", "1", &flag, &command];
+    let result = Sandbox::new().diff(&arguments, 2);
+    assert_eq!(result["errors"].as_array().unwrap().len(), 20);
+    let reason = &result["inputs"][20]["checks"][0]["skip_reason"];
+    assert!(reason.as_str().unwrap().contains("failed 20 times"));
+}
+
+#[test]
 fn a_build_that_hangs_is_ended_with_all_that_it_started() {
     for [flag, command] in misbehaving("hang") {
         let sandbox = with_trace(&reference_trace("ledge-01"));

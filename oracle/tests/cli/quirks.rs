@@ -4,7 +4,7 @@ use std::fs;
 use std::sync::LazyLock;
 
 use asheron_oracle::compare::Field;
-use asheron_oracle::read::{Case, World};
+use asheron_oracle::read::{Case, Library, World};
 use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_scenario::{Frame, State};
 use serde_json::Value;
@@ -88,7 +88,7 @@ fn each_quirk_that_a_scenario_shows_is_named_alone_from_its_states() {
     for &quirk in Quirk::ALL {
         let traces = changed_traces(quirk.into(), 12, |state| state);
         if traces.is_empty() {
-            unseen.push(quirk.name());
+            unseen.push(quirk);
             continue;
         }
         let result = diff_text(&traces, &["--exact"]);
@@ -98,18 +98,28 @@ fn each_quirk_that_a_scenario_shows_is_named_alone_from_its_states() {
             "{quirk}"
         );
     }
-    let tested_below = [
-        "holtburger-backstep",
-        "ace-run-rate",
-        "ace-check-walkable-backup",
-        "ace-cell-block-one-landblock",
-    ];
-    let only_in_aces_source = [
-        "ace-neg-poly-kept",
-        "ace-support-radius-kept",
-        "ace-cylinder-head-offset",
-    ];
-    assert_eq!(unseen, [&tested_below[..], &only_in_aces_source].concat());
+    unseen.retain(|&quirk| kept_finding(quirk).is_none());
+    let shown_by_vectors = [Quirk::HoltburgerBackstep, Quirk::AceRunRate];
+    let only_in_aces_source = [Quirk::AceNegPolyKept, Quirk::AceSupportRadiusKept];
+    assert_eq!(unseen, [shown_by_vectors, only_in_aces_source].concat());
+}
+
+fn kept_finding(quirk: Quirk) -> Option<Case> {
+    let library = Library::default();
+    let source = library.bundled(&format!("divergence-{quirk}"))?;
+    Some(library.load(&source).unwrap())
+}
+
+#[test]
+fn each_quirk_is_named_on_its_kept_finding() {
+    let mut named = 0;
+    for &quirk in Quirk::ALL {
+        if let Some(case) = kept_finding(quirk) {
+            assert_is_named_on(&case, quirk);
+            named += 1;
+        }
+    }
+    assert!(named >= 15);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! `CELLARRAY`: the cells that something reaches.
 
 use super::CellRef;
-use crate::annotation::{Fields, retail};
+use crate::annotation::{Fields, quirk, retail};
 use crate::math::CellId;
 
 /// A cell that is not loaded is listed by its id alone.
@@ -24,6 +24,13 @@ impl CellArray {
     pub fn clear(&mut self) {
         self.cells.clear();
         self.added_outside = false;
+    }
+
+    /// Empties it for a search by spheres.
+    #[inline]
+    pub fn begin_search(&mut self) {
+        quirk!(AceCellListKept => return self.added_outside = false);
+        self.clear();
     }
 
     #[inline]

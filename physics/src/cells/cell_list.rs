@@ -17,7 +17,7 @@ pub fn find_cell_list(
     curr_cell: Option<&mut Option<CellRef>>,
     hits_interior_cell: &mut bool,
 ) {
-    cell_array.clear();
+    cell_array.begin_search();
     if p.objcell_id.is_indoors() {
         *hits_interior_cell = true;
         cell_array.add_cell(p.objcell_id, ObjCell::get_visible(scene, p.objcell_id));

@@ -186,7 +186,7 @@ pub fn add_all_outside_cells_for_parts(
         max_x = max_x.max(floor_to_int(high.x / CELL_LENGTH));
         max_y = max_y.max(floor_to_int(high.y / CELL_LENGTH));
     }
-    quirk!(AceCellBlockOneLandblock => (min_x, min_y, max_x, max_y) = (min_x.max(0), min_y.max(0), max_x.min(7), max_y.min(7)));
+    quirk!(AceCellBlockOneLandblock => (min_x, min_y, max_x, max_y) = clip_to_landblock((min_x, min_y, max_x, max_y), id, first.pos.objcell_id));
     let (block_x, block_y) = (x - home_x, y - home_y);
     let (max_x, max_y) = (block_x.saturating_add(max_x), block_y.saturating_add(max_y));
     add_cell_block(

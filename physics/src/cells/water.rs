@@ -1,7 +1,7 @@
 //! Water on the terrain: which cells have it, and how far a mover sinks.
 
 use super::{LandBlock, LandCell};
-use crate::annotation::{Fields, retail};
+use crate::annotation::{Fields, quirk, retail};
 use crate::math::landdefs::CELL_LENGTH;
 use crate::math::{CellId, F32, Vec3};
 use crate::scene::Scene;
@@ -67,6 +67,7 @@ impl Terrain {
         if point.y - f64::from(y) * CELL_LENGTH > CELL_LENGTH / 2.0 {
             y += 1;
         }
+        quirk!(AceWaterCorner => (x, y) = corner_by_remainder(cell_id, point));
         if self.is_water(x, y) {
             F32(0.45).wide()
         } else {

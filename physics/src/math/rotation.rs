@@ -109,6 +109,7 @@ impl Frame {
                 (weight_a, weight_b) = (arc_a, arc_b);
             }
         }
+        quirk!(AceRotationLerp => (weight_a, weight_b) = (1.0 - t, t.wide()));
         self.set_rotate(Quat::stored(
             a.w * weight_a + b.w * weight_b,
             a.x * weight_a + b.x * weight_b,
@@ -188,6 +189,7 @@ impl Frame {
     pub fn set_heading(&mut self, degrees: F32) {
         let radians = degrees * RADIANS_PER_DEGREE;
         let direction = Wide::new(real::sin(radians), real::cos(radians), self.forward().z);
+        quirk!(AceHeadingTilt => let direction = Wide::new(direction.x, direction.y, direction.z + self.axes[0].z));
         self.set_vector_heading(direction.store());
     }
 }

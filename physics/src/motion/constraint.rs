@@ -1,6 +1,6 @@
 //! `ConstraintManager`: slowing an object that has gone far without word from the server.
 
-use crate::annotation::{Fields, retail};
+use crate::annotation::{Fields, quirk, retail};
 use crate::math::{Dot, F32, Frame, Position, Store, Vec3};
 use crate::object::{PhysicsObj, Transient};
 
@@ -67,6 +67,7 @@ impl ConstraintManager {
                 offset.origin.scale(((max - used) / (max - start)).store());
             }
         }
+        quirk!(AceConstraintOffset => let used = F32::ZERO);
         self.constraint_pos_offset = (offset.origin.squared_xyz().sqrt() + used).store();
     }
 }

@@ -4,7 +4,7 @@ use std::mem;
 
 use super::tick::DUMMY_SPHERE;
 use super::{PhysicsObj, State};
-use crate::annotation::retail;
+use crate::annotation::{quirk, retail};
 use crate::cells::{self, CellArray, CellInfo, CellRef, ShadowObj};
 use crate::math::{CellId, Frame};
 use crate::scene::Scene;
@@ -104,6 +104,7 @@ impl PhysicsObj {
     #[retail(CPhysicsObj::calc_cross_cells_static, 0x0051_5160, 0x0051_5C60)]
     pub fn calc_cross_cells_static(&mut self, scene: &mut Scene) {
         let mut cell_array = mem::take(&mut scene.scratch_cells);
+        quirk!(AceCellListKept => cell_array.clear());
         cell_array.do_not_load_cells = true;
         if !self.body.state.contains(State::HAS_PHYSICS_BSP) && !self.cylspheres().is_empty() {
             cells::find_cell_list_for_cylspheres(
@@ -124,6 +125,7 @@ impl PhysicsObj {
     #[retail(CPhysicsObj::calc_cross_cells, 0x0051_5230, 0x0051_5D30)]
     pub fn calc_cross_cells(&mut self, scene: &mut Scene) {
         let mut cell_array = mem::take(&mut scene.scratch_cells);
+        quirk!(AceCellListKept => cell_array.clear());
         cell_array.do_not_load_cells = false;
         if self.body.state.contains(State::HAS_PHYSICS_BSP) {
             self.find_bbox_cell_list(scene, &mut cell_array);

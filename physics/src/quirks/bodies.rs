@@ -1,10 +1,11 @@
 //! What quirks do, where that is more than a few words at their sites.
 
-use crate::cells::CellRef;
-use crate::math::{F32, Frame, Plane, Quat, Store, Vec3, real};
+use crate::cells::{CellRef, ObjCell};
+use crate::math::landdefs::CELL_LENGTH;
+use crate::math::{CellId, F32, Frame, Plane, Quat, Store, Vec3, real};
 use crate::object::{PartArray, PhysicsObj, PhysicsPart, Transient};
 use crate::scene::Scene;
-use crate::shapes::{CylSphere, Polygon, Sphere};
+use crate::shapes::{Bsp, CylSphere, Polygon, Sphere};
 use crate::transition::{CollisionInfo, SpherePath, Transition, TransitionState};
 
 pub fn is_on_walkable(object: &PhysicsObj) -> bool {
@@ -164,4 +165,61 @@ pub fn turn_by_angles(frame: &mut Frame, angles: Vec3) {
         a.w * b.y + a.y * b.w + a.z * b.x - a.x * b.z,
         a.w * b.z + a.z * b.w + a.x * b.y - a.y * b.x,
     ));
+}
+
+/// The lowest and highest x and y of some land cells.
+type CellBlock = (i32, i32, i32, i32);
+
+/// Of a block that is counted from the corner of one cell's landblock, the part in another's.
+pub fn clip_to_landblock(block: CellBlock, counted_from: CellId, kept: CellId) -> CellBlock {
+    let (from, to) = (counted_from.block(), kept.block());
+    let corner = |from: u8, to: u8| 8 * (i32::from(to) - i32::from(from));
+    let (x, y) = (corner(from.0, to.0), corner(from.1, to.1));
+    let (min_x, min_y, max_x, max_y) = block;
+    (
+        min_x.max(x),
+        min_y.max(y),
+        max_x.min(x + 7),
+        max_y.min(y + 7),
+    )
+}
+
+/// Unless the mover has been found in a room, drops the cells that its own room does not see.
+pub fn keep_visible_cells(scene: &Scene, transition: &mut Transition, found: Option<CellRef>) {
+    let own = transition.sphere_path.check_pos.objcell_id;
+    let room = ObjCell::get_visible(scene, own).and_then(|cell| scene.cell(cell).as_env());
+    if let Some(room) = room
+        && !found.is_some_and(|cell| cell.id.is_indoors())
+    {
+        let cells = &mut transition.cell_array.cells;
+        cells.retain(|it| it.cell_id == own || room.stab_list.contains(&it.cell_id));
+    }
+}
+
+pub fn has_left_its_place(path: &SpherePath) -> bool {
+    let (check, curr) = (&path.check_pos, &path.curr_pos);
+    check.objcell_id != curr.objcell_id || check.frame.origin.differs_from(curr.frame.origin)
+}
+
+pub fn corner_by_remainder(cell: CellId, point: Vec3) -> (i32, i32) {
+    let is_upper = |metres: F32| i32::from(metres.wide() % CELL_LENGTH >= CELL_LENGTH / 2.0);
+    let (x, y) = cell.within_block();
+    (x + is_upper(point.x), y + is_upper(point.y))
+}
+
+pub fn stop_at_head(
+    root: &Bsp,
+    path: &SpherePath,
+    collisions: &mut CollisionInfo,
+    movement: &Vec3,
+) -> TransitionState {
+    let mut hit_poly = None;
+    if path.num_sphere > 1 {
+        root.sphere_intersects_poly(&path.localspace_sphere[1], movement, &mut hit_poly);
+    }
+    let Some(poly) = hit_poly else {
+        return TransitionState::Ok;
+    };
+    collisions.set_collision_normal(path.localspace_pos.localtoglobalvec(poly.plane.normal));
+    TransitionState::Collided
 }

@@ -226,7 +226,7 @@ catalogue! {
         symptom: "On the first tick of a jump the contact plane's cell is 0.",
     }
     AceCellBlockOneLandblock "ace-cell-block-one-landblock" in 0x0053_31D0 {
-        change: "Registers an object's parts only in the landblock of the first.",
+        change: "Registers an object's parts only in the landblock of its own cell.",
         retail: "Registers them in every land cell that they cover.",
         symptom: "What overhangs a landblock's border can be walked through.",
     }
@@ -289,5 +289,75 @@ catalogue! {
         change: "Clears only MISSILE when a missile hits the environment.",
         retail: "Clears ALIGNPATH and PATHCLIPPED too.",
         symptom: "A missile that has bounced turns to face its new path.",
+    }
+    AceHeadingTilt "ace-heading-tilt" in 0x0053_5E40 {
+        change: "Adds the slope of the object's X axis to the pitch that a new heading keeps.",
+        retail: "Keeps the slope of its Y axis alone.",
+        symptom: "A tilted sled or missile nods when it is turned.",
+    }
+    AceRotationLerp "ace-rotation-lerp" in 0x0053_5390 {
+        change: "Blends two rotations along the chord.",
+        retail: "Blends them along the arc.",
+        symptom: "A mover that is stopped partway through a sharp turn faces another way.",
+    }
+    AceConstraintOffset "ace-constraint-offset" in 0x0055_6180 {
+        change: "Takes the last tick's movement as the distance from the constraint.",
+        retail: "Adds each tick's movement to that distance.",
+        symptom: "A constraint holds the mover for one tick at most.",
+    }
+    AceCellListKept "ace-cell-list-kept" in 0x0052_B4E0 {
+        change: "Keeps in a sweep's cell list every cell that an earlier step reached.",
+        retail: "Empties the list before each search.",
+        symptom: "The mover meets the floor or the objects of a cell that it has just left.",
+    }
+    AceCellListPruned "ace-cell-list-pruned" in 0x0052_B4E0 {
+        change: "Drops the outdoor cells from the list of a step that leaves a room.",
+        retail: "Drops cells only for static objects, and for a placement that may load none.",
+        symptom: "The first step out of a door passes through terrain and objects.",
+    }
+    AceTurnIsNoMove "ace-turn-is-no-move" in 0x0050_AA70 {
+        change: "Compares a frame's rotation with itself, so that a step which only turns counts as held still.",
+        retail: "Compares it with the other frame's.",
+        symptom: "A blocked mover that turns is taken to be wedged.",
+    }
+    AceLoneSphereLands "ace-lone-sphere-lands" in 0x0053_7A80 {
+        change: "Lands a mover with one sphere on a sphere that it does not touch.",
+        retail: "Passes over a sphere that the mover does not touch.",
+        symptom: "A small mover stops dead or bounces near a boulder.",
+    }
+    AceWaterCorner "ace-water-corner" in 0x0053_15F0 {
+        change: "Picks the cell's corner by the point's remainder over 24 m, and the upper one from 12 m on.",
+        retail: "Measures from the cell's own edge, and takes the upper corner only beyond 12 m.",
+        symptom: "On the edge or the middle line of a shore's cell, the mover stands at the wrong depth.",
+    }
+    AcePlacementPush "ace-placement-push" in 0x0053_8CE0 {
+        change: "Reverses the push if the centre is in solid or behind the face.",
+        retail: "Reverses it once for each, so twice if both hold.",
+        symptom: "A mover that is placed partly in a wall is pushed further in, and finds no room.",
+    }
+    AceMissileHead "ace-missile-head" in 0x0053_A440 {
+        change: "Tests a missile's second sphere against polygons too.",
+        retail: "Tests only the first sphere of a mover whose path is clipped.",
+        symptom: "A tall missile stops at what it would have passed.",
+    }
+    AceCylinderCellId "ace-cylinder-cell-id" in 0x0053_A9B0 {
+        change: "Leaves `contact_plane_cell_id` as it was when it steps down on to a cylinder.",
+        retail: "Sets it to the mover's cell.",
+        symptom: "On top of a post, the ground is held to lie in another cell, or in none.",
+    }
+    AceLandingNoRoot "ace-landing-no-root" in 0x0053_7A80 {
+        change: "Passes over a sphere that the foot's way back never meets, as a NaN fails both its tests.",
+        retail: "Returns COLLIDED for that NaN.",
+        symptom: "A jumper whose head is against a sphere bounces another way.",
+    }
+    AcePlacementNormalKept "ace-placement-normal-kept" in 0x0050_ADC0 {
+        change: "Forgets only the objects that a rejected spot touched.",
+        retail: "Forgets its normal and its planes too.",
+        symptom: "A mover that is teleported beside an obstacle bounces off nothing.",
+    }
+    AceMissilePassesEthereal "ace-missile-passes-ethereal" in 0x0050_CEB0 {
+        change: "Lets a missile pass any ethereal object, since every object has a weenie.",
+        retail: "Lets it pass only one that has a weenie.",
+        symptom: "A missile flies on as one after it has touched such an object.",
     }
 }

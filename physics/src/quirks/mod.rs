@@ -30,9 +30,9 @@ thread_local! {
 
 /// A set of quirks.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Quirks(u64);
+pub struct Quirks(u128);
 
-const _: () = assert!(Quirk::ALL.len() <= u64::BITS as usize);
+const _: () = assert!(Quirk::ALL.len() <= u128::BITS as usize);
 
 impl Quirks {
     /// Retail's behaviour.

@@ -321,6 +321,7 @@ impl BspTree {
             if let Some(poly) = hit_poly {
                 return self.collide_with_pt(object_info, path, collisions, poly, scale);
             }
+            quirk!(AceMissileHead => return stop_at_head(root, path, collisions, &movement));
         } else {
             if let Some(poly) = hit_poly {
                 path.set_collide(path.localspace_pos.localtoglobalvec(poly.plane.normal));

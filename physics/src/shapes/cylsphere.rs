@@ -90,7 +90,9 @@ impl CylSphere {
             ),
             1,
         );
-        collisions.contact_plane_cell_id = path.check_pos.objcell_id;
+        let cell_id = path.check_pos.objcell_id;
+        quirk!(AceCylinderCellId => let cell_id = collisions.contact_plane_cell_id);
+        collisions.contact_plane_cell_id = cell_id;
         path.walk_interp = walk_interp.store();
         path.add_sphere_offset_to_check_pos(Vec3::vertical(lift.store()));
         Adjusted

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Sphere;
-use crate::annotation::{Fields, retail};
+use crate::annotation::{Fields, quirk, retail};
 use crate::math::{Dot, EPSILON, F32, Plane, Sidedness, Store, Vec3, Wide};
 use crate::transition::SpherePath;
 
@@ -150,6 +150,7 @@ impl Polygon {
                 wanted = -wanted;
             }
         }
+        quirk!(AcePlacementPush => if solid_check && center_solid { wanted = -radius });
         let push = (self.plane.normal * (wanted - distance)).round_yz();
         struck_sphere.center = (push + struck_sphere.center).store();
         other_sphere.center = (push + other_sphere.center).store();

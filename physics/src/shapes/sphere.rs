@@ -1,6 +1,6 @@
 //! `CSphere`: an obstacle's sphere against the mover's one or two.
 
-use crate::annotation::{Fields, retail};
+use crate::annotation::{Fields, quirk, retail};
 use crate::math::{Dot, EPSILON, F32, Plane, Position, Store, Vec3, Wide};
 use crate::scene::Scene;
 use crate::transition::TransitionState::{self, Adjusted, Collided, Ok};
@@ -239,6 +239,7 @@ impl Sphere {
         }
 
         // The landing probe: back along the step until the foot rests on the sphere.
+        quirk!(AceLoneSphereLands => let touches_foot = touches_foot || path.num_sphere == 1);
         if is_creature || !(touches_foot || self.touches_head(path, radsum).is_some()) {
             return Ok;
         }
@@ -259,6 +260,7 @@ impl Sphere {
         }
         let fraction = root / length_squared;
         let walk_interp = (1.0 - fraction) * path.walk_interp;
+        quirk!(AceLandingNoRoot => if walk_interp.is_nan() { return Ok });
         if !(walk_interp < path.walk_interp && walk_interp >= -0.1) {
             return Collided;
         }

@@ -57,6 +57,7 @@ impl Transition {
     ) -> TransitionState {
         let mut new_cell = None;
         self.build_cell_array(scene, Some(&mut new_cell));
+        quirk!(AceCellListPruned => keep_visible_cells(scene, self, new_cell));
         // A step up within the loop rebuilds the list, and retail goes on in the new one.
         let mut index = 0;
         while let Some(&info) = self.cell_array.cells.get(index) {

@@ -86,6 +86,7 @@ impl ObjectInfo {
         if !self.object.state.contains(State::MISSILE) || collideobject.id == self.target_id {
             return false;
         }
+        quirk!(AceMissilePassesEthereal => if collideobject.body.state.contains(State::ETHEREAL) { return true });
         collideobject.weenie_obj.as_ref().is_some_and(|weenie| {
             collideobject.body.state.contains(State::ETHEREAL)
                 || self.target_id != 0 && weenie.is_creature()

@@ -2,7 +2,7 @@
 
 use super::TransitionState::{self, Adjusted, Collided, Invalid, Ok, Slid};
 use super::{InsertType, Transition, Z_FOR_LANDING};
-use crate::annotation::retail;
+use crate::annotation::{quirk, retail};
 use crate::math::{Dot, EPSILON, F32, Frame, Store};
 use crate::scene::{Limit, Scene};
 
@@ -26,6 +26,7 @@ impl Transition {
         if ts == Ok {
             self.sphere_path.accept_check_pos();
         } else if ts != Invalid && self.sphere_path.placement_allows_sliding {
+            quirk!(AcePlacementNormalKept => { self.collision_info.collide_object.clear(); return ts });
             self.collision_info.init();
         }
         ts

@@ -24,6 +24,7 @@ impl Transition {
         if ts == TransitionState::Ok {
             resets_ladder = path.check_pos.objcell_id != path.curr_pos.objcell_id
                 || !path.check_pos.frame.is_equal(&path.curr_pos.frame);
+            quirk!(AceTurnIsNoMove => resets_ladder = has_left_its_place(path));
             path.accept_check_pos();
             // Retail copies the position back too, which changes nothing.
             path.cell_array_valid = false;
@@ -50,6 +51,7 @@ impl Transition {
             }
             path.return_to_curr_pos();
             self.build_cell_array(scene, None);
+            quirk!(AceCellListPruned => keep_visible_cells(scene, self, None));
             ts = TransitionState::Ok;
         }
 

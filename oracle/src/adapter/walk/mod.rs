@@ -14,6 +14,8 @@ use crate::read::{Case, Library, Provenance, Record};
 use crate::report::values::reading;
 use crate::run::{Build, Failure, Launcher, Layer, LiveBuild};
 
+const MEND_OR_DECLINE: &str = "mend the error, or answer `unsupported` to what your port cannot do";
+
 #[derive(Serialize)]
 #[serde(tag = "format", rename = "adapter-check/1")]
 pub(crate) struct Walk {
@@ -210,7 +212,9 @@ fn take(lesson: &Lesson, build: &mut dyn Build, case: Case) -> Result<Step> {
         Step::new(lesson.title, detail)
     };
     Ok(match (failure, judged.and_then(|it| it.divergence)) {
-        (Some(Failure::Broken(cause)), _) => step(played, cause).but(Verdict::Failed, lesson.hint),
+        (Some(Failure::Broken(cause)), _) => {
+            step(played, cause).but(Verdict::Failed, MEND_OR_DECLINE)
+        }
         (_, Some(divergence)) => {
             step(divergence.frame, describe(&divergence)).but(Verdict::Diverged, lesson.hint)
         }
