@@ -4,6 +4,8 @@
 //! so what is built on it alone runs without probes.
 
 mod scenario;
+#[cfg(feature = "schema")]
+mod schema;
 mod stage;
 mod state;
 mod value;

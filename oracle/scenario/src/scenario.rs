@@ -11,6 +11,7 @@ use crate::{Hex, Object, Position, Weenie, WorldFile};
 
 /// A `NAME.scenario.json`. It holds no results.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Scenario {
     pub format: ScenarioFormat,
@@ -52,6 +53,7 @@ impl<'de> Deserialize<'de> for ScenarioFormat {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(untagged)]
 pub enum WorldSource {
     /// A world file, relative to the scenario's folder.
@@ -86,6 +88,7 @@ impl<'de> Deserialize<'de> for WorldSource {
 
 /// The one object that is simulated.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Mover {
     pub id: Hex,
@@ -110,6 +113,7 @@ pub struct Mover {
     pub contact_plane_cell_id: Hex,
     pub sliding_normal: [f32; 3],
     #[serde(with = "flag")]
+    #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Flag"))]
     pub has_movement_manager: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub max_speed: f32,
@@ -137,20 +141,25 @@ impl Mover {
 /// One frame's input. The commands run in the order of these fields, then the clock advances by
 /// `dt` and `CPhysicsObj::update_object` runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(remote = "Self", deny_unknown_fields)]
+#[cfg_attr(feature = "schema", schemars(!remote))]
 pub struct Frame {
     pub dt: f64,
     #[serde(default, with = "flag", skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Flag"))]
     pub teleport_hook: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub set_position: Option<SetPosition>,
     #[serde(default, with = "flag", skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Flag"))]
     pub unconstrain: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub constrain_to: Option<ConstrainTo>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub interpolate_to: Option<InterpolateTo>,
     #[serde(default, with = "flag", skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Flag"))]
     pub unstick_from_object: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stick_to_object: Option<Hex>,
@@ -201,6 +210,7 @@ impl<'de> Deserialize<'de> for Frame {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct SetPosition {
     pub position: Position,
@@ -209,6 +219,7 @@ pub struct SetPosition {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct ConstrainTo {
     pub position: Position,
@@ -217,9 +228,11 @@ pub struct ConstrainTo {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct InterpolateTo {
     pub position: Position,
     #[serde(with = "flag")]
+    #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Flag"))]
     pub keep_heading: bool,
 }

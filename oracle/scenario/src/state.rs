@@ -9,43 +9,54 @@ use crate::Hex;
 
 /// The mover after a frame. An absent field is unknown, not zero; unknown fields are ignored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct State {
     #[serde(rename = "m_position", skip_serializing_if = "StatePosition::is_empty")]
     pub position: StatePosition,
     #[serde(rename = "m_velocityVector")]
     #[serde(with = "floats", skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<[Real<f64>; 3]>"))]
     pub velocity: Option<[f32; 3]>,
     #[serde(rename = "m_accelerationVector")]
     #[serde(with = "floats", skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<[Real<f64>; 3]>"))]
     pub acceleration: Option<[f32; 3]>,
     #[serde(rename = "m_omegaVector")]
     #[serde(with = "floats", skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<[Real<f64>; 3]>"))]
     pub omega: Option<[f32; 3]>,
     #[serde(with = "floats", skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<[Real<f64>; 3]>"))]
     pub cached_velocity: Option<[f32; 3]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub transient_state: Option<Hex>,
     #[serde(with = "floats", skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<[Real<f64>; 4]>"))]
     pub contact_plane: Option<[f32; 4]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub contact_plane_cell_id: Option<Hex>,
     #[serde(with = "floats", skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<[Real<f64>; 3]>"))]
     pub sliding_normal: Option<[f32; 3]>,
     #[serde(with = "time", skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<Real<f64>>"))]
     pub update_time: Option<f64>,
 }
 
 /// As much of the mover's position as a source reports.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct StatePosition {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub objcell_id: Option<Hex>,
     #[serde(with = "floats", skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<[Real<f64>; 3]>"))]
     pub origin: Option<[f32; 3]>,
     /// `[w, x, y, z]`
     #[serde(with = "floats", skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<[Real<f64>; 4]>"))]
     pub quat: Option<[f32; 4]>,
 }
 

@@ -62,6 +62,7 @@ impl<'de> Deserialize<'de> for Hex {
 
 /// What retail calls a `Frame`: an origin and a rotation.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Pose {
     pub origin: [f32; 3],
@@ -71,6 +72,7 @@ pub struct Pose {
 
 /// A pose in a cell. The origin is local to the cell's landblock.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Position {
     pub objcell_id: Hex,
@@ -80,6 +82,7 @@ pub struct Position {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Sphere {
     pub center: [f32; 3],
@@ -88,6 +91,7 @@ pub struct Sphere {
 
 /// An upright cylinder.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct CylSphere {
     pub low_pt: [f32; 3],

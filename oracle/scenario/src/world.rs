@@ -7,6 +7,7 @@ use crate::{CylSphere, Hex, Pose, Position, Sphere};
 
 /// A `NAME.world.json`, or the same written inside a scenario.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct WorldFile {
     pub gfxobjs: Vec<GfxObj>,
@@ -18,6 +19,7 @@ pub struct WorldFile {
 
 /// A mesh that parts and buildings collide with.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct GfxObj {
     pub id: Hex,
@@ -28,6 +30,7 @@ pub struct GfxObj {
 
 /// The shape of an object.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Setup {
     pub id: Hex,
@@ -40,10 +43,12 @@ pub struct Setup {
     pub step_up_height: f32,
     pub step_down_height: f32,
     #[serde(default, with = "flag", skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Flag"))]
     pub allow_free_heading: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Part {
     pub gfxobj: Hex,
@@ -53,13 +58,16 @@ pub struct Part {
 
 /// 192 m square of terrain. Both grids hold 81 entries, at index 9x + y.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Landblock {
     pub id: Hex,
     #[serde(deserialize_with = "grid")]
+    #[cfg_attr(feature = "schema", schemars(length(equal = 81)))]
     pub heights: Vec<f32>,
     /// The client's own words: the terrain type is bits 2 to 6.
     #[serde(deserialize_with = "grid")]
+    #[cfg_attr(feature = "schema", schemars(length(equal = 81)))]
     pub terrain: Vec<u16>,
     #[serde(default)]
     pub buildings: Vec<Building>,
@@ -74,6 +82,7 @@ fn grid<'de, D: Deserializer<'de>, T: Deserialize<'de>>(input: D) -> Result<Vec<
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Building {
     pub gfxobj: Hex,
@@ -82,6 +91,7 @@ pub struct Building {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct BuildingPortal {
     pub portal_side: i32,
@@ -92,6 +102,7 @@ pub struct BuildingPortal {
 
 /// An indoor cell.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Cell {
     pub id: Hex,
@@ -101,12 +112,14 @@ pub struct Cell {
     pub physics_bsp: Option<Node>,
     pub cell_bsp: Node,
     #[serde(with = "flag")]
+    #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Flag"))]
     pub seen_outside: bool,
     pub stab_list: Vec<Hex>,
     pub portals: Vec<CellPortal>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct CellPortal {
     /// `0xFFFFFFFF` leads outdoors.
@@ -118,6 +131,7 @@ pub struct CellPortal {
 
 /// Its plane is what `CPolygon::make_plane` makes of it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Polygon {
     pub id: i32,
@@ -128,6 +142,7 @@ pub struct Polygon {
 
 /// A node of a BSP tree. Those of a `cell_bsp` have no spheres, and their leaves are bare.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(try_from = "NodeFields", into = "NodeFields")]
 pub enum Node {
     Branch {
@@ -146,9 +161,11 @@ pub enum Node {
 
 /// Both kinds of node in one record. An untagged enum would lose the line of an error.
 #[derive(Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 struct NodeFields {
     #[serde(with = "flag", skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Flag"))]
     leaf: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     solid: Option<Solid>,
@@ -166,8 +183,13 @@ struct NodeFields {
 }
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(transparent)]
-struct Solid(#[serde(with = "flag")] bool);
+struct Solid(
+    #[serde(with = "flag")]
+    #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Flag"))]
+    bool,
+);
 
 impl TryFrom<NodeFields> for Node {
     type Error = &'static str;
@@ -230,6 +252,7 @@ impl From<Node> for NodeFields {
 
 /// Something that stands in the world. Ids need not be unique: a DAT's static objects all have 0.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Object {
     pub id: Hex,
@@ -243,16 +266,22 @@ pub struct Object {
 
 /// The game's answers about an object.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Weenie {
     #[serde(with = "flag")]
+    #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Flag"))]
     pub is_player: bool,
     #[serde(with = "flag")]
+    #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Flag"))]
     pub is_creature: bool,
     #[serde(with = "flag")]
+    #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Flag"))]
     pub is_pk: bool,
     #[serde(with = "flag")]
+    #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Flag"))]
     pub is_pk_lite: bool,
     #[serde(with = "flag")]
+    #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Flag"))]
     pub is_impenetrable: bool,
 }

@@ -12,6 +12,9 @@ use crate::{Error, Result};
 /// Measure a build's gravity, friction, slope limit, step heights and time steps from outside
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("subject").required(true))]
+#[command(after_help = "Examples:
+  oracle audit --live 'myport serve'
+  oracle audit --build 'myport trace {}'")]
 pub struct Args {
     /// Measure this command, which speaks the protocol and need only report positions
     #[arg(long, value_name = "CMD", group = "subject")]

@@ -9,6 +9,8 @@ use crate::{Error, Result};
 
 /// Work with the bundled corpus
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  oracle corpus export scenarios")]
 pub struct Args {
     #[command(subcommand)]
     action: Action,

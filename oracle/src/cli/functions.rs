@@ -11,6 +11,9 @@ use crate::run::{find_functions, location};
 
 /// List the retail functions, where each is transcribed, and what evidence reaches it
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  oracle functions              all of them
+  oracle functions edge_slide   one, by name or address")]
 pub struct Args {
     /// Only this function
     #[arg(value_name = "NAME|ADDRESS")]

@@ -10,6 +10,9 @@ use crate::Result;
 
 /// List the known bugs of ports, which --quirk switches on and --allow sets aside
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  oracle quirks                  all of them
+  oracle quirks acdream-no-fsf   one")]
 pub struct Args {
     /// Only these
     #[arg(value_name = "QUIRK", value_parser = parse)]

@@ -13,6 +13,9 @@ use crate::run::{Build, PhysicsBuild};
 
 /// Play a scenario in `physics`, and print its trace
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  oracle run ledge-02                                    a bundled scenario, as retail plays it
+  oracle run mine.scenario.json --quirk acdream-no-fsf   your own, with a known bug")]
 pub struct Args {
     /// A scenario's path, a bundled scenario's name, or - for standard input
     scenario: PathBuf,

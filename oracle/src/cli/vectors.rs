@@ -11,6 +11,8 @@ use crate::{Error, Result};
 
 /// Print fresh vectors for one function, from `physics`, for a port's own unit tests
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  oracle vectors Frame::grotate --count 500")]
 pub struct Args {
     /// The function; an overload needs its address
     #[arg(value_name = "NAME|ADDRESS")]

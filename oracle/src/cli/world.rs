@@ -11,6 +11,8 @@ use crate::{Error, Result};
 
 /// Work with the geometry of --dat and --world
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  oracle world export A9B4 --dat ac/ -o holtburg.world.json")]
 pub struct Args {
     #[command(subcommand)]
     action: Action,
