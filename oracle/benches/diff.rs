@@ -105,12 +105,8 @@ fn write_long_scenario(frames: usize) -> Result<(), Box<dyn Error>> {
         .bundled("friction-01")
         .ok_or("friction-01 is not bundled")?;
     let mut scenario = library.load(&source)?.self_contained();
-    let frame = Frame {
-        dt: 1.0 / 30.0,
-        root_velocity: Some([0.0, 4.0, 0.0]),
-        root_omega: Some([0.0, 0.0, 1.0]),
-        ..Frame::default()
-    };
+    let mut frame = Frame::walking(1.0 / 30.0, [0.0, 4.0, 0.0]);
+    frame.root_omega = Some([0.0, 0.0, 1.0]);
     scenario.frames = vec![frame; frames];
     Ok(fs::write(
         "long.scenario.json",

@@ -17,6 +17,7 @@ pub mod read;
 pub mod record;
 pub mod report;
 pub mod run;
+mod schema;
 pub mod shrink;
 
 pub use error::{Error, Result};

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use asheron_physics::Transient;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -13,6 +14,7 @@ use crate::{Hex, Object, Position, Weenie, WorldFile};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Scenario {
     pub format: ScenarioFormat,
     pub name: String,
@@ -26,6 +28,21 @@ pub struct Scenario {
     pub objects: Vec<Object>,
     pub mover: Mover,
     pub frames: Vec<Frame>,
+}
+
+impl Scenario {
+    /// One with no world and no other objects.
+    pub fn new(name: impl Into<String>, mover: Mover, frames: Vec<Frame>) -> Self {
+        Scenario {
+            format: ScenarioFormat,
+            name: name.into(),
+            about: String::new(),
+            world: None,
+            objects: Vec::new(),
+            mover,
+            frames,
+        }
+    }
 }
 
 /// The text `"scenario/1"`.
@@ -90,6 +107,7 @@ impl<'de> Deserialize<'de> for WorldSource {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Mover {
     pub id: Hex,
     pub setup: Hex,
@@ -125,6 +143,31 @@ pub struct Mover {
 }
 
 impl Mover {
+    /// An active mover at rest in the air, with retail's elasticity and friction.
+    pub fn new(object: Object) -> Self {
+        Mover {
+            id: object.id,
+            setup: object.setup,
+            position: object.position,
+            state: object.state,
+            scale: object.scale,
+            weenie: object.weenie,
+            transient_state: Hex(Transient::ACTIVE.bits()),
+            velocity: [0.0; 3],
+            omega: [0.0; 3],
+            acceleration: None,
+            elasticity: 0.05,
+            friction: 0.95,
+            contact_plane: [0.0; 4],
+            contact_plane_cell_id: Hex(0),
+            sliding_normal: [0.0; 3],
+            has_movement_manager: true,
+            max_speed: 0.0,
+            adjusted_max_speed: 0.0,
+            leave_ground_velocity: None,
+        }
+    }
+
     /// The fields that it shares with every other object.
     pub fn object(&self) -> Object {
         Object {
@@ -144,6 +187,7 @@ impl Mover {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(remote = "Self", deny_unknown_fields)]
 #[cfg_attr(feature = "schema", schemars(!remote))]
+#[non_exhaustive]
 pub struct Frame {
     pub dt: f64,
     #[serde(default, with = "flag", skip_serializing_if = "is_default")]
@@ -185,6 +229,24 @@ pub struct Frame {
     /// landblock. Only the position, the contact and the sliding normal are taken from it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub transition_to: Option<[f32; 3]>,
+}
+
+impl Frame {
+    /// One with no input.
+    pub fn lasting(dt: f64) -> Self {
+        Frame {
+            dt,
+            ..Frame::default()
+        }
+    }
+
+    /// One in which the animation moves at this local velocity.
+    pub fn walking(dt: f64, velocity: [f32; 3]) -> Self {
+        Frame {
+            root_velocity: Some(velocity),
+            ..Frame::lasting(dt)
+        }
+    }
 }
 
 impl Serialize for Frame {

@@ -5,12 +5,13 @@ use std::fmt;
 use serde::de::{self, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::Hex;
+use crate::{Hex, Position};
 
 /// The mover after a frame. An absent field is unknown, not zero; unknown fields are ignored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
+#[non_exhaustive]
 pub struct State {
     #[serde(rename = "m_position", skip_serializing_if = "StatePosition::is_empty")]
     pub position: StatePosition,
@@ -44,6 +45,16 @@ pub struct State {
     pub update_time: Option<f64>,
 }
 
+impl State {
+    /// One of which only the position is known.
+    pub fn at(position: impl Into<StatePosition>) -> Self {
+        State {
+            position: position.into(),
+            ..State::default()
+        }
+    }
+}
+
 /// As much of the mover's position as a source reports.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -58,6 +69,16 @@ pub struct StatePosition {
     #[serde(with = "floats", skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "schema", schemars(with = "Option<[Real<f64>; 4]>"))]
     pub quat: Option<[f32; 4]>,
+}
+
+impl From<Position> for StatePosition {
+    fn from(position: Position) -> Self {
+        StatePosition {
+            objcell_id: Some(position.objcell_id),
+            origin: Some(position.origin),
+            quat: Some(position.quat),
+        }
+    }
 }
 
 impl StatePosition {

@@ -9,6 +9,7 @@ use crate::{CylSphere, Hex, Pose, Position, Sphere};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct WorldFile {
     pub gfxobjs: Vec<GfxObj>,
     pub setups: Vec<Setup>,

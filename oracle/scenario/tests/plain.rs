@@ -61,13 +61,10 @@ fn a_steady_frame_allocates_nothing() {
         "building-01",
     ] {
         let (mut stage, scenario) = stage(Path::new(&format!("scenarios/{name}.scenario.json")));
-        let start = stage.state();
+        let mut start = stage.state();
         let mut lap = || {
-            let time = stage.world().time();
-            stage.set_state(&State {
-                update_time: Some(time),
-                ..start
-            });
+            start.update_time = Some(stage.world().time());
+            stage.set_state(&start);
             allocation_counter::measure(|| {
                 scenario
                     .frames

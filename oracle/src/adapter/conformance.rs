@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anstream::StripStream;
 use asheron_physics::quirks::Quirk;
 use asheron_scenario::Hex;
+use serde_json::Value;
 
 use super::cells::compare_cells;
 use crate::compare::{Options, Outcome, diff};
@@ -51,8 +52,12 @@ impl Conformance {
         self
     }
 
-    /// The verdicts and their causes. Written as JSON, they are `result/1`.
-    pub fn run(&self) -> Outcome {
+    /// The verdicts and their causes: the `result/1` that `oracle diff --format json` prints.
+    pub fn run(&self) -> Value {
+        serde_json::to_value(self.outcome()).expect("every key of a result is text")
+    }
+
+    fn outcome(&self) -> Outcome {
         let options = Options {
             build: Some(self.launcher.clone()),
             allowed: self.allowed.iter().copied().collect(),
@@ -68,7 +73,7 @@ impl Conformance {
     /// With that text, if anything diverged or failed, or if nothing was checked.
     #[track_caller]
     pub fn assert(&self) {
-        let outcome = self.run();
+        let outcome = self.outcome();
         let mut text = plain(|mut out| write_text(&mut out, &outcome, false));
         text.extend(outcome.errors.iter().map(|it| format!("error: {it}\n")));
         let conforms = outcome.errors.is_empty() && outcome.summary.diverged == 0;

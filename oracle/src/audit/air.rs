@@ -1,8 +1,10 @@
 //! Experiments in free fall.
 
+use asheron_scenario::Frame;
+
 use super::Finding::{Number, Words};
 use super::Measured;
-use super::course::{Course, DT, Layout, lasting, waiting};
+use super::course::{Course, DT, Layout, waiting};
 use crate::run::Failure;
 
 const HITCH: f64 = 5.0;
@@ -78,7 +80,7 @@ fn simulated(course: &mut Course<'_>, dt: f64) -> Result<f64, Failure> {
         velocity: [1.0, 0.0, 25.0],
         ..Layout::default()
     };
-    Ok(course.run(layout, vec![lasting(dt)])?[1].x)
+    Ok(course.run(layout, vec![Frame::lasting(dt)])?[1].x)
 }
 
 pub(super) fn longest_frame(course: &mut Course<'_>) -> Measured {

@@ -3,8 +3,8 @@
 use asheron_physics::State;
 use asheron_physics::glam::{DVec3, Vec3};
 use asheron_scenario::{
-    CylSphere, Frame, GfxObj, Hex, Landblock, Mover, Node, Object, Part, Polygon, Pose, Position,
-    Scenario, ScenarioFormat, Setup, Sphere, WorldFile,
+    CylSphere, Frame, GfxObj, Hex, Landblock, Node, Object, Part, Polygon, Pose, Position,
+    Scenario, Setup, Sphere, WorldFile,
 };
 
 use crate::read::{Case, World};
@@ -47,22 +47,11 @@ pub(super) struct Layout {
 }
 
 pub(super) fn waiting(count: usize) -> Vec<Frame> {
-    vec![lasting(DT); count]
+    vec![Frame::lasting(DT); count]
 }
 
 pub(super) fn walking(count: usize, speed: f32) -> Vec<Frame> {
-    let frame = Frame {
-        root_velocity: Some([0.0, speed, 0.0]),
-        ..lasting(DT)
-    };
-    vec![frame; count]
-}
-
-pub(super) fn lasting(dt: f64) -> Frame {
-    Frame {
-        dt,
-        ..Frame::default()
-    }
+    vec![Frame::walking(DT, [0.0, speed, 0.0]); count]
 }
 
 pub(super) struct Course<'a> {
@@ -140,20 +129,11 @@ impl Layout {
             weenie: None,
         };
         let start = at(0.0, self.height + 0.01 - self.step.min(0.0));
-        let mover = Mover {
-            state: Hex(mover_state.bits()),
-            velocity: self.velocity,
-            ..player(HUMAN, start)
-        };
-        Scenario {
-            format: ScenarioFormat,
-            name: format!("audit-{name}"),
-            about: String::new(),
-            world: None,
-            objects: (self.step != 0.0).then_some(block).into_iter().collect(),
-            mover,
-            frames,
-        }
+        let mut mover = player(HUMAN, start);
+        (mover.state, mover.velocity) = (Hex(mover_state.bits()), self.velocity);
+        let mut scenario = Scenario::new(format!("audit-{name}"), mover, frames);
+        scenario.objects.extend((self.step != 0.0).then_some(block));
+        scenario
     }
 
     fn world(self) -> WorldFile {
@@ -161,17 +141,15 @@ impl Layout {
         let height = |index: u8| GROUND + rise * (f32::from(index % 9) * 24.0 - START[1]);
         let mut mover = human();
         mover.step_up_height = self.step_up_height.unwrap_or(mover.step_up_height);
-        let mut world = WorldFile {
-            setups: vec![mover],
-            landblocks: vec![Landblock {
-                id: Hex(LANDBLOCK),
-                heights: (0..81).map(height).collect(),
-                // Grassland.
-                terrain: vec![1 << 2; 81],
-                buildings: Vec::new(),
-            }],
-            ..WorldFile::default()
-        };
+        let mut world = WorldFile::default();
+        world.setups.push(mover);
+        world.landblocks.push(Landblock {
+            id: Hex(LANDBLOCK),
+            heights: (0..81).map(height).collect(),
+            // Grassland.
+            terrain: vec![1 << 2; 81],
+            buildings: Vec::new(),
+        });
         if self.step != 0.0 {
             let (mut setup, mesh) = block(self.step.abs());
             if self.is_round {

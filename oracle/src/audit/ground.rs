@@ -1,9 +1,10 @@
 //! Experiments on terrain and on a block.
 
 use asheron_physics::glam::DVec3;
+use asheron_scenario::Frame;
 
 use super::Finding::{Number, Words};
-use super::course::{Course, DT, Layout, RADIUS, RUN_UP, lasting, waiting, walking};
+use super::course::{Course, DT, Layout, RADIUS, RUN_UP, waiting, walking};
 use super::{Finding, Measured};
 use crate::run::Failure;
 
@@ -47,7 +48,7 @@ fn skid(course: &mut Course<'_>, last_dt: f64) -> Result<Result<Skid, Finding>, 
         velocity: [0.0, 20.0, 0.0],
         ..Layout::default()
     };
-    let frames = [waiting(SETTLING + SPAN), vec![lasting(last_dt)]].concat();
+    let frames = [waiting(SETTLING + SPAN), vec![Frame::lasting(last_dt)]].concat();
     let path = course.run(layout, frames)?;
     let travel = |frame: usize| path[frame].y - path[frame - 1].y;
     let (first, last) = (travel(SETTLING), travel(SETTLING + SPAN));

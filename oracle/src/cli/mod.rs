@@ -3,6 +3,7 @@
 mod adapter;
 mod audit;
 mod classify;
+mod completions;
 mod corpus;
 mod diff;
 mod explain;
@@ -15,6 +16,7 @@ mod one_frame;
 mod quirks;
 mod record;
 mod run;
+mod schema;
 mod serve;
 mod shrink;
 mod vectors;
@@ -60,6 +62,8 @@ enum Verb {
     Serve(serve::Args),
     World(world::Args),
     Corpus(corpus::Args),
+    Schema(schema::Args),
+    Completions(completions::Args),
 }
 
 /// The exit status.
@@ -97,6 +101,8 @@ pub fn main() -> ExitCode {
         Verb::Serve(args) => args.run(),
         Verb::World(args) => args.run(),
         Verb::Corpus(args) => args.run(),
+        Verb::Schema(args) => args.run(),
+        Verb::Completions(args) => args.run(),
     };
     let status = status.unwrap_or_else(|error| {
         print_error(&error);

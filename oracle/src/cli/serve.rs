@@ -8,6 +8,8 @@ use crate::{Error, Result};
 
 /// Put `physics` behind the live protocol, on standard input and output
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  oracle diff --live 'oracle serve --quirk ace-max-quantum'")]
 pub struct Args {
     /// Report states only
     #[arg(long)]

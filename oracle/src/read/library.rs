@@ -77,11 +77,9 @@ impl Case {
 
     /// The scenario with its world written inside it.
     pub fn self_contained(&self) -> Scenario {
-        let world = Some(WorldSource::Inline(self.world.file.clone()));
-        Scenario {
-            world,
-            ..self.scenario.clone()
-        }
+        let mut scenario = self.scenario.clone();
+        scenario.world = Some(WorldSource::Inline(self.world.file.clone()));
+        scenario
     }
 
     /// An error of set-up, with the file and line of its object.

@@ -22,4 +22,4 @@ pub(crate) use lines::{Line, Lines};
 pub use source::Source;
 pub(crate) use trace::{Header, TraceReader};
 pub use trace::{ListedCall, Provenance, Record, Return};
-pub(crate) use vectors::{Vector, VectorReader};
+pub(crate) use vectors::{Vector, VectorHeader, VectorReader};

@@ -1,8 +1,10 @@
 //! `trace/1`: a header, then the mover's state after each frame and the functions that ran in it.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use asheron_scenario::State;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{self, IgnoredAny, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -12,7 +14,9 @@ use crate::{Error, Result};
 const FORMAT: &str = "trace/1";
 
 /// Who produced a result. An earlier one outranks a later one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Provenance {
     /// Recorded from the running client.
@@ -26,8 +30,9 @@ pub enum Provenance {
     Build,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Header {
+    #[schemars(extend("const" = FORMAT))]
     format: String,
     /// The scenario's file name.
     pub scenario: String,
@@ -59,7 +64,7 @@ impl Header {
 }
 
 /// One frame of a trace.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, expecting = "a frame: {\"frame\": N, \"state\": {...}}")]
 pub struct Record {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -69,6 +74,7 @@ pub struct Record {
     pub calls: Option<Vec<ListedCall>>,
     /// Only a header has one.
     #[serde(skip_serializing)]
+    #[schemars(skip)]
     format: Option<IgnoredAny>,
 }
 
@@ -99,7 +105,7 @@ impl Record {
 }
 
 /// A call's depth, its index into the header's functions, and what it returned.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ListedCall(pub usize, pub usize, pub Return);
 
 const TRANSITION_STATES: [&str; 5] = ["INVALID", "OK", "COLLIDED", "ADJUSTED", "SLID"];
@@ -136,6 +142,18 @@ impl Serialize for Return {
 impl<'de> Deserialize<'de> for Return {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(ReturnVisitor)
+    }
+}
+
+impl JsonSchema for Return {
+    fn schema_name() -> Cow<'static, str> {
+        "Return".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({
+            "anyOf": [{ "type": ["null", "boolean", "integer"] }, { "enum": TRANSITION_STATES }]
+        })
     }
 }
 

@@ -1,14 +1,20 @@
 //! `vectors/1`: a header that names a function, then one call of it a line.
 
 use asheron_scenario::Hex;
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
 use super::{Line, Lines, Provenance};
 use crate::Result;
 
-#[derive(Debug, Deserialize)]
+const FORMAT: &str = "vectors/1";
+
+#[derive(Debug, Deserialize, JsonSchema)]
 pub(crate) struct VectorHeader {
+    #[schemars(extend("const" = FORMAT))]
+    #[expect(dead_code, reason = "it is checked before the rest is read")]
+    format: String,
     pub function: String,
     pub address: Hex,
     #[serde(default)]
@@ -16,11 +22,21 @@ pub(crate) struct VectorHeader {
 }
 
 /// All that can affect a call's result, and all that it can write.
-#[derive(Debug)]
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(expecting = "a call: {\"in\": {...}, \"out\": {...}}")]
 pub(crate) struct Vector {
+    #[serde(skip)]
     pub line: usize,
+    #[serde(rename = "in", deserialize_with = "object")]
+    #[schemars(with = "Map<String, Value>")]
     pub input: Value,
+    #[serde(rename = "out", deserialize_with = "object")]
+    #[schemars(with = "Map<String, Value>")]
     pub output: Value,
+}
+
+fn object<'de, D: Deserializer<'de>>(input: D) -> Result<Value, D::Error> {
+    Map::deserialize(input).map(Value::Object)
 }
 
 pub(crate) struct VectorReader {
@@ -30,7 +46,7 @@ pub(crate) struct VectorReader {
 
 impl VectorReader {
     pub fn new(header: &Line, lines: Lines) -> Result<Self> {
-        header.expect_format("vectors/1")?;
+        header.expect_format(FORMAT)?;
         Ok(VectorReader {
             header: header.parse()?,
             lines,
@@ -38,21 +54,12 @@ impl VectorReader {
     }
 
     pub fn next_vector(&mut self) -> Result<Option<Vector>> {
-        #[derive(Deserialize)]
-        #[serde(expecting = "a call: {\"in\": {...}, \"out\": {...}}")]
-        struct Call {
-            r#in: Map<String, Value>,
-            out: Map<String, Value>,
-        }
-
         let Some(line) = self.lines.next().transpose()? else {
             return Ok(None);
         };
-        let call: Call = line.parse()?;
         Ok(Some(Vector {
             line: line.number,
-            input: call.r#in.into(),
-            output: call.out.into(),
+            ..line.parse()?
         }))
     }
 }

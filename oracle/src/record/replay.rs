@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use asheron_physics::State as ObjectState;
-use asheron_scenario::{Hex, Object, Scenario, ScenarioFormat, Setup, WorldFile};
+use asheron_scenario::{Hex, Object, Scenario, Setup, WorldFile};
 use serde_json::json;
 
 use super::takes::Take;
@@ -148,14 +148,9 @@ fn write(take: &Take, name: String, client: Client) -> (Scenario, Vec<Line>) {
             text: serde_json::to_string(&record).expect("a state is plain data"),
         });
     }
-    let scenario = Scenario {
-        format: ScenarioFormat,
-        name,
-        about: format!("Recorded in client {client}, from line {first_line} of its log"),
-        world: None,
-        objects: take.objects(),
-        mover: take.mover,
-        frames: take.ticks.iter().map(|tick| tick.frame).collect(),
-    };
+    let frames = take.ticks.iter().map(|tick| tick.frame).collect();
+    let mut scenario = Scenario::new(name, take.mover, frames);
+    scenario.about = format!("Recorded in client {client}, from line {first_line} of its log");
+    scenario.objects = take.objects();
     (scenario, lines)
 }

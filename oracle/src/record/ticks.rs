@@ -93,12 +93,9 @@ impl Tick {
         let [Some(x), Some(y), Some(z)] = offset.origin.map(|part| unscaled(part, grip)) else {
             return Err("a correction from the server moved the player as no animation can");
         };
-        Ok(Frame {
-            dt: f64::from(self.quantum).min(MAX_QUANTUM),
-            root_offset: Some([x, y, z]),
-            root_quat: Some(offset.quat),
-            ..Frame::default()
-        })
+        let mut frame = Frame::lasting(f64::from(self.quantum).min(MAX_QUANTUM));
+        (frame.root_offset, frame.root_quat) = (Some([x, y, z]), Some(offset.quat));
+        Ok(frame)
     }
 }
 
@@ -138,29 +135,20 @@ struct Motion {
 }
 
 impl Motion {
+    /// Its speeds stay 0: only corrections use them, and those are part of the recorded offset.
     fn of(self, object: Object) -> Mover {
-        Mover {
-            id: object.id,
-            setup: object.setup,
-            position: object.position,
-            state: object.state,
-            scale: object.scale,
-            weenie: object.weenie,
-            transient_state: self.transient_state,
-            velocity: self.velocity,
-            omega: self.omega,
-            acceleration: Some(self.acceleration),
-            elasticity: self.elasticity,
-            friction: self.friction,
-            contact_plane: self.contact_plane,
-            contact_plane_cell_id: self.contact_plane_cell_id,
-            sliding_normal: self.sliding_normal,
-            has_movement_manager: self.has_movement_manager != 0,
-            // Only corrections use the speeds, and those are part of the recorded offset.
-            max_speed: 0.0,
-            adjusted_max_speed: 0.0,
-            leave_ground_velocity: None,
-        }
+        let mut mover = Mover::new(object);
+        mover.transient_state = self.transient_state;
+        mover.velocity = self.velocity;
+        mover.omega = self.omega;
+        mover.acceleration = Some(self.acceleration);
+        mover.elasticity = self.elasticity;
+        mover.friction = self.friction;
+        mover.contact_plane = self.contact_plane;
+        mover.contact_plane_cell_id = self.contact_plane_cell_id;
+        mover.sliding_normal = self.sliding_normal;
+        mover.has_movement_manager = self.has_movement_manager != 0;
+        mover
     }
 }
 

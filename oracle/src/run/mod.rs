@@ -26,6 +26,7 @@ pub(crate) use physics::{Physics, answer_vector, recorded_calls};
 pub(crate) use player::{PLAYER_ID, player};
 pub use port::Port;
 pub(crate) use process::end_all_processes;
+pub(crate) use protocol::{Reply, Request};
 pub(crate) use registration::Loaded;
 pub use registration::Registration;
 pub use serve::serve;

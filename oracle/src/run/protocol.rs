@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use asheron_scenario::{Frame, Hex, Scenario, State};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -21,9 +22,9 @@ pub(super) const REPLY_KEYS: &[&str] = &[
     "failed",
 ];
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Request<'a> {
+pub(crate) enum Request<'a> {
     Hello {
         protocol: String,
     },
@@ -49,9 +50,9 @@ pub(super) const VECTOR: &str = "vector";
 pub(super) const LANDBLOCK: &str = "landblock";
 
 /// The reply to any request: each has its own few fields.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub(super) struct Reply {
+pub(crate) struct Reply {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub protocol: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]

@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use asheron_physics::CellId;
 use asheron_scenario::{Hex, Stage, WorldFile};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::read::{Atlas, World, landblock_of};
 use crate::{Error, Result};
 
 /// A static object that a mover in one cell is tested against.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Registration {
     pub cell: Hex,

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use asheron_physics::quirks::Quirks;
-use asheron_scenario::State;
 
 use super::likeness::Likeness;
 use super::stand_in::StandIn;
@@ -214,10 +213,8 @@ fn excerpt(whole: &Playback, case: &Arc<Case>, with_calls: bool) -> Playback {
             lag if lag.abs() < 1e-9 => new_clock,
             lag => (new_clock + lag).max(0.0),
         });
-        let state = State {
-            update_time,
-            ..record.state
-        };
+        let mut state = record.state;
+        state.update_time = update_time;
         let calls = record.calls.clone().filter(|_| with_calls);
         records.push(Record::new(None, state, calls));
         old_clock -= frame.dt;

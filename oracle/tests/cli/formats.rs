@@ -150,7 +150,9 @@ proptest! {
         origin in floats(), quat in floats(), velocity in floats(), contact_plane in floats(),
         bits: Option<u32>, update_time in prop::option::of(prop::num::f64::ANY), result: i64,
     ) {
-        let mut state = State { velocity, contact_plane, update_time, transient_state: bits.map(Hex), ..State::default() };
+        let mut state = State::default();
+        (state.velocity, state.contact_plane) = (velocity, contact_plane);
+        (state.update_time, state.transient_state) = (update_time, bits.map(Hex));
         (state.position.origin, state.position.quat) = (origin, quat);
         let results = [Return::Nothing, Return::Integer(result), Return::Transition("SLID")];
         let calls = results.map(|result| ListedCall(0, 1, result));

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use asheron_oracle::adapter::scenario::{Frame, Hex, Scenario, Stage, State, WorldFile};
 use asheron_oracle::adapter::{Conformance, Failure, Layer, Port, Registration};
-use asheron_oracle::compare::Verdict;
 use asheron_physics::CellId;
 use asheron_physics::quirks::{Quirk, Quirks};
+use serde_json::json;
 
 use crate::dat::with_dat;
-use crate::support::{bundled, workspace};
+use crate::support::{bundled, core_case, workspace};
 
 const TOWN: Hex = Hex(0xE0D6_0000);
 /// The setup of the one object there that has four solid parts.
@@ -60,9 +60,12 @@ fn panic_of(test: impl FnOnce()) -> String {
 fn a_sound_port_passes_and_its_layers_are_reported() {
     let conformance = Conformance::of(TestPort::default).input(trace("ledge-01"));
     conformance.assert();
-    let outcome = conformance.run();
-    assert_eq!(outcome.summary.exact, outcome.summary.total());
-    assert_eq!(outcome.layers, Some(vec![Layer::Math, Layer::Object]));
+    let result = conformance.run();
+    assert_eq!(
+        result["summary"]["exact"],
+        core_case("ledge-01").scenario.frames.len()
+    );
+    assert_eq!(result["layers"], json!(["math", "object"]));
 }
 
 #[test]
@@ -76,7 +79,8 @@ fn a_bug_fails_the_test_unless_it_is_allowed() {
     conformance.allow("ace-max-quantum").assert();
 
     let sound = Conformance::of(TestPort::default).input(trace("hitch-02"));
-    assert!(sound.allow("ace-max-quantum").run().summary.diverged > 0);
+    let result = sound.allow("ace-max-quantum").run();
+    assert_eq!(result["inputs"][0]["verdict"], "diverged");
 }
 
 #[test]
@@ -87,7 +91,7 @@ fn a_panic_costs_only_its_own_scenario() {
     };
     let conformance = Conformance::of(fragile).input(trace("fall-01"));
     let conformance = conformance.input(trace("fall-02"));
-    assert_eq!(conformance.run().inputs[1].verdict, Verdict::Conforms);
+    assert_eq!(conformance.run()["inputs"][1]["verdict"], "conforms");
     assert!(panic_of(|| conformance.assert()).contains("out of cheese"));
 }
 

@@ -252,12 +252,9 @@ fn a_random_run_shows_the_backup_that_the_support_test_overwrites() {
         let (mut scenario, mut rng) = (base.scenario.clone(), fastrand::Rng::with_seed(seed));
         scenario.frames.truncate(rng.usize(..scenario.frames.len()));
         for _ in 0..12 {
-            let stride = Frame {
-                dt: 1.0 / 30.0,
-                set_heading: Some(360.0 * rng.f32()),
-                root_velocity: Some([0.0, 1.0 + 6.0 * rng.f32(), 0.0]),
-                ..Frame::default()
-            };
+            let heading = 360.0 * rng.f32();
+            let mut stride = Frame::walking(1.0 / 30.0, [0.0, 1.0 + 6.0 * rng.f32(), 0.0]);
+            stride.set_heading = Some(heading);
             scenario.frames.extend([stride; 6]);
         }
         Case::new(scenario, base.world.clone())

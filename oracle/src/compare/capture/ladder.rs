@@ -89,10 +89,10 @@ impl<'a> Ladder<'a> {
             self.miscounted += 1;
         }
 
-        let state = |flags: Transient, velocity: [f32; 3]| State {
-            transient_state: Some(Hex(flags.bits())),
-            velocity: Some(velocity),
-            ..State::default()
+        let state = |flags: Transient, velocity: [f32; 3]| {
+            let mut state = State::default();
+            (state.transient_state, state.velocity) = (Some(Hex(flags.bits())), Some(velocity));
+            state
         };
         let expected = state((after.flags() - RUNGS) | retail, velocity.into());
         let actual = state(after.flags(), after.velocity.into());

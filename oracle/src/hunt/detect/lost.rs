@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use asheron_physics::quirks::{Quirk, Quirks};
-use asheron_scenario::{Hex, Object, State, StatePosition};
+use asheron_scenario::{Hex, Object, State};
 
 use super::motion::{DEPARTED, offset};
 use super::replay::Replay;
@@ -103,14 +103,7 @@ fn symptom(kind: Kind, frames: Range<usize>, what: String, objects: Vec<Hex>) ->
 fn nearest(case: &Case, objects: &[Object], mover: &State) -> Vec<usize> {
     let setups = ids::setups_by_id(&case.world.file);
     let clearance = |object: &Object| {
-        let place = State {
-            position: StatePosition {
-                objcell_id: Some(object.position.objcell_id),
-                origin: Some(object.position.origin),
-                quat: None,
-            },
-            ..State::default()
-        };
+        let place = State::at(object.position);
         let radius = setups.get(&object.setup).map_or(0.0, |setup| setup.radius);
         offset(mover, &place).map_or(f32::MAX, |way| way.length() - radius * object.scale)
     };

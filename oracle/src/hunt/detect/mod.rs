@@ -42,7 +42,7 @@ pub fn examine(case: &Case, states: &[State], diverged: bool) -> Vec<Symptom> {
 }
 
 fn of_motion(case: &Case, states: &[State]) -> Vec<Symptom> {
-    let start = replay::start(case);
+    let start = State::at(case.scenario.mover.position);
     let moves = Move::of_frames(&start, states, &case.scenario.frames);
     let mut symptoms = hangs(&moves);
     symptoms.extend(non_finite(&moves));

@@ -95,14 +95,9 @@ impl<'a> Prober<'a> {
         let direction = stalled.direction()?;
         let freed = flags(stalled.after)? - Transient::SLIDING;
         let stage = self.place(stalled.after, freed)?;
-        let push = Frame {
-            dt: frame.dt,
-            root_velocity: frame.root_velocity,
-            root_omega: frame.root_omega,
-            root_offset: frame.root_offset,
-            root_quat: frame.root_quat,
-            ..Frame::default()
-        };
+        let mut push = Frame::lasting(frame.dt);
+        (push.root_velocity, push.root_omega) = (frame.root_velocity, frame.root_omega);
+        (push.root_offset, push.root_quat) = (frame.root_offset, frame.root_quat);
         let mut furthest = 0.0_f32;
         for _ in 0..PUSH_FRAMES {
             stage.play(&push).ok()?;
@@ -143,11 +138,9 @@ impl<'a> Prober<'a> {
         }
         let (stage, fresh) = self.ready.as_mut()?;
         stage.restore(fresh);
-        stage.set_state(&State {
-            transient_state: Some(Hex(flags.bits())),
-            update_time: Some(0.0),
-            ..*state
-        });
+        let mut state = *state;
+        (state.transient_state, state.update_time) = (Some(Hex(flags.bits())), Some(0.0));
+        stage.set_state(&state);
         Some(stage)
     }
 
@@ -162,16 +155,11 @@ impl<'a> Prober<'a> {
 
 /// Sends the mover along a straight line for one tick.
 fn fly(stage: &mut Stage, way: Vec3) -> Option<State> {
-    stage.set_state(&State {
-        velocity: Some((way / FLIGHT).into()),
-        acceleration: Some([0.0; 3]),
-        transient_state: Some(Hex(Transient::ACTIVE.bits())),
-        ..State::default()
-    });
-    let tick = Frame {
-        dt: FLIGHT.into(),
-        ..Frame::default()
-    };
-    stage.play(&tick).ok()?;
+    let mut flying = State::default();
+    flying.velocity = Some((way / FLIGHT).into());
+    flying.acceleration = Some([0.0; 3]);
+    flying.transient_state = Some(Hex(Transient::ACTIVE.bits()));
+    stage.set_state(&flying);
+    stage.play(&Frame::lasting(FLIGHT.into())).ok()?;
     Some(stage.state())
 }

@@ -1,6 +1,6 @@
 //! `physics` on a case, started from somebody else's states.
 
-use asheron_scenario::{Frame, Object, Scenario, Stage, State, StatePosition, WorldFile};
+use asheron_scenario::{Frame, Object, Stage, State, WorldFile};
 
 use super::motion::non_finite_field;
 use crate::read::Case;
@@ -20,10 +20,8 @@ impl<'a> Replay<'a> {
 
     /// With these objects in place of all the case's own.
     pub fn among(case: &'a Case, objects: Vec<Object>) -> Option<Self> {
-        let scenario = Scenario {
-            objects,
-            ..case.scenario.clone()
-        };
+        let mut scenario = case.scenario.clone();
+        scenario.objects = objects;
         let stage = Stage::new(&case.world.geometry, &WorldFile::default(), &scenario).ok()?;
         let frames = &case.scenario.frames;
         Some(Replay { frames, stage })
@@ -59,18 +57,5 @@ impl<'a> Replay<'a> {
     fn play(&mut self, index: usize) -> Option<State> {
         self.stage.play(&self.frames[index]).ok()?;
         Some(self.stage.state())
-    }
-}
-
-/// Where the mover is before the first frame.
-pub(super) fn start(case: &Case) -> State {
-    let position = case.scenario.mover.position;
-    State {
-        position: StatePosition {
-            objcell_id: Some(position.objcell_id),
-            origin: Some(position.origin),
-            quat: Some(position.quat),
-        },
-        ..State::default()
     }
 }

@@ -30,11 +30,9 @@ pub(super) fn frames(plan: &Plan, around: &Surroundings<'_>) -> Vec<Frame> {
     for (order, stroke) in strokes.iter().enumerate() {
         let heading = around.heading + stroke.heading.skew(if order == 0 { 35.0 } else { 180.0 });
         let (held, velocity) = stroke.action(heading, order == 0);
-        let mut first = Frame {
-            set_velocity: velocity.map(Into::into),
-            set_heading: (facing != Some(heading)).then_some(heading.rem_euclid(360.0)),
-            ..held
-        };
+        let mut first = held;
+        first.set_velocity = velocity.map(Into::into);
+        first.set_heading = (facing != Some(heading)).then_some(heading.rem_euclid(360.0));
         stroke.command(&mut first, around);
         frames.push(first);
         let length = stroke.frames.between(24.0, 6.0) as usize;
@@ -62,10 +60,7 @@ impl Stroke {
         let speed = self
             .speed
             .pick(&[4.0, 4.0, 3.12, 3.12, 1.5, 6.0, 8.0, 12.0]);
-        let walk = |x: f32, y: f32| Frame {
-            root_velocity: Some([x, y, 0.0]),
-            ..Frame::default()
-        };
+        let walk = |x: f32, y: f32| Frame::walking(0.0, [x, y, 0.0]);
         let throw = |ahead: f32, up: f32| {
             let way = DVec2::from_angle((90.0 - f64::from(heading)).to_radians());
             let level = (way * f64::from(ahead) * 1e3).round() / 1e3;

@@ -11,7 +11,7 @@ mod starts;
 use std::sync::Arc;
 
 use asheron_physics::glam::{Quat, Vec3};
-use asheron_scenario::{Frame, Mover, Object, Position, Scenario, ScenarioFormat, Stage};
+use asheron_scenario::{Frame, Mover, Object, Position, Scenario, Stage};
 
 pub use plan::Plan;
 pub(crate) use starts::starts;
@@ -110,13 +110,7 @@ fn vary(base: &Case, plan: &Plan) -> Result<Case> {
 }
 
 fn scenario(objects: Vec<Object>, mover: Mover, frames: Vec<Frame>) -> Scenario {
-    Scenario {
-        format: ScenarioFormat,
-        name: "generated".to_owned(),
-        about: String::new(),
-        world: None,
-        objects,
-        mover,
-        frames,
-    }
+    let mut scenario = Scenario::new("generated", mover, frames);
+    scenario.objects = objects;
+    scenario
 }

@@ -56,11 +56,9 @@ fn setup_of_spheres(spheres: &[[f32; 2]], id: Hex) -> Setup {
 
 /// One that can also follow the server's corrections.
 pub(super) fn player(setup: Hex, position: Position) -> Mover {
-    Mover {
-        max_speed: 4.0,
-        adjusted_max_speed: 4.0,
-        ..run::player(setup, position)
-    }
+    let mut mover = run::player(setup, position);
+    (mover.max_speed, mover.adjusted_max_speed) = (4.0, 4.0);
+    mover
 }
 
 impl Body {

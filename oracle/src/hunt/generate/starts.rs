@@ -48,10 +48,7 @@ pub(crate) fn starts(mut file: WorldFile, places: &[Hex]) -> Result<Vec<Case>> {
 }
 
 fn land(mut stage: Stage) -> Option<Position> {
-    let tick = Frame {
-        dt: 0.1,
-        ..Frame::default()
-    };
+    let tick = Frame::lasting(0.1);
     for _ in 0..FALLING_FRAMES {
         stage.play(&tick).ok()?;
     }

@@ -38,6 +38,7 @@ impl Records {
             landblocks,
             cells,
             objects,
+            ..
         } = world;
         let ids = cells.iter().map(|cell| cell.id);
         for id in ids.chain(gfxobjs.iter().map(|gfxobj| gfxobj.id)) {
@@ -85,13 +86,13 @@ impl Records {
     }
 
     pub fn into_file(self) -> WorldFile {
-        WorldFile {
-            gfxobjs: self.gfxobjs.into_values().collect(),
-            setups: self.setups.into_values().collect(),
-            landblocks: self.landblocks.into_values().collect(),
-            cells: self.cells.into_values().collect(),
-            objects: self.objects,
-        }
+        let mut world = WorldFile::default();
+        world.gfxobjs.extend(self.gfxobjs.into_values());
+        world.setups.extend(self.setups.into_values());
+        world.landblocks.extend(self.landblocks.into_values());
+        world.cells.extend(self.cells.into_values());
+        world.objects = self.objects;
+        world
     }
 }
 
@@ -184,10 +185,8 @@ impl Reader {
             }
             None => {}
         }
-        let objects = WorldFile {
-            objects: scenario.objects,
-            ..WorldFile::default()
-        };
+        let mut objects = WorldFile::default();
+        objects.objects = scenario.objects;
         self.world(objects, source)
     }
 

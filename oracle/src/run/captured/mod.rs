@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use asheron_physics::glam::Vec3;
-use asheron_scenario::{Frame, Hex, Position, Scenario, ScenarioFormat, Stage, State, WorldFile};
+use asheron_scenario::{Frame, Hex, Position, Scenario, Stage, State, WorldFile};
 
 use self::frontier::Frontier;
 pub(crate) use self::shape::Shape;
@@ -60,10 +60,8 @@ impl<'a> Stages<'a> {
             None => {
                 let setup = shape.setup();
                 let ids = [setup.id];
-                let own = WorldFile {
-                    setups: vec![setup],
-                    ..WorldFile::default()
-                };
+                let mut own = WorldFile::default();
+                own.setups.push(setup);
                 let world = self.atlas.around(&BTreeSet::from([cell]), own, &ids)?;
                 self.slots.truncate(STAGES_KEPT - 1);
                 let staged = None;
@@ -101,15 +99,7 @@ fn scenario(shape: Shape, start: &State) -> Scenario {
     mover.contact_plane = start.contact_plane.unwrap_or_default();
     mover.contact_plane_cell_id = start.contact_plane_cell_id.unwrap_or_default();
     mover.sliding_normal = start.sliding_normal.unwrap_or_default();
-    Scenario {
-        format: ScenarioFormat,
-        name: String::new(),
-        about: String::new(),
-        world: None,
-        objects: Vec::new(),
-        mover,
-        frames: Vec::new(),
-    }
+    Scenario::new("", mover, Vec::new())
 }
 
 impl Staged {

@@ -164,18 +164,16 @@ impl Shape {
         let mut state = State::REPORT_COLLISIONS;
         state.set(State::GRAVITY, self.falls);
         state.set(State::EDGE_SLIDE, has(EDGE_SLIDE));
-        Mover {
-            state: Hex(state.bits()),
-            weenie: Some(Weenie {
-                is_player: has(PLAYER),
-                is_creature: true,
-                is_pk: has(PK),
-                is_pk_lite: has(PK_LITE),
-                is_impenetrable: has(IMPENETRABLE),
-            }),
-            transient_state: Hex(0),
-            acceleration: Some([0.0; 3]),
-            ..player(SETUP, position)
-        }
+        let mut mover = player(SETUP, position);
+        (mover.state, mover.transient_state) = (Hex(state.bits()), Hex(0));
+        mover.acceleration = Some([0.0; 3]);
+        mover.weenie = Some(Weenie {
+            is_player: has(PLAYER),
+            is_creature: true,
+            is_pk: has(PK),
+            is_pk_lite: has(PK_LITE),
+            is_impenetrable: has(IMPENETRABLE),
+        });
+        mover
     }
 }

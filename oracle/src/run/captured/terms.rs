@@ -44,12 +44,11 @@ impl Replay {
             _ => own_corner + (corner(Hex(other)) - corner(cell)),
         };
         let (before, theirs) = states(call, corner_of)?;
+        let mut input = Frame::default();
+        input.transition_to = Some((call.input.target_pos - own_corner).into());
         Some(Replay {
             before,
-            input: Frame {
-                transition_to: Some((call.input.target_pos - own_corner).into()),
-                ..Frame::default()
-            },
+            input,
             theirs,
             corner: own_corner,
         })
@@ -57,10 +56,9 @@ impl Replay {
 
     /// The frame leaves the velocity alone, and a state with one can be restarted from.
     pub fn whole_result(&self) -> State {
-        State {
-            velocity: self.before.velocity,
-            ..self.theirs
-        }
+        let mut state = self.theirs;
+        state.velocity = self.before.velocity;
+        state
     }
 
     /// Where the feet were, or were to be, in the build or in `physics`.
@@ -120,15 +118,12 @@ pub(crate) fn states(call: &Call, corner_of: impl Fn(u32) -> Vec3) -> Option<(St
         Transient::WATER_CONTACT,
         plane.is_some() && old.contact_plane_is_water,
     );
-    let before = State {
-        position: position(call.input.cell_id, call.input.current_pos),
-        velocity: Some(old.velocity.into()),
-        transient_state: Some(Hex(flags.bits())),
-        contact_plane: Some(plane.map_or([0.0; 4], |plane| local(&old, plane))),
-        contact_plane_cell_id: Some(Hex(old.contact_plane_cell_id)),
-        sliding_normal: Some(old.sliding_normal().unwrap_or_default().into()),
-        ..State::default()
-    };
+    let mut before = State::at(position(call.input.cell_id, call.input.current_pos));
+    before.velocity = Some(old.velocity.into());
+    before.transient_state = Some(Hex(flags.bits()));
+    before.contact_plane = Some(plane.map_or([0.0; 4], |plane| local(&old, plane)));
+    before.contact_plane_cell_id = Some(Hex(old.contact_plane_cell_id));
+    before.sliding_normal = Some(old.sliding_normal().unwrap_or_default().into());
 
     // The resolver leaves CONTACT and ON_WALKABLE to its caller, and a failed call changes nothing.
     let has_failed = call.got_nowhere() && call.hit().is_none() && old == new;
@@ -147,12 +142,9 @@ pub(crate) fn states(call: &Call, corner_of: impl Fn(u32) -> Vec3) -> Option<(St
         );
         flags.set(Transient::SLIDING, new.sliding_normal().is_some());
     }
-    let after = State {
-        position: position(call.result.cell_id, call.result.position),
-        transient_state: Some(Hex(flags.bits())),
-        contact_plane: plane.map(|plane| local(&new, plane)),
-        sliding_normal: new.sliding_normal().map(Vec3::into),
-        ..State::default()
-    };
+    let mut after = State::at(position(call.result.cell_id, call.result.position));
+    after.transient_state = Some(Hex(flags.bits()));
+    after.contact_plane = plane.map(|plane| local(&new, plane));
+    after.sliding_normal = new.sliding_normal().map(Vec3::into);
     Some((before, after))
 }

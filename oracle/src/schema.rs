@@ -1,0 +1,63 @@
+//! The JSON Schema of each format, from the types that read or write it.
+
+use asheron_scenario::{Scenario, WorldFile};
+use clap::ValueEnum;
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema};
+
+use crate::read::{Header, Record, Vector, VectorHeader};
+use crate::run::{Reply, Request};
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Format {
+    /// NAME.scenario.json
+    Scenario,
+    /// NAME.world.json
+    World,
+    /// One line of NAME.trace.jsonl
+    Trace,
+    /// One line of a file of function vectors
+    Vectors,
+    /// One line that the oracle sends to a live build
+    Request,
+    /// One line that the build answers
+    Reply,
+}
+
+impl Format {
+    pub fn schema(self) -> Schema {
+        match self {
+            Format::Scenario => read::<Scenario>(),
+            Format::World => read::<WorldFile>(),
+            Format::Trace => header_or::<Header, Record>("A line of trace/1"),
+            Format::Vectors => header_or::<VectorHeader, Vector>("A line of vectors/1"),
+            Format::Request => read::<Request>(),
+            Format::Reply => read::<Reply>(),
+        }
+    }
+}
+
+fn settings() -> SchemaSettings {
+    SchemaSettings::draft2020_12()
+}
+
+fn read<T: JsonSchema>() -> Schema {
+    settings().into_generator().into_root_schema_for::<T>()
+}
+
+/// A line is a header if it names a format.
+fn header_or<Head: JsonSchema, Body: JsonSchema>(title: &str) -> Schema {
+    let mut generator = settings().into_generator();
+    let (head, body) = (
+        generator.subschema_for::<Head>(),
+        generator.subschema_for::<Body>(),
+    );
+    schemars::json_schema!({
+        "$schema": settings().meta_schema,
+        "title": title,
+        "if": { "required": ["format"] },
+        "then": head,
+        "else": body,
+        "$defs": generator.take_definitions(true),
+    })
+}
