@@ -68,6 +68,11 @@ pub(crate) fn measure() -> Result<Vec<Reach>> {
     })
 }
 
+/// The strongest kind of evidence for each function, by its place in the registry.
+pub(crate) fn strongest() -> Result<Vec<&'static str>> {
+    Ok(measure()?.iter().map(|it| it.evidence()[0]).collect())
+}
+
 fn add_file(source: &Source, library: &Library, reach: &mut [Reach]) -> Result<()> {
     match open_input(source)? {
         Contents::Vectors(reader) if reader.header.source < Provenance::Physics => {
@@ -85,11 +90,11 @@ fn add_file(source: &Source, library: &Library, reach: &mut [Reach]) -> Result<(
     }
 }
 
-fn called(probe: &Probe) -> BTreeSet<usize> {
+/// The places in the registry of the functions that a probe recorded, each once.
+pub(crate) fn called(probe: &Probe) -> impl Iterator<Item = usize> {
     let mut seen = vec![false; functions().len()];
     let indices = probe.calls().iter().map(|call| call.function.index);
-    let firsts = indices.filter(|&index| !std::mem::replace(&mut seen[index], true));
-    firsts.collect()
+    indices.filter(move |&index| !std::mem::replace(&mut seen[index], true))
 }
 
 fn add_trace(case: &Case, source: Provenance, reach: &mut [Reach]) -> Result<()> {
@@ -97,7 +102,7 @@ fn add_trace(case: &Case, source: Provenance, reach: &mut [Reach]) -> Result<()>
     let world = &case.world.file;
     let stage = probe.run(|| Stage::new(&Stage::geometry(world)?, world, &case.scenario));
     let mut stage = stage.map_err(|error| case.error(&error))?;
-    let mut reached = called(&probe);
+    let mut reached: BTreeSet<_> = called(&probe).collect();
     for (index, frame) in case.scenario.frames.iter().enumerate() {
         let played = probe.run(|| stage.play(frame));
         played.map_err(|refusal| case.refusal(index, refusal))?;
@@ -124,10 +129,7 @@ fn add_vectors(mut reader: VectorReader, reach: &mut [Reach]) -> Result<()> {
         // The inspected calls are those of the stand-ins, whose bodies did not run.
         let is_replaced =
             |index| (probe.inspected().iter()).any(|call| call.function.index == index);
-        for index in called(&probe)
-            .into_iter()
-            .filter(|&index| !is_replaced(index))
-        {
+        for index in called(&probe).filter(|&index| !is_replaced(index)) {
             if functions()[index].address == address {
                 reach[index].vectors += 1;
             } else {

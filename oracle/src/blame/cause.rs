@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use asheron_scenario::Hex;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::fit::{Fit, field_names};
 use super::study::{At, Study};
@@ -14,7 +14,7 @@ const VISIBLE_METRES: f64 = 1e-3;
 const MAX_SUSPECTS: usize = 20;
 
 /// How far a cause's first suspect can be trusted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Confidence {
     /// Nothing reproduces the frames: the suspects are what runs in them and seldom elsewhere.
@@ -26,7 +26,7 @@ pub enum Confidence {
 }
 
 /// One of a cause's frames.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Example {
     /// The input's path.
@@ -149,6 +149,12 @@ impl Cause {
             inputs,
             missing,
         })
+    }
+
+    /// Its frames in one reel of one input, by their places in the reel.
+    pub(crate) fn shots_in(&self, input: usize, reel: usize) -> impl Iterator<Item = usize> {
+        let here = move |place: &&Place| (place.input, place.reel) == (input, reel);
+        self.places.iter().filter(here).map(|place| place.frame)
     }
 
     /// Whether some frame of this input, by its place in the run, is put down to it.

@@ -6,16 +6,21 @@ use asheron_physics::quirks::Quirk;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::geometry::GeometryArgs;
-use super::{Format, Status, end_builds_on_interrupt, print, print_error, print_json};
+use super::report::{ReportFormat, Reporting};
+use super::{Status, end_builds_on_interrupt, print, print_error, print_note};
 use crate::compare::{Options, Outcome, Tolerance, diff};
+use crate::explain::exhibit;
 use crate::read::{Library, find_inputs};
-use crate::report::write_text;
+use crate::report::{Baselines, Report, Results, SavedDiff};
+use crate::report::{write_changes, write_json, write_text};
 use crate::run::{Launcher, find_functions};
 use crate::{Error, Result};
 
 /// Work that is over sooner than this shows no progress bar.
 const QUIET_START: Duration = Duration::from_millis(400);
 const ERRORS_SHOWN: usize = 20;
+/// Down to the fields of a check.
+const JSON_DEPTH: usize = 5;
 
 /// Compare traces, vectors or a build with retail's behaviour
 #[derive(clap::Args)]
@@ -65,7 +70,12 @@ pub struct Args {
     #[arg(long)]
     all: bool,
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: ReportFormat,
+    /// Also write a report here, as `oracle report` does
+    #[arg(long, value_name = "DIR")]
+    report: Option<PathBuf>,
+    #[command(flatten)]
+    reporting: Reporting,
     #[command(flatten)]
     geometry: GeometryArgs,
 }
@@ -78,19 +88,76 @@ pub(super) fn seconds(text: &str) -> Result<Duration, String> {
 
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
-        let outcome = self.compare(&self.options()?)?;
+        let baselines = Baselines::read(&self.reporting.baseline)?;
+        let mut outcome = self.compare(&self.options()?)?;
         self.print_errors(&outcome.errors);
-        match self.format {
-            Format::Text => print(|mut out| write_text(&mut out, &outcome, self.all))?,
-            Format::Json => print_json(&outcome)?,
-        }
-        Ok(if !outcome.errors.is_empty() {
-            Status::Unanswered
-        } else if outcome.summary.diverged > 0 {
-            Status::Found
-        } else {
-            Status::Clean
+        let report = self.needs_a_report();
+        let report = report.then(|| self.make_report(&outcome, &baselines));
+        let report = report.transpose()?;
+        outcome.annex.baseline = (report.as_ref()).and_then(|it| it.builds[0].baseline.clone());
+        self.print(&outcome, report.as_ref())?;
+        let fails = report.map_or(outcome.summary.diverged > 0, |it| it.builds[0].fails());
+        Ok(match fails {
+            _ if !outcome.errors.is_empty() => Status::Unanswered,
+            true => Status::Found,
+            false => Status::Clean,
         })
+    }
+
+    fn needs_a_report(&self) -> bool {
+        matches!(self.format, ReportFormat::Markdown | ReportFormat::Junit)
+            || self.report.is_some()
+            || !self.reporting.baseline.is_empty()
+    }
+
+    fn make_report(&self, outcome: &Outcome, baselines: &Baselines) -> Result<Report> {
+        let builds = [Results::of_diff(SavedDiff::of(outcome)?)];
+        let mut report = Report::new(&builds, baselines, &self.reporting.source_url)?;
+        match &self.report {
+            Some(folder) if outcome.errors.is_empty() => {
+                report.add_evidence()?;
+                report.save(folder)?;
+                print_note(format_args!(
+                    "wrote {}",
+                    folder.join("index.html").display()
+                ));
+            }
+            Some(folder) => print_note(format_args!(
+                "{} is left as it was; `oracle report` shows a result that has errors",
+                folder.display()
+            )),
+            None => {}
+        }
+        Ok(report)
+    }
+
+    fn print(&self, outcome: &Outcome, report: Option<&Report>) -> Result<()> {
+        match (self.format, report) {
+            (ReportFormat::Json, _) => print(|out| write_json(out, outcome, JSON_DEPTH)),
+            (ReportFormat::Markdown | ReportFormat::Junit, Some(it)) => self.format.print(it),
+            _ => print(|mut out| {
+                write_text(&mut out, outcome, self.all)?;
+                let mut changes = outcome.annex.baseline.iter();
+                changes.try_for_each(|changes| write_changes(out, changes, self.all))
+            }),
+        }
+    }
+
+    /// The options that were given and that `explain` and `shrink` take too.
+    fn shared_options(&self) -> Vec<String> {
+        let allowed: Vec<_> = self.allow.iter().map(|quirk| quirk.name()).collect();
+        let single = [
+            ("--build", self.build.clone()),
+            ("--live", self.live.clone()),
+            ("--allow", (!allowed.is_empty()).then(|| allowed.join(","))),
+            ("--tolerance", self.tolerance.map(|it| it.to_string())),
+        ];
+        let single = (single.into_iter()).filter_map(|(name, value)| Some((name, value?)));
+        let folders = self.scenarios.iter().map(|path| ("--scenarios", path));
+        let paths = folders.chain(self.geometry.given());
+        let paths = paths.map(|(name, path)| (name, path.display().to_string()));
+        let words = (single.chain(paths)).flat_map(|(name, value)| [name.to_owned(), value]);
+        words.chain(self.exact.then(|| "--exact".into())).collect()
     }
 
     fn print_errors(&self, errors: &[Error]) {
@@ -127,6 +194,7 @@ impl Args {
             tolerance,
             functions,
             build,
+            for_report: self.format == ReportFormat::Json || self.needs_a_report(),
             ..Options::default()
         })
     }
@@ -158,11 +226,15 @@ impl Args {
         };
         let threads =
             rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(0, NonZeroUsize::get));
-        let outcome = threads
-            .build()
-            .map_err(Error::new)?
-            .install(|| diff(sources, &library, options, on_done));
+        let threads = threads.build().map_err(Error::new)?;
+        let mut outcome = threads.install(|| diff(sources, &library, options, on_done));
         bar.finish_and_clear();
+        let is_only_a_gate = matches!(self.format, ReportFormat::Text | ReportFormat::Junit);
+        if self.report.is_some() || !is_only_a_gate {
+            outcome.annex.exhibits = threads.install(|| exhibit::of_causes(&outcome, options));
+        }
+        outcome.annex.build = self.build.clone().or(self.live.clone());
+        outcome.annex.options = self.shared_options();
         Ok(outcome)
     }
 }

@@ -1,7 +1,10 @@
+use std::path::{Path, PathBuf};
+
 use super::one_frame::OneFrame;
-use super::{Format, Status, print, print_json};
-use crate::compare::Options;
-use crate::explain::{Explanation, explain, write_text};
+use super::{Format, Status, print, print_json, print_note};
+use crate::compare::{Options, Playback};
+use crate::explain::{Explanation, exhibit, explain, write_text};
+use crate::report::{frame_page, save_all};
 use crate::{Error, Result};
 
 /// Show one frame as retail runs it, and where a build parts from it
@@ -13,10 +16,22 @@ pub struct Args {
     /// List every call: the maths, the bookkeeping and the repeats too
     #[arg(long)]
     all: bool,
+    /// Also write a page with a picture, and a slider over the frames [default: explain.html]
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "explain.html", value_parser = page_path)]
+    html: Option<PathBuf>,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
     chosen: OneFrame,
+}
+
+/// In `--html TRACE`, the trace must not be taken for the page.
+fn page_path(text: &str) -> Result<PathBuf, &'static str> {
+    let name = text.to_ascii_lowercase();
+    match name.ends_with(".html") || name.ends_with(".htm") {
+        true => Ok(text.into()),
+        false => Err("a page's name ends with .html; without one, give --html after the trace"),
+    }
 }
 
 impl Args {
@@ -35,14 +50,31 @@ impl Args {
         let mut build = options.build.as_ref().map(|launcher| launcher.build());
         let build = build.as_deref_mut().map(|build| build as _);
         let (playback, judged) = self.chosen.find(options, build)?;
-        if let Some(judged) = judged {
-            return explain(&playback, judged, options, self.all);
+        let explanation = match judged {
+            Some(judged) => explain(&playback, judged, options, self.all)?,
+            None => self.explain_last(&playback, options)?,
+        };
+        if let Some(path) = &self.html {
+            let suspect = (explanation.parting.as_ref()).and_then(|it| it.suspects.first());
+            let exhibit = exhibit::of_frame(&playback, explanation.frame, suspect, options)?;
+            let page = frame_page(&explanation, exhibit);
+            let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
+                return Err(Error::new("--html needs a file's name").in_file(path.display()));
+            };
+            save_all(
+                &Path::new(".").join(folder),
+                &[(name.as_ref(), page.as_bytes())],
+            )?;
+            print_note(format_args!("wrote {}", path.display()));
         }
+        Ok(explanation)
+    }
+
+    fn explain_last(&self, playback: &Playback, options: &Options) -> Result<Explanation> {
         let Some(last) = playback.case.scenario.frames.len().checked_sub(1) else {
             return Err(Error::new("the scenario has no frames"));
         };
-        let mut explanation =
-            explain(&playback, playback.frame(last, options)?, options, self.all)?;
+        let mut explanation = explain(playback, playback.frame(last, options)?, options, self.all)?;
         let reason = if playback.records.is_empty() {
             "There is nothing to compare with"
         } else {

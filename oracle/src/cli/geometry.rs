@@ -17,6 +17,12 @@ pub struct GeometryArgs {
 }
 
 impl GeometryArgs {
+    /// Each option that was given, with its path.
+    pub(super) fn given(&self) -> impl Iterator<Item = (&'static str, &PathBuf)> {
+        let worlds = self.world.iter().map(|path| ("--world", path));
+        worlds.chain(self.dat.iter().map(|path| ("--dat", path)))
+    }
+
     pub(super) fn atlas(&self) -> Result<Atlas> {
         Atlas::new(&self.world, self.dat.as_deref().map(Dat::open).transpose()?)
     }

@@ -15,6 +15,7 @@ mod import;
 mod one_frame;
 mod quirks;
 mod record;
+mod report;
 mod run;
 mod schema;
 mod serve;
@@ -49,6 +50,7 @@ enum Verb {
     Explain(explain::Args),
     Shrink(shrink::Args),
     Adapter(adapter::Args),
+    Report(report::Args),
     Audit(audit::Args),
     Run(run::Args),
     Vectors(vectors::Args),
@@ -88,6 +90,7 @@ pub fn main() -> ExitCode {
         Verb::Explain(args) => args.run(),
         Verb::Shrink(args) => args.run(),
         Verb::Adapter(args) => args.run(),
+        Verb::Report(args) => args.run(),
         Verb::Audit(args) => args.run(),
         Verb::Run(args) => args.run(),
         Verb::Vectors(args) => args.run(),

@@ -8,10 +8,11 @@ use rayon::prelude::*;
 
 use super::capture::{check_capture, read_consoles};
 use super::cell_searches::check_cell_searches;
+use super::outcome::Annex;
 use super::recording::check_recording;
 use super::traces::{Checked, Trace, check_build, check_trace};
 use super::vectors::check_vectors;
-use super::{Check, Counts, Evidence, Input, Outcome, Tolerance};
+use super::{Check, Counts, Evidence, Input, Ledger, Outcome, Tolerance};
 use crate::blame::{Blame, blame};
 use crate::read::openac::Console;
 use crate::read::{Contents, Library, Provenance, Source, TraceReader, open_input};
@@ -38,6 +39,8 @@ pub struct Options {
     pub functions: Vec<&'static Function>,
     /// What is judged in place of the inputs themselves.
     pub build: Option<Arc<Launcher>>,
+    /// Keep a ledger of each check, and count the functions that run.
+    pub(crate) for_report: bool,
     /// What the console logs among the inputs say.
     pub(crate) console: Console,
 }
@@ -103,7 +106,12 @@ pub fn diff(
         true => Blame::default(),
         false => blame(&mut inputs, options),
     };
+    let mut annex = Annex::default();
+    for check in inputs.iter_mut().flat_map(|input| &mut input.checks) {
+        annex.functions.take_from(check);
+    }
     Outcome {
+        annex,
         summary,
         causes: blame.causes,
         unexplained: blame.unexplained,
@@ -193,8 +201,11 @@ impl Tally<'_> {
             }
             Contents::Capture(capture) => {
                 let (name, atlas) = (self.source.file_name().unwrap_or("-"), self.library.atlas());
-                let checked =
+                let mut checked =
                     check_capture(*capture, name, atlas, self.options, &mut self.evidence);
+                if self.options.for_report {
+                    checked.0.exercise.add_samples(&self.evidence);
+                }
                 self.add(Ok(checked));
             }
             Contents::CellSearches(first, rest) => {
@@ -251,7 +262,10 @@ impl Tally<'_> {
 
     fn add(&mut self, checked: Result<Checked>) {
         match checked {
-            Ok((check, result)) => {
+            Ok((mut check, result)) => {
+                if self.options.for_report && check.ledger.is_none() {
+                    check.ledger = Some(Ledger::of_file(self.source, &check, self.options.exact));
+                }
                 self.checks
                     .extend((check.summary.total() > 0).then_some(check));
                 self.errors.extend(result.err());

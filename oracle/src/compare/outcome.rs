@@ -5,17 +5,19 @@ use std::ops::AddAssign;
 
 use asheron_scenario::{Frame, Hex, State};
 use serde::ser::SerializeStruct;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
-use super::{CallDifference, Difference, Evidence, Suspect, Tolerance};
+use super::{CallDifference, Difference, Evidence, Exercise, Ledger, Suspect, Tolerance};
 use crate::Error;
 use crate::blame::Cause;
+use crate::explain::exhibit::Exhibit;
 use crate::hunt::detect::Symptom;
 use crate::read::Provenance;
 use crate::run::Layer;
+use crate::report::Changes;
 
 /// Frames or vector calls, by verdict.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[non_exhaustive]
 pub struct Counts {
     pub exact: usize,
@@ -99,6 +101,21 @@ pub struct Outcome {
     /// Those that the build declared as its own. The others were not exercised.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub layers: Option<Vec<Layer>>,
+    #[serde(flatten)]
+    pub(crate) annex: Annex,
+}
+
+/// What a result holds so that a report can be made of it alone.
+#[derive(Default, Serialize)]
+pub(crate) struct Annex {
+    /// The command that was judged, if one was.
+    pub build: Option<String>,
+    /// The run's options that `explain` and `shrink` need to see the same.
+    pub options: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Changes>,
+    pub functions: Exercise,
+    pub exhibits: Vec<Exhibit>,
 }
 
 /// One file.
@@ -155,8 +172,11 @@ impl Input {
 }
 
 /// What a check is about.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(untagged)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "a check has a \"scenario\", a \"function\" or a \"capture\""
+)]
 #[non_exhaustive]
 pub enum Subject {
     Trace {
@@ -170,6 +190,25 @@ pub enum Subject {
     Capture {
         capture: String,
     },
+}
+
+impl Subject {
+    pub fn name(&self) -> &str {
+        match self {
+            Subject::Trace { scenario } => scenario,
+            Subject::Vectors { function, .. } => function,
+            Subject::Capture { capture } => capture,
+        }
+    }
+
+    /// What one of the things that it counts is called.
+    pub(crate) fn unit(&self) -> &'static str {
+        match self {
+            Subject::Trace { .. } => "frame",
+            Subject::Vectors { .. } => "call",
+            Subject::Capture { .. } => "record",
+        }
+    }
 }
 
 /// One trace, or one function's vectors.
@@ -199,6 +238,11 @@ pub struct Check {
     /// Those that it found by itself, with no frame to rerun.
     #[serde(skip)]
     pub(crate) suspects: Vec<Suspect>,
+    /// These two are kept only for a report.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) ledger: Option<Ledger>,
+    #[serde(skip)]
+    pub(super) exercise: Exercise,
 }
 
 impl Check {
@@ -216,6 +260,8 @@ impl Check {
             symptoms: Vec::new(),
             notes: Vec::new(),
             suspects: Vec::new(),
+            ledger: None,
+            exercise: Exercise::default(),
         }
     }
 

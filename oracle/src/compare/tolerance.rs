@@ -1,11 +1,12 @@
 //! How far a build may be from retail, after one frame, and still be close.
 
+use std::fmt;
 use std::str::FromStr;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// The largest error that counts as close, by kind of value.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Tolerance {
     /// In metres: the origin, and the contact plane's distance from it. `cached_velocity` is a
@@ -30,6 +31,17 @@ impl Default for Tolerance {
             time: 1e-5,
             value: 1e-4,
         }
+    }
+}
+
+/// As `--tolerance` takes it.
+impl fmt::Display for Tolerance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "position={},velocity={},direction={},time={},value={}",
+            self.position, self.velocity, self.direction, self.time, self.value
+        )
     }
 }
 

@@ -4,9 +4,10 @@ use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_scenario::{Hex, narrow};
 use serde_json::Value;
 
+use super::ledger::Fingerprint;
 use super::rounding::{Nudge, TRIALS};
 use super::traces::Checked;
-use super::{Check, Difference, Divergence, Options, Reading, Subject, Suspect};
+use super::{Check, Difference, Divergence, Ledger, Options, Reading, Subject, Suspect};
 use crate::read::{Provenance, Vector, VectorReader};
 use crate::run::{Build, Failure, answer_vector};
 use crate::{Error, Result};
@@ -22,18 +23,23 @@ pub(super) fn check_vectors(
         function: reader.header.function.clone(),
         address,
     };
-    let check = match build {
+    let mut check = match build {
         Some(_) => Check::new(subject, source, Provenance::Build),
         None => Check::against_physics(subject, source),
     };
+    check.ledger = options.for_report.then(Ledger::default);
     let mut judge = VectorJudge {
         check,
         address,
         source,
         options,
         quirks: Quirk::ALL.to_vec(),
+        fingerprint: Fingerprint::default(),
     };
     let result = judge.all(&mut reader, build);
+    if let Some(ledger) = &mut judge.check.ledger {
+        ledger.fingerprint = judge.fingerprint.finish();
+    }
     if judge.check.divergence.is_some() {
         let known = judge.quirks.iter().copied().filter_map(Suspect::of_quirk);
         judge.check.suspects.extend(known);
@@ -48,6 +54,7 @@ struct VectorJudge<'a> {
     options: &'a Options,
     /// Those that give every wrong answer so far.
     quirks: Vec<Quirk>,
+    fingerprint: Fingerprint,
 }
 
 impl VectorJudge<'_> {
@@ -55,6 +62,9 @@ impl VectorJudge<'_> {
         let mut blank = 0;
         while let Some(mut vector) = reader.next_vector()? {
             self.check.length += 1;
+            if self.options.for_report {
+                self.fingerprint.add(&vector.input);
+            }
             if build.is_some() {
                 self.allow_for_quirks(&mut vector);
             }
@@ -113,7 +123,11 @@ impl VectorJudge<'_> {
             (answer, &vector.output)
         };
         let walk = self.compare(expected, actual);
-        let lenient = !self.options.exact;
+        let (frame, lenient) = (self.check.length - 1, !self.options.exact);
+        if let Some(ledger) = self.check.ledger.as_mut().filter(|_| walk.compared > 0) {
+            ledger.checked.push(frame);
+            (walk.absent.iter()).for_each(|field| ledger.add_lack(frame, field));
+        }
         if walk.compared == 0 {
             self.check.skip(1, "the call's \"out\" has no known field");
         } else if walk.differences.is_empty() {
@@ -123,7 +137,10 @@ impl VectorJudge<'_> {
         } else if lenient && self.is_rounding(vector, expected, actual) {
             self.check.summary.rounding += 1;
         } else {
-            let (frame, earlier) = (self.check.length - 1, self.check.summary);
+            if let Some(ledger) = &mut self.check.ledger {
+                ledger.add_miss(frame, &walk.differences, false, !lenient);
+            }
+            let earlier = self.check.summary;
             self.check.summary.diverged += 1;
             self.narrow_quirks(vector, actual);
             self.check.divergence.get_or_insert(Divergence {
@@ -145,6 +162,7 @@ impl VectorJudge<'_> {
             absent_is_unknown: self.check.actual == Provenance::Build,
             path: Vec::new(),
             compared: 0,
+            absent: Vec::new(),
             differences: Vec::new(),
         };
         walk.visit(expected, actual);
@@ -187,6 +205,8 @@ struct Walk {
     absent_is_unknown: bool,
     path: Vec<String>,
     compared: usize,
+    /// The paths that are unknown.
+    absent: Vec<String>,
     differences: Vec<Difference>,
 }
 
@@ -204,7 +224,7 @@ impl Walk {
                     self.path.push(name.clone());
                     match theirs.get(name) {
                         Some(theirs) => self.visit(field, theirs),
-                        None if self.absent_is_unknown => {}
+                        None if self.absent_is_unknown => self.note_absent(field),
                         None => self.leaf(
                             Reading::Other(field.clone()),
                             Reading::Other("(absent)".into()),
@@ -232,6 +252,14 @@ impl Walk {
                 let is_real = expected.is_f64() || actual.is_f64();
                 self.leaf(self.scalar(expected, is_real), self.scalar(actual, is_real));
             }
+        }
+    }
+
+    /// Names each field inside `expected`, so that a build that reports some of them lacks fewer.
+    fn note_absent(&mut self, expected: &Value) {
+        match expected {
+            Value::Object(_) => self.visit(expected, &Value::Object(Default::default())),
+            _ => self.absent.push(self.path.join(".")),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use asheron_physics::probe::{self, Function, Inspected, Probe, Return, Switch, Visit, functions};
-use asheron_scenario::{Stage, State};
+use asheron_scenario::State;
 use serde_json::Value;
 
 use super::fold::is_bookkeeping;
@@ -54,8 +54,7 @@ impl Capture {
         unfolded: bool,
         switch: Option<Switch>,
     ) -> Result<Self> {
-        let stage = Stage::new(&case.world.geometry, &case.world.file, &case.scenario);
-        let mut stage = stage.map_err(|error| case.error(&error))?;
+        let mut stage = case.stage()?;
         stage.restore(&judged.before);
         let state_before = stage.state();
         let mut play = |probe: Probe| {

@@ -1,7 +1,9 @@
 //! One frame as retail runs it. [`Explanation`] is the data, and [`write_text`] one view of it.
 
+pub(crate) mod call_diff;
 mod capture;
 mod changes;
+pub(crate) mod exhibit;
 mod fold;
 mod hits;
 mod parting;

@@ -20,7 +20,7 @@ mod tester;
 mod triage;
 
 pub(crate) use baseline::Baseline;
-pub(crate) use findings::Report;
+pub(crate) use findings::{Finding, Report, Standing};
 pub(crate) use folder::Folder;
 pub(crate) use search::{Budget, Search};
 pub(crate) use summary::write_summary;

@@ -67,6 +67,12 @@ impl Case {
         }
     }
 
+    /// The scenario, set up before its first frame.
+    pub(crate) fn stage(&self) -> Result<Stage> {
+        let stage = Stage::new(&self.world.geometry, &self.world.file, &self.scenario);
+        stage.map_err(|error| self.error(&error))
+    }
+
     /// What a trace's header calls it.
     pub fn file_name(&self) -> String {
         match self.source.as_ref().and_then(Source::file_name) {

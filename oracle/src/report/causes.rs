@@ -1,5 +1,6 @@
 //! What to fix, cause by cause.
 
+use std::borrow::Borrow;
 use std::io::{self, Write};
 
 use asheron_scenario::Hex;
@@ -46,7 +47,7 @@ pub(super) fn write_causes(out: &mut impl Write, outcome: &Outcome, all: bool) -
             writeln!(
                 out,
                 "{number:2}. {BOLD}{function}{BOLD:#}{quirk}  {}",
-                extent(cause)
+                extent_of(cause)
             )?;
         }
     }
@@ -87,7 +88,7 @@ fn write_cause(out: &mut impl Write, number: usize, cause: &Cause, all: bool) ->
         out,
         &format!(
             "{}. {confidence}: {}",
-            extent(cause),
+            extent_of(cause),
             lower_first(&cause.why)
         ),
     )?;
@@ -112,19 +113,26 @@ fn write_cause(out: &mut impl Write, number: usize, cause: &Cause, all: bool) ->
     writeln!(out)
 }
 
+fn extent_of(cause: &Cause) -> String {
+    let scenarios = cause.scenarios.len();
+    extent(cause.frames, scenarios, cause.largest_error, &cause.fields)
+}
+
 /// `214 frames in 17 scenarios, up to 9.2 cm off`
-fn extent(cause: &Cause) -> String {
-    if cause.scenarios.is_empty() {
-        return count(cause.frames, "wrong answer");
+pub(super) fn extent(
+    frames: usize,
+    scenarios: usize,
+    largest_error: Option<f64>,
+    fields: &[impl Borrow<str>],
+) -> String {
+    if scenarios == 0 {
+        return count(frames, "wrong answer");
     }
-    let (frames, scenarios) = (
-        count(cause.frames, "frame"),
-        count(cause.scenarios.len(), "scenario"),
-    );
-    let effect = match cause.largest_error {
+    let (frames, scenarios) = (count(frames, "frame"), count(scenarios, "scenario"));
+    let effect = match largest_error {
         Some(metres) if metres >= 1e-3 => format!(", up to {} off", quantity(metres, "m")),
-        _ if cause.fields.is_empty() => String::new(),
-        _ => format!(", only in {}", cause.fields.join(", ")),
+        _ if fields.is_empty() => String::new(),
+        _ => format!(", only in {}", fields.join(", ")),
     };
     format!("{frames} in {scenarios}{effect}")
 }

@@ -13,8 +13,8 @@ use crate::compare::{Check, Counts, Divergence, Outcome, Subject};
 pub(super) const BOLD: Style = Style::new().bold();
 pub(super) const DIM: Style = Style::new().dimmed();
 pub(super) const RED: Style = AnsiColor::Red.on_default().bold();
-const GREEN: Style = AnsiColor::Green.on_default().bold();
-const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+pub(super) const GREEN: Style = AnsiColor::Green.on_default().bold();
+pub(super) const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
 
 /// Without `all`, this many divergences are shown in full, and this many more as a line each.
 const IN_FULL: usize = 3;
@@ -36,23 +36,6 @@ fn checks(outcome: &Outcome) -> impl Iterator<Item = &Check> {
     outcome.inputs.iter().flat_map(|input| &input.checks)
 }
 
-fn name(check: &Check) -> &str {
-    match &check.subject {
-        Subject::Trace { scenario } => scenario,
-        Subject::Vectors { function, .. } => function,
-        Subject::Capture { capture } => capture,
-    }
-}
-
-/// What one of a check's units is called.
-fn unit(check: &Check) -> &'static str {
-    match check.subject {
-        Subject::Trace { .. } => "frame",
-        Subject::Vectors { .. } => "call",
-        Subject::Capture { .. } => "record",
-    }
-}
-
 pub(super) fn headline(check: &Check, divergence: &Divergence) -> String {
     let mut details = Vec::new();
     if divergence.earlier.checked() > 0 {
@@ -66,7 +49,7 @@ pub(super) fn headline(check: &Check, divergence: &Divergence) -> String {
     } else {
         format!(" ({})", details.join("; "))
     };
-    let (name, unit) = (name(check), unit(check));
+    let (name, unit) = (check.subject.name(), check.subject.unit());
     format!(
         "{BOLD}{name}{BOLD:#}  diverged at {unit} {} of {}{details}",
         divergence.frame, check.length
@@ -74,7 +57,7 @@ pub(super) fn headline(check: &Check, divergence: &Divergence) -> String {
 }
 
 /// `30 exact, 2 close`
-fn verdicts(counts: &Counts) -> String {
+pub(super) fn verdicts(counts: &Counts) -> String {
     let all = [
         (counts.exact, "exact"),
         (counts.close, "close"),
@@ -108,7 +91,7 @@ fn write_divergences(out: &mut impl Write, outcome: &Outcome, in_full: usize) ->
     let listed = &rest[..rest.len().min(IN_BRIEF)];
     let width = listed
         .iter()
-        .map(|(check, _)| name(check).len())
+        .map(|(check, _)| check.subject.name().len())
         .max()
         .unwrap_or(0);
     for (check, divergence) in listed {
@@ -119,7 +102,7 @@ fn write_divergences(out: &mut impl Write, outcome: &Outcome, in_full: usize) ->
         let what = decisive.map_or("calls".to_owned(), |field| {
             format!("{} {}", field.field, values::size(field))
         });
-        let (name, unit, frame) = (name(check), unit(check), divergence.frame);
+        let (name, unit, frame) = (check.subject.name(), check.subject.unit(), divergence.frame);
         writeln!(
             out,
             "{RED}✗{RED:#} {name:width$}  {unit} {frame:<4} {}",
@@ -142,10 +125,10 @@ fn write_remarks(out: &mut impl Write, outcome: &Outcome, limit: usize) -> io::R
     let mut notes: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     for check in checks(outcome) {
         if let Some(reason) = &check.skip_reason {
-            skips.entry(reason).or_default().push(name(check));
+            skips.entry(reason).or_default().push(check.subject.name());
         }
         for note in &check.notes {
-            notes.entry(note).or_default().push(name(check));
+            notes.entry(note).or_default().push(check.subject.name());
         }
     }
     let any = !(skips.is_empty() && notes.is_empty() && outcome.notes.is_empty());
@@ -194,7 +177,8 @@ fn write_totals(out: &mut impl Write, outcome: &Outcome) -> io::Result<()> {
             verdicts(&counts)
         )?;
     }
-    let drifts = checks(outcome).filter_map(|check| Some((check.drift?.largest, name(check))));
+    let drifts =
+        checks(outcome).filter_map(|check| Some((check.drift?.largest, check.subject.name())));
     if let Some((metres, name)) = drifts
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .filter(|_| !outcome.lockstep)

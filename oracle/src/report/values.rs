@@ -160,6 +160,16 @@ pub(super) fn quantity(amount: f64, unit: &str) -> String {
     text.trim_end().to_owned()
 }
 
+/// A ledger's error in a field.
+pub(super) fn error_size(field: &str, error: f32) -> String {
+    match field {
+        _ if !error.is_finite() => "an amount that is not finite".to_owned(),
+        "origin" => quantity(error.into(), "m"),
+        "transient_state" => count(error as usize, "flag"),
+        _ => quantity(error.into(), ""),
+    }
+}
+
 /// `1 frame`, `31,454 frames`.
 pub(crate) fn count(number: usize, noun: &str) -> String {
     let plural = if number == 1 { "" } else { "s" };

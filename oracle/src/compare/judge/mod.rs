@@ -1,5 +1,6 @@
 //! The verdict on each frame of one scenario.
 
+mod account;
 mod mismatch;
 
 use std::sync::Arc;
@@ -7,9 +8,10 @@ use std::sync::Arc;
 use asheron_scenario::{Frame, Snapshot, State};
 
 use self::mismatch::Mismatch;
+use super::exercise::Meter;
 use super::fields::{have_a_common_field, separation};
 use super::identity::Identity;
-use super::{Check, Divergence, Evidence, Field, Mark, Options, Reel, Shot, Subject};
+use super::{Check, Divergence, Evidence, Field, Ledger, Mark, Options, Reel, Shot, Subject};
 use crate::Result;
 use crate::read::{Case, Provenance, Record};
 use crate::run::{Call, FunctionList, Physics};
@@ -44,6 +46,7 @@ pub(super) struct Judge<'a> {
     same_pool: bool,
     /// Why no more frames can be judged.
     stopped: Option<&'static str>,
+    meter: Option<Meter>,
 }
 
 impl<'a> Judge<'a> {
@@ -68,6 +71,9 @@ impl<'a> Judge<'a> {
             let names = unknown.join(", ");
             check.notes.push(format!("calls of these are not compared, since `oracle functions` has no such name: {names}"));
         }
+        if options.for_report {
+            check.ledger = Some(Ledger::of_case(case, listed.functions().count()));
+        }
         Ok(Judge {
             check,
             options,
@@ -78,6 +84,7 @@ impl<'a> Judge<'a> {
             source,
             same_pool: true,
             stopped: None,
+            meter: options.for_report.then(|| Meter::new(case)).flatten(),
         })
     }
 
@@ -149,6 +156,7 @@ impl<'a> Judge<'a> {
             return;
         }
 
+        self.account(turn, ours, (!agrees && !rounding).then_some(&mismatch));
         if agrees {
             self.count_agreement(&mismatch);
         } else if rounding {
@@ -198,7 +206,9 @@ impl<'a> Judge<'a> {
         if !self.is_wanted(&ours) {
             return Ok(());
         }
-        if mismatch.is_exact() || (mismatch.is_close() && !self.options.exact) {
+        let agrees = mismatch.is_exact() || (mismatch.is_close() && !self.options.exact);
+        self.account(&turn, &expected, (!agrees).then_some(&mismatch));
+        if agrees {
             self.count_agreement(&mismatch);
         } else {
             self.count_divergence(&turn, mismatch);

@@ -1,0 +1,36 @@
+//! What the judge writes down for a report, beside its verdict.
+
+use super::mismatch::Mismatch;
+use super::{Judge, Seen, Turn};
+use crate::explain::call_diff;
+use crate::read::Provenance;
+
+impl Judge<'_> {
+    /// `mismatch` is given if the frame diverged.
+    pub(super) fn account(&mut self, turn: &Turn<'_>, ours: &Seen, mismatch: Option<&Mismatch>) {
+        let Some(ledger) = &mut self.check.ledger else {
+            return;
+        };
+        if let Some(meter) = &mut self.meter {
+            let exercise = &mut self.check.exercise;
+            meter.count(&turn.before, turn.input, mismatch.is_none(), exercise);
+        }
+        let has_calls = turn.theirs.calls.is_some() && ledger.listed > 0;
+        ledger.add_state(turn.index, &turn.theirs.state, has_calls);
+        let Some(Mismatch { fields, call }) = mismatch else {
+            return;
+        };
+        let differences = fields.iter().map(|(_, difference)| difference);
+        ledger.add_miss(turn.index, differences, call.is_some(), self.options.exact);
+        if call.is_some()
+            && ledger.call_diff.is_empty()
+            && let (Some(ours), Some(theirs)) = (&ours.calls, &turn.theirs.calls)
+        {
+            let ours = self.listed.restrict(ours);
+            ledger.call_diff = match self.source < Provenance::Physics {
+                true => call_diff::unified(theirs, &ours),
+                false => call_diff::unified(&ours, theirs),
+            };
+        }
+    }
+}
