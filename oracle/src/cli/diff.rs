@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::geometry::GeometryArgs;
 use super::report::{ReportFormat, Reporting};
-use super::{Status, end_builds_on_interrupt, print, print_error, print_note};
+use super::{Status, end_builds_on_interrupt, print, print_error};
 use crate::compare::{Options, Outcome, Tolerance, diff};
 use crate::explain::exhibit;
 use crate::read::{Library, find_inputs};
@@ -28,7 +28,9 @@ const JSON_DEPTH: usize = 5;
   oracle diff                             check `physics` against the bundled corpus
   oracle diff out/                        check the traces that your build wrote
   oracle diff --build 'myport trace {}'   run your build on each bundled scenario
-  oracle diff --live 'myport serve'       the same, over the protocol")]
+  oracle diff --live 'myport serve'       the same, over the protocol
+  oracle diff out/ --report report        also write a page with a row for every function
+  oracle diff out/ --baseline known.json  fail only on what is worse than in that result")]
 pub struct Args {
     /// Traces, vectors, captures, logs or folders of them, or - for standard input [default: the bundled corpus]
     #[arg(value_name = "PATH")]
@@ -113,20 +115,8 @@ impl Args {
     fn make_report(&self, outcome: &Outcome, baselines: &Baselines) -> Result<Report> {
         let builds = [Results::of_diff(SavedDiff::of(outcome)?)];
         let mut report = Report::new(&builds, baselines, &self.reporting.source_url)?;
-        match &self.report {
-            Some(folder) if outcome.errors.is_empty() => {
-                report.add_evidence()?;
-                report.save(folder)?;
-                print_note(format_args!(
-                    "wrote {}",
-                    folder.join("index.html").display()
-                ));
-            }
-            Some(folder) => print_note(format_args!(
-                "{} is left as it was; `oracle report` shows a result that has errors",
-                folder.display()
-            )),
-            None => {}
+        if let Some(folder) = &self.report {
+            self.reporting.save(&mut report, folder)?;
         }
         Ok(report)
     }

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
@@ -10,16 +10,20 @@ use crate::{Error, Result};
 /// Turn results of `diff` and `hunt` into a page with a row for every retail function
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  oracle diff out/ --format json > today.json
+  oracle diff out/ --format json > today.json          save a result
+  oracle report today.json -o report                   then open report/index.html
+  oracle report today.json found/ -o report            with the findings of `hunt -o found`
+  oracle report ours=a.json theirs=b.json -o report    two builds, side by side
   oracle report today.json -o report --baseline yesterday.json
-  oracle report ours=a.json ours=found/hunt.json theirs=b.json -o report")]
+                                                       fail only on what has become worse")]
 pub struct Args {
-    /// What `diff` or `hunt` printed with --format json. Those of one NAME are merged
+    /// What `diff` or `hunt` printed with --format json, or a hunt's folder. Those of one NAME are merged
     #[arg(value_name = "[NAME=]RESULT", required = true)]
     results: Vec<PathBuf>,
     /// Where index.html, report.md and report.json go
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
+    /// What is printed
     #[arg(long, value_enum, default_value_t)]
     format: ReportFormat,
     #[command(flatten)]
@@ -44,6 +48,24 @@ pub(super) struct Reporting {
     /// Where a report's functions link to, with {file} under physics/src and {line} [default: docs.rs]
     #[arg(long, value_name = "URL", default_value = SOURCE_URL, hide_default_value = true)]
     pub source_url: String,
+    /// Write a report even if some inputs could not be checked
+    #[arg(long)]
+    partial: bool,
+}
+
+impl Reporting {
+    /// A run that went wrong must not take the place of the last good one.
+    pub fn save(&self, report: &mut Report, folder: &Path) -> Result<()> {
+        report.add_evidence()?;
+        if self.partial || report.builds.iter().all(|build| build.errors.is_empty()) {
+            report.save(folder)?;
+            let page = folder.join("index.html");
+            print_note(format_args!("wrote {}", page.display()));
+        } else {
+            print_note("no report is written of a run with errors, unless --partial is given");
+        }
+        Ok(())
+    }
 }
 
 impl Args {
@@ -52,13 +74,8 @@ impl Args {
         let builds = into_builds(given.collect::<Result<_>>()?)?;
         let baselines = Baselines::read(&self.reporting.baseline)?;
         let mut report = Report::new(&builds, &baselines, &self.reporting.source_url)?;
-        report.add_evidence()?;
-        report.save(&self.output)?;
+        self.reporting.save(&mut report, &self.output)?;
         self.format.print(&report)?;
-        print_note(format_args!(
-            "wrote {}",
-            self.output.join("index.html").display()
-        ));
 
         let builds = || report.builds.iter();
         if let Some(build) = builds().find(|build| !build.errors.is_empty()) {

@@ -13,8 +13,8 @@ use crate::blame::Cause;
 use crate::explain::exhibit::Exhibit;
 use crate::hunt::detect::Symptom;
 use crate::read::Provenance;
-use crate::run::Layer;
 use crate::report::Changes;
+use crate::run::Layer;
 
 /// Frames or vector calls, by verdict.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]

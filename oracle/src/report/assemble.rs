@@ -13,6 +13,7 @@ use super::{cards, findings};
 use crate::Result;
 use crate::compare::{CALLS, Counts, Subject, Verdict};
 use crate::hunt::Standing;
+use crate::run::Layer;
 
 const NAMES_SHOWN: usize = 6;
 
@@ -154,6 +155,13 @@ fn strictness(diff: &SavedDiff) -> String {
     };
     if let Some(quirks) = diff.allowed() {
         line += &format!("; allowing {quirks}");
+    }
+    if let Some(layers) = diff
+        .layers
+        .as_ref()
+        .filter(|it| it.len() < Layer::ALL.len())
+    {
+        line += &format!("; the build's own layers: {}", layers.join(", "));
     }
     line
 }

@@ -19,6 +19,7 @@ mod hunting;
 mod ports;
 mod quirks;
 mod recording;
+mod reports;
 mod schemas;
 mod shrinking;
 mod support;

@@ -68,6 +68,7 @@ function arrow(camera, from, direction, length, className) {
 
 /** @param {Camera} camera @param {Stance} stance @param {number} radius @param {boolean} isLabelled */
 function drawContacts(camera, stance, radius, isLabelled) {
+  /** @type {Child[]} */
   const drawn = [];
   const reach = Math.max(1.3 * radius * camera.scale, 26);
   if (stance.contact) {
@@ -82,7 +83,7 @@ function drawContacts(camera, stance, radius, isLabelled) {
     const shaft = arrow(camera, centre, stance.sliding_normal, reach + 16, "sliding");
     const [x, y] = camera.project(along(centre, unit(stance.sliding_normal), (reach + 16) / camera.scale));
     const aside = 36 * Math.sign(x - camera.project(centre)[0]);
-    drawn.push(shaft, shaft && isLabelled && caption("sliding normal", [x + aside, y - 10], "sliding"));
+    drawn.push(shaft, isLabelled && shaft && caption("sliding normal", [x + aside, y - 10], "sliding"));
   }
   return drawn;
 }

@@ -1,0 +1,160 @@
+//! What a report says of each function, and of which build.
+
+use asheron_physics::probe::functions;
+use serde_json::{Value, json};
+
+use super::{QUIRK, SCENARIO, guilty, list, row, with_a_bug};
+use crate::support::*;
+
+fn cell<'a>(report: &'a Value, function: &str) -> &'a Value {
+    &row(report, function)["builds"][0]
+}
+
+#[test]
+fn only_the_guilty_diverge_and_only_what_ran_conforms() {
+    let sandbox = with_a_bug();
+    let report = sandbox.report(&["bad.json"], 1);
+    let (rows, build) = (list(&report["functions"]), &report["builds"][0]);
+    assert_eq!(rows.len(), functions().len());
+    let is_guilty = |row: &&Value| row["builds"][0]["status"] == "diverges";
+    let names: Vec<_> = rows
+        .iter()
+        .filter(is_guilty)
+        .map(|it| &it["name"])
+        .collect();
+    assert_eq!(names, [guilty().name]);
+    let blamed = &cell(&report, guilty().name)["blamed"];
+    assert_eq!(*blamed, build["summary"]["diverged"]);
+
+    let bystander = cell(&report, "CPhysicsObj::update_object");
+    assert_eq!(bystander["frames"], build["summary"]["checked"]);
+    assert_eq!(bystander["status"], "conforms");
+    let idle = cell(&report, "CCylSphere::intersects_sphere");
+    assert_eq!(idle["frames"], 0);
+    assert_eq!(idle["status"], "not-exercised");
+
+    let listed = sandbox.oracle(&["functions", "--format", "json"]).stdout;
+    let listed: Value = serde_json::from_str(&listed).unwrap();
+    for (row, function) in rows.iter().zip(list(&listed)) {
+        assert_eq!(row["address"], function["address"]);
+        assert_eq!(row["evidence"], function["evidence"][0], "{}", row["name"]);
+    }
+}
+
+#[test]
+fn a_causes_command_and_its_shrunk_scenario_reproduce_it() {
+    let sandbox = with_a_bug();
+    let report = sandbox.report(&["bad.json"], 1);
+    let cause = &report["builds"][0]["causes"][0];
+    let words = shell_words::split(cause["commands"][0].as_str().unwrap()).unwrap();
+    let words: Vec<_> = words.iter().skip(1).map(String::as_str).collect();
+    sandbox.oracle(&words).expect(1, &[QUIRK]);
+
+    let shrunk = cause["exhibit"]["shrunk"]["json"].as_str().unwrap();
+    sandbox.write("small.scenario.json", shrunk);
+    let live = format!("\"{ORACLE}\" serve --quirk {QUIRK}");
+    let result = sandbox.diff(&["small.scenario.json", "--live", &live], 1);
+    assert!(result["summary"]["checked"].as_u64() < Some(10));
+}
+
+#[test]
+fn layers_that_are_not_the_builds_own_are_not_exercised() {
+    let sandbox = Sandbox::new();
+    sandbox.write_trace("good", SCENARIO, &[]);
+    let mut result = sandbox.diff(&["good.trace.jsonl"], 0);
+    result["layers"] = json!(["transition"]);
+    sandbox.write("good.json", result.to_string());
+    let report = sandbox.report(&["good.json"], 0);
+    let conforms = |row: &&Value| row["builds"][0]["status"] == "conforms";
+    let conforming: Vec<_> = list(&report["functions"]).iter().filter(conforms).collect();
+    assert!(conforming.len() > 10);
+    assert!(conforming.iter().all(|row| row["layer"] == "transition"));
+    let markdown = sandbox.read("out/report.md");
+    assert!(markdown.contains("own layers: transition"), "{markdown}");
+}
+
+#[test]
+fn results_of_one_name_are_merged_and_others_stand_side_by_side() {
+    let sandbox = with_a_bug();
+    sandbox.write_trace("good", SCENARIO, &[]);
+    sandbox.save("good.json", &["good.trace.jsonl"], 0);
+    let name = "CSphere.slide_sphere.0x00536F40.jsonl";
+    sandbox.write(name, bundled(&format!("vectors/{name}.gz")));
+    let vectors = sandbox.save("vectors.json", &[name], 0);
+    let hunt = "hunt fsf --quirk acdream-no-fsf --seed 1 --cases 0 -o found --replay";
+    let finding = "findings/fsf-acdream-no-fsf.scenario.json";
+    sandbox.write(finding, bundled(finding));
+    let hunt: Vec<_> = hunt.split(' ').chain([finding]).collect();
+    sandbox.oracle(&hunt).expect(1, &[]);
+
+    let results = ["a=bad.json", "good.json", "a=vectors.json", "a=found"];
+    let report = sandbox.report(&results, 1);
+    let [ours, theirs] = list(&report["builds"]) else {
+        panic!("there are two builds");
+    };
+    assert_eq!([&ours["name"], &theirs["name"]], ["a", "good"]);
+    assert_eq!(theirs["verdict"], "conforms");
+    let causes = list(&ours["causes"]);
+    let quirks: Vec<_> = causes
+        .iter()
+        .map(|it| &it["suspects"][0]["quirk"])
+        .collect();
+    assert_eq!(quirks, [QUIRK, "acdream-no-fsf"]);
+    assert!(causes.iter().all(|cause| cause["exhibit"].is_object()));
+    let cells = list(&row(&report, guilty().name)["builds"]).iter();
+    let statuses: Vec<_> = cells.map(|cell| &cell["status"]).collect();
+    assert_eq!(statuses, ["diverges", "conforms"]);
+    let mut rows = list(&report["functions"]).iter();
+    let row = rows.find(|row| row["address"] == "0x00536F40").unwrap();
+    assert_eq!(row["builds"][0]["vectors"], vectors["summary"]["checked"]);
+
+    sandbox
+        .oracle(&["report", "a=bad.json", "a=good.json", "-o", "out"])
+        .expect(2, &["good.json", "already has a result for \"kerb-01\""]);
+}
+
+#[test]
+fn the_bytes_are_the_same_on_any_number_of_threads_and_in_two_steps() {
+    let sandbox = Sandbox::new();
+    for scenario in [SCENARIO, "wedge-02", "ledge-01", "friction-01"] {
+        let quirks = [QUIRK, "acdream-no-fsf"];
+        sandbox.write_trace(&format!("traces/{scenario}"), scenario, &quirks);
+    }
+    let [one, four] = ["1", "4"].map(|jobs| {
+        let arguments = [
+            "diff",
+            "traces",
+            "--format=json",
+            "-j",
+            jobs,
+            "--report",
+            jobs,
+        ];
+        sandbox.oracle(&arguments).expect(1, &[]).stdout
+    });
+    assert!(one == four, "the results differ");
+    assert!(sandbox.read_report("1") == sandbox.read_report("4"));
+    sandbox.write("result.json", one);
+    sandbox.report(&["your build=result.json"], 1);
+    assert!(sandbox.read_report("out") == sandbox.read_report("1"));
+}
+
+#[test]
+fn junit_has_a_case_for_each_check_and_a_diff_of_the_calls() {
+    let sandbox = Sandbox::new();
+    sandbox.write_trace("traces/good", "friction-01", &[]);
+    sandbox.write_trace("traces/bad", SCENARIO, &[]);
+    let live = format!("\"{ORACLE}\" serve --quirk {QUIRK}");
+    let phrases = [
+        "tests=\"2\" failures=\"1\" errors=\"0\" skipped=\"0\"",
+        "name=\"friction-01\" time=\"0\"/>",
+        "<failure message=\"First diverges at frame ",
+        "Calls, with - for retail and + for the build:",
+    ];
+    let run = sandbox.oracle(&["diff", "traces", "--live", &live, "--format", "junit"]);
+    let xml = run.expect(1, &phrases).stdout;
+    assert!(
+        xml.lines().any(|line| line.starts_with(['-', '+'])),
+        "{xml}"
+    );
+}

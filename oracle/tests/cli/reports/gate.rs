@@ -1,0 +1,162 @@
+//! `--baseline` fails on what is worse, and on nothing else.
+
+use serde_json::{Value, json};
+
+use super::{QUIRK, SCENARIO, list, with_a_bug};
+use crate::support::*;
+
+const TRACE: &str = "t.trace.jsonl";
+const KNOWN_FRAME: usize = 10;
+
+/// `ledge-01`, where the mover steps aside by so many metres in each of these frames.
+fn stepping(steps: &[(usize, f32)]) -> Vec<Value> {
+    let mut trace = build_trace("ledge-01");
+    for &(frame, metres) in steps {
+        for record in &mut trace[frame + 1..] {
+            let x = &mut record["state"]["m_position"]["origin"][0];
+            change_float(x, |x| x + metres);
+        }
+    }
+    trace
+}
+
+fn known() -> Vec<Value> {
+    stepping(&[(KNOWN_FRAME, 0.05)])
+}
+
+/// Holds `trace` against the baseline of [`known`], and gives the changes.
+#[track_caller]
+fn gate(trace: &[Value], status: i32, phrases: &[&str]) -> Vec<Value> {
+    let sandbox = with_trace(&known());
+    sandbox.save("base.json", &[TRACE, "--no-blame"], 1);
+    sandbox.write(TRACE, join_lines(trace));
+    let arguments = ["diff", TRACE, "--no-blame", "--baseline", "base.json"];
+    sandbox.oracle(&arguments).expect(status, phrases);
+    let junit = sandbox.oracle(&[&arguments[..], &["--format", "junit"]].concat());
+    assert_eq!(junit.stdout.contains("<failure"), status == 1);
+    junit.expect(status, &[]);
+    list(&sandbox.diff(&arguments[1..], status)["baseline"]["changes"]).to_vec()
+}
+
+fn worse(changes: &[Value]) -> Vec<&Value> {
+    let worse = changes.iter().filter(|change| change["is_worse"] == true);
+    worse.map(|change| &change["kind"]).collect()
+}
+
+#[test]
+fn a_known_divergence_passes() {
+    assert!(gate(&known(), 0, &["No worse than the baseline"]).is_empty());
+}
+
+#[test]
+fn a_new_divergence_fails() {
+    let trace = stepping(&[(KNOWN_FRAME, 0.05), (14, 0.01)]);
+    let changes = gate(&trace, 1, &["new divergence: origin in frame 14"]);
+    assert_eq!(worse(&changes), ["new-divergence"]);
+}
+
+#[test]
+fn a_new_field_in_a_known_frame_fails() {
+    let mut trace = known();
+    trace[KNOWN_FRAME + 1]["state"]["cached_velocity"][2] = json!(3.0);
+    gate(&trace, 1, &["new divergence: cached_velocity in frame 10"]);
+}
+
+#[test]
+fn a_larger_error_fails() {
+    let trace = stepping(&[(KNOWN_FRAME, 0.08)]);
+    let changes = gate(&trace, 1, &["larger error: origin in frame 10"]);
+    assert_eq!(worse(&changes), ["larger-error"]);
+}
+
+#[test]
+fn a_new_skip_fails_even_where_it_hides_the_divergence() {
+    let mut trace = build_trace("ledge-01");
+    trace[KNOWN_FRAME + 1]["state"] = json!({});
+    let changes = gate(&trace, 1, &["new skip: frame 10"]);
+    assert_eq!(changes.len(), 1, "a skip is no fix: {changes:?}");
+}
+
+#[test]
+fn a_dropped_field_fails() {
+    let mut trace = known();
+    for record in &mut trace[1..] {
+        let state = record["state"].as_object_mut().unwrap();
+        state.remove("m_omegaVector");
+    }
+    let changes = gate(&trace, 1, &["dropped field: m_omegaVector"]);
+    assert_eq!(worse(&changes), ["dropped-field"]);
+}
+
+#[test]
+fn an_improvement_passes_and_is_shown() {
+    let smaller = stepping(&[(KNOWN_FRAME, 0.02)]);
+    gate(&smaller, 0, &["smaller error: origin in frame 10"]);
+    gate(&stepping(&[]), 0, &["fixed: origin in frame 10"]);
+}
+
+#[test]
+fn a_fix_does_not_pay_for_a_break() {
+    let phrases = ["fixed: origin in frame 10", "new divergence"];
+    gate(&stepping(&[(14, 0.01)]), 1, &phrases);
+}
+
+#[test]
+fn suspects_play_no_part() {
+    let sandbox = with_a_bug();
+    let other = sandbox.read("bad.json").replace(QUIRK, "acdream-no-fsf");
+    sandbox.write("other.json", other);
+    sandbox.save("unblamed.json", &["bad.trace.jsonl", "--no-blame"], 1);
+    for baseline in ["other.json", "unblamed.json"] {
+        let result = sandbox.diff(&["bad.trace.jsonl", "--baseline", baseline], 0);
+        assert_eq!(result["baseline"]["changes"], json!([]));
+    }
+}
+
+#[test]
+fn report_gates_too_and_marks_the_function_that_changed() {
+    let sandbox = with_a_bug();
+    sandbox.write_trace("good", SCENARIO, &[]);
+    sandbox.save("good.json", &["good.trace.jsonl"], 0);
+    let report = sandbox.report(&["bad.json", "--baseline", "good.json"], 1);
+    let cell = &super::row(&report, super::guilty().name)["builds"][0];
+    assert_eq!([&cell["was"], &cell["status"]], ["conforms", "diverges"]);
+    assert!(sandbox.read("out/report.md").contains("**Newly broken**"));
+    sandbox.report(&["bad.json", "--baseline", "bad.json"], 0);
+}
+
+#[test]
+fn after_an_upgrade_the_scenarios_that_both_have_are_compared() {
+    let sandbox = with_trace(&known());
+    sandbox.write_trace("retired", "friction-01", &[]);
+    sandbox.write_trace("added", SCENARIO, &[QUIRK]);
+    sandbox.save("base.json", &[TRACE, "retired.trace.jsonl"], 1);
+    let upgraded = ["diff", TRACE, "added.trace.jsonl", "--baseline=base.json"];
+    let phrases = ["1 check compared", "kerb-01 (diverges)", "friction-01"];
+    sandbox.oracle(&upgraded).expect(0, &phrases);
+
+    sandbox.write(TRACE, join_lines(&stepping(&[(KNOWN_FRAME, 0.08)])));
+    sandbox.oracle(&upgraded).expect(1, &["larger error"]);
+}
+
+#[test]
+fn leaving_a_bundled_scenario_out_is_a_new_skip() {
+    let sandbox = with_trace(&known());
+    sandbox.write_trace("other", "friction-01", &[]);
+    sandbox.save("base.json", &[TRACE, "other.trace.jsonl"], 1);
+    sandbox
+        .oracle(&["diff", "other.trace.jsonl", "--baseline", "base.json"])
+        .expect(1, &["ledge-01  new skip"]);
+}
+
+#[test]
+fn comparing_nothing_is_an_error() {
+    let sandbox = with_a_bug();
+    sandbox.write(TRACE, join_lines(&known()));
+    sandbox
+        .oracle(&["diff", TRACE, "--baseline", "bad.json"])
+        .expect(2, &["no scenario in common"]);
+    sandbox
+        .oracle(&["report", "a=bad.json", "--baseline", "b=bad.json", "-oout"])
+        .expect(2, &["a baseline for \"b\", and no build of that name"]);
+}

@@ -1,0 +1,104 @@
+//! The page in a browser, used by keyboard.
+
+use asheron_physics::probe::functions;
+use serde_json::Value;
+
+use super::browser::Browser;
+use super::{QUIRK, SCENARIO};
+use crate::support::*;
+
+const ROWS: &str = ".functions tbody tr";
+
+/// Where the first sphere of a side is drawn, from the side.
+fn place(browser: &mut Browser, side: &str) -> Value {
+    browser.ask(
+        &format!("figure .{side} .sphere"),
+        "all[0].cx.baseVal.value",
+    )
+}
+
+fn search_and_sort(browser: &mut Browser) {
+    assert_eq!(browser.count(ROWS), functions().len());
+    assert_eq!(browser.count(".map button"), functions().len());
+    assert!(browser.text(ROWS).contains("diverges"));
+    browser.press("/");
+    for query in ["ctransition::EDGE_slide", "0x50b3d0"] {
+        browser.enter(query);
+        assert_eq!(browser.count(ROWS), 1, "{query}");
+        assert!(browser.text(ROWS).contains("CTransition::edge_slide"));
+    }
+    browser.enter(" ");
+
+    browser.focus(".functions th:nth-child(3) button");
+    browser.press("Enter");
+    assert!(browser.text(ROWS).contains(functions()[0].name));
+    browser.focus("select");
+    browser.press("ArrowDown");
+    let statuses = browser.ask(ROWS, "[...new Set(all.map(row => row.cells[0].innerText))]");
+    assert!(statuses.to_string().contains("diverges") && statuses[1].is_null());
+}
+
+fn move_the_slider(browser: &mut Browser) {
+    browser.focus("[type=range]");
+    assert!(browser.text(".beside").contains("transient_state"));
+    assert!(browser.text(".calls").contains("update_object"));
+    assert_ne!(browser.count("figure .face"), 0);
+    assert_ne!(browser.count("figure .contact"), 0);
+    browser.press("Home");
+    assert!(browser.text(".beside h4").ends_with("agrees"));
+    let start = place(browser, "retail");
+    assert_eq!(start, place(browser, "build"));
+
+    // In the end retail has walked on, and the build is pinned by its sliding normal.
+    browser.press("End");
+    let [retail, build] = ["retail", "build"].map(|side| place(browser, side).as_f64().unwrap());
+    assert!(retail > build + 50.0 && Some(build) > start.as_f64());
+    assert_ne!(browser.count("figure .sliding"), 0);
+}
+
+#[test]
+fn a_reader_searches_opens_a_cause_and_moves_the_slider() {
+    let sandbox = Sandbox::new();
+    sandbox.write_trace("traces/kerb", SCENARIO, &[QUIRK]);
+    sandbox.write_trace("traces/wedge", "wedge-02", &["acdream-no-fsf"]);
+    sandbox
+        .oracle(&["diff", "traces", "--report", "out"])
+        .expect(1, &[]);
+    let Some(mut browser) = Browser::open(&sandbox.path("out/index.html")) else {
+        return;
+    };
+    assert!(browser.text(".verdict").contains("2 of 2 checks diverged"));
+    search_and_sort(&mut browser);
+
+    assert_eq!(browser.count(".picture"), 0);
+    let is_ours = format!("it => it.textContent.includes('{QUIRK}')");
+    browser.ask(".causes summary", &format!("all.find({is_ours}).focus()"));
+    browser.press("Enter");
+    browser.wait_for(".picture");
+    move_the_slider(&mut browser);
+
+    browser.focus(".map [tabindex='0']");
+    browser.press("ArrowRight");
+    let tile = browser.ask(":focus", "all[0].title.split(': ')[0]");
+    browser.press("Enter");
+    assert!(browser.text(ROWS).contains(tile.as_str().unwrap()));
+    browser.finish();
+}
+
+#[test]
+fn explain_draws_one_trace() {
+    let sandbox = Sandbox::new();
+    sandbox.write_trace("bad", SCENARIO, &[QUIRK]);
+    sandbox
+        .oracle(&["explain", "--html", "bad.trace.jsonl"])
+        .expect(2, &["a page's name ends with .html"]);
+    sandbox
+        .oracle(&["explain", "bad.trace.jsonl", "--html"])
+        .expect(1, &[QUIRK]);
+    let Some(mut browser) = Browser::open(&sandbox.path("explain.html")) else {
+        return;
+    };
+    assert!(browser.text("h1").starts_with("kerb-01, frame"));
+    move_the_slider(&mut browser);
+    browser.finish();
+}
