@@ -1,5 +1,5 @@
 # Shorthands. Each is a cargo command or a script, so none needs make.
-.PHONY: check test ci bench bench-oracle blame-score coverage install fuzz-overnight
+.PHONY: check test ci report bench bench-oracle blame-score coverage install fuzz-overnight
 
 check:
 	cargo run --release -- diff --exact
@@ -9,6 +9,10 @@ test:
 
 ci:
 	.ci/run
+
+report:
+	cargo build -p asheron-oracle --bin oracle
+	reports/make.sh $${CARGO_TARGET_DIR:-target}/debug/oracle reports
 
 # One package at a time, since the oracle turns probes on in `physics`. Counting instructions needs valgrind.
 bench:

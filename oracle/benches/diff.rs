@@ -1,7 +1,6 @@
 //! The time and peak memory of whole `oracle` commands. Run with `cargo bench -p asheron-oracle`.
-//!
-//! Each command runs in a copy of this program, which reports its own peak as it ends.
 
+mod support;
 #[path = "../tests/cli/synthetic.rs"]
 #[expect(dead_code, reason = "the tests use the rest")]
 mod synthetic;
@@ -11,29 +10,25 @@ use std::error::Error;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
-use std::process::{Command, ExitCode, Stdio};
-use std::time::Instant;
+use std::process::{ExitCode, Stdio};
 
 use asheron_oracle::read::Library;
 use asheron_physics::quirks::Quirks;
 use asheron_scenario::Frame;
 
-const CHILD: &str = "ORACLE_BENCH_CHILD";
+use self::support::measure;
+
 const ORACLE: &str = env!("CARGO_BIN_EXE_oracle");
 
 fn main() -> Result<ExitCode, Box<dyn Error>> {
-    if env::var_os(CHILD).is_some() {
-        let status = asheron_oracle::cli::main();
-        eprint!("{}", peak_memory().unwrap_or("unknown".to_owned()));
+    if let Some(status) = support::run_if_child() {
         return Ok(status);
     }
     let folder = tempfile::tempdir()?;
     env::set_current_dir(&folder)?;
     measure("the bundled corpus", &["diff", "--exact"], Stdio::null())?;
-    let ace = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/public/ace");
-    match ace.to_str().filter(|_| ace.exists()) {
-        Some(ace) => measure("ACE's traces, with blame", &["diff", ace], Stdio::null())?,
-        None => println!("skipped: {} is absent", ace.display()),
+    if let Some(ace) = support::ace_traces() {
+        measure("ACE's traces, with blame", &["diff", &ace], Stdio::null())?;
     }
     for frames in [20_000, 200_000] {
         write_long_scenario(frames)?;
@@ -69,33 +64,6 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     }
     env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")))?;
     Ok(ExitCode::SUCCESS)
-}
-
-fn measure(label: &str, arguments: &[&str], stdout: Stdio) -> Result<(), Box<dyn Error>> {
-    let started = Instant::now();
-    let output = Command::new(env::current_exe()?)
-        .args(arguments)
-        .env(CHILD, "1")
-        .stdout(stdout)
-        .output()?;
-    let (seconds, stderr) = (
-        started.elapsed().as_secs_f64(),
-        String::from_utf8(output.stderr)?,
-    );
-    // Status 1 is a finding, not a failure.
-    if !matches!(output.status.code(), Some(0 | 1)) {
-        return Err(format!("{label}: {}: {stderr}", output.status).into());
-    }
-    println!("{label:48} {seconds:6.2} s  {stderr}");
-    Ok(())
-}
-
-/// Only Linux says.
-fn peak_memory() -> Option<String> {
-    let status = fs::read_to_string("/proc/self/status").ok()?;
-    let line = status.lines().find(|line| line.starts_with("VmHWM:"))?;
-    let kilobytes: f64 = line.split_whitespace().nth(1)?.parse().ok()?;
-    Some(format!("{:6.1} MB", kilobytes / 1024.0))
 }
 
 /// A mover that runs in a circle on open ground.

@@ -93,7 +93,7 @@ impl Source {
         })
     }
 
-    /// The whole text of a scenario or world.
+    /// The whole text of a scenario, world or result.
     pub(crate) fn read_document(&self) -> Result<String> {
         let mut bytes = Vec::new();
         let mut reader = self.open()?.take(MAX_DOCUMENT_BYTES + 1);

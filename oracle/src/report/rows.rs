@@ -71,7 +71,7 @@ impl<'a> Standings<'a> {
         let runs = self.exercise.of(Hex(function.address));
         let charge = self.charges.get(&Hex(function.address));
         let charge = charge.cloned().unwrap_or_default();
-        let is_own = |layers: &Vec<&str>| layers.iter().any(|it| is_in(function, it));
+        let is_own = |layers: &Vec<&str>| layers.contains(&&*function.layer);
         let (status, remark) = if !self.layers.as_ref().is_none_or(is_own) {
             (
                 Status::NotExercised,
@@ -98,7 +98,7 @@ impl<'a> Standings<'a> {
         } else {
             (
                 Status::NotExercised,
-                function.omitted.map(|_| "has no body in `physics`"),
+                function.omitted.map(|_| "our transcription has no body"),
             )
         };
         Cell {
@@ -111,10 +111,6 @@ impl<'a> Standings<'a> {
             remark,
         }
     }
-}
-
-fn is_in(function: &Function, layer: &str) -> bool {
-    function.layer.eq_ignore_ascii_case(layer)
 }
 
 /// `builds` has each build's standings, and those of its baseline. Rows get their evidence later.

@@ -29,7 +29,7 @@ pub(crate) struct SavedDiff {
     pub notes: Vec<String>,
     pub tolerance: Option<Tolerance>,
     pub lockstep: bool,
-    /// The only ones that are the build's own.
+    /// The only layers that are the build's own.
     #[serde(default)]
     pub layers: Option<Vec<String>>,
     pub build: Option<String>,

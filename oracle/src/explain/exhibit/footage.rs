@@ -18,7 +18,7 @@ use crate::read::{Provenance, Return};
 use crate::report::values;
 use crate::run::{Call, recorded_calls};
 
-const MAX_FRAMES: usize = 120;
+pub(super) const MAX_FRAMES: usize = 120;
 /// How many frames are shown before the sides part, and at least after the key frame.
 const MARGIN: usize = 12;
 

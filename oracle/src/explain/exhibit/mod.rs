@@ -5,6 +5,8 @@ mod scenery;
 mod small;
 mod stand_in;
 
+use std::ops::Range;
+
 use asheron_scenario::{CylSphere, Sphere};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -14,6 +16,7 @@ use self::stand_in::StandIn;
 use crate::Result;
 use crate::blame::Cause;
 use crate::compare::{Input, Mark, Options, Outcome, Playback, Reel, Suspect};
+use crate::hunt::detect::{Kind, Symptom, examine};
 use crate::read::Provenance;
 use crate::run::PhysicsBuild;
 
@@ -38,6 +41,8 @@ pub(crate) struct Exhibit {
     pub key_frame: usize,
     /// From this frame on, retail's path does not restart from the other side's states.
     pub parts_at: Option<usize>,
+    /// The first and last frame of the longest wedge that the cause leads to.
+    pub stuck: Option<[usize; 2]>,
     /// Of the mover's spheres.
     pub radii: Vec<f32>,
     pub bodies: Vec<Body>,
@@ -129,11 +134,16 @@ pub(crate) fn of_frame(
     options: &Options,
 ) -> Result<Option<Exhibit>> {
     let is_unopposed = playback.records.is_empty();
-    let input = match is_unopposed {
+    let mut input = match is_unopposed {
         true => Playback::of_build(&mut PhysicsBuild::new(false), playback.case.clone())?
             .as_input(frame, options)?,
         false => playback.as_input(frame, options)?,
     };
+    let records = playback.records.iter().take(frame + footage::MAX_FRAMES);
+    let states: Vec<_> = records.map(|record| record.state).collect();
+    for check in input.checks.iter_mut().filter(|_| !is_unopposed) {
+        check.symptoms = examine(&playback.case, &states, check.divergence.is_some());
+    }
     let Some((_, reel)) = reel_with(&input, &playback.case.scenario.name, frame) else {
         return Ok(None);
     };
@@ -178,7 +188,12 @@ fn assemble(
     let scenario = &reel.case.scenario;
     let checks = input.checks.iter();
     let checks = checks.filter(|check| check.subject.name() == scenario.name);
-    let symptoms = checks.flat_map(|check| &check.symptoms).take(4);
+    let symptoms = checks.flat_map(|check| &check.symptoms);
+    let shown = footage.first..footage.first + footage.moments.len();
+    let wedges = symptoms
+        .clone()
+        .filter(|it| is_own_wedge(it, reel, own, &shown));
+    let stuck = wedges.max_by_key(|wedge| wedge.frames);
     let judged = match reel.source {
         Provenance::Build => "your build",
         Provenance::Physics => "the file",
@@ -192,13 +207,27 @@ fn assemble(
         start: reel.start + footage.first,
         key_frame: reel.start + key,
         parts_at: footage.parts_at.map(|shot| reel.start + shot),
+        stuck: stuck.map(|it| [it.frame, it.frame + it.frames - 1]),
         radii: footage.spheres.iter().map(|it| it.radius).collect(),
         bodies,
         frames: footage.moments,
         lines: footage.lines,
         other_calls: footage.other_calls,
-        symptoms: symptoms.map(ToString::to_string).collect(),
+        symptoms: symptoms.take(4).map(ToString::to_string).collect(),
         shrunk,
         notes,
     })
+}
+
+/// Whether it is a wedge that starts in the places `shown`, with one of `own` as the last to diverge.
+fn is_own_wedge(symptom: &Symptom, reel: &Reel, own: &[usize], shown: &Range<usize>) -> bool {
+    let is_wedge = matches!(
+        symptom.kind,
+        Kind::Fsf | Kind::SlidingNormal | Kind::SteepSlope
+    );
+    let start = symptom.frame.checked_sub(reel.start);
+    let start = start.filter(|start| is_wedge && symptom.is_a_fault() && shown.contains(start));
+    let diverged = |&shot: &usize| reel.shots[shot].mark == Mark::Diverged;
+    let last = start.and_then(|start| (shown.start..=start).rfind(diverged));
+    last.is_some_and(|shot| own.contains(&shot))
 }

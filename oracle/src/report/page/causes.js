@@ -1,7 +1,7 @@
 // The causes: a line each, which opens to the evidence and the picture.
 
 import { button, folded, html, pagedList, prose } from "./dom.js";
-import { picture } from "./picture.js";
+import { mostTellingFrame, picture } from "./picture.js";
 
 const CONFIDENCES = { sure: "Sure", likely: "Likely", guess: "A guess" };
 
@@ -43,22 +43,22 @@ function facts(entries) {
   return html("dl", {}, ...known.flatMap(([name, value]) => [html("dt", {}, name), html("dd", {}, value)]));
 }
 
-/** @param {Card} card @returns {Child[]} */
-export function causeBody(card) {
+/** @param {Card} card @param {number} [frame] The one that its picture opens at. @returns {Child[]} */
+export function causeBody(card, frame) {
   const [first, ...rivals] = card.suspects;
   const missing = first?.missing_objects.join(", ");
   const notes = card.exhibit?.notes.join(" ") || card.no_exhibit;
   return [
     facts([
-      ["Retail", card.retail && prose(card.retail)],
       ["This build", card.change ? prose(card.change) : first && suspectLine(first)],
+      ["Retail", card.retail && prose(card.retail)],
       ["A player sees", card.symptom && prose(card.symptom)],
       ["Missing objects", missing && html("code", {}, missing)],
       ["Evidence", first && prose(`${CONFIDENCES[card.confidence]}. ${card.why}`)],
       ["Found", !first && card.why],
       ["Next suspects", rivals.length > 0 && html("div", {}, ...rivals.map(suspectLine))],
     ]),
-    card.exhibit && picture(card.exhibit),
+    card.exhibit && picture(card.exhibit, frame ?? mostTellingFrame(card.exhibit)),
     facts([
       ["Reproduce", card.commands.length > 0 && html("div", {}, ...card.commands.map(commandLine))],
       ["Shrunk scenario", card.exhibit && shrunkScenario(card.exhibit)],

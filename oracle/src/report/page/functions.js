@@ -102,7 +102,7 @@ function columnsOf(report, build, openCause) {
     {
       title: "Source",
       key: (row) => row.source,
-      cell: (row) => [html("a", { href: row.link }, row.source.replace("physics/src/", ""))],
+      cell: (row) => [html("a", { href: row.link, title: row.source }, row.source.split("/").pop())],
     },
   ];
 }

@@ -67,7 +67,7 @@ function reportPage(report) {
 function framePage({ title, card, text }) {
   document.title = title;
   const account = section("The frame in depth", html("pre", { tabindex: 0 }, text));
-  return [banner(title), html("div", { class: "verdict" }, ...causeBody(card)), account];
+  return [banner(title), html("div", { class: "verdict" }, ...causeBody(card, card.exhibit?.key_frame)), account];
 }
 
 /** @type {OracleReport | FramePage} */

@@ -5,6 +5,7 @@ import { distance, metres } from "./vector.js";
 import { drawView, isClearFromAfar } from "./view.js";
 
 const FRAME_MILLISECONDS = 60;
+const WEDGE_FRAMES = 40;
 
 /** @param {Exhibit} exhibit */
 function legend(exhibit) {
@@ -35,15 +36,23 @@ function fieldTable(exhibit, moment) {
     html("tr", {}, html("td", { class: "retail" }, "retail"), html("td", {}, retail)),
     exhibit.judged && html("tr", {}, html("td", { class: "build" }, exhibit.judged), html("td", {}, build)),
   ];
-  if (moment.differences.length > 0) return html("table", { class: "fields" }, ...moment.differences.flatMap(rows));
-  const stance = moment.build ?? moment.retail;
-  const verdict = moment.diverged ? "Only the calls differ." : "From the same state, retail does the same.";
-  return html(
-    "p",
-    { class: "dim" },
-    exhibit.judged && `${verdict} `,
-    stance && html("code", {}, `${stance.origin.join(" ")} ${stance.flags}`),
-  );
+  if (moment.differences.length === 0) return html("p", { class: "dim" }, "Only the calls differ.");
+  return html("table", { class: "fields" }, ...moment.differences.flatMap(rows));
+}
+
+/** A frame that agrees shows the last that did not, which is why the movers are apart. @param {Exhibit} exhibit @param {number} place @returns {Child[]} */
+function verdict(exhibit, place) {
+  const { diverged, retail, build } = exhibit.frames[place];
+  const last = exhibit.frames.findLastIndex((moment, earlier) => moment.diverged && earlier <= place);
+  const stance = build ?? retail;
+  const outcome = exhibit.judged && ` ${diverged ? "diverges" : "agrees"}`;
+  const basis = exhibit.judged && html("span", { class: "dim" }, ", from the same start");
+  return [
+    html("h4", {}, `Frame ${exhibit.start + place}`, outcome, basis),
+    !diverged && stance && html("code", { class: "dim" }, stance.flags),
+    !diverged && last >= 0 && html("h4", {}, `Frame ${exhibit.start + last} was the last to diverge`),
+    last >= 0 && fieldTable(exhibit, exhibit.frames[last]),
+  ];
 }
 
 /** @param {Exhibit} exhibit @param {Moment} moment */
@@ -55,6 +64,14 @@ function callTree(exhibit, moment) {
     html("h4", {}, "Calls", differs && html("span", { class: "dim" }, prose(` − retail, + ${exhibit.other_calls}`))),
     html("pre", { class: "calls", tabindex: 0 }, ...tags),
   ];
+}
+
+/** @param {HTMLElement} panel */
+function scrollToDifference(panel) {
+  const first = panel.querySelector("del, ins");
+  if (first instanceof HTMLElement) {
+    first.parentElement?.scrollTo(0, first.offsetTop - first.parentElement.clientHeight / 3);
+  }
 }
 
 /** A tick for each frame that diverges, to lie under the slider. @param {Exhibit} exhibit */
@@ -87,12 +104,18 @@ function playButton(slider, show) {
   return play;
 }
 
-/** @param {Exhibit} exhibit */
-export function picture(exhibit) {
+/** A wedge shows best once retail has moved on. @param {Exhibit} exhibit */
+export function mostTellingFrame({ stuck, key_frame }) {
+  return stuck ? Math.min(stuck[0] + WEDGE_FRAMES, stuck[1]) : key_frame;
+}
+
+/** @param {Exhibit} exhibit @param {number} opening The frame that is shown first. */
+export function picture(exhibit, opening) {
   const last = exhibit.start + exhibit.frames.length - 1;
   const slider = html("input", { type: "range", min: exhibit.start, max: last, "aria-label": "Frame" });
-  slider.value = String(exhibit.key_frame);
-  const closeUp = html("input", { type: "checkbox", checked: !isClearFromAfar(exhibit) });
+  slider.value = String(opening);
+  const isClear = isClearFromAfar(exhibit, slider.valueAsNumber - exhibit.start);
+  const closeUp = html("input", { type: "checkbox", checked: !isClear });
   const [views, beside, reading] = [html("div", { class: "views" }), html("div", { class: "beside" }), html("output")];
 
   function show() {
@@ -104,11 +127,10 @@ export function picture(exhibit) {
       return html("figure", {}, name, drawView(exhibit, place, isSide, closeUp.checked));
     });
     replace(views, figures);
-    const verdict = exhibit.judged ? (moment.diverged ? " diverges" : " agrees") : "";
     const gap = moment.retail && moment.build ? distance(moment.retail.origin, moment.build.origin) : 0;
     reading.textContent = `Frame ${slider.value}${gap >= 0.001 ? `: ${metres(gap)} apart` : ""}`;
-    const title = html("h4", {}, `Frame ${slider.value}${verdict}`);
-    replace(beside, [title, fieldTable(exhibit, moment), ...callTree(exhibit, moment)]);
+    replace(beside, [...verdict(exhibit, place), ...callTree(exhibit, moment)]);
+    requestAnimationFrame(() => scrollToDifference(beside));
   }
   slider.addEventListener("input", show);
   closeUp.addEventListener("change", show);

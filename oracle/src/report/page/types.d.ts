@@ -105,6 +105,7 @@ interface Exhibit {
   start: number;
   key_frame: number;
   parts_at: number | null;
+  stuck: [number, number] | null;
   radii: number[];
   bodies: Solid[];
   frames: Moment[];

@@ -48,10 +48,18 @@ function cameraOn(exhibit, framed, isSide) {
   };
 }
 
-/** It is kept inside the view. @param {string} text @param {Pixel} at @param {string} className */
+/** Roughly, in pixels. @param {string} text */
+function halfWidth(text) {
+  return text.length * 3.9 + 4;
+}
+
+/** @type {(value: number, low: number, high: number) => number} */
+const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+
+/** It is centred on `at`, but kept inside the view. @param {string} text @param {Pixel} at @param {string} className */
 function caption(text, [x, y], className) {
-  const half = text.length * 3.7 + 4;
-  const attributes = { x: Math.min(Math.max(x, half), WIDTH - half), y: Math.min(Math.max(y, 14), HEIGHT - 6) };
+  const half = halfWidth(text);
+  const attributes = { x: clamp(x, half, WIDTH - half), y: clamp(y, 14, HEIGHT - 6) };
   return svg("text", { class: className, "text-anchor": "middle", ...attributes }, text);
 }
 
@@ -82,7 +90,7 @@ function drawContacts(camera, stance, radius, isLabelled) {
     const [centre] = stance.centres;
     const shaft = arrow(camera, centre, stance.sliding_normal, reach + 16, "sliding");
     const [x, y] = camera.project(along(centre, unit(stance.sliding_normal), (reach + 16) / camera.scale));
-    const aside = 36 * Math.sign(x - camera.project(centre)[0]);
+    const aside = 44 * Math.sign(x - camera.project(centre)[0]);
     drawn.push(shaft, isLabelled && shaft && caption("sliding normal", [x + aside, y - 10], "sliding"));
   }
   return drawn;
@@ -104,34 +112,56 @@ function drawMover(camera, exhibit, place, side) {
   return svg("g", { class: side }, ...paths, ...(spheres ?? []));
 }
 
-/** The higher mover's name goes above it, and the other's where there is room. @param {Camera} camera @param {Exhibit} exhibit @param {Moment} moment */
-function drawNames(camera, exhibit, moment) {
-  const gap = Math.max(...exhibit.radii) * camera.scale + 7;
-  const names = SIDES.flatMap((side) => {
-    const spots = moment[side]?.centres.map(camera.project);
-    if (!spots?.length) return [];
-    const heights = spots.map(([, y]) => y);
-    return [{ side, x: spots[0][0], top: Math.min(...heights) - gap, bottom: Math.max(...heights) + gap + 10 }];
-  });
-  names.sort((a, b) => a.top - b.top);
-  return names.map(({ side, x, top, bottom }, rank) => {
-    const isCrowded = rank > 0 && Math.abs(x - names[0].x) < gap + 40;
-    return caption(side === "retail" ? "retail" : (exhibit.judged ?? ""), [x, isCrowded ? bottom : top], side);
-  });
+/** @param {Exhibit} exhibit @param {number} place */
+function buildName({ judged, start, stuck }, place) {
+  const isStuck = stuck && stuck[0] <= start + place && start + place <= stuck[1];
+  return `${judged}${isStuck ? ", stuck" : ""}`;
 }
 
-/** @param {Camera} camera @param {Exhibit} exhibit */
-function drawMissingName(camera, exhibit) {
+/** Each name is above its mover, and on its own side of a line between them. @param {Camera} camera @param {Exhibit} exhibit @param {number} place */
+function drawNames(camera, exhibit, place) {
+  const gap = Math.max(...exhibit.radii) * camera.scale + 7;
+  const names = SIDES.flatMap((side) => {
+    const spots = exhibit.frames[place][side]?.centres.map(camera.project);
+    if (!spots?.length) return [];
+    const text = side === "retail" ? "retail" : buildName(exhibit, place);
+    return [{ side, text, half: halfWidth(text), x: spots[0][0], y: Math.min(...spots.map(([, y]) => y)) - gap }];
+  });
+  const [left, right] = names.sort((a, b) => a.x - b.x);
+  if (right) {
+    const line = clamp((left.x + right.x) / 2, 2 * left.half, WIDTH - 2 * right.half);
+    left.x = Math.min(left.x, line - left.half);
+    right.x = Math.max(right.x, line + right.half);
+  }
+  return names.map(({ side, text, x, y }) => caption(text, [x, y], side));
+}
+
+/** Where the movers overlap, nothing else would tell whose plane it is. @param {Camera} camera @param {Exhibit} exhibit @param {Moment} moment */
+function drawLoneContactName(camera, exhibit, { retail, build }) {
+  const contact = retail?.contact ?? build?.contact;
+  if (!camera.isSide || !retail || !build || !contact || (retail.contact && build.contact)) return null;
+  const [x, y] = camera.project(contact[1]);
+  return caption(`only ${retail.contact ? "retail" : exhibit.judged} has contact`, [x, y + 20], "contact");
+}
+
+/** Names the missing body that is nearest to the mover. @param {Camera} camera @param {Exhibit} exhibit @param {Point} mover */
+function drawMissingName(camera, exhibit, mover) {
   const missing = exhibit.bodies.filter((body) => body.is_missing);
-  const points = missing.flatMap((body) => [
+  const outlines = missing.map((body) => [
     ...body.polygons.flat(),
     ...body.spheres.map((it) => it.center),
     ...body.cylinders.map((it) => it.low_pt),
   ]);
-  const spots = points.map(camera.project).filter(([x, y]) => x > 0 && x < WIDTH && y > 0 && y < HEIGHT);
-  if (spots.length === 0) return null;
-  const middle = spots.reduce((sum, [x]) => sum + x, 0) / spots.length;
-  return caption(`missing in ${exhibit.judged}`, [middle + 30, Math.max(...spots.map(([, y]) => y)) + 18], "missing");
+  /** @param {Point[]} points */
+  const gap = (points) => Math.min(...points.map((point) => distance(point, mover)));
+  const [nearest = []] = outlines.sort((a, b) => gap(a) - gap(b));
+  const spots = nearest.map(camera.project).filter(([x, y]) => x > 0 && x < WIDTH && y > 0 && y < HEIGHT);
+  if (spots.length === 0) return [];
+  const x = spots.reduce((sum, spot) => sum + spot[0], 0) / spots.length;
+  const [top, bottom] = [Math.min, Math.max].map((pick) => pick(...spots.map(([, y]) => y)));
+  const text = `missing in ${exhibit.judged}`;
+  const pointer = svg("path", { class: "pointer", d: `M${x + 4} ${(top + 3 * bottom) / 4}L${x + 22} ${bottom + 16}` });
+  return [pointer, caption(text, [x + 10 + halfWidth(text), bottom + 30], "missing")];
 }
 
 /** @param {Camera} camera */
@@ -141,11 +171,11 @@ function drawScale(camera) {
   return [bar, svg("text", { class: "ruler", x: 12, y: HEIGHT - 21 }, metres(length))];
 }
 
-/** Whether the two sides ever get far enough apart to be told from each other in the whole view. @param {Exhibit} exhibit */
-export function isClearFromAfar(exhibit) {
-  const all = stancesOf(exhibit.frames);
-  const gaps = exhibit.frames.map(({ retail, build }) => (retail && build ? distance(retail.origin, build.origin) : 0));
-  return all.length === 0 || !exhibit.judged || Math.max(...gaps) * cameraOn(exhibit, all, true).scale > 25;
+/** Whether the whole view tells the two sides apart in a frame. @param {Exhibit} exhibit @param {number} place */
+export function isClearFromAfar(exhibit, place) {
+  const { retail, build } = exhibit.frames[place] ?? {};
+  if (!retail || !build) return true;
+  return distance(retail.origin, build.origin) * cameraOn(exhibit, stancesOf(exhibit.frames), true).scale > 40;
 }
 
 /** @param {Exhibit} exhibit @param {number} place @param {boolean} isSide @param {boolean} isClose */
@@ -164,8 +194,9 @@ export function drawView(exhibit, place, isSide, isClose) {
     ...now.flatMap((stance) =>
       drawContacts(camera, stance, exhibit.radii[0], stance === subject || !subject.sliding_normal),
     ),
-    ...drawNames(camera, exhibit, moment),
-    drawMissingName(camera, exhibit),
+    ...drawNames(camera, exhibit, place),
+    drawLoneContactName(camera, exhibit, moment),
+    ...drawMissingName(camera, exhibit, subject.origin),
     ...drawScale(camera),
   ];
   view.append(svg("g", {}, ...layers));

@@ -160,3 +160,11 @@ fn comparing_nothing_is_an_error() {
         .oracle(&["report", "a=bad.json", "--baseline", "b=bad.json", "-oout"])
         .expect(2, &["a baseline for \"b\", and no build of that name"]);
 }
+
+/// If this fails, no baseline that a port has committed matches its scenarios any more.
+#[test]
+fn a_scenarios_fingerprint_is_the_same_in_every_release() {
+    let sandbox = with_trace(&build_trace(SCENARIO));
+    let check = &sandbox.diff(&[TRACE], 0)["inputs"][0]["checks"][0];
+    assert_eq!(check["ledger"]["fingerprint"], "85e472d1e5af0a40");
+}

@@ -39,13 +39,16 @@ fn search_and_sort(browser: &mut Browser) {
 }
 
 fn move_the_slider(browser: &mut Browser) {
+    if browser.count(".stage :checked") > 0 {
+        browser.ask(".stage :checked", "all[0].click()");
+    }
     browser.focus("[type=range]");
     assert!(browser.text(".beside").contains("transient_state"));
     assert!(browser.text(".calls").contains("update_object"));
     assert_ne!(browser.count("figure .face"), 0);
     assert_ne!(browser.count("figure .contact"), 0);
     browser.press("Home");
-    assert!(browser.text(".beside h4").ends_with("agrees"));
+    assert!(browser.text(".beside h4").contains("agrees"));
     let start = place(browser, "retail");
     assert_eq!(start, place(browser, "build"));
 
@@ -75,6 +78,7 @@ fn a_reader_searches_opens_a_cause_and_moves_the_slider() {
     browser.ask(".causes summary", &format!("all.find({is_ours}).focus()"));
     browser.press("Enter");
     browser.wait_for(".picture");
+    assert!(browser.text(".views").contains("your build, stuck"));
     move_the_slider(&mut browser);
 
     browser.focus(".map [tabindex='0']");
@@ -98,7 +102,9 @@ fn explain_draws_one_trace() {
     let Some(mut browser) = Browser::open(&sandbox.path("explain.html")) else {
         return;
     };
-    assert!(browser.text("h1").starts_with("kerb-01, frame"));
+    assert!(browser.text("h1").starts_with("kerb-01, frame 16"));
+    assert!(browser.text(".beside h4").starts_with("Frame 16 diverges"));
+    assert!(browser.text(".symptoms").contains("pins the mover"));
     move_the_slider(&mut browser);
     browser.finish();
 }
