@@ -180,10 +180,8 @@ fn terrain(block: &Landblock, corner: Vec3) -> Vec<Shape> {
         buildings: Vec::new(),
         ..block.clone()
     };
-    let world = WorldFile {
-        landblocks: vec![bare],
-        ..WorldFile::default()
-    };
+    let mut world = WorldFile::default();
+    world.landblocks.push(bare);
     let mut probe = Probe::new().inspecting(function_at(ADD_POLYGON));
     let _ = probe.run(|| Stage::geometry(&world));
     let vertex = |call: &Inspected, name: &str| {
