@@ -19,6 +19,7 @@ mod world;
 use std::collections::BTreeSet;
 
 pub use cause::{Cause, Confidence, Example};
+pub(crate) use known::WITH_A_HISTORY;
 
 use self::cause::Finding;
 use self::slips::Search;

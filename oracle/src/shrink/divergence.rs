@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use asheron_physics::quirks::Quirks;
+use asheron_physics::quirks::{Quirk, Quirks};
 
 use super::likeness::Likeness;
-use super::stand_in::StandIn;
+use super::stand_in::{StandIn, bug_cut_off, known_bug};
 use super::{Shrinker, Sighting, Smallest};
 use crate::compare::{Divergence, Options, Playback};
 use crate::read::{Case, Provenance, Record};
@@ -172,10 +172,20 @@ fn with_trace(whole: &Playback, likeness: &Likeness, options: &Options) -> Optio
         world: false,
         ..shrinker
     };
-    let short = frames_only.shrink(&whole.case, |case| {
-        let playback = excerpt(whole, case, with_calls);
-        still_diverges(&playback).then(|| sighting(&playback, playback.records.len() - 1))
-    })?;
+    let cut_keeping = |bug: Option<Quirk>| {
+        frames_only.shrink(&whole.case, |case| {
+            let playback = excerpt(whole, case, with_calls);
+            let is_shown = |bug| known_bug(&[bug], &playback, options).is_some();
+            (still_diverges(&playback) && bug.is_none_or(is_shown))
+                .then(|| sighting(&playback, playback.records.len() - 1))
+        })
+    };
+    let mut short = cut_keeping(None)?;
+    if !is_evidence
+        && let Some(bug) = bug_cut_off(&excerpt(whole, &short.case, with_calls), whole, options)
+    {
+        short = cut_keeping(Some(bug))?;
+    }
     let playback = excerpt(whole, &short.case, with_calls);
     let stand_in = (!is_evidence).then(|| StandIn::find(&playback, whole, options));
     let stand_in = stand_in.flatten();

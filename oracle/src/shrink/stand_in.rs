@@ -7,7 +7,7 @@ use asheron_physics::probe::{Probe, Switch};
 use asheron_physics::quirks::{Quirk, Quirks};
 
 use super::divergence::in_physics;
-use crate::blame::blame_frame;
+use crate::blame::{WITH_A_HISTORY, blame_frame};
 use crate::compare::{Options, Playback};
 use crate::read::{Case, Record};
 
@@ -23,7 +23,7 @@ pub(crate) enum StandIn {
 impl StandIn {
     /// For the last frame of `whole`, which `excerpt` ends with too.
     pub(super) fn find(excerpt: &Playback, whole: &Playback, options: &Options) -> Option<Self> {
-        let known = known_bug(excerpt, options).map(StandIn::Known);
+        let known = known_bug(Quirk::ALL, excerpt, options).map(StandIn::Known);
         known.or_else(|| {
             let last = whole.records.len() - 1;
             let input = whole.as_input(last, options).ok()?;
@@ -54,15 +54,27 @@ impl StandIn {
     }
 }
 
+/// A bug whose cause lies in frames that `excerpt` has lost.
+pub(super) fn bug_cut_off(
+    excerpt: &Playback,
+    whole: &Playback,
+    options: &Options,
+) -> Option<Quirk> {
+    match known_bug(Quirk::ALL, excerpt, options) {
+        Some(_) => None,
+        None => known_bug(&WITH_A_HISTORY, whole, options),
+    }
+}
+
 /// The quirk with which `physics` agrees with `playback`: to the bit, or else within tolerance.
-fn known_bug(playback: &Playback, options: &Options) -> Option<Quirk> {
+pub(super) fn known_bug(among: &[Quirk], playback: &Playback, options: &Options) -> Option<Quirk> {
     let verdict = |quirk: Quirk| {
         let last = playback.records.len() - 1;
         let with_it = options.allowed.with(quirk);
         let verdict = with_it.run(|| playback.frame(last, options)).ok()?.verdict;
         (verdict.exact + verdict.close > 0).then_some((verdict.close, quirk))
     };
-    let agreeing = Quirk::ALL.iter().copied().filter_map(verdict);
+    let agreeing = among.iter().copied().filter_map(verdict);
     let closest = agreeing.min_by_key(|&(close, _)| close);
     closest.map(|(_, quirk)| quirk)
 }
