@@ -33,8 +33,9 @@ function shrunkScenario({ scenario, shrunk }) {
 
 /** @param {Suspect} suspect */
 function suspectLine(suspect) {
-  const place = html("span", { class: "dim" }, ` ${suspect.address} ${suspect.source ?? ""} `);
-  return html("div", {}, html("code", {}, suspect.function), place, prose(suspect.evidence));
+  const place = html("span", { class: "dim" }, ` ${suspect.address} ${suspect.source ?? ""}`);
+  const evidence = html("div", {}, prose(suspect.evidence));
+  return html("div", { class: "suspect" }, html("code", { class: "name" }, suspect.function), place, evidence);
 }
 
 /** @param {[string, Child][]} entries */

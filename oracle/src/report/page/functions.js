@@ -86,7 +86,7 @@ function columnsOf(report, build, openCause) {
     {
       title: "Function",
       key: (row) => row.name.toLowerCase(),
-      cell: (row) => [html("code", { title: row.summary }, row.name)],
+      cell: (row) => [html("code", { class: "function", title: row.summary }, row.name)],
     },
     coded("11.4186", (row) => row.address),
     coded("11.6096", (row) => row.address_2015 ?? ""),

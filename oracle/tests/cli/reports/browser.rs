@@ -38,10 +38,17 @@ fn find() -> Option<PathBuf> {
 impl Browser {
     /// `None` where there is no browser.
     pub fn open(page: &Path) -> Option<Self> {
+        let mut browser = Browser::load(page)?;
+        browser.wait_for("main");
+        Some(browser)
+    }
+
+    /// The same, but the page may not be ready.
+    pub fn load(page: &Path) -> Option<Self> {
         let Some(program) = find() else {
             // Unlike `eprintln!`, this is shown for a test that passes.
             let note = "skipped: a test of the page needs chromium on the PATH, and a POSIX shell";
-            writeln!(io::stderr(), "{note}").unwrap();
+            let _ = writeln!(io::stderr(), "{note}");
             return None;
         };
         let mut browser = Browser::start(&program);
@@ -53,7 +60,6 @@ impl Browser {
         }
         let url = format!("file://{}", page.display());
         browser.call("Page.navigate", json!({"url": url}));
-        browser.wait_for("main");
         Some(browser)
     }
 
@@ -126,13 +132,25 @@ impl Browser {
         text.as_str().unwrap().to_owned()
     }
 
-    pub fn wait_for(&mut self, selector: &str) {
+    pub fn wait_until(&mut self, is_done: impl Fn(&mut Self) -> bool) {
         let started = Instant::now();
-        while self.count(selector) == 0 {
-            assert_eq!(self.complaints, [] as [Value; 0]);
-            assert!(started.elapsed() < PATIENCE, "there is no {selector}");
+        while !is_done(self) {
+            assert!(started.elapsed() < PATIENCE, "it never happened");
             thread::sleep(Duration::from_millis(20));
         }
+    }
+
+    pub fn wait_for(&mut self, selector: &str) {
+        self.wait_until(|it| {
+            assert_eq!(it.complaints(), "");
+            it.count(selector) > 0
+        });
+    }
+
+    pub fn complaints(&mut self) -> String {
+        // Events are only read while an answer is awaited.
+        self.call("Runtime.getIsolateId", json!({}));
+        self.complaints.iter().map(Value::to_string).collect()
     }
 
     pub fn focus(&mut self, selector: &str) {
@@ -163,8 +181,7 @@ impl Browser {
 
     /// Fails if the page logged anything, or asked for anything.
     pub fn finish(mut self) {
-        self.count("main");
-        assert_eq!(self.complaints, [] as [Value; 0]);
+        assert_eq!(self.complaints(), "");
     }
 }
 

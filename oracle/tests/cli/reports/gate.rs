@@ -168,3 +168,25 @@ fn a_scenarios_fingerprint_is_the_same_in_every_release() {
     let check = &sandbox.diff(&[TRACE], 0)["inputs"][0]["checks"][0];
     assert_eq!(check["ledger"]["fingerprint"], "85e472d1e5af0a40");
 }
+
+#[test]
+fn vectors_are_held_to_their_baseline_by_call_and_field() {
+    let mut vectors = parse_lines(&bundled("vectors/CSphere.slide_sphere.0x00536F40.jsonl.gz"));
+    vectors[0]["source"] = "build".into();
+    vectors[1]["out"]["return"] = "OK".into();
+    let sandbox = Sandbox::new();
+    sandbox.write("v.jsonl", join_lines(&vectors));
+    sandbox.save("base.json", &["v.jsonl"], 1);
+    let arguments = ["diff", "v.jsonl", "--baseline", "base.json"];
+    sandbox.oracle(&arguments).expect(0, &["No worse"]);
+
+    let point = &mut vectors[2]["out"]["path"]["global_low_point"];
+    change_float(&mut point[2], |z| z + 1.0);
+    vectors[1]["out"].as_object_mut().unwrap().remove("return");
+    sandbox.write("v.jsonl", join_lines(&vectors));
+    let phrases = [
+        "new divergence: path.global_low_point",
+        "dropped field: return in call 0",
+    ];
+    sandbox.oracle(&arguments).expect(1, &phrases);
+}

@@ -108,3 +108,16 @@ fn explain_draws_one_trace() {
     move_the_slider(&mut browser);
     browser.finish();
 }
+
+#[test]
+fn the_browser_notices_errors_and_requests() {
+    let sandbox = Sandbox::new();
+    let page = "<img src=a.png><script>console.error('logged'); thrown</script><main></main>";
+    sandbox.write("bad.html", page);
+    let Some(mut browser) = Browser::load(&sandbox.path("bad.html")) else {
+        return;
+    };
+    for complaint in ["requestWillBeSent", "logged", "thrown is not defined"] {
+        browser.wait_until(|it| it.complaints().contains(complaint));
+    }
+}
