@@ -6,10 +6,10 @@ use std::collections::HashMap;
 use std::hint::black_box;
 use std::path::Path;
 use std::process::Command;
-use std::time::Instant;
 use std::{env, fs};
 
 use asheron_scenario::{Geometry, Scenario, Stage, WorldFile, WorldSource};
+use cpu_time::ThreadTime;
 use serde::de::DeserializeOwned;
 
 const RECORDS_CALLS: bool = cfg!(feature = "bench-probes");
@@ -136,7 +136,7 @@ fn main() {
         .sum();
     let rounds = (0..ROUNDS).map(|_| {
         let mut stages = corpus.stages();
-        let start = Instant::now();
+        let start = ThreadTime::now();
         frame_loop(&mut stages, &mut play);
         start.elapsed()
     });
@@ -151,7 +151,7 @@ fn main() {
         corpus.scenarios.len()
     );
     println!(
-        "frames a second{suffix}: {:.0}",
+        "frames a second of processor time{suffix}: {:.0}",
         frames as f64 / best.as_secs_f64()
     );
     match count_instructions() {

@@ -158,7 +158,15 @@ impl Tester {
             let mut first = self.divergence(playback, Quirks::NONE)?;
             diverged = first.is_some();
             if diverged && known != Quirks::NONE {
-                first = self.divergence(playback, known)?;
+                // A quirk that was named in error parts from the build where retail does not.
+                let behind = self.divergence(playback, known)?;
+                let agrees = |it: &Divergence| {
+                    let judged = options.allowed.run(|| playback.frame(it.frame, options));
+                    judged.is_ok_and(|judged| judged.divergence.is_none())
+                };
+                if !behind.as_ref().is_some_and(agrees) {
+                    first = behind;
+                }
             }
             hits.extend(first.as_ref().map(of_divergence));
         }

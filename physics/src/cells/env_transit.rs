@@ -1,7 +1,7 @@
 //! `CEnvCell`: which cells spheres or parts reach through portals.
 
 use super::{CellArray, CellPortal, EnvCell, outside_cells};
-use crate::annotation::retail;
+use crate::annotation::{quirk, retail};
 use crate::math::{BBox, Dot, EPSILON, F32, Position, Sidedness, Store, Wide};
 use crate::object::PhysicsPart;
 use crate::scene::Scene;
@@ -81,7 +81,9 @@ impl EnvCell {
             }
             let bounds = self.local_box(part);
             let side = portal.plane.intersect_box(&bounds);
-            if (side == Sidedness::Crossing || side == portal.portal_side)
+            let is_within = side == portal.portal_side;
+            quirk!(AceDoorwaySide => let is_within = !is_within);
+            if (side == Sidedness::Crossing || is_within)
                 && self.structure.box_intersects_cell(&bounds)
             {
                 self.add_to(cell_array);

@@ -155,8 +155,8 @@ impl PhysicsObj {
                 new_pos
                     .frame
                     .set_heading(self.body.velocity.get_heading().store());
-                quirk!(AceSledHeading => new_pos.frame.set_vector_heading(self.body.velocity));
             }
+            quirk!(AceSledHeading => point_sled(self, &mut new_pos.frame));
             let old_pos = self.position;
             let found = self.transition(scene, pool, &old_pos, &new_pos, false);
             quirk!(AceNoLostCell => let found = found && pool.sphere_path.curr_cell.is_some());

@@ -3,7 +3,7 @@
 use crate::cells::{CellRef, ObjCell};
 use crate::math::landdefs::CELL_LENGTH;
 use crate::math::{CellId, F32, Frame, Plane, Quat, Store, Vec3, real};
-use crate::object::{PartArray, PhysicsObj, PhysicsPart, Transient};
+use crate::object::{PartArray, PhysicsObj, PhysicsPart, State, Transient};
 use crate::scene::Scene;
 use crate::shapes::{Bsp, CylSphere, Polygon, Sphere};
 use crate::transition::{CollisionInfo, SpherePath, Transition, TransitionState};
@@ -165,6 +165,14 @@ pub fn turn_by_angles(frame: &mut Frame, angles: Vec3) {
         a.w * b.y + a.y * b.w + a.z * b.x - a.x * b.z,
         a.w * b.z + a.z * b.w + a.x * b.y - a.y * b.x,
     ));
+}
+
+pub fn point_sled(object: &PhysicsObj, frame: &mut Frame) {
+    let (state, mut direction) = (object.body.state, object.body.velocity);
+    if state & (State::SLEDDING | State::ALIGNPATH) == State::SLEDDING && direction != Vec3::ZERO {
+        direction.normalize();
+        frame.set_vector_heading(direction);
+    }
 }
 
 /// The lowest and highest x and y of some land cells.

@@ -256,7 +256,7 @@ catalogue! {
         symptom: "A missile that flies north rolls as it climbs, and stays level.",
     }
     AceSledHeading "ace-sled-heading" in 0x0051_56B0 {
-        change: "Points a sled along its whole velocity.",
+        change: "Points a sled along its whole velocity, however small.",
         retail: "Gives it only the compass heading of its velocity.",
         symptom: "A falling sled tips over.",
     }
@@ -347,7 +347,7 @@ catalogue! {
     }
     AceLandingNoRoot "ace-landing-no-root" in 0x0053_7A80 {
         change: "Passes over a sphere that the foot's way back never meets, as a NaN fails both its tests.",
-        retail: "Returns COLLIDED for that NaN.",
+        retail: "Returns COLLIDED for that NaN, as listed. A listing does not always keep the way that a NaN goes.",
         symptom: "A jumper whose head is against a sphere bounces another way.",
     }
     AcePlacementNormalKept "ace-placement-normal-kept" in 0x0050_ADC0 {
@@ -359,5 +359,10 @@ catalogue! {
         change: "Lets a missile pass any ethereal object, since every object has a weenie.",
         retail: "Lets it pass only one that has a weenie.",
         symptom: "A missile flies on as one after it has touched such an object.",
+    }
+    AceDoorwaySide "ace-doorway-side" in 0x0052_C680 {
+        change: "Lets a building's rooms have an outdoor object's part if it lies across the doorway's plane or outside it.",
+        retail: "Does so if it lies across that plane or inside it.",
+        symptom: "From indoors, an outdoor object that stands in a house can be walked through.",
     }
 }

@@ -23,8 +23,9 @@ pub(super) fn empty_setup(id: Hex) -> Setup {
     }
 }
 
+pub(super) const HUMAN_RADIUS: f32 = 0.48;
 /// Each sphere's height and radius.
-const HUMAN: &[[f32; 2]] = &[[0.475, 0.48], [1.35, 0.48]];
+const HUMAN: &[[f32; 2]] = &[[0.475, HUMAN_RADIUS], [1.35, HUMAN_RADIUS]];
 
 pub(super) fn creature_setup(shape: Dial, id: Hex) -> Setup {
     let others: [&[[f32; 2]]; 3] = [&[[0.45, 0.45], [1.1, 0.42]], &[[0.55, 0.55]], &[[0.2, 0.2]]];

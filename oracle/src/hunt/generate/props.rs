@@ -4,7 +4,7 @@ use asheron_physics::State;
 use asheron_physics::glam::{Quat, Vec2, Vec3};
 use asheron_scenario::{CylSphere, Hex, Object, Part, Pose, Setup, Sphere, Weenie, WorldFile};
 
-use super::mover::{creature_setup, empty_setup};
+use super::mover::{HUMAN_RADIUS, creature_setup, empty_setup};
 use super::plan::Prop;
 use super::prism::Prism;
 use super::site::{Site, written};
@@ -67,12 +67,25 @@ impl Yard<'_> {
         self.solid(prop, at, vec![upright(Prism::slab([0.0; 2], size, 0.0))]);
     }
 
-    /// A post beside the mover's start, which it grazes or stands partly in.
+    /// A wall beside the mover's start, which it grazes or stands partly in. A pillar may stand
+    /// almost straight ahead.
     fn jamb(&mut self, prop: Prop, at: Vec3, height: f32) {
         let size = Vec3::new(0.4, prop.depth.between(1.5, 0.1), height);
-        let beside = Vec3::X * prop.width.between(0.75, 0.4).copysign(at.x);
+        // Most often by a few millimetres.
+        let overlap = (prop.width.between(-0.4, 0.65).powi(3) * 1e3).round() / 1e3;
+        let beside = Vec3::X * (HUMAN_RADIUS + size.x / 2.0 - overlap).copysign(at.x);
         let prism = Prism::slab([prop.angle.between(-0.8, 0.4), 0.0], size, 0.0);
         self.solid(prop, beside, vec![upright(prism)]);
+        if prop.count.one_in(2) {
+            let mut setup = self.round_setup();
+            setup.cylspheres.push(CylSphere {
+                low_pt: [0.0; 3],
+                height: 2.0,
+                radius: 0.3,
+            });
+            let aside = prop.ahead.between(0.0, 0.04).copysign(at.x);
+            self.fix(prop, Vec3::new(aside, 0.9, 0.0), setup, State::empty());
+        }
     }
 
     fn ramp(&mut self, prop: Prop, at: Vec3) {
