@@ -99,9 +99,8 @@ fn each_quirk_that_a_scenario_shows_is_named_alone_from_its_states() {
         );
     }
     unseen.retain(|&quirk| kept_finding(quirk).is_none());
-    let shown_by_vectors = &[Quirk::HoltburgerBackstep, Quirk::AceRunRate][..];
-    let only_in_aces_source = &[Quirk::AceSupportRadiusKept];
-    assert_eq!(unseen, [shown_by_vectors, only_in_aces_source].concat());
+    let shown_by_vectors = [Quirk::HoltburgerBackstep, Quirk::AceRunRate];
+    assert_eq!(unseen, shown_by_vectors);
 }
 
 fn kept_finding(quirk: Quirk) -> Option<Case> {
@@ -119,7 +118,7 @@ fn each_quirk_is_named_on_its_kept_finding() {
             named += 1;
         }
     }
-    assert!(named >= 28);
+    assert!(named >= 29);
 }
 
 #[test]
