@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use indicatif::HumanCount;
+
 use super::builds::{Baselines, Results};
 use super::gate::Changes;
 use super::model::{Build, CheckRow, Report};
@@ -98,7 +100,7 @@ fn headline(build: &Build, found: usize) -> String {
         _ if summary.checked() == 0 => "No trace or vector was checked".to_owned(),
         0 if summary.exact == summary.total() => format!("Exact in {all}"),
         0 => format!("Nothing diverged in {all}"),
-        diverged => format!("{diverged} of {all} diverged"),
+        diverged => format!("{} of {all} diverged", HumanCount(diverged as u64)),
     }];
     let more = [
         (build.causes.len(), "cause"),
