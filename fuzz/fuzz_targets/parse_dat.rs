@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use asheron_oracle::read::{Atlas, Dat};
+use asheron_oracle::internals::{Atlas, Dat};
 use asheron_scenario::Hex;
 
 const MARKER: &[u8] = b"--cell--";

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use asheron_oracle::hunt::fuzz::{Goal, movement};
+use asheron_oracle::internals::{Goal, movement};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| movement(Goal::PartId, bytes));
 libfuzzer_sys::fuzz_mutator!(

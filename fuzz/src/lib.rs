@@ -2,10 +2,7 @@
 
 use std::io::Write;
 
-use asheron_oracle::compare::{self, Options};
-use asheron_oracle::hunt::fuzz::plan_offset;
-use asheron_oracle::hunt::generate::Plan;
-use asheron_oracle::read::{Library, Source};
+use asheron_oracle::internals::{Library, Options, Plan, Source, diff as compare, plan_offset};
 use tempfile::TempPath;
 
 /// Keeps plans at their full length, which libFuzzer would take minutes to grow into, and makes one
@@ -35,5 +32,5 @@ pub fn file(ending: &str, bytes: &[u8]) -> TempPath {
 pub fn diff(ending: &str, bytes: &[u8]) {
     let file = file(ending, bytes);
     let sources = vec![Ok(Source::Disk(file.to_path_buf()))];
-    compare::diff(sources, &Library::default(), &Options::default(), || {});
+    compare(sources, &Library::default(), &Options::default(), || {});
 }

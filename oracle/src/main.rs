@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    asheron_oracle::cli::main()
+    asheron_oracle::internals::main()
 }

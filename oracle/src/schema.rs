@@ -4,8 +4,11 @@ use asheron_scenario::{Scenario, WorldFile};
 use clap::ValueEnum;
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema};
+use serde_json::{Value, json};
 
+use crate::hunt;
 use crate::read::{Header, Record, Vector, VectorHeader};
+use crate::report::{DiffResult, Report};
 use crate::run::{Reply, Request};
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -22,6 +25,12 @@ pub(crate) enum Format {
     Request,
     /// One line that the build answers
     Reply,
+    /// What `diff --format json` prints
+    Result,
+    /// What `hunt --format json` prints, and hunt.json
+    Hunt,
+    /// report.json
+    Report,
 }
 
 impl Format {
@@ -33,6 +42,9 @@ impl Format {
             Format::Vectors => header_or::<VectorHeader, Vector>("A line of vectors/1"),
             Format::Request => read::<Request>(),
             Format::Reply => read::<Reply>(),
+            Format::Result => written::<DiffResult>(),
+            Format::Hunt => written::<hunt::Report>(),
+            Format::Report => written::<Report>(),
         }
     }
 }
@@ -43,6 +55,18 @@ fn settings() -> SchemaSettings {
 
 fn read<T: JsonSchema>() -> Schema {
     settings().into_generator().into_root_schema_for::<T>()
+}
+
+/// Of a type whose name is the value of its `format`, which the derived schema leaves out.
+fn written<T: JsonSchema>() -> Schema {
+    let mut schema = settings()
+        .for_serialize()
+        .into_generator()
+        .into_root_schema_for::<T>();
+    if let Some(Value::Object(properties)) = schema.get_mut("properties") {
+        properties.insert("format".to_owned(), json!({ "const": T::schema_name() }));
+    }
+    schema
 }
 
 /// A line is a header if it names a format.

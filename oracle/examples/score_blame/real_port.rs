@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use asheron_oracle::compare::{Options, Outcome, Suspect, diff};
-use asheron_oracle::read::{Library, find_inputs};
+use asheron_oracle::internals::{Library, Options, Outcome, Suspect, diff, find_inputs};
 use asheron_physics::quirks::{Quirk, Quirks};
 
 use crate::{Result, print_score, rank_in_words};

@@ -10,8 +10,8 @@ use asheron_scenario::{Hex, Object, WorldFile};
 use serde::Serialize;
 
 use crate::read::{Atlas, landblock_of};
-use crate::report::values::count;
 use crate::run::{Build, Loaded, Registration};
+use crate::values::count;
 use crate::{Error, Result};
 
 /// How far from retail's an origin may be, in metres, and still name the same object.

@@ -9,9 +9,11 @@ use asheron_scenario::Hex;
 use serde_json::Value;
 
 use super::cells::compare_cells;
-use crate::compare::{Options, Outcome, diff};
+use crate::compare::Options;
+use crate::diff::{Outcome, diff};
+use crate::explain::exhibit;
 use crate::read::{Atlas, Dat, Library, find_inputs, landblock_of};
-use crate::report::write_text;
+use crate::report::{DiffResult, write_text};
 use crate::run::{Launcher, Port};
 
 /// `oracle diff --live`, on a [`Port`] in this process.
@@ -54,17 +56,38 @@ impl Conformance {
 
     /// The verdicts and their causes: the `result/1` that `oracle diff --format json` prints.
     pub fn run(&self) -> Value {
-        serde_json::to_value(self.outcome()).expect("every key of a result is text")
+        let options = Options {
+            for_report: true,
+            ..self.options()
+        };
+        let outcome = self.outcome(&options);
+        let allowed: Vec<_> = self.allowed.iter().map(|quirk| quirk.name()).collect();
+        let allow = (!allowed.is_empty()).then(|| ["--allow".to_owned(), allowed.join(",")]);
+        let result = DiffResult {
+            exhibits: exhibit::of_causes(&outcome, &options),
+            outcome,
+            build: None,
+            options: allow.into_iter().flatten().collect(),
+            baseline: None,
+        };
+        serde_json::to_value(result).expect("every key of a result is text")
     }
 
-    fn outcome(&self) -> Outcome {
-        let options = Options {
+    fn options(&self) -> Options {
+        Options {
             build: Some(self.launcher.clone()),
             allowed: self.allowed.iter().copied().collect(),
             ..Options::default()
-        };
-        let sources = find_inputs(&self.inputs, true);
-        diff(sources, &Library::default(), &options, || ())
+        }
+    }
+
+    fn outcome(&self, options: &Options) -> Outcome {
+        diff(
+            find_inputs(&self.inputs, true),
+            &Library::default(),
+            options,
+            || (),
+        )
     }
 
     /// Prints what `oracle diff` would, which also says what was skipped.
@@ -73,7 +96,7 @@ impl Conformance {
     /// With that text, if anything diverged or failed, or if nothing was checked.
     #[track_caller]
     pub fn assert(&self) {
-        let outcome = self.outcome();
+        let outcome = self.outcome(&self.options());
         let mut text = plain(|mut out| write_text(&mut out, &outcome, false));
         text.extend(outcome.errors.iter().map(|it| format!("error: {it}\n")));
         let conforms = outcome.errors.is_empty() && outcome.summary.diverged == 0;

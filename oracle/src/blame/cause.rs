@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use asheron_scenario::Hex;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::fit::{Fit, field_names};
@@ -14,7 +15,9 @@ const VISIBLE_METRES: f64 = 1e-3;
 const MAX_SUSPECTS: usize = 20;
 
 /// How far a cause's first suspect can be trusted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Confidence {
     /// Nothing reproduces the frames: the suspects are what runs in them and seldom elsewhere.
@@ -26,7 +29,7 @@ pub enum Confidence {
 }
 
 /// One of a cause's frames.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Example {
     /// The input's path.
@@ -38,7 +41,7 @@ pub struct Example {
 }
 
 /// One difference from retail, and the frames that are put down to it.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Cause {
     /// Diverged frames or vector calls. One that has two causes counts under both.

@@ -13,9 +13,10 @@ use serde::Serialize;
 pub use self::moves::Histogram;
 use self::moves::Move;
 use self::steps::Watch;
+use crate::read::cdb::is_recording;
 use crate::read::openac::Capture;
 use crate::read::{Case, Contents, Library, Source, TraceReader, open_input};
-use crate::record::{Counters, is_recording, read_counters};
+use crate::record::{Counters, read_counters};
 use crate::run::captured::{Replay, Shape, Stages, corner};
 use crate::{Error, Result};
 

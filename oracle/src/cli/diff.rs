@@ -8,10 +8,11 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use super::geometry::GeometryArgs;
 use super::report::{ReportFormat, Reporting};
 use super::{Status, end_builds_on_interrupt, print, print_error};
-use crate::compare::{Options, Outcome, Tolerance, diff};
+use crate::compare::{Options, Tolerance};
+use crate::diff::diff;
 use crate::explain::exhibit;
 use crate::read::{Library, find_inputs};
-use crate::report::{Baselines, Report, Results, SavedDiff};
+use crate::report::{Baselines, DiffResult, Report, Results, SavedDiff};
 use crate::report::{write_changes, write_json, write_text};
 use crate::run::{Launcher, find_functions};
 use crate::{Error, Result};
@@ -91,13 +92,14 @@ pub(super) fn seconds(text: &str) -> Result<Duration, String> {
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
         let baselines = Baselines::read(&self.reporting.baseline)?;
-        let mut outcome = self.compare(&self.options()?)?;
-        self.print_errors(&outcome.errors);
+        let mut result = self.compare(&self.options()?)?;
+        self.print_errors(&result.outcome.errors);
         let report = self.needs_a_report();
-        let report = report.then(|| self.make_report(&outcome, &baselines));
+        let report = report.then(|| self.make_report(&result, &baselines));
         let report = report.transpose()?;
-        outcome.annex.baseline = (report.as_ref()).and_then(|it| it.builds[0].baseline.clone());
-        self.print(&outcome, report.as_ref())?;
+        result.baseline = (report.as_ref()).and_then(|it| it.builds[0].baseline.clone());
+        self.print(&result, report.as_ref())?;
+        let outcome = result.outcome;
         let fails = report.map_or(outcome.summary.diverged > 0, |it| it.builds[0].fails());
         Ok(match fails {
             _ if !outcome.errors.is_empty() => Status::Unanswered,
@@ -112,8 +114,8 @@ impl Args {
             || !self.reporting.baseline.is_empty()
     }
 
-    fn make_report(&self, outcome: &Outcome, baselines: &Baselines) -> Result<Report> {
-        let builds = [Results::of_diff(SavedDiff::of(outcome)?)];
+    fn make_report(&self, result: &DiffResult, baselines: &Baselines) -> Result<Report> {
+        let builds = [Results::of_diff(SavedDiff::of(result)?)];
         let mut report = Report::new(&builds, baselines, &self.reporting.source_url)?;
         if let Some(folder) = &self.report {
             self.reporting.save(&mut report, folder)?;
@@ -121,13 +123,13 @@ impl Args {
         Ok(report)
     }
 
-    fn print(&self, outcome: &Outcome, report: Option<&Report>) -> Result<()> {
+    fn print(&self, result: &DiffResult, report: Option<&Report>) -> Result<()> {
         match (self.format, report) {
-            (ReportFormat::Json, _) => print(|out| write_json(out, outcome, JSON_DEPTH)),
+            (ReportFormat::Json, _) => print(|out| write_json(out, result, JSON_DEPTH)),
             (ReportFormat::Markdown | ReportFormat::Junit, Some(it)) => self.format.print(it),
             _ => print(|mut out| {
-                write_text(&mut out, outcome, self.all)?;
-                let mut changes = outcome.annex.baseline.iter();
+                write_text(&mut out, &result.outcome, self.all)?;
+                let mut changes = result.baseline.iter();
                 changes.try_for_each(|changes| write_changes(out, changes, self.all))
             }),
         }
@@ -189,7 +191,7 @@ impl Args {
         })
     }
 
-    fn compare(&self, options: &Options) -> Result<Outcome> {
+    fn compare(&self, options: &Options) -> Result<DiffResult> {
         // A misspelt folder would otherwise fall back on the bundled scenarios of the same names.
         if let Some(folder) = self.scenarios.iter().find(|folder| !folder.is_dir()) {
             return Err(
@@ -217,14 +219,19 @@ impl Args {
         let threads =
             rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(0, NonZeroUsize::get));
         let threads = threads.build().map_err(Error::new)?;
-        let mut outcome = threads.install(|| diff(sources, &library, options, on_done));
+        let outcome = threads.install(|| diff(sources, &library, options, on_done));
         bar.finish_and_clear();
         let is_only_a_gate = matches!(self.format, ReportFormat::Text | ReportFormat::Junit);
-        if self.report.is_some() || !is_only_a_gate {
-            outcome.annex.exhibits = threads.install(|| exhibit::of_causes(&outcome, options));
-        }
-        outcome.annex.build = self.build.clone().or(self.live.clone());
-        outcome.annex.options = self.shared_options();
-        Ok(outcome)
+        let exhibits = match self.report.is_some() || !is_only_a_gate {
+            true => threads.install(|| exhibit::of_causes(&outcome, options)),
+            false => Vec::new(),
+        };
+        Ok(DiffResult {
+            outcome,
+            build: self.build.clone().or(self.live.clone()),
+            options: self.shared_options(),
+            baseline: None,
+            exhibits,
+        })
     }
 }

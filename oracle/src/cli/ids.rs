@@ -6,7 +6,7 @@ use asheron_scenario::Hex;
 use serde::Serialize;
 
 use super::{Format, Status, print, print_json, print_note};
-use crate::hunt::ids::{Entry, Holder, Key, Pieces, Scheme, read_groups};
+use crate::ids::{Entry, Holder, Key, Pieces, Scheme, read_groups};
 use crate::read::Source;
 use crate::read::openac::Console;
 use crate::{Error, Result};

@@ -1,11 +1,12 @@
 //! Where two sequences of calls first part.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::run::Call;
 
 /// The first call that is not the same on both sides.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct CallDifference {
     /// Its place among the frame's calls, from 0.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use asheron_physics::probe::{Probe, function_at, functions};
 use asheron_scenario::{Frame, Hex, Snapshot, Stage};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Check, Evidence, Mark, Subject};
@@ -11,7 +12,7 @@ use crate::reach::called;
 use crate::read::Case;
 
 /// What ran one function. Being in a frame that diverged is no guilt.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Runs {
     pub agreeing_frames: u32,
     pub diverged_frames: u32,
@@ -23,7 +24,7 @@ pub(crate) struct Runs {
 }
 
 /// By address. A function that never ran is absent.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]
 pub(crate) struct Exercise(BTreeMap<Hex, Runs>);
 
@@ -53,7 +54,7 @@ impl Exercise {
     }
 
     /// Takes a finished check's counts out of it.
-    pub(super) fn take_from(&mut self, check: &mut Check) {
+    pub(crate) fn take_from(&mut self, check: &mut Check) {
         self.add(&std::mem::take(&mut check.exercise));
         if let Subject::Vectors { address, .. } = check.subject
             && let Some(function) = function_at(address.0)

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use asheron_scenario::{Hex, State, StatePosition};
+use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
@@ -167,12 +168,14 @@ impl Serialize for Reading {
 }
 
 /// A value that is not the same, to the bit, on both sides.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Difference {
     /// A state's field, or a path in a vector's `out`.
     pub field: Cow<'static, str>,
+    #[schemars(with = "Value")]
     pub expected: Reading,
+    #[schemars(with = "Value")]
     pub actual: Reading,
     /// How far apart they are, for values that have a distance.
     pub distance: Option<f64>,

@@ -1,4 +1,4 @@
-//! A whole run: every input, on all cores.
+//! Every input of a run, each to its own kind of check, on all cores.
 
 use std::sync::{Arc, Mutex};
 
@@ -6,14 +6,12 @@ use asheron_physics::probe::Function;
 use asheron_physics::quirks::Quirks;
 use rayon::prelude::*;
 
-use super::capture::{check_capture, read_consoles};
+use super::capture::check_capture;
 use super::cell_searches::check_cell_searches;
-use super::outcome::Annex;
 use super::recording::check_recording;
 use super::traces::{Checked, Trace, check_build, check_trace};
 use super::vectors::check_vectors;
-use super::{Check, Counts, Evidence, Input, Ledger, Outcome, Tolerance};
-use crate::blame::{Blame, blame};
+use super::{Check, Evidence, Input, Ledger, Tolerance};
 use crate::read::openac::Console;
 use crate::read::{Contents, Library, Provenance, Source, TraceReader, open_input};
 use crate::record::name_of;
@@ -45,17 +43,13 @@ pub struct Options {
     pub(crate) console: Console,
 }
 
-/// Checks every input, calling `on_done` after each. One that fails does not stop the others.
-pub fn diff(
-    mut sources: Vec<Result<Source>>,
+/// Calls `on_done` after each input. One that fails does not stop the others.
+pub(crate) fn check_inputs(
+    sources: Vec<Result<Source>>,
     library: &Library,
     options: &Options,
     on_done: impl Fn() + Sync,
-) -> Outcome {
-    let options = &Options {
-        console: read_consoles(&mut sources),
-        ..options.clone()
-    };
+) -> (Vec<Input>, Vec<Error>) {
     let idle_builds = Mutex::new(Vec::new());
     let check = |source: Result<Source>| {
         let idle = || idle_builds.lock().unwrap().pop();
@@ -94,40 +88,7 @@ pub fn diff(
     }
     // A broken world or scenario is met once by each trace that uses it.
     errors.dedup();
-    let summary: Counts = inputs.iter().map(|input| input.summary).sum();
-    if summary.checked() == 0 && errors.is_empty() {
-        errors.push(Error::new(match summary.skipped {
-            0 if options.functions.is_empty() => "nothing was checked: a console log needs a capture beside it; `oracle ids` reads one alone",
-            0 => "nothing was checked: no input exercises that function",
-            _ => "nothing was checked: everything was skipped",
-        }));
-    }
-    let blame = match options.no_blame || summary.diverged == 0 {
-        true => Blame::default(),
-        false => blame(&mut inputs, options),
-    };
-    let mut annex = Annex::default();
-    for check in inputs.iter_mut().flat_map(|input| &mut input.checks) {
-        annex.functions.take_from(check);
-    }
-    Outcome {
-        annex,
-        summary,
-        causes: blame.causes,
-        unexplained: blame.unexplained,
-        suspects: blame.suspects,
-        inputs,
-        errors,
-        notes: options
-            .build
-            .iter()
-            .filter_map(|launcher| launcher.note())
-            .chain(options.console.notes.iter().cloned())
-            .collect(),
-        tolerance: (!options.exact).then_some(options.tolerance),
-        lockstep: !options.free_run,
-        layers: options.build.as_ref().and_then(|build| build.layers()),
-    }
+    (inputs, errors)
 }
 
 /// One input's results, as they come in.

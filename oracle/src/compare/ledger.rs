@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 
 use asheron_scenario::{Hex, State};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
@@ -13,7 +14,7 @@ use crate::read::{Case, Source};
 /// What a difference in the sequence of calls is filed under, as if it were a field.
 pub(crate) const CALLS: &str = "calls";
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Ledger {
     /// A hash of what was asked: the scenario with its world, or the vectors' `in`.
     pub fingerprint: String,
@@ -31,7 +32,7 @@ pub(crate) struct Ledger {
 }
 
 /// A frame that diverged.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Miss {
     pub frame: usize,
     /// By field, how far off it is. `None` where it is not finite.

@@ -1,8 +1,10 @@
 //! Holding traces, vectors and builds against what retail does, frame by frame.
 
+pub(crate) mod call_diff;
 mod calls;
 mod capture;
 mod cell_searches;
+mod check;
 mod evidence;
 mod exercise;
 mod fields;
@@ -11,7 +13,6 @@ mod identity;
 mod inputs;
 mod judge;
 mod ledger;
-mod outcome;
 mod playback;
 mod recording;
 mod rounding;
@@ -21,7 +22,8 @@ mod traces;
 mod vectors;
 
 pub use calls::CallDifference;
-pub(crate) use capture::one_record;
+pub(crate) use capture::{one_record, read_consoles};
+pub use check::{Check, Counts, Divergence, Input, Subject, Verdict};
 pub use evidence::Evidence;
 pub(crate) use evidence::Sample;
 pub(crate) use evidence::{Mark, Reel, Shot};
@@ -29,9 +31,9 @@ pub(crate) use exercise::Exercise;
 pub(crate) use fields::differences;
 pub use fields::{Difference, Field, Reading};
 pub(crate) use frame_set::FrameSet;
-pub use inputs::{Options, diff};
+pub use inputs::Options;
+pub(crate) use inputs::check_inputs;
 pub(crate) use ledger::{CALLS, Ledger};
-pub use outcome::{Check, Counts, Divergence, Drift, Input, Outcome, Subject, Verdict};
 pub(crate) use playback::{Judged, Playback};
 pub(crate) use rounding::{Nudge, TRIALS};
 pub use suspects::Suspect;

@@ -3,12 +3,13 @@
 use asheron_physics::probe::{Function, Switch, function_at};
 use asheron_physics::quirks::Quirk;
 use asheron_scenario::Hex;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Check, Subject};
 use crate::run::location;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Suspect {
     pub function: String,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::judge::Judge;
 use super::{Check, Evidence, Options, Subject};
-use crate::hunt::detect::examine;
+use crate::detect::examine;
 use crate::read::{Case, Header, Provenance, Record, TraceReader};
 use crate::run::{Build, Failure};
 use crate::{Error, Result};

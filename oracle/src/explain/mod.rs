@@ -1,6 +1,5 @@
 //! One frame as retail runs it. [`Explanation`] is the data, and [`write_text`] one view of it.
 
-pub(crate) mod call_diff;
 mod capture;
 mod changes;
 pub(crate) mod exhibit;
@@ -16,7 +15,7 @@ use serde_json::{Map, Value};
 use self::capture::Capture;
 pub use self::changes::Change;
 pub use self::hits::{Hit, Owner, Shape};
-pub use self::parting::{Decision, Parting};
+pub use self::parting::Parting;
 pub use self::text::write_text;
 use crate::Result;
 use crate::compare::{Divergence, Judged, Options, Playback};

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::{Explanation, Hit, Owner, Parting, Shape, Step};
 use crate::compare::{Divergence, Field};
 use crate::read::Provenance;
-use crate::report::values;
+use crate::values;
 
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();

@@ -3,14 +3,17 @@
 use std::path::PathBuf;
 
 use asheron_scenario::Hex;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Goal;
-use super::detect::{Kind, Symptom};
+use crate::detect::{Kind, Symptom};
 
 /// In the order in which findings are listed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Standing {
     /// The only one that fails a hunt.
@@ -35,7 +38,7 @@ impl Standing {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Finding {
     pub kind: Kind,
     pub standing: Standing,
@@ -82,7 +85,7 @@ impl Finding {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "format", rename = "hunt/1")]
 pub struct Report {
     /// What was under test, in words.
@@ -102,7 +105,7 @@ pub struct Report {
     pub findings: Vec<Finding>,
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Effort {
     /// Generated ones, the skipped among them.
     pub cases: u64,

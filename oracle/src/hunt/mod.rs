@@ -1,17 +1,14 @@
 //! Looking for the bugs that no scenario shows yet.
 //!
-//! Bytes become a case ([`generate`]), which is played and looked at ([`detect`]). What shows is
+//! Bytes become a case ([`generate`]), which is played and looked at by the detectors. What shows is
 //! shrunk, blamed and merged into findings. `oracle hunt` and the cargo-fuzz targets differ only in
 //! where the bytes come from.
 
 mod baseline;
-pub mod detect;
 mod findings;
 mod folder;
-#[doc(hidden)]
 pub mod fuzz;
 pub mod generate;
-pub mod ids;
 mod pool;
 mod saved;
 mod search;

@@ -5,15 +5,18 @@ use std::sync::Arc;
 use asheron_physics::probe::{self, Probe};
 use asheron_physics::quirks::Quirks;
 use asheron_scenario::{Stage, State};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::detect::{Kind, Symptom, examine, parting};
 use crate::compare::{Divergence, Options, Playback};
+use crate::detect::{Kind, Symptom, examine, parting};
 use crate::read::{Case, Provenance, Record};
 use crate::run::{Build, Failure, Launcher};
 
 /// What to look for. A crash or a NaN is always reported.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum, JsonSchema,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Goal {
     /// A mover that hangs in the air, or on a steep slope

@@ -10,11 +10,12 @@ use asheron_physics::quirks::{Quirk, Quirks};
 use serde_json::Value;
 
 use super::baseline::cause_of;
-use super::detect::Kind;
 use super::findings::{Finding, Standing};
 use super::tester::{Hit, Tester, Trial, Watch, states};
 use super::{Baseline, Budget, Folder, Goal, Quarry};
-use crate::compare::{Playback, diff};
+use crate::compare::Playback;
+use crate::detect::Kind;
+use crate::diff::diff;
 use crate::read::{Case, Library, Source};
 use crate::shrink::{Files, Shrinker, Sighting, save};
 use crate::{Error, Result};

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::cdb::{begins_recording, is_recording};
 use super::openac::{Capture, LogKind, is_capture};
 use super::{Line, Lines, Source, TraceReader, VectorReader};
-use crate::record::{begins_recording, is_recording};
 use crate::{Error, Result};
 
 /// The ending of a trace that is kept to show what a build got wrong. No build is held to one.

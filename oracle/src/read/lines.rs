@@ -34,6 +34,10 @@ impl Line {
         struct Tagged {
             format: Option<String>,
         }
+        if self.text == "[" || self.text.starts_with("[{") {
+            let cause = "this is a JSON list: write one object a line, with no brackets or commas";
+            return Err(Error::new(cause).at_line(self.number));
+        }
         Ok(self.parse::<Tagged>()?.format)
     }
 

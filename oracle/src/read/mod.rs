@@ -1,6 +1,7 @@
 //! From files to values: scenarios and their worlds, traces and function vectors.
 
 mod atlas;
+pub(crate) mod cdb;
 mod dat;
 mod inputs;
 mod library;

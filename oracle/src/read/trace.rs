@@ -5,7 +5,7 @@ use std::fmt;
 
 use asheron_scenario::State;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::de::{self, IgnoredAny, Unexpected, Visitor};
+use serde::de::{self, IgnoredAny, IntoDeserializer, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Line, Lines};
@@ -30,13 +30,21 @@ pub enum Provenance {
     Build,
 }
 
+impl Provenance {
+    /// C# writes an enum's name with a capital.
+    pub(super) fn in_any_case<'de, D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(input)?.to_ascii_lowercase();
+        Provenance::deserialize(name.into_deserializer())
+    }
+}
+
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Header {
     #[schemars(extend("const" = FORMAT))]
     format: String,
     /// The scenario's file name.
     pub scenario: String,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "Provenance::in_any_case")]
     pub source: Provenance,
     #[serde(skip_deserializing)]
     client: &'static str,

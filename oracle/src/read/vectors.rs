@@ -17,7 +17,7 @@ pub(crate) struct VectorHeader {
     format: String,
     pub function: String,
     pub address: Hex,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "Provenance::in_any_case")]
     pub source: Provenance,
 }
 

@@ -8,15 +8,13 @@
 
 use super::shape::{Flaw, Memory};
 use crate::Result;
-use crate::read::{Line, Lines, Source};
+use crate::read::Line;
+use crate::read::cdb::{MARK, starts_with_word};
 
-pub(super) const MARK: &str = "#oracle";
 pub(super) const END: &str = "#end";
 /// Changes whenever a record does.
 pub(super) const VERSION: u32 = 1;
 
-/// cdb's banner and its list of modules come to a few hundred lines.
-const MAX_PREAMBLE_BYTES: usize = 1 << 20;
 /// Far more than any record dumps.
 const MAX_RECORD_WORDS: usize = 1 << 16;
 /// How cdb says that it gave a command up, or why the client stopped.
@@ -136,11 +134,6 @@ fn word(text: &str) -> Option<u32> {
 }
 
 /// An echo of the script has a prompt or a command before the mark.
-fn starts_with_word(text: &str, mark: &str) -> bool {
-    let first = text.split_whitespace().next();
-    first.is_some_and(|first| first.eq_ignore_ascii_case(mark))
-}
-
 pub(super) enum Entry {
     Whole(Record),
     /// The line where a record begins that cannot be read to its end.
@@ -174,22 +167,6 @@ pub(super) fn read_entries(
         }
     }
     open.map_or(Ok(()), |record| take(Entry::Damaged(record.line)))
-}
-
-/// Whether a file is the log of a script from `oracle record`. Standard input is never looked at,
-/// since it can be read only once.
-pub fn is_recording(source: &Source) -> bool {
-    let begins = |text| begins_recording(&mut Lines::new(text));
-    *source != Source::Stdin && source.open().is_ok_and(begins)
-}
-
-/// The same, of lines that are still to be read afterwards.
-pub(crate) fn begins_recording(lines: &mut Lines) -> bool {
-    let is_json = lines.comes_within(1, |line| line.text.starts_with('{'));
-    !is_json
-        && lines.comes_within(MAX_PREAMBLE_BYTES, |line| {
-            starts_with_word(&line.text, MARK)
-        })
 }
 
 #[cfg(test)]

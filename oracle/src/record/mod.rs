@@ -19,8 +19,6 @@ mod ticks;
 
 pub(crate) use client::Client;
 pub use counters::{Counters, read_counters};
-pub(crate) use log::begins_recording;
-pub use log::is_recording;
 pub(crate) use recording::Recording;
 pub(crate) use replay::{Replay, name_of};
 pub(crate) use script::{Depth, Script};

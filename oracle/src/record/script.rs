@@ -9,10 +9,11 @@ use std::fmt;
 use clap::ValueEnum;
 
 use super::layouts::offset_of;
-use super::log::{END, MARK, Tag, VERSION};
+use super::log::{END, Tag, VERSION};
 use super::shape::{for_each, word_at};
 use super::structures::{CELL, FRAME, MOTION, OBJECT, VECTOR};
 use super::{Client, Signature};
+use crate::read::cdb::MARK;
 
 const UPDATE_OBJECT_INTERNAL: u32 = 0x0051_56B0;
 const VALIDATE_TRANSITION: u32 = 0x0050_AA70;

@@ -10,12 +10,12 @@ use super::model::{Build, CheckRow, Report};
 use super::rows::{Standings, rows};
 use super::saved::{SavedCheck, SavedDiff};
 use super::text::verdicts;
-use super::values::{actual_side, count, error_size, expected_side, quantity};
 use super::{cards, findings};
 use crate::Result;
 use crate::compare::{CALLS, Counts, Subject, Verdict};
 use crate::hunt::Standing;
 use crate::run::Layer;
+use crate::values::{actual_side, count, error_size, expected_side, quantity};
 
 const NAMES_SHOWN: usize = 6;
 

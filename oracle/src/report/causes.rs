@@ -7,9 +7,10 @@ use asheron_scenario::Hex;
 
 use super::divergence::describe;
 use super::text::{BOLD, DIM, RED};
-use super::values::{count, quantity};
 use crate::blame::{Cause, Confidence};
-use crate::compare::{Outcome, Suspect};
+use crate::compare::Suspect;
+use crate::diff::Outcome;
+use crate::values::{count, quantity};
 
 const WIDTH: usize = 110;
 const INDENT: &str = "    ";

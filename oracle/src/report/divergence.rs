@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use anstyle::Style;
 
 use super::text::{BOLD, DIM, RED, headline};
-use super::values::{self, actual_side, expected_side};
 use crate::compare::{CallDifference, Check, Difference, Divergence, Field, Input, Suspect};
 use crate::run::Call;
+use crate::values::{self, actual_side, expected_side};
 
 /// Wider tables put the two sides on lines of their own.
 const MAX_TABLE_WIDTH: usize = 118;

@@ -6,12 +6,12 @@ use serde::Deserialize;
 
 use super::cards::{as_argument, command, is_same};
 use super::model::Card;
-use super::values::count;
 use crate::blame::Confidence;
 use crate::compare::{Options, Playback, Suspect};
 use crate::explain::exhibit::{self, Exhibit};
 use crate::hunt::{Finding, Report, Standing};
 use crate::read::{Library, Source};
+use crate::values::count;
 
 /// Each is played again for its picture.
 const MAX_PICTURES: usize = 24;

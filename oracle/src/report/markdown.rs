@@ -4,8 +4,8 @@ use std::fmt::{self, Write};
 
 use super::gate::Changes;
 use super::model::{Build, Card, Report, Status};
-use super::values::count;
 use crate::compare::Verdict;
+use crate::values::count;
 
 /// GitHub refuses a comment of over 65,536 characters.
 const MAX_BYTES: usize = 60_000;

@@ -17,11 +17,11 @@ mod json;
 mod junit;
 mod markdown;
 mod model;
+mod result;
 mod rows;
 mod saved;
 mod symptoms;
 mod text;
-pub(crate) mod values;
 
 use std::path::Path;
 
@@ -34,12 +34,12 @@ pub(crate) use json::write_json;
 pub(crate) use junit::write_junit;
 pub(crate) use markdown::markdown;
 pub(crate) use model::Report;
+pub(crate) use result::DiffResult;
 pub(crate) use rows::SOURCE_URL;
 pub(crate) use saved::SavedDiff;
 pub use text::write_text;
 
 /// Reads a result, holds it against itself and renders it in every way, for the fuzz target.
-#[doc(hidden)]
 pub fn render_all(path: &Path) -> crate::Result<()> {
     let builds = into_builds(vec![Given::read(path)?])?;
     let report = Report::new(&builds, &Baselines::read(&[path.to_owned()])?, SOURCE_URL)?;

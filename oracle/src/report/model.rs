@@ -1,6 +1,7 @@
 //! A report, apart from how it is shown. Written as JSON, it is `report/1`.
 
 use asheron_scenario::Hex;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::gate::Changes;
@@ -8,7 +9,7 @@ use crate::blame::Confidence;
 use crate::compare::{Counts, Suspect, Verdict};
 use crate::explain::exhibit::Exhibit;
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(tag = "format", rename = "report/1")]
 pub(crate) struct Report {
     pub builds: Vec<Build>,
@@ -16,7 +17,7 @@ pub(crate) struct Report {
     pub functions: Vec<Row>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(crate) struct Build {
     pub name: String,
     /// `skipped` if nothing diverged, and not everything could be checked.
@@ -36,7 +37,7 @@ pub(crate) struct Build {
 }
 
 /// A cause, or a hunt's finding.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(crate) struct Card {
     /// The first suspect's function, or else the kind of finding.
     pub title: String,
@@ -61,7 +62,7 @@ pub(crate) struct Card {
 }
 
 /// A trace, a function's vectors, or a capture.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(crate) struct CheckRow {
     /// With the start of its fingerprint, where two different ones share a name.
     pub name: String,
@@ -76,7 +77,7 @@ pub(crate) struct CheckRow {
     pub call_diff: Vec<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(crate) struct Row {
     pub name: &'static str,
     pub address: Hex,
@@ -93,7 +94,7 @@ pub(crate) struct Row {
 }
 
 /// One function in one build.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(crate) struct Cell {
     pub status: Status,
     /// In the baseline, if it was another.
@@ -112,7 +113,7 @@ pub(crate) struct Cell {
 }
 
 /// Worst first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Status {
     Diverges,

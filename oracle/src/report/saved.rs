@@ -4,10 +4,11 @@ use asheron_scenario::Hex;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use super::DiffResult;
 use crate::blame::{Confidence, Example};
-use crate::compare::{Counts, Exercise, Ledger, Outcome, Subject, Suspect, Tolerance};
+use crate::compare::{Counts, Exercise, Ledger, Subject, Suspect, Tolerance};
+use crate::detect::Symptom;
 use crate::explain::exhibit::Exhibit;
-use crate::hunt::detect::Symptom;
 use crate::read::{Provenance, Source};
 use crate::{Error, Result, hunt};
 
@@ -93,8 +94,8 @@ impl SavedCheck {
 
 impl SavedDiff {
     /// As it would be read back, so that a report is the same whether or not it was saved first.
-    pub fn of(outcome: &Outcome) -> Result<Self> {
-        parse(&serde_json::to_string(outcome).map_err(Error::new)?)
+    pub fn of(result: &DiffResult) -> Result<Self> {
+        parse(&serde_json::to_string(result).map_err(Error::new)?)
     }
 
     /// Each with its input's name.

@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use super::text::{BOLD, DIM};
-use crate::compare::{Outcome, Subject};
+use crate::compare::Subject;
+use crate::diff::Outcome;
 
 /// A line for each, with those that retail does not share first.
 pub(super) fn write_symptoms(

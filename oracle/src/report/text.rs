@@ -7,8 +7,9 @@ use anstyle::{AnsiColor, Style};
 use indicatif::HumanCount;
 
 use super::divergence::write_divergence;
-use super::values::{self, actual_side, count, expected_side};
-use crate::compare::{Check, Counts, Divergence, Outcome, Subject};
+use crate::compare::{Check, Counts, Divergence, Subject};
+use crate::diff::Outcome;
+use crate::values::{self, actual_side, count, expected_side};
 
 pub(super) const BOLD: Style = Style::new().bold();
 pub(super) const DIM: Style = Style::new().dimmed();

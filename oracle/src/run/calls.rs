@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use asheron_physics::probe::{Function, function_at, functions};
 use asheron_scenario::Hex;
-use serde::ser::SerializeStruct;
-use serde::{Serialize, Serializer};
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::read::{Contents, ListedCall, Return, Source, open_input};
 use crate::{Error, Result};
@@ -14,8 +14,9 @@ use crate::{Error, Result};
 const MODEL_TRACE: &str = "scenarios/sticky-01.trace.jsonl.gz";
 
 /// A call of a retail function.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(into = "WrittenCall")]
+#[schemars(with = "WrittenCall")]
 pub struct Call {
     /// How many listed calls it is inside.
     pub depth: usize,
@@ -29,14 +30,23 @@ impl Call {
     }
 }
 
-impl Serialize for Call {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = serializer.serialize_struct("Call", 4)?;
-        fields.serialize_field("depth", &self.depth)?;
-        fields.serialize_field("function", self.function.name)?;
-        fields.serialize_field("address", &self.address())?;
-        fields.serialize_field("return", &self.result)?;
-        fields.end()
+#[derive(Serialize, JsonSchema)]
+#[serde(rename = "Call")]
+struct WrittenCall {
+    depth: usize,
+    function: &'static str,
+    address: Hex,
+    r#return: Return,
+}
+
+impl From<Call> for WrittenCall {
+    fn from(call: Call) -> Self {
+        WrittenCall {
+            depth: call.depth,
+            function: call.function.name,
+            address: call.address(),
+            r#return: call.result,
+        }
     }
 }
 

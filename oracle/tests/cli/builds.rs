@@ -5,8 +5,7 @@ use std::fs::File;
 use std::path::Path;
 use std::time::Duration;
 
-use asheron_oracle::read::Library;
-use asheron_oracle::run::Launcher;
+use asheron_oracle::internals::{Launcher, Library};
 use serde_json::json;
 
 use crate::support::*;

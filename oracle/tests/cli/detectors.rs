@@ -1,7 +1,6 @@
 //! The detectors as `diff` runs them, and `oracle ids`.
 
-use asheron_oracle::hunt::detect::{Kind, Move, examine, stalls};
-use asheron_oracle::read::{Case, Library};
+use asheron_oracle::internals::{Case, Kind, Library, Move, examine, stalls};
 use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_scenario::{Stage, State};
 use serde_json::{Value, json};

@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::Write;
 
-use asheron_oracle::read::{ListedCall, Record, Return};
+use asheron_oracle::internals::{ListedCall, Record, Return};
 use asheron_scenario::{Hex, Scenario, State, WorldFile};
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -53,6 +53,21 @@ fn however_a_file_was_saved_the_result_is_the_same() {
             trace.len() - 1
         );
     }
+}
+
+#[test]
+fn a_source_may_have_capitals_and_a_list_of_frames_is_named_as_such() {
+    let mut trace = build_trace("ledge-01");
+    trace[0]["source"] = "Build".into();
+    let sandbox = with_trace(&trace);
+    assert_eq!(
+        sandbox.diff(&["."], 0)["inputs"][0]["checks"][0]["actual"],
+        "build"
+    );
+    sandbox.write("t.trace.jsonl", format!("{:#}", json!(trace)));
+    sandbox
+        .oracle(&["diff", "."])
+        .expect(2, &["t.trace.jsonl:1", "one object a line"]);
 }
 
 #[test]

@@ -3,8 +3,7 @@
 use std::fs;
 use std::sync::LazyLock;
 
-use asheron_oracle::compare::Field;
-use asheron_oracle::read::{Case, Library, World};
+use asheron_oracle::internals::{Case, Field, Library, World};
 use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_scenario::{Frame, State};
 use serde_json::Value;

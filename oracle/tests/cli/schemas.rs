@@ -80,6 +80,56 @@ fn traces_and_vectors_fit_their_schemas() {
 }
 
 #[test]
+fn results_and_reports_fit_their_schemas() {
+    let sandbox = Sandbox::new();
+    let traced = sandbox.oracle(&["run", "kerb-01", "--quirk", "holtburger-no-step-up"]);
+    sandbox.write("t.trace.jsonl", traced.stdout);
+    sandbox.write(
+        "before.json",
+        sandbox.diff(&["t.trace.jsonl"], 1).to_string(),
+    );
+    let arguments = [
+        "t.trace.jsonl",
+        "absent",
+        "--baseline",
+        "before.json",
+        "--report",
+        "out",
+    ];
+    sandbox.write("result.json", sandbox.diff(&arguments, 2).to_string());
+    let hunt = [
+        "hunt",
+        "fsf",
+        "--quirk",
+        "acdream-no-fsf",
+        "--first",
+        "-o",
+        "out",
+    ];
+    sandbox.oracle(&hunt).expect(1, &[]);
+    for (format, file, number) in [
+        (
+            "result",
+            "result.json",
+            "/inputs/0/checks/0/divergence/earlier/checked",
+        ),
+        (
+            "report",
+            "out/report.json",
+            "/builds/0/causes/0/exhibit/key_frame",
+        ),
+        ("hunt", "out/hunt.json", "/findings/0/frame"),
+    ] {
+        let written: Value =
+            serde_json::from_reader(File::open(sandbox.path(file)).unwrap()).unwrap();
+        let schema = Validator::of(format);
+        schema.accepts([&written]);
+        schema.refuses(&written, number, "many".into());
+        schema.refuses(&written, "/format", "trace/1".into());
+    }
+}
+
+#[test]
 fn a_conversation_fits_the_protocols_schemas() {
     let requests = [
         json!({"hello": {"protocol": "oracle/1"}}),

@@ -11,8 +11,8 @@ use self::lessons::{AFTER_FLIGHT, FLIGHT, FLIGHT_FRAMES, Lesson};
 use crate::Result;
 use crate::compare::{Divergence, Field, Options, Playback};
 use crate::read::{Case, Library, Provenance, Record};
-use crate::report::values::reading;
 use crate::run::{Build, Failure, Launcher, Layer, LiveBuild};
+use crate::values::reading;
 
 const MEND_OR_DECLINE: &str = "mend the error, or answer `unsupported` to what your port cannot do";
 

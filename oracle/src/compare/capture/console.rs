@@ -18,7 +18,7 @@ const LANDBLOCK_CENTIMETRES: i32 = 19_200;
 const SLACK_CENTIMETRES: i32 = 2;
 
 /// Takes the console logs out of a run's inputs, and notes the ids that collide.
-pub(in crate::compare) fn read_consoles(sources: &mut Vec<Result<Source>>) -> Console {
+pub(crate) fn read_consoles(sources: &mut Vec<Result<Source>>) -> Console {
     let mut console = Console::take_from(sources);
     let collision = |(key, holders): (Hex, &[(Hex, u32)])| {
         let holders: Vec<_> = holders

@@ -10,7 +10,7 @@ mod wedges;
 
 use indicatif::HumanCount;
 
-pub(super) use self::console::read_consoles;
+pub(crate) use self::console::read_consoles;
 use self::ladder::Ladder;
 pub(crate) use self::one_record::one_record;
 use self::replay::Replayer;

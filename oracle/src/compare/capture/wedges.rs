@@ -5,7 +5,7 @@ use asheron_scenario::State;
 
 use super::MOST_REMARKS;
 use crate::compare::Check;
-use crate::hunt::detect::{Kind, Move, Symptom, hangs, stalls};
+use crate::detect::{Kind, Move, Symptom, hangs, stalls};
 use crate::read::openac::Call;
 use crate::run::captured::states;
 

@@ -2,7 +2,7 @@
 
 use super::mismatch::Mismatch;
 use super::{Judge, Seen, Turn};
-use crate::explain::call_diff;
+use crate::compare::call_diff;
 use crate::read::Provenance;
 
 impl Judge<'_> {

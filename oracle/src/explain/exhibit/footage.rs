@@ -11,12 +11,12 @@ use asheron_scenario::{Frame, Hex, Snapshot, Sphere, Stage, State};
 use super::scenery::{Space, mover_spheres, point, rotation};
 use super::stand_in::StandIn;
 use super::{Moment, Stance};
+use crate::compare::call_diff::story;
 use crate::compare::{Difference, Field, Mark, Options, Reel, Shot, differences};
-use crate::explain::call_diff::story;
 use crate::explain::fold::is_bookkeeping;
 use crate::read::{Provenance, Return};
-use crate::report::values;
 use crate::run::{Call, recorded_calls};
+use crate::values;
 
 pub(super) const MAX_FRAMES: usize = 120;
 /// How many frames are shown before the sides part, and at least after the key frame.

@@ -9,14 +9,16 @@ use std::ops::Range;
 
 use asheron_scenario::{CylSphere, Sphere};
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::footage::Footage;
 use self::stand_in::StandIn;
 use crate::Result;
 use crate::blame::Cause;
-use crate::compare::{Input, Mark, Options, Outcome, Playback, Reel, Suspect};
-use crate::hunt::detect::{Kind, Symptom, examine};
+use crate::compare::{Input, Mark, Options, Playback, Reel, Suspect};
+use crate::detect::{Kind, Symptom, examine};
+use crate::diff::Outcome;
 use crate::read::Provenance;
 use crate::run::PhysicsBuild;
 
@@ -27,7 +29,7 @@ const MAX_EXHIBITS: usize = 24;
 type Point = [f32; 3];
 
 /// Some frames of one scenario, on both sides.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Exhibit {
     /// Its place among the result's causes.
     pub cause: usize,
@@ -59,7 +61,7 @@ pub(crate) struct Exhibit {
 }
 
 /// What the mover can run into: the terrain, a room, a building or an object.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Body {
     pub name: String,
@@ -72,7 +74,7 @@ pub(crate) struct Body {
 }
 
 /// The end of one frame.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Moment {
     pub diverged: bool,
     /// `None` where a side has no position that can be drawn.
@@ -84,7 +86,7 @@ pub(crate) struct Moment {
 }
 
 /// The mover, on one side.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Stance {
     pub origin: Point,
     /// Of its spheres.
@@ -95,7 +97,7 @@ pub(crate) struct Stance {
     pub flags: String,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct SmallCase {
     /// What it holds, and what says that it shows the cause.
     pub summary: String,

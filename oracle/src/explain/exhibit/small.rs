@@ -9,8 +9,8 @@ use super::SmallCase;
 use super::stand_in::StandIn;
 use crate::compare::{Field, Options, Reel, differences};
 use crate::read::Case;
-use crate::report::values::count;
 use crate::shrink::{Shrinker, Sighting, Size};
+use crate::values::count;
 
 const MAX_TRIALS: usize = 200;
 const MAX_BYTES: usize = 48 << 10;

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::{Change, Kind};
 use crate::compare::{CALLS, FrameSet, Ledger};
 use crate::report::saved::SavedCheck;
-use crate::report::values::count;
+use crate::values::count;
 
 /// An error has changed if it moved by more than this share of itself, and, unless every bit counts,
 /// by more than a float step at the far side of a landblock.

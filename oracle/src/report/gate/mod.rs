@@ -5,6 +5,7 @@ mod words;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::builds::Results;
@@ -15,7 +16,7 @@ use crate::read::Library;
 use crate::{Error, Result};
 
 /// How a build differs from its baseline.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub(crate) struct Changes {
     pub headline: String,
     /// How many checks both have.
@@ -29,7 +30,7 @@ pub(crate) struct Changes {
     pub unmatched: BTreeSet<usize>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub(crate) struct Change {
     pub kind: Kind,
     pub is_worse: bool,
@@ -44,7 +45,7 @@ pub(crate) struct Change {
     pub check: Option<usize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Kind {
     NewDivergence,

@@ -3,7 +3,7 @@
 use super::{Change, Changes, Kind};
 use crate::compare::{FrameSet, Subject};
 use crate::report::saved::SavedCheck;
-use crate::report::values::{count, error_size};
+use crate::values::{count, error_size};
 
 const NAMES_SHOWN: usize = 8;
 const RUNS_SHOWN: usize = 6;

@@ -2,8 +2,7 @@ use std::collections::BTreeSet;
 use std::fs::{self, DirEntry};
 use std::io;
 
-use asheron_oracle::read::{Library, Source};
-use asheron_oracle::record::read_counters;
+use asheron_oracle::internals::{Library, Source, read_counters};
 use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_scenario::Hex;
 use serde_json::{Value, json};

@@ -1,23 +1,20 @@
-//! What a comparison found. Written as JSON, it is `result/1`.
+//! What the comparison of one input found.
 
 use std::iter::Sum;
 use std::ops::AddAssign;
 
 use asheron_scenario::{Frame, Hex, State};
-use serde::ser::SerializeStruct;
-use serde::{Deserialize, Serialize, Serializer};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::{CallDifference, Difference, Evidence, Exercise, Ledger, Suspect, Tolerance};
+use super::{CallDifference, Difference, Evidence, Exercise, Ledger, Suspect};
 use crate::Error;
-use crate::blame::Cause;
-use crate::explain::exhibit::Exhibit;
-use crate::hunt::detect::Symptom;
+use crate::detect::Symptom;
 use crate::read::Provenance;
-use crate::report::Changes;
-use crate::run::Layer;
 
 /// Frames or vector calls, by verdict.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(into = "WrittenCounts")]
 #[non_exhaustive]
 pub struct Counts {
     pub exact: usize,
@@ -57,20 +54,33 @@ impl Sum for Counts {
     }
 }
 
-impl Serialize for Counts {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = serializer.serialize_struct("Counts", 6)?;
-        fields.serialize_field("checked", &self.checked())?;
-        fields.serialize_field("exact", &self.exact)?;
-        fields.serialize_field("close", &self.close)?;
-        fields.serialize_field("rounding", &self.rounding)?;
-        fields.serialize_field("diverged", &self.diverged)?;
-        fields.serialize_field("skipped", &self.skipped)?;
-        fields.end()
+/// Frames, vector calls or records, by verdict.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename = "Counts")]
+struct WrittenCounts {
+    /// The sum of the next four.
+    checked: usize,
+    exact: usize,
+    close: usize,
+    rounding: usize,
+    diverged: usize,
+    skipped: usize,
+}
+
+impl From<Counts> for WrittenCounts {
+    fn from(counts: Counts) -> Self {
+        WrittenCounts {
+            checked: counts.checked(),
+            exact: counts.exact,
+            close: counts.close,
+            rounding: counts.rounding,
+            diverged: counts.diverged,
+            skipped: counts.skipped,
+        }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     Conforms,
@@ -79,47 +89,8 @@ pub enum Verdict {
     Skipped,
 }
 
-/// All that one run of `diff` found.
-#[derive(Serialize)]
-#[serde(tag = "format", rename = "result/1")]
-#[non_exhaustive]
-pub struct Outcome {
-    pub summary: Counts,
-    pub inputs: Vec<Input>,
-    /// In the order in which to fix them.
-    pub causes: Vec<Cause>,
-    /// The diverged frames and vector calls that none of them accounts for.
-    pub unexplained: usize,
-    /// Over all inputs, the likeliest first.
-    pub suspects: Vec<Suspect>,
-    /// Every error, of the inputs and of the run as a whole.
-    pub errors: Vec<Error>,
-    pub notes: Vec<String>,
-    /// `None` where every bit had to agree.
-    pub tolerance: Option<Tolerance>,
-    pub lockstep: bool,
-    /// Those that the build declared as its own. The others were not exercised.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub layers: Option<Vec<Layer>>,
-    #[serde(flatten)]
-    pub(crate) annex: Annex,
-}
-
-/// What a result holds so that a report can be made of it alone.
-#[derive(Default, Serialize)]
-pub(crate) struct Annex {
-    /// The command that was judged, if one was.
-    pub build: Option<String>,
-    /// The run's options that `explain` and `shrink` need to see the same.
-    pub options: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub baseline: Option<Changes>,
-    pub functions: Exercise,
-    pub exhibits: Vec<Exhibit>,
-}
-
 /// One file.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Input {
     /// Its path.
@@ -172,7 +143,7 @@ impl Input {
 }
 
 /// What a check is about.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(
     untagged,
     expecting = "a check has a \"scenario\", a \"function\" or a \"capture\""
@@ -212,7 +183,7 @@ impl Subject {
 }
 
 /// One trace, or one function's vectors.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Check {
     #[serde(flatten)]
@@ -287,7 +258,7 @@ impl Check {
 }
 
 /// A frame or vector call that diverged.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Divergence {
     /// From 0; for vectors, the index of the call.
@@ -303,7 +274,7 @@ pub struct Divergence {
 }
 
 /// How far apart the two origins grow, in metres.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Drift {
     pub largest: f64,

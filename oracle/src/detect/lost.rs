@@ -8,7 +8,7 @@ use asheron_scenario::{Hex, Object, State};
 use super::motion::{DEPARTED, offset};
 use super::replay::Replay;
 use super::{Kind, Symptom};
-use crate::hunt::ids::{self, Scheme};
+use crate::ids::{self, Scheme};
 use crate::read::Case;
 
 /// In metres.

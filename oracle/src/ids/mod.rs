@@ -11,7 +11,7 @@ use asheron_physics::State;
 use asheron_scenario::{Hex, Object, Setup, WorldFile};
 
 pub use inputs::read_groups;
-pub use scheme::{Collision, Holder, Key, Pieces, Scheme};
+pub use scheme::{Holder, Key, Pieces, Scheme};
 
 use crate::read::Case;
 
@@ -67,6 +67,6 @@ fn entries<'a>(world: &WorldFile, objects: impl Iterator<Item = &'a Object>) -> 
     objects.map(entry).collect()
 }
 
-pub(super) fn setups_by_id(world: &WorldFile) -> HashMap<Hex, &Setup> {
+pub(crate) fn setups_by_id(world: &WorldFile) -> HashMap<Hex, &Setup> {
     world.setups.iter().map(|setup| (setup.id, setup)).collect()
 }

@@ -21,7 +21,7 @@ pub(crate) fn unified(retail: &[Call], other: &[Call]) -> Vec<String> {
 
 /// The calls that tell a frame's story, with what the other side does otherwise. `is_telling`
 /// calls are kept with their callers, unless the two sides differ only in the rest.
-pub(super) fn story(
+pub(crate) fn story(
     retail: &[Call],
     other: Option<&[Call]>,
     is_telling: &dyn Fn(&Call) -> bool,
