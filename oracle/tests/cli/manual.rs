@@ -13,18 +13,20 @@ use crate::dat::with_dat;
 use crate::support::*;
 use crate::synthetic;
 
-/// `.ci/run`, `.ci/install` and the nightly workflow run these.
+/// `.ci/run`, `.ci/install` and the nightly workflow run these, but for the last.
 const RUN_ELSEWHERE: [&str; 6] = [
     "cargo test",
     "cargo run --release",
     "cargo install",
     "cargo fuzz",
     "make ",
-    "cdb ",
+    "gh pr",
 ];
 
 /// What a test has no time or no game files for, and what stands in for it.
-const STAND_INS: [(&str, &str); 4] = [
+const STAND_INS: [(&str, &str); 6] = [
+    ("diff --live 'myport", "diff kerb.scenario.json --live 'myport"),
+    ("diff --build", "diff kerb.scenario.json --build"),
     ("--time 8h", "--cases 8"),
     ("0xA9B40170", "0x93EB0100 --cases 2"),
     ("A9B4", "E0D6"),
@@ -75,6 +77,7 @@ fn porters_folder() -> Sandbox {
         .write("before.jsonl", capture(bug))
         .write("after.jsonl", capture(Quirks::NONE))
         .write("console.log", synthetic::console(kerb))
+        .write("fuzz/artifacts/fsf_wedge/crash-da39", [])
         .write("door.world.json", r#"{"objects": []}"#)
         .write("bin/myport", MYPORT);
     fs::set_permissions(folder.path("bin/myport"), PermissionsExt::from_mode(0o755)).unwrap();
