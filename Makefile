@@ -23,7 +23,8 @@ bench:
 bench-oracle:
 	cargo bench -p asheron-oracle --bench '*'
 
-# Blame on builds with real source edits. MUTANTS may be odd (for tuning), even (for scoring), holes or numbers.
+# Blame on builds with real source edits. MUTANTS may be odd (for tuning), even (for scoring), holes or numbers,
+# or `port FOLDER` for the traces of a real port.
 blame-score:
 	cargo build --release -p asheron-oracle --bin oracle
 	cargo run --release -p asheron-oracle --example score_blame -- $(MUTANTS)

@@ -31,7 +31,8 @@
 //! instead. The game's side comes in through [`Animation`], [`Weenie`] and [`Reports`].
 //!
 //! Lengths are in metres, with Z up, and headings in degrees clockwise from +Y. With default
-//! features there is no I/O and no global state, so worlds on different threads never meet.
+//! features there is no I/O and no global state, so worlds on different threads never meet. The
+//! features `probe` and `quirks` serve the oracle, and what they add may change in any release.
 
 #![warn(missing_docs)]
 // A sweep can pass through NaN and recover, as when a step down meets a sphere with the head alone.
@@ -48,8 +49,10 @@ mod math;
 mod motion;
 mod object;
 #[cfg(feature = "probe")]
+#[doc(hidden)]
 pub mod probe;
 #[cfg(feature = "quirks")]
+#[doc(hidden)]
 pub mod quirks;
 mod scene;
 mod shapes;

@@ -25,7 +25,10 @@ const RUN_ELSEWHERE: [&str; 6] = [
 
 /// What a test has no time or no game files for, and what stands in for it.
 const STAND_INS: [(&str, &str); 6] = [
-    ("diff --live 'myport", "diff kerb.scenario.json --live 'myport"),
+    (
+        "diff --live 'myport",
+        "diff kerb.scenario.json --live 'myport",
+    ),
     ("diff --build", "diff kerb.scenario.json --build"),
     ("--time 8h", "--cases 8"),
     ("0xA9B40170", "0x93EB0100 --cases 2"),
@@ -36,7 +39,7 @@ const STAND_INS: [(&str, &str); 6] = [
 const MYPORT: &str = r#"#!/bin/sh
 bugs=holtburger-no-step-up,acdream-no-fsf
 case $1 in
-    serve) exec oracle serve --no-calls --quirk $bugs --dat ac ;;
+    serve) exec oracle serve --no-calls --quirk $bugs --dat "${0%/bin/*}/ac" ;;
     trace) exec oracle run "$2" --quirk $bugs ;;
 esac
 exit 2
@@ -69,11 +72,15 @@ fn porters_folder() -> Sandbox {
     let (kerb, stairs) = (core_case("kerb-01"), synthetic::case("dat-objects"));
     let trace = states_trace(kerb, &play(kerb, bug));
     let capture = |quirks| synthetic::text(&synthetic::records(&stairs, quirks)[..40]);
+    let crowd = synthetic::records(
+        &synthetic::case("crowd-jump-04"),
+        Quirk::AcdreamNoFsf.into(),
+    );
     folder
         .write("out/kerb-01.trace.jsonl", &trace)
         .write("traces/kerb-01.trace.jsonl", &trace)
         .write("kerb.scenario.json", scenario("kerb-01").to_string())
-        .write("resolve.jsonl", capture(bug))
+        .write("resolve.jsonl", capture(bug) + &synthetic::text(&crowd))
         .write("before.jsonl", capture(bug))
         .write("after.jsonl", capture(Quirks::NONE))
         .write("console.log", synthetic::console(kerb))

@@ -93,6 +93,7 @@ fn results_and_reports_fit_their_schemas() {
         "absent",
         "--baseline",
         "before.json",
+        "--partial",
         "--report",
         "out",
     ];
