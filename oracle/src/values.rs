@@ -1,8 +1,8 @@
 //! Values as a person wants to read them.
 
-use asheron_scenario::Hex;
+use asheron_scenario::{Hex, State};
 
-use crate::compare::{Difference, Reading};
+use crate::compare::{Difference, Field, Reading};
 use crate::read::Provenance;
 
 const TRANSIENT_FLAGS: [&str; 9] = [
@@ -16,6 +16,21 @@ const TRANSIENT_FLAGS: [&str; 9] = [
     "ACTIVE",
     "CHECK_ETHEREAL",
 ];
+
+/// Where a mover is and what it is doing, on one line.
+pub(crate) fn state(state: &State) -> String {
+    let shown = [
+        ("cell ", Field::Cell),
+        ("origin ", Field::Origin),
+        ("velocity ", Field::Velocity),
+        ("", Field::TransientState),
+    ];
+    let show = |(label, field): (&str, Field)| {
+        Some(label.to_owned() + &reading(&field.read(state)?, false))
+    };
+    let parts: Vec<_> = shown.into_iter().filter_map(show).collect();
+    parts.join(", ")
+}
 
 /// The heading of the side that a verdict rests on.
 pub(super) fn expected_side(source: Provenance) -> &'static str {

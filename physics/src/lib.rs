@@ -70,4 +70,5 @@ pub use object::{PlaceFlags, Report, State, Transient, Weenie, WeenieFlags};
 pub use scene::{Handle, Limit};
 
 /// Whether the `probe` feature is on, which any package of a build can cause.
+#[doc(hidden)]
 pub const HAS_PROBES: bool = cfg!(feature = "probe");

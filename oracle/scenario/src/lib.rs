@@ -17,7 +17,9 @@ pub use scenario::{
     ConstrainTo, Frame, InterpolateTo, Mover, Scenario, ScenarioFormat, SetPosition, WorldSource,
 };
 pub use stage::{Record, Refusal, Stage, StageError};
-pub use state::{Real, State, StatePosition, narrow};
+#[doc(hidden)]
+pub use state::{Real, narrow};
+pub use state::{State, StatePosition};
 pub use value::{CylSphere, Hex, Pose, Position, Sphere};
 pub use world::{
     Building, BuildingPortal, Cell, CellPortal, GfxObj, Landblock, Node, Object, Part, Polygon,

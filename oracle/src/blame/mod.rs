@@ -12,6 +12,7 @@ mod ranking;
 mod slips;
 mod study;
 mod survey;
+mod ties;
 mod trial;
 mod weigh;
 mod world;
@@ -66,10 +67,19 @@ pub fn blame_frame(input: &Input, scenario: &str, frame: usize, options: &Option
 }
 
 fn explain(mut study: Study<'_>) -> Vec<Cause> {
+    let tie = ties::suspect(&study, &study.unexplained());
     let mut findings = known::find_quirks(&mut study);
+    if let (Some(tie), [only]) = (tie, &mut findings[..]) {
+        ties::weigh_in(tie, only);
+    }
     let open = study.unexplained();
     if !open.is_empty() {
-        findings.extend(find_unknown(&study, open));
+        for mut finding in find_unknown(&study, open) {
+            if let Some(tie) = ties::suspect(&study, &finding.frames) {
+                ties::weigh_in(tie, &mut finding);
+            }
+            findings.push(finding);
+        }
     }
     let describe = |finding| Cause::new(&study, finding);
     let mut causes: Vec<Cause> = findings.into_iter().filter_map(describe).collect();

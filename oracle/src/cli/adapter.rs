@@ -6,8 +6,8 @@ use std::time::Duration;
 use anstyle::{AnsiColor, Style};
 use asheron_scenario::Hex;
 
-use super::diff::seconds;
 use super::geometry::GeometryArgs;
+use super::judging::seconds;
 use super::world::cell_or_landblock;
 use super::{Format, Status, end_builds_on_interrupt, print, print_json, print_note};
 use crate::adapter::cells::compare_cells;

@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 
-use super::diff::seconds;
+use super::judging::seconds;
 use super::{Format, Status, end_builds_on_interrupt, print, print_json, print_note};
 use crate::audit::{Audit, Finding, Row, audit};
 use crate::run::Launcher;

@@ -2,19 +2,18 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use asheron_physics::quirks::Quirk;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::geometry::GeometryArgs;
+use super::judging::Judging;
 use super::report::{ReportFormat, Reporting};
-use super::{Status, end_builds_on_interrupt, print, print_error};
-use crate::compare::{Options, Tolerance};
+use super::{Status, print, print_error};
+use crate::compare::Options;
 use crate::diff::diff;
 use crate::explain::exhibit;
-use crate::read::{Library, find_inputs};
+use crate::read::find_inputs;
 use crate::report::{Baselines, DiffResult, Report, Results, SavedDiff};
 use crate::report::{write_changes, write_json, write_text};
-use crate::run::{Launcher, find_functions};
+use crate::run::find_functions;
 use crate::{Error, Result};
 
 /// Work that is over sooner than this shows no progress bar.
@@ -36,36 +35,15 @@ pub struct Args {
     /// Traces, vectors, captures, logs or folders of them, or - for standard input [default: the bundled corpus]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Judge this command, which gets a scenario's path for {} and prints a trace
-    #[arg(long, value_name = "'CMD {}'")]
-    build: Option<String>,
-    /// Judge this command, which speaks the protocol on standard input and output
-    #[arg(long, value_name = "CMD", conflicts_with = "build")]
-    live: Option<String>,
-    /// Seek a trace's scenario here, before beside the trace and in the bundled corpus
-    #[arg(long, value_name = "DIR")]
-    scenarios: Vec<PathBuf>,
     /// Only the frames that call this function, and its vectors
     #[arg(long, value_name = "NAME|ADDRESS")]
     function: Vec<String>,
-    /// Fail on any difference, down to the last bit
-    #[arg(long)]
-    exact: bool,
     /// Never restart from the other side's state, to show how far the error grows
     #[arg(long)]
     free_run: bool,
     /// Give only the verdicts, without the experiments that find their causes
     #[arg(long)]
     no_blame: bool,
-    /// Compare with `physics` as changed by this known bug, which your port keeps on purpose
-    #[arg(long, value_name = "QUIRK", value_parser = super::quirks::parse, value_delimiter = ',')]
-    allow: Vec<Quirk>,
-    /// What counts as close [default: position=5e-4,velocity=2e-4,direction=5e-4,time=1e-5,value=1e-4]
-    #[arg(long, value_name = "KIND=AMOUNT,...", conflicts_with = "exact")]
-    tolerance: Option<Tolerance>,
-    /// The longest that a build may take over one frame, or to start
-    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
-    timeout: Duration,
     /// How many inputs, and so builds, run at once [default: one for each core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -80,13 +58,7 @@ pub struct Args {
     #[command(flatten)]
     reporting: Reporting,
     #[command(flatten)]
-    geometry: GeometryArgs,
-}
-
-pub(super) fn seconds(text: &str) -> Result<Duration, String> {
-    let seconds = text.parse().ok().filter(|&seconds: &f64| seconds > 0.0);
-    let duration = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    duration.ok_or_else(|| "expected a number of seconds above 0".to_owned())
+    judging: Judging,
 }
 
 impl Args {
@@ -135,23 +107,6 @@ impl Args {
         }
     }
 
-    /// The options that were given and that `explain` and `shrink` take too.
-    fn shared_options(&self) -> Vec<String> {
-        let allowed: Vec<_> = self.allow.iter().map(|quirk| quirk.name()).collect();
-        let single = [
-            ("--build", self.build.clone()),
-            ("--live", self.live.clone()),
-            ("--allow", (!allowed.is_empty()).then(|| allowed.join(","))),
-            ("--tolerance", self.tolerance.map(|it| it.to_string())),
-        ];
-        let single = (single.into_iter()).filter_map(|(name, value)| Some((name, value?)));
-        let folders = self.scenarios.iter().map(|path| ("--scenarios", path));
-        let paths = folders.chain(self.geometry.given());
-        let paths = paths.map(|(name, path)| (name, path.display().to_string()));
-        let words = (single.chain(paths)).flat_map(|(name, value)| [name.to_owned(), value]);
-        words.chain(self.exact.then(|| "--exact".into())).collect()
-    }
-
     fn print_errors(&self, errors: &[Error]) {
         let shown = if self.all {
             errors.len()
@@ -172,36 +127,17 @@ impl Args {
         for name in &self.function {
             functions.extend(find_functions(name)?);
         }
-        let build = match (&self.build, &self.live) {
-            (Some(line), _) => Some(Launcher::command(line, self.timeout)?),
-            (_, Some(line)) => Some(Launcher::live(line, self.timeout)?),
-            _ => None,
-        };
-        let tolerance = self.tolerance.unwrap_or_default();
         Ok(Options {
-            exact: self.exact,
             free_run: self.free_run,
             no_blame: self.no_blame,
-            allowed: self.allow.iter().copied().collect(),
-            tolerance,
             functions,
-            build,
             for_report: self.format == ReportFormat::Json || self.needs_a_report(),
-            ..Options::default()
+            ..self.judging.options()?
         })
     }
 
     fn compare(&self, options: &Options) -> Result<DiffResult> {
-        // A misspelt folder would otherwise fall back on the bundled scenarios of the same names.
-        if let Some(folder) = self.scenarios.iter().find(|folder| !folder.is_dir()) {
-            return Err(
-                Error::new("--scenarios needs a folder that exists").in_file(folder.display())
-            );
-        }
-        if options.build.is_some() {
-            end_builds_on_interrupt()?;
-        }
-        let library = Library::new(self.scenarios.clone()).with_atlas(self.geometry.atlas()?);
+        let library = self.judging.library()?;
         let sources = find_inputs(&self.paths, options.build.is_some());
 
         let style = ProgressStyle::with_template("{bar:40} {pos}/{len} files, {eta} left")
@@ -228,8 +164,8 @@ impl Args {
         };
         Ok(DiffResult {
             outcome,
-            build: self.build.clone().or(self.live.clone()),
-            options: self.shared_options(),
+            build: self.judging.command().cloned(),
+            options: self.judging.words(),
             baseline: None,
             exhibits,
         })

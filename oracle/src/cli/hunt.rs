@@ -10,8 +10,8 @@ use asheron_scenario::Hex;
 use clap::ValueEnum;
 use indicatif::{HumanCount, ProgressBar};
 
-use super::diff::seconds;
 use super::geometry::GeometryArgs;
+use super::judging::seconds;
 use super::quirks::QuirkFlag;
 use super::world::{cell_or_landblock, region};
 use super::{Format, Status, print, print_json, print_note};

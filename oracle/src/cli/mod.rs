@@ -12,6 +12,7 @@ mod geometry;
 mod hunt;
 mod ids;
 mod import;
+mod judging;
 mod one_frame;
 mod quirks;
 mod record;

@@ -1,16 +1,12 @@
 //! What `shrink` and `explain` share: the flags that pick one frame of one trace or build.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
-use asheron_physics::quirks::Quirk;
-
-use super::diff::seconds;
-use super::geometry::GeometryArgs;
-use super::{end_builds_on_interrupt, print_note};
-use crate::compare::{Judged, Options, Playback, Tolerance, one_record};
+use super::judging::Judging;
+use super::print_note;
+use crate::compare::{Judged, Options, Playback, one_record};
 use crate::read::{Contents, Library, Source, open_input};
-use crate::run::{Build, Launcher};
+use crate::run::Build;
 use crate::{Error, Result};
 
 #[derive(clap::Args)]
@@ -24,48 +20,13 @@ pub(super) struct OneFrame {
     /// In a file of several traces, that of this scenario [default: the first that diverges]
     #[arg(long, value_name = "NAME")]
     scenario: Option<String>,
-    /// Play the scenario in this command, which gets its path for {} and prints a trace
-    #[arg(long, value_name = "'CMD {}'")]
-    build: Option<String>,
-    /// Play the scenario in this command, which speaks the protocol
-    #[arg(long, value_name = "CMD", conflicts_with = "build")]
-    live: Option<String>,
-    /// Seek the trace's scenario here, before beside the trace and in the bundled corpus
-    #[arg(long, value_name = "DIR")]
-    scenarios: Vec<PathBuf>,
-    /// Any difference diverges, down to the last bit
-    #[arg(long)]
-    exact: bool,
-    /// Compare with `physics` as changed by this known bug, which your port keeps on purpose
-    #[arg(long, value_name = "QUIRK", value_parser = super::quirks::parse, value_delimiter = ',')]
-    allow: Vec<Quirk>,
-    /// What counts as close, as for `oracle diff`
-    #[arg(long, value_name = "KIND=AMOUNT,...", conflicts_with = "exact")]
-    tolerance: Option<Tolerance>,
-    /// The longest that a build may take over one frame, or to start
-    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
-    timeout: Duration,
     #[command(flatten)]
-    geometry: GeometryArgs,
+    judging: Judging,
 }
 
 impl OneFrame {
     pub fn options(&self) -> Result<Options> {
-        let build = match (&self.build, &self.live) {
-            (Some(line), _) => Some(Launcher::command(line, self.timeout)?),
-            (_, Some(line)) => Some(Launcher::live(line, self.timeout)?),
-            _ => None,
-        };
-        if build.is_some() {
-            end_builds_on_interrupt()?;
-        }
-        Ok(Options {
-            exact: self.exact,
-            allowed: self.allow.iter().copied().collect(),
-            tolerance: self.tolerance.unwrap_or_default(),
-            build,
-            ..Options::default()
-        })
+        self.judging.options()
     }
 
     /// The chosen trace, with the frame that was asked for or else the first that diverges, if any.
@@ -74,7 +35,7 @@ impl OneFrame {
         options: &Options,
         mut build: Option<&mut dyn Build>,
     ) -> Result<(Playback, Option<Judged>)> {
-        let library = Library::new(self.scenarios.clone()).with_atlas(self.geometry.atlas()?);
+        let library = self.judging.library()?;
         let source = self.source(&library)?;
         if source != Source::Stdin
             && let Ok(Contents::Capture(capture)) = open_input(&source)
@@ -120,10 +81,6 @@ impl OneFrame {
     }
 
     fn source(&self, library: &Library) -> Result<Source> {
-        if let Some(folder) = self.scenarios.iter().find(|folder| !folder.is_dir()) {
-            let cause = "--scenarios needs a folder that exists";
-            return Err(Error::new(cause).in_file(folder.display()));
-        }
         if self.path.is_dir() {
             let cause = "is a folder; give one of its traces, which `oracle diff` lists";
             return Err(Error::new(cause).in_file(self.path.display()));

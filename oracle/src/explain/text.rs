@@ -3,13 +3,13 @@
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use asheron_scenario::{Hex, State};
+use asheron_scenario::Hex;
 use serde_json::Value;
 
 use super::{Explanation, Hit, Owner, Parting, Shape, Step};
-use crate::compare::{Divergence, Field};
+use crate::compare::Divergence;
 use crate::read::Provenance;
-use crate::values;
+use crate::values::{self, state};
 
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
@@ -70,20 +70,6 @@ fn count(steps: &[Step]) -> usize {
 
 fn entry(out: &mut dyn Write, label: &str, text: &str) -> io::Result<()> {
     writeln!(out, "  {BOLD}{label:<8}{BOLD:#} {text}")
-}
-
-fn state(state: &State) -> String {
-    let shown = [
-        ("cell ", Field::Cell),
-        ("origin ", Field::Origin),
-        ("velocity ", Field::Velocity),
-        ("", Field::TransientState),
-    ];
-    let show = |(label, field): (&str, Field)| {
-        Some(label.to_owned() + &values::reading(&field.read(state)?, false))
-    };
-    let parts: Vec<_> = shown.into_iter().filter_map(show).collect();
-    parts.join(", ")
 }
 
 fn write_differences(

@@ -33,6 +33,10 @@ impl Baseline {
                 let quirks = overall.filter(|suspect| suspect["quirk"].is_string());
                 likeliest.chain(quirks).filter_map(cause_of).collect()
             }
+            Some(newer) if newer.starts_with("result/") || newer.starts_with("hunt/") => {
+                let cause = format!("the format {newer:?} needs a newer oracle");
+                return Err(Error::new(cause).in_file(source));
+            }
             _ => {
                 let cause = "a baseline is what `hunt` or `diff` prints with --format json";
                 return Err(Error::new(cause).in_file(source));

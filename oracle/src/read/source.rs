@@ -24,10 +24,12 @@ pub enum Source {
 }
 
 impl Source {
-    /// A path as a user gives it, where `-` is standard input.
+    /// A path as a user gives it or as it is printed, where `-` is standard input.
     pub fn from_argument(path: &Path) -> Self {
         if path == Path::new("-") {
             Source::Stdin
+        } else if let Some(name) = path.to_str().and_then(|it| it.strip_prefix("bundled:")) {
+            Source::Bundled(name.into())
         } else {
             Source::Disk(path.to_owned())
         }

@@ -97,7 +97,13 @@ fn headline(build: &Build, found: usize) -> String {
     let (summary, all) = (build.summary, count(build.checks.len(), "check"));
     let checks = build.checks.iter();
     let mut parts = vec![match checks.filter(|it| it.summary.diverged > 0).count() {
-        _ if summary.checked() == 0 => "No trace or vector was checked".to_owned(),
+        _ if summary.checked() == 0 => match found {
+            0 if !build.errors.is_empty() || !build.checks.is_empty() => {
+                "Nothing was checked".to_owned()
+            }
+            0 => "The hunt found nothing new".to_owned(),
+            _ => "The hunt found faults".to_owned(),
+        },
         0 if summary.exact == summary.total() => format!("Exact in {all}"),
         0 => format!("Nothing diverged in {all}"),
         diverged => format!("{} of {all} diverged", HumanCount(diverged as u64)),

@@ -159,6 +159,12 @@ impl Baselines {
         let mut all = Vec::new();
         for argument in arguments {
             let mut given = Given::read(argument)?;
+            if let Saved::Diff(diff) = &given.saved
+                && let Some(error) = diff.errors.first()
+            {
+                let cause = format!("a run that failed cannot be a baseline: {error}");
+                return Err(Error::new(cause).in_file(&given.source));
+            }
             given.name.get_or_insert_default();
             all.push(given);
         }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anstyle::Style;
 
 use super::text::{BOLD, DIM, RED, headline};
-use crate::compare::{CallDifference, Check, Difference, Divergence, Field, Input, Suspect};
+use crate::compare::{CallDifference, Check, Difference, Divergence, Input, Suspect};
 use crate::run::Call;
 use crate::values::{self, actual_side, expected_side};
 
@@ -60,27 +60,7 @@ pub(super) fn write_divergence(
 
 fn write_context(out: &mut impl Write, check: &Check, divergence: &Divergence) -> io::Result<()> {
     if let Some(state) = &divergence.state_before {
-        let shown = [
-            ("cell ", Field::Cell),
-            ("origin ", Field::Origin),
-            ("velocity ", Field::Velocity),
-            ("", Field::TransientState),
-        ];
-        let show = |(label, field): (&str, Field)| {
-            Some(format!(
-                "{label}{}",
-                values::reading(&field.read(state)?, false)
-            ))
-        };
-        entry(
-            out,
-            "Before",
-            &shown
-                .into_iter()
-                .filter_map(show)
-                .collect::<Vec<_>>()
-                .join(", "),
-        )?;
+        entry(out, "Before", &values::state(state))?;
     }
     if let Some(input) = &divergence.input {
         entry(out, "Input", &serde_json::to_string(input)?)?;

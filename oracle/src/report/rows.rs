@@ -1,8 +1,9 @@
 //! The status of each retail function.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use asheron_physics::probe::{Function, functions};
+use asheron_physics::quirks::Quirk;
 use asheron_scenario::Hex;
 
 use super::builds::Results;
@@ -26,6 +27,10 @@ pub(super) struct Standings<'a> {
     charges: BTreeMap<Hex, Charge>,
     /// Those that the build says are its own, unless all are.
     layers: Option<Vec<&'a str>>,
+    /// No cause is named for any frame that diverged.
+    is_unblamed: bool,
+    /// The functions of the quirks that were allowed.
+    excused: BTreeSet<u32>,
 }
 
 /// What the causes hold against a function.
@@ -60,7 +65,13 @@ impl<'a> Standings<'a> {
         }
         let declared = results.diffs.iter().filter_map(|diff| diff.layers.as_ref());
         let layers: Vec<&str> = declared.clone().flatten().map(String::as_str).collect();
+        let allowed = results.diffs.iter().filter_map(|diff| diff.allowed());
+        let allowed = allowed
+            .flat_map(|names| names.split(','))
+            .flat_map(str::parse::<Quirk>);
         Standings {
+            is_unblamed: results.diffs.iter().all(|diff| diff.causes.is_empty()),
+            excused: allowed.map(|quirk| quirk.description().address).collect(),
             exercise,
             charges,
             layers: (declared.count() > 0).then_some(layers),
@@ -86,8 +97,17 @@ impl<'a> Standings<'a> {
                 Status::Suspected,
                 Some("it, or what it calls, gets vectors wrong"),
             )
+        } else if self.is_unblamed && runs.diverged_frames > 0 {
+            (
+                Status::Suspected,
+                Some("ran in diverged frames whose cause is not known"),
+            )
         } else if runs.agreeing_frames > 0 || runs.agreeing_vectors > 0 {
-            (Status::Conforms, None)
+            let is_excused = self.excused.contains(&function.address);
+            (
+                Status::Conforms,
+                is_excused.then_some("but for a difference that is allowed"),
+            )
         } else if runs.diverged_frames > 0 {
             (
                 Status::NotExercised,

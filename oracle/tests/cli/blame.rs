@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use asheron_oracle::internals::Case;
+use asheron_oracle::internals::{Case, Library, Source};
+use asheron_physics::probe::{Alteration, Probe, Switch, sites};
 use asheron_physics::quirks::Quirks;
 use asheron_scenario::Hex;
 use serde_json::Value;
@@ -143,4 +144,36 @@ fn every_divergence_of_ace_is_put_down_to_a_quirk() {
     );
     let allowed = sandbox.diff(&[ace, "--allow", &quirks.join(",")], 0);
     assert_eq!(allowed["summary"]["skipped"], 0);
+}
+
+#[test]
+fn a_tie_that_a_port_rounds_the_other_way_is_called_one() {
+    let folder = workspace().join("oracle/tests/fixtures");
+    let source = Source::Disk(folder.join("along-a-wall.scenario.json"));
+    let case = Library::default().load(&source).unwrap();
+    let mut all = sites()
+        .iter()
+        .filter(|site| site.function().name == "CPolygon::pos_hits_sphere");
+    let site = all
+        .find(|site| site.text.contains("movement) >= 0.0"))
+        .unwrap();
+    let tipped = [0.0, 1.0].into_iter().flat_map(|outcome| {
+        (0..8).map(move |visit| Switch {
+            site,
+            alteration: Alteration::Set(outcome),
+            visit: Some(visit),
+        })
+    });
+    let is_called_a_tie = |switch| {
+        let states = Probe::new()
+            .switching(switch)
+            .run(|| play(&case, Quirks::NONE));
+        let sandbox = Sandbox::new();
+        sandbox.write("t.jsonl", states_trace(&case, &states));
+        let said = sandbox.oracle(&["diff", "t.jsonl", "--scenarios", folder.to_str().unwrap()]);
+        let words = said.stdout.split_whitespace().collect::<Vec<_>>().join(" ");
+        words.contains(" 1. CPolygon::pos_hits_sphere")
+            && words.contains("may be your build's rounding")
+    };
+    assert!(tipped.into_iter().any(is_called_a_tie));
 }

@@ -33,6 +33,7 @@ impl Stage {
     }
 
     /// A world with its own objects and no mover, and those objects' handles.
+    #[doc(hidden)]
     pub fn populate(
         geometry: &Geometry,
         world_file: &WorldFile,
@@ -212,6 +213,7 @@ impl Stage {
 
     /// Puts values that no frame would leave into the transition pool, to show which results depend
     /// on what it held.
+    #[doc(hidden)]
     pub fn scramble_pool(&mut self) {
         // Another cell of the mover's own landblock, so that no offset between landblocks changes.
         let other_cell = CellId(self.mover_state().position.cell.0 | 0xFFFD);

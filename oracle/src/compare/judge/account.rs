@@ -11,11 +11,14 @@ impl Judge<'_> {
         let Some(ledger) = &mut self.check.ledger else {
             return;
         };
-        if let Some(meter) = &mut self.meter {
+        let has_calls = turn.theirs.calls.is_some() && ledger.listed > 0;
+        // Agreeing in spin or time alone says next to nothing of what ran.
+        let is_telling =
+            has_calls || turn.theirs.state.position.origin.is_some() || mismatch.is_some();
+        if let Some(meter) = self.meter.as_mut().filter(|_| is_telling) {
             let exercise = &mut self.check.exercise;
             meter.count(&turn.before, turn.input, mismatch.is_none(), exercise);
         }
-        let has_calls = turn.theirs.calls.is_some() && ledger.listed > 0;
         ledger.add_state(turn.index, &turn.theirs.state, has_calls);
         let Some(Mismatch { fields, call }) = mismatch else {
             return;

@@ -51,6 +51,7 @@ fn invent(plan: &Plan) -> Result<Case> {
         world: site.build(),
         objects: Vec::new(),
         platform: 0.0,
+        is_for_a_mite: plan.mover.is_a_mite(),
     };
     let count = plan.prop_count.pick(&[2, 2, 2, 1, 1, 3, 3, 4]);
     for (order, &prop) in plan.props[..count].iter().enumerate() {

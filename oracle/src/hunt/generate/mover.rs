@@ -27,6 +27,13 @@ pub(super) const HUMAN_RADIUS: f32 = 0.48;
 /// Each sphere's height and radius.
 const HUMAN: &[[f32; 2]] = &[[0.475, HUMAN_RADIUS], [1.35, HUMAN_RADIUS]];
 
+/// So small that half a step down takes it through a floor.
+const MITE: &[[f32; 2]] = &[[0.1, 0.1], [0.25, 0.1]];
+
+pub(super) fn mite_setup(id: Hex) -> Setup {
+    setup_of_spheres(MITE, id)
+}
+
 pub(super) fn creature_setup(shape: Dial, id: Hex) -> Setup {
     let others: [&[[f32; 2]]; 3] = [&[[0.45, 0.45], [1.1, 0.42]], &[[0.55, 0.55]], &[[0.2, 0.2]]];
     let [stocky, round, small] = others;
@@ -63,8 +70,15 @@ pub(super) fn player(setup: Hex, position: Position) -> Mover {
 }
 
 impl Body {
+    pub fn is_a_mite(&self) -> bool {
+        self.shape.one_in(32)
+    }
+
     pub fn setup(&self) -> Setup {
-        let mut setup = creature_setup(self.shape, MOVER_SETUP);
+        let mut setup = match self.is_a_mite() {
+            true => mite_setup(MOVER_SETUP),
+            false => creature_setup(self.shape, MOVER_SETUP),
+        };
         setup.allow_free_heading = self.habits.byte() % 4 == 3;
         match self.habits.index(32) {
             28 => setup.spheres.clear(),

@@ -4,7 +4,7 @@ use asheron_physics::State;
 use asheron_physics::glam::{Quat, Vec2, Vec3};
 use asheron_scenario::{CylSphere, Hex, Object, Part, Pose, Setup, Sphere, Weenie, WorldFile};
 
-use super::mover::{HUMAN_RADIUS, creature_setup, empty_setup};
+use super::mover::{HUMAN_RADIUS, creature_setup, empty_setup, mite_setup};
 use super::plan::Prop;
 use super::prism::Prism;
 use super::site::{Site, written};
@@ -23,6 +23,7 @@ pub(super) struct Yard<'a> {
     pub objects: Vec<Object>,
     /// The height of what the mover starts on.
     pub platform: f32,
+    pub is_for_a_mite: bool,
 }
 
 /// A solid, and where it is in its object.
@@ -124,6 +125,9 @@ impl Yard<'_> {
         if self.site.is_roofed() || self.platform > 0.0 {
             return self.block(prop, at);
         }
+        if self.is_for_a_mite {
+            return self.shelves(prop);
+        }
         let height = prop.height.between(3.5, 0.3);
         let foot = prop.variant.pick(&[0.0, 0.0, 1.0]) * prop.angle.between(0.2, 1.2) * height;
         let outline = [
@@ -135,6 +139,35 @@ impl Yard<'_> {
         let prism = Prism::new(&outline, prop.width.between(4.0, 0.6));
         self.solid(prop, Vec3::X * at.x / 4.0, vec![upright(prism)]);
         self.platform = height * scale(prop);
+    }
+
+    /// The mover starts on a board. Under it is the rim of another, where a second mite stands.
+    fn shelves(&mut self, prop: Prop) {
+        let (top, size) = (prop.height.between(3.5, 1.7), Vec3::new(2.0, 4.0, 0.02));
+        let rim = Vec3::new(
+            prop.aside.between(-0.06, 0.0),
+            0.0,
+            top - prop.depth.between(0.7, 0.55),
+        );
+        let board = |at: Vec3| (Prism::slab([-1.0, -size.z], size, 0.0), at, Quat::IDENTITY);
+        let boards = vec![board(Vec3::Z * top), board(rim - Vec3::X * size.x / 2.0)];
+        self.solid(prop, Vec3::ZERO, boards);
+        self.platform = top * scale(prop);
+
+        let setup = mite_setup(self.setup_id());
+        let spot = rim + Vec3::new(-0.05, prop.ahead.between(0.0, 0.3), 0.0);
+        let weenie = Weenie {
+            is_creature: true,
+            ..Weenie::default()
+        };
+        self.stand(
+            prop,
+            spot * scale(prop),
+            setup.id,
+            State::DEFAULT,
+            Some(weenie),
+        );
+        self.world.setups.push(setup);
     }
 
     /// Two slabs that lean apart like a gutter, or close in like a funnel.

@@ -126,13 +126,24 @@ fn add_errors<'a>(groups: &mut Groups<'a>, before: &'a Ledger, now: &'a Ledger, 
     };
     let looked =
         |it: &Ledger, (frame, field)| it.checked.contains(frame) && !it.lacks(frame, field);
+    // A trace with too little state to restart from is skipped after its first divergence.
+    let was_hidden = |frame| match before.checked.contains(frame) {
+        true => before
+            .diverged
+            .binary_search_by_key(&frame, |miss| miss.frame)
+            .is_ok(),
+        false => before
+            .diverged
+            .first()
+            .is_some_and(|miss| miss.frame < frame),
+    };
     for (&key, &error) in &new {
         match old.get(&key).map(|&was| (was, weigh(error, was, exact))) {
             Some((was, Ordering::Greater)) => add(Kind::LargerError, key, Some([was, error])),
             Some((was, Ordering::Less)) => add(Kind::SmallerError, key, Some([was, error])),
             Some(_) => {}
-            None if looked(before, key) => add(Kind::NewDivergence, key, None),
-            None => add(Kind::Uncovered, key, None),
+            None if !looked(before, key) && was_hidden(key.0) => add(Kind::Uncovered, key, None),
+            None => add(Kind::NewDivergence, key, None),
         }
     }
     for &key in old.keys() {

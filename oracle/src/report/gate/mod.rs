@@ -52,7 +52,7 @@ pub(crate) enum Kind {
     LargerError,
     NewSkip,
     DroppedField,
-    /// It diverges where the baseline did not look.
+    /// The baseline could not see it, behind a divergence that it does have.
     Uncovered,
     Fixed,
     SmallerError,
@@ -72,7 +72,7 @@ impl Changes {
     pub(super) fn between(before: &Results, now: &Results) -> Result<Self> {
         let mut changes = Changes::default();
         changes.compare_checks(before, now);
-        if changes.compared == 0 && now.checks().next().is_some() {
+        if changes.compared == 0 && (now.checks().next().is_some() || before.hunts.is_empty()) {
             return Err(Error::new(format_args!(
                 "the baseline and {:?} have no scenario in common, so nothing was compared. {}",
                 now.name,
@@ -82,8 +82,9 @@ impl Changes {
         changes.compare_findings(before, now);
         let settings = |it: &Results| it.diffs.iter().map(strictness).collect::<BTreeSet<_>>();
         if changes.compared > 0 && settings(before) != settings(now) {
-            let note = "The baseline was made with another --tolerance, --exact, --free-run or --allow, which alone can make a change.";
-            changes.notes.push(note.to_owned());
+            return Err(Error::new(
+                "the baseline was made with another --tolerance, --exact, --free-run or --allow, which alone can make a change: give the same, or write it again",
+            ));
         }
         changes.changes.sort_by_key(|change| change.kind);
         changes.headline = changes.sum_up();

@@ -15,7 +15,7 @@ impl Kind {
             Kind::LargerError => "larger error",
             Kind::NewSkip => "new skip",
             Kind::DroppedField => "dropped field",
-            Kind::Uncovered => "divergence where the baseline did not look",
+            Kind::Uncovered => "divergence that an earlier one hid",
             Kind::Fixed => "fixed",
             Kind::SmallerError => "smaller error",
             Kind::NewlyChecked => "newly checked",

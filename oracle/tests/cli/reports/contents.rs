@@ -42,6 +42,31 @@ fn only_the_guilty_diverge_and_only_what_ran_conforms() {
 }
 
 #[test]
+fn nothing_is_green_without_evidence() {
+    let (sandbox, name) = (with_a_bug(), guilty().name);
+    sandbox.save("unblamed.json", &["bad.trace.jsonl", "--no-blame"], 1);
+    assert_eq!(
+        cell(&sandbox.report(&["unblamed.json"], 1), name)["status"],
+        "suspected"
+    );
+
+    sandbox.save("allowed.json", &["bad.trace.jsonl", "--allow", QUIRK], 0);
+    let remark = cell(&sandbox.report(&["allowed.json"], 0), name)["remark"].to_string();
+    assert!(remark.contains("allowed"), "{remark}");
+
+    let mut spin = build_trace(SCENARIO);
+    spin[1..]
+        .iter_mut()
+        .for_each(|it| it["state"] = json!({"m_omegaVector": [0, 0, 0]}));
+    sandbox.write("spin.trace.jsonl", join_lines(&spin));
+    sandbox.save("spin.json", &["spin.trace.jsonl"], 0);
+    assert_eq!(
+        cell(&sandbox.report(&["spin.json"], 0), name)["status"],
+        "not-exercised"
+    );
+}
+
+#[test]
 fn a_causes_command_and_its_shrunk_scenario_reproduce_it() {
     let sandbox = with_a_bug();
     let report = sandbox.report(&["bad.json"], 1);

@@ -89,6 +89,48 @@ fn a_dropped_field_fails() {
 }
 
 #[test]
+fn a_divergence_where_the_baseline_skipped_fails_unless_a_known_one_hid_it() {
+    let keep = |mut trace: Vec<Value>, state: fn(&Value) -> Value| {
+        trace[1..]
+            .iter_mut()
+            .for_each(|it| it["state"] = state(&it["state"]));
+        trace
+    };
+    let mut partial = build_trace("ledge-01");
+    partial[KNOWN_FRAME + 1]["state"] = json!({});
+    let sandbox = with_trace(&partial);
+    sandbox.save("base.json", &[TRACE], 0);
+    sandbox.write(TRACE, join_lines(&known()));
+    let arguments = ["diff", TRACE, "--no-blame", "--baseline", "base.json"];
+    sandbox
+        .oracle(&arguments)
+        .expect(1, &["new divergence: origin in frame 10"]);
+
+    let position = |state: &Value| json!({"m_position": state["m_position"]});
+    sandbox.write(TRACE, join_lines(&keep(known(), position)));
+    sandbox.save("base.json", &[TRACE, "--no-blame"], 1);
+    sandbox.write(TRACE, join_lines(&keep(stepping(&[(14, 0.01)]), position)));
+    sandbox
+        .oracle(&arguments)
+        .expect(0, &["an earlier one hid: origin in frame 14"]);
+}
+
+#[test]
+fn a_failed_run_or_one_of_other_settings_is_no_baseline() {
+    let sandbox = with_a_bug();
+    sandbox.save("failed.json", &["bad.trace.jsonl", "absent"], 2);
+    let diff = |more: &[&str]| sandbox.oracle(&[&["diff", "bad.trace.jsonl"], more].concat());
+    diff(&["--baseline=failed.json"]).expect(2, &["failed.json", "cannot be a baseline"]);
+    diff(&["--baseline=bad.json", "--tolerance=position=10"]).expect(2, &["another --tolerance"]);
+
+    sandbox
+        .oracle(&["hunt", "fsf", "--cases", "1", "-o", "clean"])
+        .expect(0, &[]);
+    let report = ["report", "clean", "--baseline=bad.json", "-oout"];
+    sandbox.oracle(&report).expect(2, &["nothing was compared"]);
+}
+
+#[test]
 fn an_improvement_passes_and_is_shown() {
     let smaller = stepping(&[(KNOWN_FRAME, 0.02)]);
     gate(&smaller, 0, &["smaller error: origin in frame 10"]);

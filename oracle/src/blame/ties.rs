@@ -1,0 +1,91 @@
+//! Frames that a port's rounding may have tipped, though no nudge of the inputs tips `physics`.
+//!
+//! A mover that slides along a face moves towards it by zero, give or take a float step. The sign
+//! of that decides whether it is a hit, and it comes out of the port's own arithmetic.
+
+use asheron_physics::probe::{Alteration, Probe, Switch, Visit, functions};
+
+use super::candidates::is_retail;
+use super::cause::{Confidence, Finding};
+use super::study::{At, Study};
+use super::trial::Reach;
+use crate::compare::Suspect;
+use crate::read::Provenance;
+
+/// About two steps of a 32-bit float at the far side of a landblock.
+const NEAR: f64 = 3e-5;
+/// A cause of more frames than this is no accident.
+const MAX_FRAMES: usize = 3;
+const MAX_TRIALS: usize = 200;
+const FUEL: u64 = 200_000;
+
+/// The comparison to suspect, if these are a few frames of a port and near-ties account for each.
+pub(super) fn suspect(study: &Study<'_>, frames: &[At]) -> Option<Suspect> {
+    let could_round =
+        |&at: &At| !study.rules(at).exact && study.films[at.film].reel.source == Provenance::Build;
+    if frames.len() > MAX_FRAMES || !frames.iter().all(could_round) {
+        return None;
+    }
+    let ties: Option<Vec<_>> = frames.iter().map(|&at| tie(study, at)).collect();
+    let switch = *ties?.first()?;
+    let site = switch.site;
+    let evidence = format!(
+        "It may be your build's rounding: `{}` is all but a tie, and its other outcome gives your state.",
+        site.text
+    );
+    let mut suspect = Suspect::of(site.function(), evidence);
+    suspect.source = Some(format!("{}:{}", site.file(), site.line));
+    suspect.switch = Some(switch);
+    Some(suspect)
+}
+
+/// A tie is a simpler story than an unknown slip, and casts doubt on a known bug or a missing object.
+pub(super) fn weigh_in(tie: Suspect, finding: &mut Finding) {
+    let is_known = |it: &Suspect| it.quirk.is_some() || !it.missing_objects.is_empty();
+    if finding.suspects.first().is_some_and(is_known) {
+        finding.confidence = finding.confidence.min(Confidence::Likely);
+        finding.why = format!("{} {}", finding.why, tie.evidence);
+    } else {
+        finding.confidence = Confidence::Guess;
+        finding.why = "So few frames cannot tell a slip from rounding.".to_owned();
+        finding
+            .suspects
+            .retain(|other| other.address != tie.address);
+        finding.suspects.insert(0, tie);
+    }
+}
+
+/// A comparison of the frame whose other outcome gives the build's state.
+fn tie(study: &Study<'_>, at: At) -> Option<Switch> {
+    let mut probe = Probe::new().covering(functions()).with_trail();
+    study.trial(at, Reach::Frame, &mut probe, FUEL)?;
+    let is_near = |visit: &Visit| {
+        visit
+            .operands
+            .is_some_and(|sides| sides.are_real && sides.gap() <= NEAR)
+    };
+    let visits = probe.trail().iter();
+    let near = visits
+        .clone()
+        .filter(|visit| is_near(visit) && is_retail(visit.site));
+    let mut switches = near.take(MAX_TRIALS).flat_map(|tied| {
+        // The same tie comes back in each step of a slide.
+        let mut alike = visits
+            .clone()
+            .filter(|it| it.site == tied.site && it.outcome == tied.outcome);
+        let everywhere = alike.all(is_near).then_some(None);
+        [Some(tied.number)]
+            .into_iter()
+            .chain(everywhere)
+            .map(|visit| Switch {
+                site: tied.site,
+                alteration: Alteration::Set(f64::from(tied.outcome == 0)),
+                visit,
+            })
+    });
+    switches.find(|&switch| {
+        study
+            .switched(at, Reach::Frame, switch, FUEL)
+            .agrees(study.rules(at))
+    })
+}
