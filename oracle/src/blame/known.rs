@@ -244,20 +244,21 @@ fn confirm(study: &mut Study<'_>, quirk: Quirk) -> Option<Finding> {
         suspect.missing_objects = lacking.suspects[0].missing_objects.clone();
         missing = lacking.missing;
     }
+    let changed = helped + muddled + spoiled;
+    let (confidence, reproduces) = if 2 * mended < changed {
+        (Confidence::Guess, "It is only a likeness, and reproduces")
+    } else if muddled == 0 && spoiled == 0 {
+        (Confidence::Sure, "It reproduces")
+    } else {
+        (Confidence::Likely, "It reproduces")
+    };
     Some(Finding {
         frames,
         fits,
         example: None,
         suspects: vec![suspect],
-        confidence: if muddled == 0 && spoiled == 0 {
-            Confidence::Sure
-        } else {
-            Confidence::Likely
-        },
-        why: format!(
-            "It reproduces {mended} of the {} frames that it changes.",
-            helped + muddled + spoiled
-        ),
+        confidence,
+        why: format!("{reproduces} {mended} of the {changed} frames that it changes."),
         missing,
     })
 }

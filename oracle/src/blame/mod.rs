@@ -1,6 +1,6 @@
 //! Putting diverged frames down to their causes, by experiments on `physics`.
 //!
-//! The known bugs are tried first, then the world, then slips at every site that the frames reach.
+//! The world and the known bugs are tried first, then slips at every site that the frames reach.
 //! The number of experiments is bounded, and depends on no clock.
 
 mod candidates;
@@ -67,12 +67,20 @@ pub fn blame_frame(input: &Input, scenario: &str, frame: usize, options: &Option
 }
 
 fn explain(mut study: Study<'_>) -> Vec<Cause> {
-    let tie = ties::suspect(&study, &study.unexplained());
+    let diverged = study.unexplained();
+    let tie = ties::suspect(&study, &diverged);
+    let missing = world::ask_first(&study, &diverged);
     let mut findings = known::find_quirks(&mut study);
     if let (Some(tie), [only]) = (tie, &mut findings[..]) {
         ties::weigh_in(tie, only);
     }
-    let open = study.unexplained();
+    let mut open = study.unexplained();
+    if let Some(missing) = missing.and_then(|it| world::displace_quirks(&study, it, &mut findings))
+    {
+        let mended: BTreeSet<_> = missing.frames.iter().collect();
+        open.retain(|at| !mended.contains(at));
+        findings.push(missing);
+    }
     if !open.is_empty() {
         for mut finding in find_unknown(&study, open) {
             if let Some(tie) = ties::suspect(&study, &finding.frames) {

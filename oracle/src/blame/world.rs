@@ -24,12 +24,16 @@ const MAX_FAILURES: usize = 4;
 const MAX_SETS: usize = 96;
 const MAX_REPLAYS: usize = 4;
 const NAMED: usize = 8;
+/// Over more diverging traces than this, a known bug does not pass for missing objects.
+const FEW_FILMS: usize = 8;
+/// A shrunk case has fewer agreeing frames, and so cannot show that its one object is ever solid.
+const SOME_WITNESSES: usize = 10;
 
 /// What one film's world lacks.
 struct Lack {
     film: usize,
-    /// Each an object's id, and a part's index if only that is missing.
-    pieces: Vec<(Hex, Option<usize>)>,
+    /// Each an object's id, and what is missing of it in words.
+    pieces: Vec<(Hex, String)>,
     mended: Vec<(usize, Fit)>,
 }
 
@@ -52,6 +56,47 @@ pub(super) fn find_missing(study: &Study<'_>, quirks: Quirks, open: &[At]) -> Op
         .filter_map(search)
         .collect();
     (!lacks.is_empty()).then(|| describe(&lacks))?
+}
+
+/// The same before any known bug is tried, where there is little enough evidence to confuse the two.
+pub(super) fn ask_first(study: &Study<'_>, diverged: &[At]) -> Option<Finding> {
+    let films = diverged.chunk_by(|a, b| a.film == b.film).count();
+    (films <= FEW_FILMS).then(|| find_missing(study, study.quirks, diverged))?
+}
+
+/// Takes out the known bugs whose frames the missing objects account for as well or better, and
+/// returns those objects if there was one. A bug that itself loses objects stays.
+pub(super) fn displace_quirks(
+    study: &Study<'_>,
+    mut missing: Finding,
+    quirks: &mut Vec<Finding>,
+) -> Option<Finding> {
+    if quirks
+        .iter()
+        .any(|it| it.suspects[0].address.0 == ADD_SHADOWS_TO_CELLS)
+    {
+        return None;
+    }
+    let mended: BTreeSet<_> = missing.frames.iter().collect();
+    let wins_a_draw =
+        missing.missing.len() == 1 && study.witnesses().count() >= mended.len() + SOME_WITNESSES;
+    let is_displaced = |quirk: &mut Finding| {
+        quirk.frames.iter().all(|at| mended.contains(at))
+            && (wins_a_draw || quirk.frames.len() < mended.len())
+    };
+    let displaced: Vec<_> = quirks.extract_if(.., is_displaced).collect();
+    let is_a_draw =
+        |it: &&Finding| it.confidence == Confidence::Sure && it.frames.len() == mended.len();
+    if let Some(quirk) = displaced
+        .iter()
+        .find(is_a_draw)
+        .and_then(|it| it.suspects[0].quirk.as_ref())
+    {
+        missing.confidence = Confidence::Likely;
+        missing.why +=
+            &format!(" So does the known bug `{quirk}`: more traces would tell the two apart.");
+    }
+    (!displaced.is_empty()).then_some(missing)
 }
 
 fn search_film(study: &Study<'_>, quirks: Quirks, index: usize, shots: &[usize]) -> Option<Lack> {
@@ -91,7 +136,21 @@ fn search_film(study: &Study<'_>, quirks: Quirks, index: usize, shots: &[usize])
     let is_mended = |&&shot: &&usize| takes.get(shot).is_some_and(|take| take.agrees);
     let fit = |&shot: &usize| Some((shot, whole.get(shot)?.fit));
     let world = stage.world();
-    let name = |piece: &Piece| Some((Hex(world.object(piece.object)?.id()), piece.part));
+    let name = |piece: &Piece| {
+        let object = world.object(piece.object)?;
+        let (id, position) = (Hex(object.id()), object.position());
+        // Every static object of the game's files has id 0.
+        let whole = match id.0 {
+            0 => format!(
+                "the object at {:.2} in cell {}",
+                position.origin,
+                Hex(position.cell.0)
+            ),
+            _ => id.to_string(),
+        };
+        let part = piece.part.map(|part| format!("part {part} of "));
+        Some((id, part.unwrap_or_default() + &whole))
+    };
     Some(Lack {
         film: index,
         pieces: missing.iter().filter_map(name).collect(),
@@ -137,11 +196,7 @@ fn mending_sets(
 
 fn describe(lacks: &[Lack]) -> Option<Finding> {
     let pieces: BTreeSet<_> = lacks.iter().flat_map(|lack| &lack.pieces).collect();
-    let name = |(id, part): &&(Hex, Option<usize>)| match part {
-        Some(part) => format!("part {part} of {id}"),
-        None => id.to_string(),
-    };
-    let mut names: Vec<String> = pieces.iter().take(NAMED).map(name).collect();
+    let mut names: Vec<String> = pieces.iter().take(NAMED).map(|it| it.1.clone()).collect();
     if pieces.len() > NAMED {
         names.push(format!("and {} more", pieces.len() - NAMED));
     }

@@ -108,6 +108,10 @@ impl Args {
             keys: keys.count() + console.keys.len(),
             collisions: rows.into_values().collect(),
         };
+        if report.keys == 0 {
+            let cause = "no object has a key, so nothing was checked: one needs solid parts, and an id other than 0";
+            return Err(Error::new(cause));
+        }
         match self.format {
             Format::Text => print(|out| report.write(out))?,
             Format::Json => print_json(&report)?,

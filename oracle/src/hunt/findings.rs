@@ -102,6 +102,9 @@ pub struct Report {
     /// The outcomes of decisions in `physics` that some case reached.
     pub branches: usize,
     pub interrupted: bool,
+    /// Why some detectors could not run, where divergences were still sought.
+    #[serde(default)]
+    pub unchecked: Option<String>,
     pub findings: Vec<Finding>,
 }
 
@@ -138,6 +141,7 @@ impl Report {
             skip_reason: None,
             branches: 0,
             interrupted: false,
+            unchecked: None,
             findings: Vec::new(),
         }
     }

@@ -15,7 +15,7 @@ use super::findings::Effort;
 use super::generate::Generator;
 use super::pool::{Bytes, Pool};
 use super::saved::{Saved, find_saved};
-use super::tester::{Tester, Trial, Watch};
+use super::tester::{Tester, Trial, Watch, states, unmet_need};
 use super::triage::Triage;
 use super::{Baseline, Folder, Quarry, Report};
 use crate::{Error, Result};
@@ -192,6 +192,10 @@ impl<'a> Search<'a> {
                     continue;
                 }
             };
+            if self.report.unchecked.is_none() {
+                let need = unmet_need(self.report.kind, &states(&trial.playback));
+                self.report.unchecked = need.map(str::to_owned);
+            }
             self.report.run.frames += trial.playback.records.len() as u64;
             if let Some(plan) = played.plan
                 && self.pool.offer(&plan, &trial.branches)

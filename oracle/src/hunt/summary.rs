@@ -53,6 +53,9 @@ fn write_effort(out: &mut dyn Write, report: &Report) -> io::Result<()> {
         "  seed {}; {branches} branches of `physics` reached",
         report.seed
     )?;
+    if let Some(reason) = &report.unchecked {
+        writeln!(out, "  not every wedge was sought: {reason}")?;
+    }
     if let Some(reason) = &report.skip_reason {
         let skipped = HumanCount(report.skipped);
         writeln!(

@@ -153,8 +153,10 @@ impl Tester {
         let states = states(playback);
         let mut diverged = states != expected;
         let mut hits = Vec::new();
-        if !goal.wants(Kind::Divergence) && states.iter().any(lacks_what_detectors_need) {
-            return Err("the detectors need origin and transient_state in every state".to_owned());
+        if !goal.wants(Kind::Divergence)
+            && let Some(need) = unmet_need(*goal, &states)
+        {
+            return Err(need.to_owned());
         }
         // A build may differ in its calls alone.
         if goal.wants(Kind::Divergence) && (diverged || self.build.is_some()) {
@@ -257,8 +259,24 @@ pub(super) fn states(playback: &Playback) -> Vec<State> {
     playback.records.iter().map(|record| record.state).collect()
 }
 
-fn lacks_what_detectors_need(state: &State) -> bool {
-    state.position.origin.is_none() || state.transient_state.is_none()
+/// Why some of the goal's detectors cannot run on these states.
+pub(super) fn unmet_need(goal: Goal, states: &[State]) -> Option<&'static str> {
+    let lacks_basics = |it: &State| it.position.origin.is_none() || it.transient_state.is_none();
+    let lacks_more = |it: &State| {
+        it.sliding_normal.is_none()
+            || it.position.quat.is_none()
+            || it.position.objcell_id.is_none()
+    };
+    if goal == Goal::Divergence {
+        None
+    } else if states.iter().any(lacks_basics) {
+        Some("the detectors need origin and transient_state in every state")
+    } else {
+        let is_blind = goal.wants(Kind::SlidingNormal) && states.iter().any(lacks_more);
+        is_blind.then_some(
+            "the sliding-normal detector needs objcell_id, quat and sliding_normal in every state",
+        )
+    }
 }
 
 /// Numbers each outcome of each site that `work` reaches.

@@ -106,10 +106,11 @@ fn write_cause(out: &mut impl Write, number: usize, cause: &Cause, all: bool) ->
     let example = &cause.example;
     if let Some(scenario) = &example.scenario {
         let (input, frame) = (&example.input, example.frame);
-        writeln!(
-            out,
-            "{INDENT}{DIM}Example: frame {frame} of {scenario}, in {input}{DIM:#}"
-        )?;
+        let place = match scenario.rsplit_once(" record ") {
+            Some((_, record)) => format!("record {record}"),
+            None => format!("frame {frame} of {scenario}"),
+        };
+        writeln!(out, "{INDENT}{DIM}Example: {place}, in {input}{DIM:#}")?;
     }
     writeln!(out)
 }

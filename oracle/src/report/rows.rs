@@ -58,7 +58,8 @@ impl<'a> Standings<'a> {
                 let charge = charges.entry(suspect.address).or_default();
                 charge.causes.push(place);
                 if rank == 0 {
-                    charge.is_established |= is_known || card.confidence == Confidence::Sure;
+                    charge.is_established |= card.confidence == Confidence::Sure
+                        || is_known && card.confidence != Confidence::Guess;
                     charge.frames += card.frames;
                 }
             }

@@ -102,6 +102,22 @@ fn missing_steps_are_named_and_the_collision_code_is_left_alone() {
 }
 
 #[test]
+fn a_missing_object_comes_before_known_bugs_that_look_like_it() {
+    for (name, index) in [("stairs-missing-steps-04", 3), ("headroom-01", 0)] {
+        let case = crate::synthetic::case(name);
+        let mut scenario = case.scenario.clone();
+        for (id, object) in (0x7000_0000..).zip(&mut scenario.objects) {
+            object.id = Hex(id);
+        }
+        let whole = Case::new(scenario.clone(), case.world.clone());
+        let id = scenario.objects.remove(index).id.to_string();
+        let (_, result) = diff_against(&whole, &Case::new(scenario, case.world.clone()));
+        assert_eq!(result["suspects"][0]["missing_objects"][0], id, "{name}");
+        assert_eq!(result["causes"].as_array().unwrap().len(), 1, "{name}");
+    }
+}
+
+#[test]
 fn one_missing_part_of_an_object_is_named() {
     let stairs = core_case("stairs-continuous-01");
     let mut scenario = stairs.scenario.clone();
