@@ -40,9 +40,11 @@ macro_rules! piece {
             $action;
         }
     };
-    ($scene:ident meets $object:expr, $part:expr, $state:ident) => {
+    ($scene:ident meets $object:expr, $part:expr, $state:ident, $transition:ident) => {
+        // A face that only the head grazes leaves the state OK, and stops the mover later.
         #[cfg(feature = "quirks")]
-        if $state != $crate::transition::TransitionState::Ok {
+        if $state != $crate::transition::TransitionState::Ok || $transition.sphere_path.neg_poly_hit
+        {
             $scene.withheld.note_touch($object, $part);
         }
     };

@@ -78,8 +78,8 @@ pub(super) fn displace_quirks(
         return None;
     }
     let mended: BTreeSet<_> = missing.frames.iter().collect();
-    let wins_a_draw =
-        missing.missing.len() == 1 && study.witnesses().count() >= mended.len() + SOME_WITNESSES;
+    let witnesses = study.witnesses().filter(|at| !mended.contains(at));
+    let wins_a_draw = missing.missing.len() == 1 && witnesses.count() >= SOME_WITNESSES;
     let is_displaced = |quirk: &mut Finding| {
         quirk.frames.iter().all(|at| mended.contains(at))
             && (wins_a_draw || quirk.frames.len() < mended.len())

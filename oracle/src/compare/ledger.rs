@@ -1,7 +1,6 @@
 //! A check's account of every frame, which a later run can be held against.
 
 use std::collections::BTreeMap;
-use std::io;
 
 use asheron_scenario::{Hex, State};
 use schemars::JsonSchema;
@@ -9,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::{Check, Difference, Field, FrameSet, Reading};
-use crate::read::{Case, Source};
+use crate::read::{Case, Lines, Source};
 
 /// What a difference in the sequence of calls is filed under, as if it were a field.
 pub(crate) const CALLS: &str = "calls";
@@ -58,10 +57,11 @@ impl Ledger {
         let mut fingerprint = Fingerprint::default();
         fingerprint.add(&check.length);
         if *source != Source::Stdin
-            && let Ok(mut text) = source.open()
+            && let Ok(text) = source.open()
         {
             // The check has already reported a file that cannot be read to its end.
-            let _ = io::copy(&mut text, &mut fingerprint.0);
+            let lines = Lines::new(text).map_while(Result::ok);
+            lines.for_each(|line| fingerprint.0.update(line.text.as_bytes()));
         }
         let mut ledger = Ledger {
             fingerprint: fingerprint.finish(),

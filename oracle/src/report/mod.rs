@@ -42,7 +42,8 @@ pub use text::write_text;
 /// Reads a result, holds it against itself and renders it in every way, for the fuzz target.
 pub fn render_all(path: &Path) -> crate::Result<()> {
     let builds = into_builds(vec![Given::read(path)?])?;
-    let report = Report::new(&builds, &Baselines::read(&[path.to_owned()])?, SOURCE_URL)?;
+    let itself = Baselines::read(&[path.to_owned()]).unwrap_or_default();
+    let report = Report::new(&builds, &itself, SOURCE_URL)?;
     markdown(&report);
     html::report_page(&report);
     write_junit(&mut std::io::sink(), &report).map_err(crate::Error::new)

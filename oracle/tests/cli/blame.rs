@@ -3,7 +3,7 @@
 use std::fs;
 
 use asheron_oracle::internals::{Case, Library, Source};
-use asheron_physics::probe::{Alteration, Probe, Switch, sites};
+use asheron_physics::probe::{Alteration, Probe, SiteKind, Switch, sites};
 use asheron_physics::quirks::Quirks;
 use asheron_scenario::Hex;
 use serde_json::Value;
@@ -171,25 +171,25 @@ fn a_tie_that_a_port_rounds_the_other_way_is_called_one() {
         .iter()
         .filter(|site| site.function().name == "CPolygon::pos_hits_sphere");
     let site = all
-        .find(|site| site.text.contains("movement) >= 0.0"))
+        .find(|site| site.kind == SiteKind::Comparison(">="))
         .unwrap();
-    let tipped = [0.0, 1.0].into_iter().flat_map(|outcome| {
-        (0..8).map(move |visit| Switch {
-            site,
-            alteration: Alteration::Set(outcome),
-            visit: Some(visit),
-        })
-    });
-    let is_called_a_tie = |switch| {
-        let states = Probe::new()
-            .switching(switch)
-            .run(|| play(&case, Quirks::NONE));
-        let sandbox = Sandbox::new();
-        sandbox.write("t.jsonl", states_trace(&case, &states));
-        let said = sandbox.oracle(&["diff", "t.jsonl", "--scenarios", folder.to_str().unwrap()]);
-        let words = said.stdout.split_whitespace().collect::<Vec<_>>().join(" ");
-        words.contains(" 1. CPolygon::pos_hits_sphere")
-            && words.contains("may be your build's rounding")
+    let tipped = Switch {
+        site,
+        alteration: Alteration::Set(1.0),
+        visit: None,
     };
-    assert!(tipped.into_iter().any(is_called_a_tie));
+    let states = Probe::new()
+        .switching(tipped)
+        .run(|| play(&case, Quirks::NONE));
+    let sandbox = Sandbox::new();
+    sandbox.write("t.jsonl", states_trace(&case, &states));
+    let result = sandbox.diff(&["t.jsonl", "--scenarios", folder.to_str().unwrap()], 1);
+    let cause = &result["causes"][0];
+    assert_eq!(cause["suspects"][0]["function"], site.function().name);
+    assert!(
+        cause["suspects"][0]["evidence"]
+            .to_string()
+            .contains("rounding")
+    );
+    assert_eq!(cause["confidence"], "guess");
 }

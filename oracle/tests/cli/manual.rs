@@ -23,8 +23,9 @@ const RUN_ELSEWHERE: [&str; 6] = [
     "gh pr",
 ];
 
-/// What a test has no time or no game files for, and what stands in for it.
-const STAND_INS: [(&str, &str); 6] = [
+/// What a test has no time or no data for, and what stands in for it.
+const STAND_INS: [(&str, &str); 7] = [
+    ("--frame 9", "--frame 30"),
     (
         "diff --live 'myport",
         "diff kerb.scenario.json --live 'myport",

@@ -89,7 +89,7 @@ impl PhysicsObj {
             }
         }
 
-        piece!(scene meets self.handle, None, ts);
+        piece!(scene meets self.handle, None, ts, transition);
         if ts != Ok && !transition.sphere_path.step_down {
             let (mover, collisions) =
                 (transition.object_info.state, &mut transition.collision_info);

@@ -276,7 +276,7 @@ impl PartArray {
             quirk!(AcdreamPartId256 => if is_evicted_part(scene, self, part) { continue });
             piece!(scene lacks self.owner, self.parts.element_offset(part) => continue);
             let ts = part.find_obj_collisions(scene, transition);
-            piece!(scene meets self.owner, self.parts.element_offset(part), ts);
+            piece!(scene meets self.owner, self.parts.element_offset(part), ts, transition);
             if ts != TransitionState::Ok {
                 return ts;
             }
