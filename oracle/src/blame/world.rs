@@ -80,9 +80,15 @@ pub(super) fn displace_quirks(
     let mended: BTreeSet<_> = missing.frames.iter().collect();
     let witnesses = study.witnesses().filter(|at| !mended.contains(at));
     let wins_a_draw = missing.missing.len() == 1 && witnesses.count() >= SOME_WITNESSES;
-    let is_displaced = |quirk: &mut Finding| {
-        quirk.frames.iter().all(|at| mended.contains(at))
-            && (wins_a_draw || quirk.frames.len() < mended.len())
+    let is_displaced = |quirk: &mut Finding| match wins_a_draw {
+        // In a weak trace, a known bug may also claim frames past the one that is asked about.
+        true => quirk
+            .frames
+            .iter()
+            .all(|&at| mended.contains(&at) || !study.is_asked(at)),
+        false => {
+            quirk.frames.iter().all(|at| mended.contains(at)) && quirk.frames.len() < mended.len()
+        }
     };
     let displaced: Vec<_> = quirks.extract_if(.., is_displaced).collect();
     let is_a_draw =

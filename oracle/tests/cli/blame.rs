@@ -5,7 +5,7 @@ use std::fs;
 use asheron_oracle::internals::{Case, Library, Source};
 use asheron_physics::probe::{Alteration, Probe, SiteKind, Switch, sites};
 use asheron_physics::quirks::Quirks;
-use asheron_scenario::Hex;
+use asheron_scenario::{Hex, State, StatePosition};
 use serde_json::Value;
 
 use crate::support::{Sandbox, core_case, core_cases, play, shared, states_trace, workspace};
@@ -111,9 +111,21 @@ fn a_missing_object_comes_before_known_bugs_that_look_like_it() {
         }
         let whole = Case::new(scenario.clone(), case.world.clone());
         let id = scenario.objects.remove(index).id.to_string();
-        let (_, result) = diff_against(&whole, &Case::new(scenario, case.world.clone()));
+        let lacking = Case::new(scenario, case.world.clone());
+        let (sandbox, result) = diff_against(&whole, &lacking);
         assert_eq!(result["suspects"][0]["missing_objects"][0], id, "{name}");
         assert_eq!(result["causes"].as_array().unwrap().len(), 1, "{name}");
+
+        let position = |state: &State| {
+            State::at(StatePosition {
+                origin: state.position.origin,
+                ..StatePosition::default()
+            })
+        };
+        let positions: Vec<_> = play(&lacking, Quirks::NONE).iter().map(position).collect();
+        sandbox.write("t.trace.jsonl", states_trace(&whole, &positions));
+        let result = sandbox.diff(&["t.trace.jsonl"], 1);
+        assert_eq!(result["suspects"][0]["missing_objects"][0], id, "{name}");
     }
 }
 

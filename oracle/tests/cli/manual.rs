@@ -37,10 +37,13 @@ const STAND_INS: [(&str, &str); 7] = [
     ("0x02000001", "0x02000101"),
 ];
 
+/// Each block starts in the porter's folder.
+const GO_HOME: &str = r#"cd "$PORTER""#;
+
 const MYPORT: &str = r#"#!/bin/sh
 bugs=holtburger-no-step-up,acdream-no-fsf
 case $1 in
-    serve) exec oracle serve --no-calls --quirk $bugs --dat "${0%/bin/*}/ac" ;;
+    serve) exec oracle serve --no-calls --quirk $bugs --dat "$PORTER/ac" ;;
     trace) exec oracle run "$2" --quirk $bugs ;;
 esac
 exit 2
@@ -55,7 +58,10 @@ fn pages() -> Vec<PathBuf> {
 
 fn commands(page: &str) -> Vec<String> {
     let blocks = page.split("```sh\n").skip(1);
-    let lines = blocks.flat_map(|block| block.lines().take_while(|line| !line.contains("```")));
+    let lines = blocks.flat_map(|block| {
+        let lines = block.lines().take_while(|line| !line.contains("```"));
+        lines.chain([GO_HOME])
+    });
     let is_run_here = |line: &&str| !RUN_ELSEWHERE.iter().any(|it| line.contains(it));
     let stand_in = |line: &str| {
         (STAND_INS.iter()).fold(line.to_owned(), |line, (shown, run)| {
@@ -114,6 +120,7 @@ fn run_page(page: &Path) -> usize {
         .args(["-xc", &script(&commands)])
         .current_dir(folder.path(""))
         .env("PATH", path)
+        .env("PORTER", folder.path(""))
         .env("CARGO_NET_OFFLINE", "true")
         .env_remove("CARGO_TARGET_DIR")
         .stdin(Stdio::null())
@@ -121,7 +128,7 @@ fn run_page(page: &Path) -> usize {
         .unwrap();
     let said = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.success(), "{}:\n{said}", page.display());
-    commands.len()
+    commands.iter().filter(|it| *it != GO_HOME).count()
 }
 
 #[test]
