@@ -32,6 +32,9 @@ jobs:
       - name: Hold this very binary to the corpus
         run: |
           "target/$TARGET/release/$BINARY" diff --exact
+      - name: Install it as users do
+        if: runner.os == 'Linux'
+        run: .ci/install
       - name: Pack it
         run: |
           folder="oracle-$TARGET"

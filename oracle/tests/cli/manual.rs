@@ -13,8 +13,8 @@ use crate::dat::with_dat;
 use crate::support::*;
 use crate::synthetic;
 
-/// `.ci/run`, `.ci/install` and the nightly workflow run these, but for the last.
-const RUN_ELSEWHERE: [&str; 6] = [
+/// These are the tests themselves, take minutes to build, or need GitHub.
+const NOT_RUN: [&str; 6] = [
     "cargo test",
     "cargo run --release",
     "cargo install",
@@ -62,7 +62,7 @@ fn commands(page: &str) -> Vec<String> {
         let lines = block.lines().take_while(|line| !line.contains("```"));
         lines.chain([GO_HOME])
     });
-    let is_run_here = |line: &&str| !RUN_ELSEWHERE.iter().any(|it| line.contains(it));
+    let is_run_here = |line: &&str| !NOT_RUN.iter().any(|it| line.contains(it));
     let stand_in = |line: &str| {
         (STAND_INS.iter()).fold(line.to_owned(), |line, (shown, run)| {
             line.replace(shown, run)
