@@ -50,4 +50,20 @@ macro_rules! piece {
     };
 }
 
-pub(crate) use {piece, quirk};
+/// A way round retail's work, which only the shipped build takes. Probes see nothing of it.
+macro_rules! shortcut {
+    (let $pattern:pat = $attempt:expr => $action:expr) => {
+        shortcut!(if let $pattern = $attempt {
+            $action
+        })
+    };
+    ($action:expr) => {
+        if $crate::shortcuts::are_on() {
+            #[allow(unused_imports)]
+            use $crate::shortcuts::*;
+            $action;
+        }
+    };
+}
+
+pub(crate) use {piece, quirk, shortcut};

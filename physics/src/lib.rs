@@ -56,6 +56,7 @@ pub mod probe;
 pub mod quirks;
 mod scene;
 mod shapes;
+mod shortcuts;
 mod transition;
 
 pub use api::geometry;
@@ -68,6 +69,9 @@ pub use math::CellId;
 pub use motion::{Animation, Command, JumpError, RootMotion, formulas};
 pub use object::{PlaceFlags, Report, State, Transient, Weenie, WeenieFlags};
 pub use scene::{Handle, Limit};
+#[cfg(any(feature = "probe", feature = "quirks"))]
+#[doc(hidden)]
+pub use shortcuts::with_shortcuts;
 
 /// Whether the `probe` feature is on, which any package of a build can cause.
 #[doc(hidden)]

@@ -1,13 +1,14 @@
 //! What retail keeps in globals: the loaded cells, the objects and the clocks.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::{fmt, mem};
 
 use crate::cells::{Cell, CellArray, CellContents, CellRef, Landscape};
 use crate::math::CellId;
 use crate::object::PhysicsObj;
 use crate::shapes::Polygon;
+use crate::shortcuts::{self, Reach};
 
 /// Names one object of one world. Ids will not do: all of the game's scenery has id 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -72,12 +73,15 @@ struct Slot {
     generation: u32,
     /// Empty too while the object is being moved, so that it never meets itself.
     object: Option<Box<PhysicsObj>>,
+    reach: Reach,
 }
 
 #[derive(Debug, Default)]
 pub struct Objects {
     slots: Vec<Slot>,
     free: Vec<u32>,
+    /// The slot that was last filled. It waits to be measured, as its object is likely to move again.
+    unmeasured: usize,
     /// The latest object of each id other than 0.
     ids: BTreeMap<u32, Handle>,
     /// The objects that have an id, in order of entry.
@@ -121,17 +125,31 @@ impl Objects {
     #[inline]
     pub fn take(&mut self, handle: Handle) -> Option<Box<PhysicsObj>> {
         let slot = self.slots.get_mut(handle.slot as usize)?;
-        if slot.generation == handle.generation {
-            slot.object.take()
-        } else {
-            None
+        let mut object = slot
+            .object
+            .take_if(|_| slot.generation == handle.generation)?;
+        if let Some(part_array) = &mut object.part_array {
+            part_array.reaches.clear();
         }
+        Some(object)
     }
 
     #[inline]
     pub fn put_back(&mut self, object: Box<PhysicsObj>) {
         let slot = object.handle.slot as usize;
         self.slots[slot].object = Some(object);
+        self.slots[slot].reach = Reach::EVERYWHERE;
+        if shortcuts::are_on() && self.unmeasured != slot {
+            self.measure_before(slot);
+        }
+    }
+
+    #[inline(never)]
+    fn measure_before(&mut self, next: usize) {
+        let slot = &mut self.slots[mem::replace(&mut self.unmeasured, next)];
+        if let Some(object) = &mut slot.object {
+            slot.reach = Reach::measure(object);
+        }
     }
 
     /// Frees the slot of an object that was taken.
@@ -202,16 +220,17 @@ impl Scene {
     /// The objects that reach into a cell, less the one being moved.
     #[inline]
     pub fn others_in(&self, cell: CellRef) -> impl Iterator<Item = &PhysicsObj> {
-        self.contents(cell)
-            .shadow_object_list
-            .iter()
-            .filter_map(|handle| {
-                self.objects
-                    .slots
-                    .get(handle.slot as usize)?
-                    .object
-                    .as_deref()
-            })
+        self.reaches_in(cell).filter_map(|(object, _)| object)
+    }
+
+    /// The same with their reaches, and a gap for the one being moved.
+    #[inline]
+    pub fn reaches_in(&self, cell: CellRef) -> impl Iterator<Item = (Option<&PhysicsObj>, &Reach)> {
+        let slots = &self.objects.slots[..];
+        self.contents(cell).shadow_object_list.iter().map(|handle| {
+            let slot = &slots[handle.slot as usize];
+            (slot.object.as_deref(), &slot.reach)
+        })
     }
 
     #[inline]

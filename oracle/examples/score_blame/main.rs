@@ -55,10 +55,9 @@ fn main() -> Result<()> {
         workspace,
     };
     let all = mutants::list(&bench.workspace)?;
-    let viable = bench.build(
-        all.iter().collect(),
-        &["-p", "asheron-scenario", "--example", "trace_core"],
-    )?;
+    // That feature turns the shortcuts off, which would go round some of the mutants.
+    let tracer = "-p asheron-scenario --example trace_core --features asheron-physics/quirks";
+    let viable = bench.build(all.iter().collect(), &tracer.split(' ').collect::<Vec<_>>())?;
     let sound = bench.trace(0)?.ok_or("the build fails with no mutant on")?;
 
     if words == ["holes"] {

@@ -43,7 +43,7 @@ struct Body {
     file: PathBuf,
     /// Of what is between its braces.
     range: Range<usize>,
-    /// On one line, with single spaces and no comments or quirks.
+    /// On one line, with single spaces and no comments, quirks or shortcuts.
     text: String,
 }
 
@@ -126,7 +126,7 @@ fn body_at(file: &Path, source: &str, start: usize) -> Option<(String, Body)> {
     let range = open..after(open, &format!("\n{indent}}}\n"))?;
     let lines = source[range.clone()].lines().map(str::trim);
     let code = lines.filter(|line| {
-        !["//", "quirk!", "piece!"]
+        !["//", "quirk!", "piece!", "shortcut!"]
             .iter()
             .any(|s| line.starts_with(s))
     });

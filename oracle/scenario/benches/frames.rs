@@ -74,7 +74,7 @@ fn player() -> impl FnMut(&mut Stage, &asheron_scenario::Frame) {
         .lines()
         .next();
     let header = header.expect("it has a header").expect("it unpacks");
-    let listed = functions().into_iter().filter(|function| {
+    let listed = functions().iter().filter(|function| {
         let name = function.name;
         header.contains(&format!("\"{name}\""))
             || header.contains(&format!("{name}@{:#010X}", function.address))

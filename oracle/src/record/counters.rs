@@ -41,7 +41,7 @@ impl Counters {
 }
 
 /// The counters of a log from `oracle record counters`, and notes on how the recording ended and
-/// what was dropped. [`is_recording`](super::is_recording) tells such a log from other files.
+/// what was dropped.
 ///
 /// # Errors
 /// If it is no such log, is of another depth, or is of a script that met the wrong client.

@@ -83,7 +83,7 @@ pub(crate) fn answer_vector(address: Hex, input: &Value) -> Result<Value, Failur
     })
 }
 
-/// `physics` as a [`Build`].
+/// `physics` as a build.
 pub struct PhysicsBuild {
     names: &'static [String],
     listed: FunctionList,

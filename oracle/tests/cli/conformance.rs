@@ -1,7 +1,6 @@
 //! `physics` against all the evidence, and the default tolerances against real builds.
 
 use std::path::Path;
-use std::process::Command;
 
 use serde_json::Value;
 
@@ -33,17 +32,9 @@ fn real_game_geometry_is_exact() {
 
 #[test]
 fn the_further_reference_scenarios_are_exact() {
-    let Some(archive) = shared("reference/more.tar.xz") else {
-        return;
-    };
-    let sandbox = Sandbox::new();
-    let tar = Command::new("tar")
-        .arg("xf")
-        .arg(archive)
-        .current_dir(sandbox.path(""))
-        .status();
-    assert!(tar.unwrap().success());
-    assert_all_exact(&[text(&sandbox.path("more"))], 171_472);
+    if let Some(sandbox) = with_further_scenarios() {
+        assert_all_exact(&[text(&sandbox.path("more"))], 171_472);
+    }
 }
 
 #[test]

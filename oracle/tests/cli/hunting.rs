@@ -28,7 +28,7 @@ fn serving(quirk: &str) -> String {
     format!("\"{ORACLE}\" serve --no-calls --quirk {quirk}")
 }
 
-fn plans() -> impl Strategy<Value = Plan> {
+pub fn plans() -> impl Strategy<Value = Plan> {
     let bytes = proptest::collection::vec(any::<u8>(), 0..=2 * Plan::BYTES);
     bytes.prop_map(|bytes| Plan::from_bytes(&bytes))
 }

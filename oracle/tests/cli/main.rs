@@ -23,6 +23,7 @@ mod quirks;
 mod recording;
 mod reports;
 mod schemas;
+mod shortcuts;
 mod shrinking;
 mod support;
 mod synthetic;

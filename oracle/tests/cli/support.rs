@@ -26,6 +26,16 @@ pub fn shared(path: &str) -> Option<PathBuf> {
     path.exists().then_some(path)
 }
 
+/// A sandbox with the further reference scenarios in `more`, if they are beside the project.
+pub fn with_further_scenarios() -> Option<Sandbox> {
+    let archive = shared("reference/more.tar.xz")?;
+    let sandbox = Sandbox::new();
+    let mut tar = Command::new("tar");
+    tar.arg("xf").arg(archive).current_dir(sandbox.path(""));
+    assert!(tar.status().unwrap().success());
+    Some(sandbox)
+}
+
 /// The text of a bundled file.
 pub fn bundled(path: &str) -> String {
     let bytes = asheron_corpus::file(Path::new(path)).unwrap();

@@ -45,6 +45,13 @@ impl fmt::Debug for World {
 /// Hands an object's reports on.
 #[inline]
 pub(super) fn deliver(object: &mut PhysicsObj, reports: &mut Option<Box<dyn Reports>>) {
+    if !object.reports.is_empty() {
+        deliver_some(object, reports);
+    }
+}
+
+#[cold]
+fn deliver_some(object: &mut PhysicsObj, reports: &mut Option<Box<dyn Reports>>) {
     match reports {
         Some(reports) => object
             .reports

@@ -1,7 +1,7 @@
 //! The four `CObjCell::find_cell_list`: every cell that some spheres reach.
 
 use super::{CellArray, CellRef, ObjCell, outside_cells};
-use crate::annotation::retail;
+use crate::annotation::{retail, shortcut};
 use crate::math::{Position, landdefs};
 use crate::scene::Scene;
 use crate::shapes::{CylSphere, Sphere};
@@ -74,13 +74,14 @@ pub fn find_cell_list(
 
 /// Lists the cells that a mover reaches at its trial position.
 #[retail(CObjCell::find_cell_list, 0x0052_B960, 0x0052_C570)]
-#[inline]
+#[inline(always)]
 pub fn find_cell_list_for_path(
     scene: &Scene,
     cell_array: &mut CellArray,
     check_cell: Option<&mut Option<CellRef>>,
     path: &mut SpherePath,
 ) {
+    shortcut!(let Some(own) = list_only_cell(scene, path, cell_array) => return check_cell.map_or((), |cell| *cell = Some(own)));
     let spheres = &path.global_sphere[..path.num_sphere.min(2)];
     find_cell_list(
         scene,

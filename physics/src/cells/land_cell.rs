@@ -1,7 +1,7 @@
 //! `CLandCell` and `CSortCell`: 24 m of terrain, and the building that stands in it.
 
 use super::{Building, CellArray, CellRef, ObjCell, WaterType, outside_cells};
-use crate::annotation::retail;
+use crate::annotation::{retail, shortcut};
 use crate::math::{CellId, F32, Position, Sidedness, Store, Vec3, landdefs};
 use crate::object::{PhysicsPart, State};
 use crate::scene::Scene;
@@ -33,8 +33,9 @@ impl LandCell {
 
     /// The triangle that a point is over.
     #[retail(CLandCell::find_terrain_poly, 0x0053_2CF0, 0x0053_3A30)]
-    #[inline]
+    #[inline(always)]
     pub fn find_terrain_poly(&self, origin: Vec3) -> Option<&Polygon> {
+        shortcut!(let Some(triangle) = triangle_under(self, origin) => return Some(triangle));
         self.polygons
             .iter()
             .find(|polygon| polygon.point_in_poly2d(origin, Sidedness::Positive))

@@ -1,7 +1,7 @@
 //! `CObjCell`: what land cells and indoor cells have in common.
 
 use super::{CellArray, EnvCell, LandCell};
-use crate::annotation::{quirk, retail, retail_omitted};
+use crate::annotation::{quirk, retail, retail_omitted, shortcut};
 use crate::math::{CellId, Position, Vec3};
 use crate::object::{PhysicsObj, PhysicsPart};
 use crate::scene::Scene;
@@ -165,6 +165,7 @@ impl ObjCell {
         transition: &mut Transition,
     ) -> TransitionState {
         if transition.sphere_path.insert_type != InsertType::InitialPlacement {
+            shortcut!(return test_objects_in_reach(scene, self.this, transition));
             quirk!(AceObjectOrder => return test_objects_backwards(scene, self.this, transition));
             for object in scene.others_in(self.this) {
                 let ts = object.find_obj_collisions(scene, transition);

@@ -150,7 +150,7 @@ impl Frame {
     }
 
     #[inline]
-    fn origin_has_nan(&self) -> bool {
+    pub fn origin_has_nan(&self) -> bool {
         self.origin.x.is_nan() || self.origin.y.is_nan() || self.origin.z.is_nan()
     }
 

@@ -2,7 +2,7 @@
 
 use super::real::{self, DEGREES_PER_RADIAN, RADIANS_PER_DEGREE};
 use super::{Dot, EPSILON, F32, Frame, Quat, Store, Vec3, Wide};
-use crate::annotation::{Fields, quirk, retail};
+use crate::annotation::{Fields, quirk, retail, shortcut};
 
 /// What an Euler order, packed in five bits, means.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Fields)]
@@ -37,6 +37,7 @@ impl Frame {
     /// Takes a rotation, normalised. One that would make the frame invalid is ignored.
     #[retail(Frame::set_rotate, 0x0053_5080, 0x0053_5DC0)]
     pub fn set_rotate(&mut self, new: Quat) {
+        shortcut!(let true = take_unit_rotation(self, new) => return);
         let old = self.quat;
         let Quat { w, x, y, z } = new;
         let factor = 1.0 / (w * w + x * x + y * y + z * z).sqrt();

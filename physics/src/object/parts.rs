@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::{GfxObj, PhysicsObj, State};
-use crate::annotation::{Fields, piece, quirk, retail};
+use crate::annotation::{Fields, piece, quirk, retail, shortcut};
 use crate::cells::{CellArray, CellRef};
 use crate::math::{BBox, CellId, Dot, F32, Frame, Position, Vec3};
 use crate::scene::Scene;
 use crate::shapes::{CylSphere, Sphere};
+use crate::shortcuts::Reach;
 use crate::transition::{Transition, TransitionState};
 
 /// The step height of a part array that has no setup.
@@ -100,6 +101,9 @@ pub struct PartArray {
     pub scale: Vec3,
     #[field(skip)]
     pub parts: Vec<PhysicsPart>,
+    /// One for each part, or none while the object may be moving.
+    #[field(skip)]
+    pub reaches: Vec<Reach>,
 }
 
 #[retail]
@@ -114,6 +118,7 @@ impl PartArray {
             parts: setup.parts.iter().map(part).collect(),
             #[cfg(feature = "quirks")]
             owner: crate::Handle::default(),
+            reaches: Vec::new(),
             setup: Some(setup),
             scale: UNSCALED,
         }
@@ -272,6 +277,7 @@ impl PartArray {
         scene: &Scene,
         transition: &mut Transition,
     ) -> TransitionState {
+        shortcut!(let Some(ts) = test_parts_in_reach(self, scene, transition) => return ts);
         for part in &self.parts {
             quirk!(AcdreamPartId256 => if is_evicted_part(scene, self, part) { continue });
             piece!(scene lacks self.owner, self.parts.element_offset(part) => continue);

@@ -36,7 +36,7 @@ impl Transition {
 
     /// Lists the cells that the trial position reaches, and optionally finds the one that holds it.
     #[retail(CTransition::build_cell_array, 0x0050_9EE0, 0x0050_A9B0)]
-    #[inline]
+    #[inline(always)]
     pub fn build_cell_array(&mut self, scene: &Scene, new_cell_p: Option<&mut Option<CellRef>>) {
         self.sphere_path.cell_array_valid = true;
         self.sphere_path.hits_interior_cell = false;

@@ -52,7 +52,7 @@ impl ObjectInfo {
     #[retail(OBJECTINFO::init, 0x0050_CF30, 0x0050_DA00, vectors)]
     pub fn init(&mut self, object: &PhysicsObj, object_state: ObjectState) {
         self.object = object.body;
-        self.weenie_obj.clone_from(&object.weenie_obj);
+        self.share_weenie_of(object);
         self.state = object_state;
         self.scale = object.scale;
         self.step_up_height = object.get_step_up_height().store();
@@ -72,6 +72,15 @@ impl ObjectInfo {
             if weenie.is_pk_lite() {
                 self.state |= ObjectState::IS_PKLITE;
             }
+        }
+    }
+
+    /// Counting references is slow, and it is often the same mover again.
+    #[inline]
+    fn share_weenie_of(&mut self, object: &PhysicsObj) {
+        match (&self.weenie_obj, &object.weenie_obj) {
+            (Some(held), Some(given)) if Arc::ptr_eq(held, given) => {}
+            _ => self.weenie_obj.clone_from(&object.weenie_obj),
         }
     }
 

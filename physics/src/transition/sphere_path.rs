@@ -1,9 +1,10 @@
 //! `SPHEREPATH`: where the mover's spheres are, and where they are being tried.
 
-use crate::annotation::{Fields, retail};
+use crate::annotation::{Fields, retail, shortcut};
 use crate::cells::CellRef;
 use crate::math::{CellId, F32, Position, Store, Vec3, Wide, landdefs};
 use crate::shapes::{PolygonId, Sphere};
+use crate::shortcuts::Reach;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Fields)]
 pub enum InsertType {
@@ -27,6 +28,9 @@ pub struct SpherePath {
     /// The centres at the trial position as `localtolocal` has them, once an obstacle has needed them.
     #[field(skip)]
     check_centers: Option<[Vec3; 2]>,
+    /// Likewise, all that the spheres can touch there.
+    #[field(skip)]
+    pub check_reach: Option<Reach>,
     pub localspace_sphere: [Sphere; 2],
     pub localspace_pos: Position,
     /// One over the obstacle's scale.
@@ -189,7 +193,7 @@ impl SpherePath {
     #[retail(SPHEREPATH::cache_global_sphere, 0x0050_C810, 0x0050_D2E0, vectors)]
     #[inline(always)]
     pub fn cache_global_sphere(&mut self, offset: Option<Vec3>) {
-        self.check_centers = None;
+        self.forget_check_pos();
         if let Some(offset) = offset {
             for i in self.spheres() {
                 self.global_sphere[i].center = (self.global_sphere[i].center + offset).store();
@@ -218,10 +222,7 @@ impl SpherePath {
     /// and nothing that they depend on changes meanwhile, so they wait until they are read.
     #[retail(SPHEREPATH::cache_localspace_sphere, 0x0050_C9D0, 0x0050_D4A0, vectors)]
     pub fn cache_localspace_sphere(&mut self, p: &Position, scale: F32) {
-        let centers = match self.check_centers {
-            Some(centers) => centers,
-            None => self.cache_check_centers(),
-        };
+        let centers = self.check_centers();
         let block_offset = p.block_offset(&self.check_pos);
         let shrink = (1.0 / scale).store();
         // A missing second sphere is never read, and two cost little more than one.
@@ -235,8 +236,16 @@ impl SpherePath {
         self.localspace_shrink = shrink;
     }
 
-    #[inline(never)]
-    fn cache_check_centers(&mut self) -> [Vec3; 2] {
+    #[inline(always)]
+    fn forget_check_pos(&mut self) {
+        (self.check_centers, self.check_reach) = (None, None);
+    }
+
+    #[inline(always)]
+    pub fn check_centers(&mut self) -> [Vec3; 2] {
+        if let Some(centers) = self.check_centers {
+            return centers;
+        }
         let [foot, head] = self.local_sphere;
         *self.check_centers.insert([
             self.check_pos.local_to_block(foot.center),
@@ -306,6 +315,7 @@ impl SpherePath {
             self.cache_global_sphere(Some(offset));
             self.check_pos.frame.origin = (offset + self.check_pos.frame.origin).store();
         }
+        shortcut!(self.check_reach = None);
         self.check_pos.objcell_id = cell_id;
     }
 

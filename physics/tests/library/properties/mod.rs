@@ -147,6 +147,16 @@ proptest! {
     }
 
     #[test]
+    #[cfg(feature = "probe")]
+    fn shortcuts_change_no_bit_however_wild_the_input(setup in HUMAN..=WALL, actions in vec(action(true), 100)) {
+        let states = || {
+            let (mut world, mover) = yard(setup);
+            (play(&mut world, mover, &actions), world.take_missing_cells())
+        };
+        prop_assert_eq!(asheron_physics::with_shortcuts(states), states());
+    }
+
+    #[test]
     fn the_formulas_keep_their_bounds(strength: i32, burden: i32, skill in 0..i32::MAX, power in -1.0..2.0_f32) {
         let load = formulas::load(formulas::encumbrance_capacity(strength, burden), burden) as f32;
         let run_rate = formulas::get_run_rate(load, skill, 1.0);

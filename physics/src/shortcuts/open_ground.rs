@@ -1,0 +1,63 @@
+//! A mover that is well inside one land cell.
+
+use crate::cells::{Cell, CellArray, CellInfo, CellRef, LandCell};
+use crate::math::Vec3;
+use crate::math::landdefs::CELL_LENGTH;
+use crate::scene::Scene;
+use crate::shapes::{Polygon, Sphere};
+use crate::transition::SpherePath;
+
+/// Nearer than this to a border or to the diagonal, retail's own arithmetic decides.
+const MARGIN: f32 = 0.01;
+
+/// From the middle of the cell to a point, if a disc about the point is well inside.
+#[inline(always)]
+fn from_middle(cell: &LandCell, point: Vec3, radius: f32) -> Option<(f32, f32)> {
+    let middle = cell.base.pos.frame.origin;
+    let (east, north) = (point.x.0 - middle.x.0, point.y.0 - middle.y.0);
+    let room = CELL_LENGTH as f32 / 2.0 - MARGIN - radius.abs();
+    (east.abs() < room && north.abs() < room).then_some((east, north))
+}
+
+/// The answer of `find_terrain_poly`, for a point that is well inside one triangle.
+#[inline(always)]
+pub fn triangle_under(cell: &LandCell, point: Vec3) -> Option<&Polygon> {
+    let (east, north) = from_middle(cell, point, 0.0)?;
+    // The first triangle has the southern side, and one of the northern corners.
+    let [first, second] = &cell.polygons;
+    let has_north_east = first.vertices.get(2)?.x > cell.base.pos.frame.origin.x;
+    let past_diagonal = if has_north_east {
+        north - east
+    } else {
+        north + east
+    };
+    (past_diagonal.abs() > MARGIN).then_some(if past_diagonal < 0.0 { first } else { second })
+}
+
+/// Does all of `find_cell_list` for a mover that is well inside a land cell with no building, and
+/// gives that cell.
+#[inline(always)]
+pub fn list_only_cell(
+    scene: &Scene,
+    path: &SpherePath,
+    cell_array: &mut CellArray,
+) -> Option<CellRef> {
+    let own = path.check_cell?;
+    let Cell::Land(cell) = scene.cell(own) else {
+        return None;
+    };
+    let is_inside = |sphere: Sphere| from_middle(cell, sphere.center, sphere.radius.0).is_some();
+    let is_alone = own.id == path.check_pos.objcell_id
+        && cell.building.is_none()
+        && is_inside(path.global_sphere[0])
+        && path.global_head().is_none_or(is_inside);
+    is_alone.then(|| {
+        cell_array.cells.clear();
+        cell_array.cells.push(CellInfo {
+            cell_id: own.id,
+            cell: Some(own),
+        });
+        cell_array.added_outside = true;
+        own
+    })
+}

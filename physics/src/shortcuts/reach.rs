@@ -1,0 +1,221 @@
+//! Passing over obstacles that retail's first test of them is sure to miss.
+
+use glam::Vec3A;
+
+use crate::cells::CellRef;
+use crate::math::landdefs::BLOCK_LENGTH;
+use crate::math::{CellId, F32, Position, Vec3};
+use crate::object::{PartArray, PhysicsObj, PhysicsPart, State};
+use crate::scene::Scene;
+use crate::shapes::{CylSphere, Sphere};
+use crate::transition::{SpherePath, Transition, TransitionState};
+
+/// In metres. At the far side of the map a `float`'s last place is 4 mm.
+const MARGIN: f32 = 0.05;
+/// The margin for each metre that goes into a sum, however large.
+const ROUNDING: f32 = 1e-4;
+/// In a part's own space, `CGfxObj::find_obj_collisions` reaches the root of epsilon further.
+const PART_SLACK: f32 = 0.015;
+
+/// An upright box, in metres from the map's corner, outside which something touches nothing.
+#[derive(Clone, Copy, Debug)]
+pub struct Reach {
+    min: Vec3A,
+    max: Vec3A,
+}
+
+impl Default for Reach {
+    fn default() -> Self {
+        Self::EVERYWHERE
+    }
+}
+
+#[inline(always)]
+fn packed(v: Vec3) -> Vec3A {
+    Vec3A::new(v.x.0, v.y.0, v.z.0)
+}
+
+impl Reach {
+    pub const EVERYWHERE: Self = Self {
+        min: Vec3A::NEG_INFINITY,
+        max: Vec3A::INFINITY,
+    };
+    const NOWHERE: Self = Self {
+        min: Vec3A::INFINITY,
+        max: Vec3A::NEG_INFINITY,
+    };
+
+    #[inline(always)]
+    fn is_apart_from(&self, other: &Self) -> bool {
+        (self.min.cmpgt(other.max) | other.min.cmpgt(self.max)).any()
+    }
+
+    #[inline(always)]
+    fn joined(self, other: Self) -> Self {
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
+    }
+
+    /// A box of a cell's landblock. `inputs` is the sum of all that it was worked out from: retail
+    /// can take a NaN for a touch at any distance, and has its own idea of where no cell is.
+    #[inline(always)]
+    fn in_block(cell: CellId, min: Vec3A, max: Vec3A, inputs: Vec3A) -> Self {
+        if cell == CellId::NONE || !inputs.is_finite() {
+            return Self::EVERYWHERE;
+        }
+        let (x, y) = cell.block();
+        let corner = Vec3A::new(x.into(), y.into(), 0.0) * BLOCK_LENGTH as f32;
+        Self {
+            min: min + corner,
+            max: max + corner,
+        }
+    }
+
+    /// A box about a point local to `p`.
+    fn about(p: &Position, local: Vec3, half: Vec3A) -> Self {
+        let center = packed(p.local_to_block(local));
+        let size = center.abs() + packed(local).abs() + half;
+        let half = half + (MARGIN + ROUNDING * size.element_sum());
+        Self::in_block(p.objcell_id, center - half, center + half, center + half)
+    }
+
+    /// That of its bounding sphere. A part's rotation is always normalised.
+    fn of_part(part: &PhysicsPart) -> Self {
+        if part.gfxobj.physics_bsp.is_none() {
+            return Self::NOWHERE;
+        }
+        let (Sphere { center, radius }, scale) = (part.gfxobj.physics_sphere, part.gfxobj_scale.z);
+        let half = (radius.0.abs() + PART_SLACK) * scale.0.abs();
+        Self::about(&part.pos, (center * scale).store(), Vec3A::splat(half))
+    }
+
+    fn of_sphere(p: &Position, scale: F32, sphere: &Sphere) -> Self {
+        let half = Vec3A::splat(sphere.radius.0 * scale.0).abs();
+        Self::about(p, (sphere.center * scale).store(), half)
+    }
+
+    fn of_cylsphere(p: &Position, scale: F32, cylsphere: &CylSphere) -> Self {
+        let (radius, height) = (cylsphere.radius.0 * scale.0, cylsphere.height.0 * scale.0);
+        let half = Vec3A::new(radius, radius, height / 2.0).abs();
+        let mut reach = Self::about(p, (cylsphere.low_pt * scale).store(), half);
+        let rise = Vec3A::new(0.0, 0.0, height / 2.0);
+        if rise.is_finite() {
+            reach.min += rise;
+            reach.max += rise;
+        }
+        reach
+    }
+
+    /// That of the shapes which `CPhysicsObj::FindObjCollisions` tests. It notes each part's too.
+    pub fn measure(object: &mut PhysicsObj) -> Self {
+        let (p, scale) = (&object.position, object.scale);
+        let Some(shape) = &mut object.part_array else {
+            return Self::NOWHERE;
+        };
+        shape.reaches.clear();
+        if object.body.state.contains(State::HAS_PHYSICS_BSP) {
+            shape.reaches.extend(shape.parts.iter().map(Self::of_part));
+            Self::of_all(shape.reaches.iter().copied())
+        } else if let cylspheres @ [_, ..] = shape.get_cylsphere() {
+            Self::of_all(cylspheres.iter().map(|it| Self::of_cylsphere(p, scale, it)))
+        } else {
+            let spheres = shape.get_sphere();
+            Self::of_all(spheres.iter().map(|it| Self::of_sphere(p, scale, it)))
+        }
+    }
+
+    fn of_all(reaches: impl Iterator<Item = Self>) -> Self {
+        reaches.fold(Self::NOWHERE, Self::joined)
+    }
+
+    /// That of the mover at its trial position.
+    #[inline(always)]
+    fn of_mover(path: &mut SpherePath) -> Self {
+        match path.check_reach {
+            Some(reach) => reach,
+            None => Self::measure_mover(path),
+        }
+    }
+
+    /// Parts meet spheres that turn during a step, and other shapes meet spheres that do not. The
+    /// head is at times tested with the foot's radius.
+    #[inline(never)]
+    fn measure_mover(path: &mut SpherePath) -> Self {
+        let ([turned_foot, turned_head], [foot, head]) = (path.check_centers(), path.global_sphere);
+        let (a, b, mut radius) = (
+            packed(foot.center),
+            packed(turned_foot),
+            foot.radius.0.abs(),
+        );
+        let (mut min, mut max, mut sum) = (a.min(b), a.max(b), a + b);
+        if path.num_sphere > 1 {
+            let (a, b) = (packed(head.center), packed(turned_head));
+            (min, max, sum) = (min.min(a.min(b)), max.max(a.max(b)), sum + (a + b));
+            let other = head.radius.0.abs();
+            radius = if other > radius { other } else { radius };
+        }
+        let half = Vec3A::splat(radius * (1.0 + ROUNDING));
+        let reach = Self::in_block(
+            path.check_pos.objcell_id,
+            min - half,
+            max + half,
+            sum + half,
+        );
+        *path.check_reach.insert(reach)
+    }
+}
+
+/// Tests, in order and up to the first that is in the way, the obstacles within the mover's reach.
+#[inline(always)]
+fn test_in_reach<'a, T>(
+    obstacles: impl Iterator<Item = (T, &'a Reach)>,
+    transition: &mut Transition,
+    test: impl Fn(T, &mut Transition) -> TransitionState,
+) -> TransitionState {
+    let mut mover = Reach::of_mover(&mut transition.sphere_path);
+    for (obstacle, reach) in obstacles {
+        if !reach.is_apart_from(&mover) {
+            let ts = test(obstacle, transition);
+            if ts != TransitionState::Ok {
+                return ts;
+            }
+            // A step up moves the mover, and says that all is well.
+            mover = Reach::of_mover(&mut transition.sphere_path);
+        }
+    }
+    TransitionState::Ok
+}
+
+/// The loop of `CObjCell::find_obj_collisions`.
+#[inline(always)]
+pub fn test_objects_in_reach(
+    scene: &Scene,
+    cell: CellRef,
+    transition: &mut Transition,
+) -> TransitionState {
+    if scene.others_in(cell).next().is_none() {
+        return TransitionState::Ok;
+    }
+    test_in_reach(scene.reaches_in(cell), transition, |object, transition| {
+        object.map_or(TransitionState::Ok, |it| {
+            it.find_obj_collisions(scene, transition)
+        })
+    })
+}
+
+/// The loop of `CPartArray::FindObjCollisions`, if its parts have reaches of their own.
+#[inline(always)]
+pub fn test_parts_in_reach(
+    shape: &PartArray,
+    scene: &Scene,
+    transition: &mut Transition,
+) -> Option<TransitionState> {
+    (shape.reaches.len() > 1).then(|| {
+        let parts = shape.parts.iter().zip(&shape.reaches);
+        test_in_reach(parts, transition, |part, transition| {
+            part.find_obj_collisions(scene, transition)
+        })
+    })
+}
