@@ -73,7 +73,17 @@ struct Slot {
     generation: u32,
     /// Empty too while the object is being moved, so that it never meets itself.
     object: Option<Box<PhysicsObj>>,
+    /// Everywhere, until the object has been measured.
     reach: Reach,
+}
+
+impl Slot {
+    #[inline(never)]
+    fn measure(&mut self) {
+        if let Some(object) = &mut self.object {
+            self.reach = Reach::measure(object);
+        }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -140,15 +150,8 @@ impl Objects {
         self.slots[slot].object = Some(object);
         self.slots[slot].reach = Reach::EVERYWHERE;
         if shortcuts::are_on() && self.unmeasured != slot {
-            self.measure_before(slot);
-        }
-    }
-
-    #[inline(never)]
-    fn measure_before(&mut self, next: usize) {
-        let slot = &mut self.slots[mem::replace(&mut self.unmeasured, next)];
-        if let Some(object) = &mut slot.object {
-            slot.reach = Reach::measure(object);
+            let waiting = mem::replace(&mut self.unmeasured, slot);
+            self.slots[waiting].measure();
         }
     }
 

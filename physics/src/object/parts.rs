@@ -101,7 +101,7 @@ pub struct PartArray {
     pub scale: Vec3,
     #[field(skip)]
     pub parts: Vec<PhysicsPart>,
-    /// One for each part, or none while the object may be moving.
+    /// One for each part, once an object that collides by its parts has been measured.
     #[field(skip)]
     pub reaches: Vec<Reach>,
 }

@@ -1,4 +1,4 @@
-//! Ways round work whose outcome is already certain. None changes a bit of any state.
+//! Ways round work whose outcome is already certain. None changes a bit of any result.
 //!
 //! The build that a port ships always takes them. With probes or quirks they would hide calls, and
 //! outcomes are no longer certain, so there they are off but for [`with_shortcuts`].

@@ -16,6 +16,8 @@ const MARGIN: f32 = 0.05;
 const ROUNDING: f32 = 1e-4;
 /// In a part's own space, `CGfxObj::find_obj_collisions` reaches the root of epsilon further.
 const PART_SLACK: f32 = 0.015;
+/// In the space of a part that is much smaller, the mover's radius may overflow.
+const LEAST_SCALE: f32 = 1e-6;
 
 /// An upright box, in metres from the map's corner, outside which something touches nothing.
 #[derive(Clone, Copy, Debug)]
@@ -59,7 +61,7 @@ impl Reach {
     }
 
     /// A box of a cell's landblock. `inputs` is the sum of all that it was worked out from: retail
-    /// can take a NaN for a touch at any distance, and has its own idea of where no cell is.
+    /// can take a NaN for a touch at any distance, and `get_block_offset` gives nonsense for cell 0.
     #[inline(always)]
     fn in_block(cell: CellId, min: Vec3A, max: Vec3A, inputs: Vec3A) -> Self {
         if cell == CellId::NONE || !inputs.is_finite() {
@@ -87,7 +89,10 @@ impl Reach {
             return Self::NOWHERE;
         }
         let (Sphere { center, radius }, scale) = (part.gfxobj.physics_sphere, part.gfxobj_scale.z);
-        let half = (radius.0.abs() + PART_SLACK) * scale.0.abs();
+        if !(scale.0 > LEAST_SCALE) {
+            return Self::EVERYWHERE;
+        }
+        let half = (radius.0.abs() + PART_SLACK) * scale.0;
         Self::about(&part.pos, (center * scale).store(), Vec3A::splat(half))
     }
 
@@ -205,7 +210,8 @@ pub fn test_objects_in_reach(
     })
 }
 
-/// The loop of `CPartArray::FindObjCollisions`, if its parts have reaches of their own.
+/// The loop of `CPartArray::FindObjCollisions`. A lone part's reach is its object's, and has been
+/// tested already.
 #[inline(always)]
 pub fn test_parts_in_reach(
     shape: &PartArray,

@@ -13,6 +13,8 @@ mod placement;
 mod properties;
 mod reports;
 mod restrictions;
+#[cfg(feature = "probe")]
+mod shortcuts;
 mod support;
 mod worlds;
 
