@@ -170,7 +170,7 @@ fn bustle(seed: u64) -> Vec<String> {
 
 #[test]
 fn shortcuts_change_nothing_in_a_busy_world() {
-    for seed in 0..200 {
+    for seed in 0..600 {
         let (literal, short) = (bustle(seed), with_shortcuts(|| bustle(seed)));
         assert!(literal == short, "seed {seed}");
     }
