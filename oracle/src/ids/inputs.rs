@@ -7,7 +7,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use walkdir::WalkDir;
 
 use super::{Entry, entries};
-use crate::read::Source;
+use crate::read::{Source, is_json_lines};
 use crate::{Error, Result};
 
 const MAX_PARTS: u32 = 4096;
@@ -59,6 +59,11 @@ fn objects(source: &Source) -> Result<Objects> {
         mover: Option<IgnoredAny>,
     }
 
+    if is_json_lines(source) {
+        return Err(Error::new(
+            "a trace or capture lists no objects: give its scenario, its world or the console log",
+        ));
+    }
     let text = source.read_document()?;
     if !text.trim_start().starts_with('{') {
         return list(&text).map(Objects::Together);

@@ -87,7 +87,7 @@ fn stem(file: &Source, ending: &str) -> Option<String> {
     unpacked.strip_suffix(ending).map(str::to_owned)
 }
 
-fn is_json_lines(file: &Source) -> bool {
+pub(crate) fn is_json_lines(file: &Source) -> bool {
     stem(file, ".jsonl").is_some()
 }
 

@@ -17,7 +17,7 @@ pub(crate) use atlas::{
 };
 pub use dat::Dat;
 pub use inputs::find_inputs;
-pub(crate) use inputs::{ACTUAL_TRACE, Contents, open_input};
+pub(crate) use inputs::{ACTUAL_TRACE, Contents, is_json_lines, open_input};
 pub use library::{Case, Library, World};
 pub(crate) use lines::{Line, Lines};
 pub use source::Source;

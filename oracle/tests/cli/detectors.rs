@@ -167,4 +167,8 @@ fn ids_refuses_a_bad_list_by_its_line() {
         sandbox.write("ids.txt", list);
         sandbox.oracle(&["ids", "ids.txt"]).expect(2, &[phrase]);
     }
+    let sandbox = Sandbox::new();
+    sandbox.write("capture.jsonl", "{}\n{}\n");
+    let run = sandbox.oracle(&["ids", "capture.jsonl"]);
+    run.expect(2, &["capture.jsonl", "lists no objects"]);
 }
