@@ -266,6 +266,8 @@ fn slip_in_words(
         (_, Alteration::Set(value)) if is_decision(site) => {
             format!("`{text}` taken as {}", value != 0.0)
         }
+        // Without "one use", `X * X` with a factor of 1 would read as a wrong value of `X`.
+        (SiteKind::Value(_) | SiteKind::Operand, _) => format!("one use of `{text}` {alteration}"),
         _ => format!("`{text}` {alteration}"),
     }
 }
