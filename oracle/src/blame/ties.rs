@@ -53,6 +53,7 @@ pub(super) fn weigh_in(tie: Suspect, finding: &mut Finding) {
             .retain(|other| other.address != tie.address);
         finding.suspects.insert(0, tie);
     }
+    finding.suspects[0].may_be_rounding = true;
 }
 
 /// A comparison of the frame whose other outcome gives the build's state.

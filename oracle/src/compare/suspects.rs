@@ -19,6 +19,9 @@ pub struct Suspect {
     pub quirk: Option<String>,
     pub missing_objects: Vec<Hex>,
     pub evidence: String,
+    /// A comparison is all but a tie, and its other outcome gives the build's state too.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub may_be_rounding: bool,
     /// The alteration of `physics` that gives the other side's state in its cause's example.
     #[serde(skip)]
     pub switch: Option<Switch>,
@@ -35,6 +38,7 @@ impl Suspect {
             quirk: None,
             missing_objects: Vec::new(),
             evidence,
+            may_be_rounding: false,
             switch: None,
         }
     }

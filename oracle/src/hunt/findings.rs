@@ -68,9 +68,15 @@ pub struct Finding {
 }
 
 impl Finding {
-    /// Of two with one cause, the one that is less in this is kept.
-    pub fn bulk(&self) -> (bool, usize, usize) {
-        (!self.moves, self.objects, self.frames)
+    /// Of two with one cause, the one that is less in this is kept. A tie never displaces a bug.
+    pub fn bulk(&self) -> (bool, bool, usize, usize) {
+        let is_a_tie = self.may_be_rounding();
+        (is_a_tie, !self.moves, self.objects, self.frames)
+    }
+
+    pub fn may_be_rounding(&self) -> bool {
+        let first = self.suspects.first();
+        first.is_some_and(|suspect| suspect["may_be_rounding"] == true)
     }
 
     /// For its files, such as `fsf-acdream-no-fsf`.
@@ -153,5 +159,30 @@ impl Report {
 
     pub fn new_findings(&self) -> usize {
         self.count(Standing::New)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::compare::Suspect;
+
+    fn finding(frames: usize, may_be_rounding: bool) -> Finding {
+        let mut suspect = Suspect::of(asheron_physics::probe::sites()[0].function(), String::new());
+        suspect.may_be_rounding = may_be_rounding;
+        let saved = json!({
+            "kind": "divergence", "standing": "new", "retail_shares": false, "scenario": "s",
+            "expected": "e", "frame": 0, "what": "", "lost_objects": [], "suspects": [suspect],
+            "moves": true, "objects": 1, "frames": frames, "hits": 1, "first_case": 0,
+        });
+        serde_json::from_value(saved).unwrap()
+    }
+
+    #[test]
+    fn a_smaller_case_is_kept_unless_it_may_be_rounding() {
+        assert!(finding(1, false).bulk() < finding(9, false).bulk());
+        assert!(finding(9, false).bulk() < finding(1, true).bulk());
     }
 }

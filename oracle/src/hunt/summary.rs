@@ -87,6 +87,9 @@ fn write_finding(out: &mut dyn Write, finding: &Finding) -> io::Result<()> {
         let words: Vec<_> = words.into_iter().flatten().collect();
         writeln!(out, "  Suspect   {}", words.join("  "))?;
     }
+    if finding.may_be_rounding() {
+        writeln!(out, "  Doubt     It may be only your build's rounding.")?;
+    }
     writeln!(
         out,
         "  Scenario  {}  (objects: {}, frames: {}, cases like it: {})",

@@ -203,5 +203,6 @@ fn a_tie_that_a_port_rounds_the_other_way_is_called_one() {
             .to_string()
             .contains("rounding")
     );
+    assert_eq!(result["suspects"][0]["may_be_rounding"], true);
     assert_eq!(cause["confidence"], "guess");
 }
