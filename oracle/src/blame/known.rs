@@ -12,7 +12,8 @@ use super::world::{self, ADD_SHADOWS_TO_CELLS};
 use crate::compare::Suspect;
 
 /// These act in the set-up or keep state of their own, so one frame cannot show them.
-pub(crate) const WITH_A_HISTORY: [Quirk; 6] = [
+pub(crate) const WITH_A_HISTORY: [Quirk; 7] = [
+    Quirk::AceBoxCorners,
     Quirk::AceDoorwaySide,
     Quirk::AceConstraintOffset,
     Quirk::AceMissilePassesEthereal,

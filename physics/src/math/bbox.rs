@@ -1,7 +1,7 @@
 //! `BBox`: a box along the axes.
 
 use super::{Position, Vec3};
-use crate::annotation::{Fields, retail};
+use crate::annotation::{Fields, quirk, retail};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Fields)]
 pub struct BBox {
@@ -64,6 +64,7 @@ impl BBox {
         let [first, second, others @ ..] = from_box.corners();
         *self = BBox::at(to_pos.localtolocal(from_pos, first));
         self.adjust_bbox(to_pos.localtolocal(from_pos, second));
+        quirk!(AceBoxCorners => *self = unordered_box(from_box, |at| to_pos.localtolocal(from_pos, at)));
         for corner in others {
             self.adjust_bbox(to_pos.localtolocal(from_pos, corner));
         }
@@ -75,6 +76,7 @@ impl BBox {
         let [first, second, others @ ..] = from_box.corners();
         *self = BBox::at(to_pos.localtoglobal(from_pos, first));
         self.adjust_bbox(to_pos.localtoglobal(from_pos, second));
+        quirk!(AceBoxCorners => *self = unordered_box(from_box, |at| to_pos.localtoglobal(from_pos, at)));
         for corner in others {
             self.adjust_bbox(to_pos.localtoglobal(from_pos, corner));
         }

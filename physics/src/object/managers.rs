@@ -1,7 +1,7 @@
 //! `CPhysicsObj`: the calls that reach its position manager and its movement manager.
 
 use super::PhysicsObj;
-use crate::annotation::retail;
+use crate::annotation::{quirk, retail};
 use crate::math::{F32, Position, Store};
 use crate::motion::{MotionInterp, MovementManager, PositionManager};
 use crate::scene::Scene;
@@ -10,6 +10,9 @@ use crate::scene::Scene;
 impl PhysicsObj {
     /// Retail's `MakePositionManager`, which also wakes the object. The caller puts it back.
     fn take_position_manager(&mut self, cur_time: f64) -> Box<PositionManager> {
+        quirk!(AceConstraintAsleep => if let Some(manager) = self.position_manager.take() {
+            return manager;
+        });
         self.body.set_active(true, cur_time);
         self.position_manager.take().unwrap_or_default()
     }

@@ -2,7 +2,7 @@
 
 use crate::cells::{CellRef, ObjCell};
 use crate::math::landdefs::CELL_LENGTH;
-use crate::math::{CellId, F32, Frame, Plane, Quat, Store, Vec3, real};
+use crate::math::{BBox, CellId, F32, Frame, Plane, Quat, Store, Vec3, real};
 use crate::object::{PartArray, PhysicsObj, PhysicsPart, State, Transient};
 use crate::scene::Scene;
 use crate::shapes::{Bsp, CylSphere, Polygon, Sphere};
@@ -230,4 +230,11 @@ pub fn stop_at_head(
     };
     collisions.set_collision_normal(path.localspace_pos.localtoglobalvec(poly.plane.normal));
     TransitionState::Collided
+}
+
+pub fn unordered_box(from_box: &BBox, place: impl Fn(Vec3) -> Vec3) -> BBox {
+    BBox {
+        min: place(from_box.min),
+        max: place(from_box.max),
+    }
 }

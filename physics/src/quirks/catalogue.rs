@@ -365,4 +365,14 @@ catalogue! {
         retail: "Does so if it lies across that plane or inside it.",
         symptom: "From indoors, an outdoor object that stands in a house can be walked through.",
     }
+    AceBoxCorners "ace-box-corners" in 0x005B_2120 {
+        change: "Takes a box's first two corners, once turned, as its least and its greatest, whichever is which.",
+        retail: "Starts from the first corner, and grows the box to hold the second.",
+        symptom: "The tip of a tilted object that reaches into another cell can be walked through.",
+    }
+    AceConstraintAsleep "ace-constraint-asleep" in 0x0051_0520 {
+        change: "Wakes the mover only when its position manager is first made.",
+        retail: "Wakes it whenever the manager is asked for.",
+        symptom: "A mover at rest sleeps through a second constraint.",
+    }
 }

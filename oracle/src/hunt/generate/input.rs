@@ -37,9 +37,12 @@ pub(super) fn frames(plan: &Plan, around: &Surroundings<'_>) -> Vec<Frame> {
         frames.push(first);
         let length = stroke.frames.between(24.0, 6.0) as usize;
         frames.resize(frames.len() + length, held);
+        // A server repeats itself, and by then the mover may be asleep.
+        let last = frames.len() - 1;
+        frames[last].constrain_to = first.constrain_to;
         if stroke.hitch.one_in(8) {
             let hitch = usize::from(stroke.hitch.byte());
-            let index = frames.len() - 1 - hitch % length;
+            let index = last - hitch % length;
             frames[index].dt = HITCHES[hitch % HITCHES.len()];
         }
         facing = held.root_omega.is_none().then_some(heading);

@@ -58,14 +58,28 @@ impl Yard<'_> {
         prop.kind.pick(&kinds)(self, prop, at);
     }
 
-    /// A kerb, a box or a wall.
+    /// A kerb, a box, a wall or a crate.
     fn block(&mut self, prop: Prop, at: Vec3) {
         let height = prop.height.between(0.3, 1.6).powi(2);
         if prop.variant.one_in(8) {
             return self.jamb(prop, at, height);
         }
+        if prop.variant.index(8) == 6 {
+            return self.tumbled_crate(prop, at);
+        }
         let size = Vec3::new(width(prop), prop.depth.between(3.0, 0.1), height);
         self.solid(prop, at, vec![upright(Prism::slab([0.0; 2], size, 0.0))]);
+    }
+
+    /// Turned about all three axes, so that any corner may be the one that reaches the next cell.
+    fn tumbled_crate(&mut self, prop: Prop, at: Vec3) {
+        let side = prop.width.between(0.8, 2.5);
+        let cube = Prism::slab([-side / 2.0; 2], Vec3::splat(side), 0.0);
+        let [x, y, z] =
+            [prop.angle, prop.depth, prop.count].map(|dial| dial.between(0.0, 360.0).to_radians());
+        let turn = Quat::from_rotation_z(z) * Quat::from_rotation_y(y) * Quat::from_rotation_x(x);
+        let middle = Vec3::new(0.0, side * 0.7, prop.height.between(0.4, 1.4));
+        self.solid(prop, at, vec![(cube, middle, turn)]);
     }
 
     /// A wall beside the mover's start, which it grazes or stands partly in. A pillar may stand
