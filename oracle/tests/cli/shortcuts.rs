@@ -61,12 +61,15 @@ fn they_change_no_bit_on_real_game_geometry() {
 /// Otherwise the tests above would compare the literal code with itself.
 #[test]
 fn they_are_taken_only_when_asked_for() {
-    let case = core_case("stairs-continuous-04");
-    for name in [
-        "CPhysicsPart::find_obj_collisions",
-        "CLandCell::add_all_outside_cells",
-        "CPolygon::point_in_poly2D",
-        "Frame::IsValid",
+    let (stairs, room) = (core_case("stairs-continuous-04"), core_case("room-01"));
+    for (case, name) in [
+        (stairs, "CPhysicsPart::find_obj_collisions"),
+        (stairs, "CLandCell::add_all_outside_cells"),
+        (stairs, "CPolygon::point_in_poly2D"),
+        (stairs, "Frame::IsValid"),
+        (stairs, "Frame::set_rotate"),
+        (room, "BSPNODE::sphere_intersects_poly"),
+        (room, "CCellStruct::point_in_cell"),
     ] {
         let calls = || {
             let named = functions().iter().filter(|it| it.name == name);

@@ -1,10 +1,11 @@
 //! `CEnvCell`: an indoor cell, its shape and its walls.
 
 use super::{CellRef, ObjCell};
-use crate::annotation::retail;
+use crate::annotation::{retail, shortcut};
 use crate::math::{BBox, CellId, F32, Plane, Sidedness, Vec3};
 use crate::scene::Scene;
 use crate::shapes::{Bounding, BspTree, CellBsp, Sphere};
+use crate::shortcuts::Bounds;
 use crate::transition::{InsertType, ObjectState, Transition, TransitionState};
 
 #[derive(Debug)]
@@ -15,6 +16,7 @@ pub struct EnvCell {
     /// The cells that can be seen from this one.
     pub stab_list: Vec<CellId>,
     pub seen_outside: bool,
+    pub bounds: Option<Box<Bounds>>,
 }
 
 #[derive(Debug)]
@@ -78,6 +80,7 @@ impl EnvCell {
     /// Whether a point of the landblock is inside. A cell without portals holds no point.
     #[retail(CEnvCell::point_in_cell, 0x0052_C300, 0x0052_CF10)]
     pub fn point_in_cell(&self, point: Vec3) -> bool {
+        shortcut!(let Some(is_inside) = self.bounds.as_ref().and_then(|it| it.hold(point)) => return is_inside && !self.portals.is_empty());
         !self.portals.is_empty()
             && self
                 .structure

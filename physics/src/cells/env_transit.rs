@@ -1,7 +1,7 @@
 //! `CEnvCell`: which cells spheres or parts reach through portals.
 
 use super::{CellArray, CellPortal, EnvCell, outside_cells};
-use crate::annotation::{quirk, retail};
+use crate::annotation::{quirk, retail, shortcut};
 use crate::math::{BBox, Dot, EPSILON, F32, Position, Sidedness, Store, Wide};
 use crate::object::PhysicsPart;
 use crate::scene::Scene;
@@ -10,6 +10,7 @@ use crate::shapes::{Bounding, Sphere};
 #[retail]
 impl EnvCell {
     fn is_reached_by(&self, sphere: &Sphere) -> bool {
+        shortcut!(let Some(is_reached) = self.bounds.as_ref().and_then(|it| it.are_reached_by(sphere)) => return is_reached);
         let local = Sphere {
             center: self.base.pos.frame.globaltolocal(sphere.center),
             radius: sphere.radius,

@@ -1,7 +1,7 @@
 //! `Frame`: an origin and a rotation, and carrying points between frames.
 
 use super::{Dot, EPSILON, F32, Store, Vec3, Wide};
-use crate::annotation::{Fields, retail};
+use crate::annotation::{Fields, retail, shortcut};
 
 #[derive(Clone, Copy, Debug, PartialEq, Fields)]
 #[field(array)]
@@ -201,6 +201,7 @@ impl Frame {
     #[retail(Frame::combine, 0x0051_22E0, 0x0051_2DE0, vectors)]
     pub fn combine(&mut self, f1: &Frame, f2: &Frame) {
         self.origin = (f1.global_zxy(f2.origin) + f1.origin).store();
+        shortcut!(let true = take_unturned(self, f1, f2.quat) => return);
         let (a, b) = (f1.quat, f2.quat);
         self.set_rotate(Quat::stored(
             a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z,

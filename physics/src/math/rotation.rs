@@ -89,6 +89,7 @@ impl Frame {
         vectors
     )]
     pub fn interpolate_rotation(&mut self, from: &Frame, to: &Frame, t: F32) {
+        shortcut!(let true = keep_rotation(self, from.quat, to.quat, t) => return);
         let (a, mut b) = (from.quat, to.quat);
         let mut cos_omega = a.y * b.y + a.w * b.w + a.x * b.x + a.z * b.z;
         if cos_omega < 0.0 {

@@ -1,9 +1,10 @@
 //! `BSPTREE`: a solid's polygons against the mover, in the solid's own space.
 
 use super::{Bsp, Polygon, Sphere};
-use crate::annotation::{quirk, retail};
+use crate::annotation::{quirk, retail, shortcut};
 use crate::math::{Dot, F32, Plane, Store, Vec3, Wide};
 use crate::scene::Scene;
+use crate::shortcuts::Routes;
 use crate::transition::TransitionState::{self, Adjusted, Collided, Ok};
 use crate::transition::{
     CollisionInfo, InsertType, ObjectInfo, ObjectState, SpherePath, Transition, Z_FOR_LANDING,
@@ -15,10 +16,18 @@ const BISECTIONS: u32 = 15;
 #[derive(Debug)]
 pub struct BspTree {
     pub root_node: Bsp,
+    routes: Option<Box<Routes>>,
 }
 
 #[retail]
 impl BspTree {
+    pub fn new(root_node: Bsp) -> Self {
+        Self {
+            routes: Routes::of(&root_node),
+            root_node,
+        }
+    }
+
     /// The sphere that bounds the tree.
     #[retail(BSPTREE::GetSphere, 0x0053_97E0)]
     pub fn get_sphere(&self) -> Sphere {
@@ -251,6 +260,7 @@ impl BspTree {
             collision_info: collisions,
             ..
         } = transition;
+        shortcut!(let true = self.routes.as_ref().is_some_and(|it| it.are_missed_by(path)) => return Ok);
         let root = &self.root_node;
         let [foot, head] = path.localspace_sphere;
         let has_head = path.num_sphere > 1;

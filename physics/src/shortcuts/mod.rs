@@ -4,12 +4,30 @@
 //! outcomes are no longer certain, so there they are off but for [`with_shortcuts`].
 
 mod open_ground;
+mod planes;
 mod reach;
+mod room;
 mod rotation;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod upright;
 
-pub use open_ground::{list_only_cell, triangle_under};
+use glam::Vec3A;
+
+use crate::math::Vec3;
+
+pub use open_ground::{list_only_cell, stay_in_only_cell, triangle_under};
 pub use reach::{Reach, test_objects_in_reach, test_parts_in_reach};
-pub use rotation::take_unit_rotation;
+pub use room::Bounds;
+pub use rotation::{keep_rotation, take_unit_rotation, take_unturned};
+pub use tree::Routes;
+pub use upright::{Upright, stays_upright};
+
+#[inline(always)]
+fn packed(v: Vec3) -> Vec3A {
+    Vec3A::new(v.x.0, v.y.0, v.z.0)
+}
 
 #[cfg(any(feature = "probe", feature = "quirks"))]
 thread_local! {

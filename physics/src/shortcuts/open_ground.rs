@@ -5,7 +5,7 @@ use crate::math::Vec3;
 use crate::math::landdefs::CELL_LENGTH;
 use crate::scene::Scene;
 use crate::shapes::{Polygon, Sphere};
-use crate::transition::SpherePath;
+use crate::transition::{SpherePath, Transition};
 
 /// Nearer than this to a border or to the diagonal, retail's own arithmetic decides.
 const MARGIN: f32 = 0.01;
@@ -60,4 +60,22 @@ pub fn list_only_cell(
         cell_array.added_outside = true;
         own
     })
+}
+
+/// Does all of `check_other_cells` for such a mover, if its own cell is the one just tested.
+#[inline(always)]
+pub fn stay_in_only_cell(
+    scene: &Scene,
+    transition: &mut Transition,
+    tested: Option<CellRef>,
+) -> bool {
+    let path = &mut transition.sphere_path;
+    if path.check_cell == tested
+        && let Some(own) = list_only_cell(scene, path, &mut transition.cell_array)
+    {
+        (path.cell_array_valid, path.hits_interior_cell) = (true, false);
+        path.adjust_check_pos(own.id);
+        return true;
+    }
+    false
 }

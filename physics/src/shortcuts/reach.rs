@@ -2,6 +2,7 @@
 
 use glam::Vec3A;
 
+use super::packed;
 use crate::cells::CellRef;
 use crate::math::landdefs::BLOCK_LENGTH;
 use crate::math::{CellId, F32, Position, Vec3};
@@ -30,11 +31,6 @@ impl Default for Reach {
     fn default() -> Self {
         Self::EVERYWHERE
     }
-}
-
-#[inline(always)]
-fn packed(v: Vec3) -> Vec3A {
-    Vec3A::new(v.x.0, v.y.0, v.z.0)
 }
 
 impl Reach {
@@ -200,7 +196,7 @@ pub fn test_objects_in_reach(
     cell: CellRef,
     transition: &mut Transition,
 ) -> TransitionState {
-    if scene.others_in(cell).next().is_none() {
+    if scene.contents(cell).shadow_object_list.len() < 2 && scene.others_in(cell).next().is_none() {
         return TransitionState::Ok;
     }
     test_in_reach(scene.reaches_in(cell), transition, |object, transition| {

@@ -14,6 +14,7 @@ impl Transition {
         no_return,
         vectors
     )]
+    #[inline(always)]
     pub fn adjust_offset(&mut self, mut offset: Vec3) -> Vec3 {
         let info = &mut self.collision_info;
         let wall = info.sliding_normal;

@@ -3,7 +3,7 @@
 use super::TransitionState::{self, Adjusted, Collided, Invalid, Ok, Slid};
 use super::step::SMALL_STEP;
 use super::{InsertType, ObjectState, Transition, Z_FOR_LANDING};
-use crate::annotation::{quirk, retail};
+use crate::annotation::{quirk, retail, shortcut};
 use crate::cells::{self, CellRef};
 use crate::math::{CellId, Store};
 use crate::object::PhysicsObj;
@@ -55,6 +55,7 @@ impl Transition {
         scene: &Scene,
         curr_cell: Option<CellRef>,
     ) -> TransitionState {
+        shortcut!(let true = stay_in_only_cell(scene, self, curr_cell) => return Ok);
         let mut new_cell = None;
         self.build_cell_array(scene, Some(&mut new_cell));
         quirk!(AceCellListPruned => keep_visible_cells(scene, self, new_cell));

@@ -22,6 +22,9 @@ pub struct SpherePath {
     pub num_sphere: usize,
     pub local_sphere: [Sphere; 2],
     pub local_low_point: Vec3,
+    /// The spheres are straight above the origin for all of the sweep.
+    #[field(skip)]
+    pub stays_upright: bool,
     pub global_sphere: [Sphere; 2],
     pub global_low_point: Vec3,
     pub global_curr_center: [Vec3; 2],
@@ -101,6 +104,7 @@ impl SpherePath {
     }
 
     /// Starts the next trial from the good position.
+    #[inline]
     pub fn return_to_curr_pos(&mut self) {
         self.set_check_pos(self.curr_pos, self.curr_cell);
     }
@@ -146,6 +150,7 @@ impl SpherePath {
             z: (center.z - radius).store(),
             ..center
         };
+        shortcut!(self.stays_upright = false);
     }
 
     /// Takes the ends of the sweep. With no beginning it is a placement.
@@ -156,6 +161,10 @@ impl SpherePath {
         begin_pos: Option<&Position>,
         end_pos: &Position,
     ) {
+        shortcut!(
+            self.stays_upright =
+                stays_upright(self, &begin_pos.unwrap_or(end_pos).frame, &end_pos.frame)
+        );
         self.begin_cell = begin_cell;
         self.begin_pos = begin_pos.copied();
         self.end_pos = *end_pos;
@@ -176,8 +185,10 @@ impl SpherePath {
         0x0050_D210,
         vectors
     )]
+    #[inline(always)]
     pub fn cache_global_curr_center(&mut self) {
         let frame = &self.curr_pos.frame;
+        shortcut!(let Some(upright) = Upright::at(self, frame.origin) => return self.global_curr_center = upright.centers(self));
         for i in self.spheres() {
             let center = self.local_sphere[i].center;
             let turned = Wide::new(
@@ -202,6 +213,7 @@ impl SpherePath {
             return;
         }
         let frame = &self.check_pos.frame;
+        shortcut!(let Some(upright) = Upright::at(self, frame.origin) => return upright.place_spheres(self));
         for i in self.spheres() {
             let Sphere { center, radius } = self.local_sphere[i];
             let turned = Wide {
@@ -246,6 +258,7 @@ impl SpherePath {
         if let Some(centers) = self.check_centers {
             return centers;
         }
+        shortcut!(let Some(upright) = Upright::at(self, self.check_pos.frame.origin) => return *self.check_centers.insert(upright.centers(self)));
         let [foot, head] = self.local_sphere;
         *self.check_centers.insert([
             self.check_pos.local_to_block(foot.center),
@@ -309,6 +322,7 @@ impl SpherePath {
 
     /// Restates the trial position in another cell, and outdoors in that cell's landblock.
     #[retail(SPHEREPATH::adjust_check_pos, 0x0050_CC00, 0x0050_D6D0, vectors)]
+    #[inline]
     pub fn adjust_check_pos(&mut self, cell_id: CellId) {
         if !cell_id.is_indoors() {
             let offset = landdefs::get_block_offset(cell_id, self.check_pos.objcell_id);

@@ -105,7 +105,9 @@ impl Stage {
 
     /// Runs a frame's commands, advances the clock and updates the mover.
     pub fn play(&mut self, frame: &Frame) -> Result<(), Refusal> {
-        run_commands(&mut self.mover(), frame)?;
+        if has_commands(frame) {
+            run_commands(&mut self.mover(), frame)?;
+        }
         self.world.set_time(self.world.time() + frame.dt);
         if let Some(target) = frame.transition_to {
             return self.transition_to(target.into());
@@ -282,7 +284,31 @@ fn require_finite(mover: &Mover) -> Result<(), physics::Error> {
     ))
 }
 
+/// Few frames have any, and lending the mover out for none costs a hundredth of a frame.
 #[inline]
+fn has_commands(frame: &Frame) -> bool {
+    !matches!(
+        frame,
+        Frame {
+            teleport_hook: false,
+            set_position: None,
+            unconstrain: false,
+            constrain_to: None,
+            interpolate_to: None,
+            unstick_from_object: false,
+            stick_to_object: None,
+            set_heading: None,
+            set_velocity: None,
+            dt: _,
+            root_velocity: _,
+            root_omega: _,
+            root_offset: _,
+            root_quat: _,
+            transition_to: _,
+        }
+    )
+}
+
 fn run_commands(mover: &mut ObjectMut<'_>, frame: &Frame) -> Result<(), Refusal> {
     if frame.teleport_hook {
         mover.teleport_hook();

@@ -13,6 +13,7 @@ use crate::cells::{
 use crate::math::{self, F32, Sidedness, landdefs};
 use crate::object::{self, PartArray, PhysicsObj};
 use crate::shapes::{self, CellBsp};
+use crate::shortcuts::Bounds;
 use crate::{CellId, Error};
 
 /// Collects a [`Geometry`]. Add a gfxobj before the setups and landblocks that name it.
@@ -216,7 +217,10 @@ impl GeometryBuilder {
                 },
             })
         });
+        let frame = cell.frame.into();
+        let planes: Vec<_> = cell.bounds.iter().map(|&plane| plane.into()).collect();
         let built = EnvCell {
+            bounds: Bounds::of(&frame, &planes),
             portals: portals.collect::<Result<_, Error>>()?,
             base: ObjCell {
                 this: CellRef {
@@ -225,14 +229,12 @@ impl GeometryBuilder {
                 },
                 pos: math::Position {
                     objcell_id: id,
-                    frame: cell.frame.into(),
+                    frame,
                 },
                 restriction_obj: cell.restriction.unwrap_or(0),
             },
             structure: CellStruct {
-                cell_bsp: CellBsp {
-                    planes: cell.bounds.iter().map(|&plane| plane.into()).collect(),
-                },
+                cell_bsp: CellBsp { planes },
                 physics_bsp: cell.mesh.build(&vertices, &mut self.landscape.polygons)?,
             },
             stab_list: cell.stab_list.clone(),

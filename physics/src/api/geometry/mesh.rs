@@ -129,7 +129,7 @@ impl Mesh {
             .map(|root| build_node(Some(root), &own, 1))
             .transpose()?;
         all.append(&mut own);
-        Ok(root.map(|root_node| BspTree { root_node }))
+        Ok(root.map(BspTree::new))
     }
 }
 

@@ -1,0 +1,58 @@
+//! A sphere or a point that is well inside a room, or well outside it.
+
+use glam::Vec4;
+
+use super::packed;
+use super::planes::{LONGEST_NORMAL, Mask, Planes};
+use crate::math::{Dot, EPSILON, Frame, Plane, Store, Vec3};
+use crate::shapes::Sphere;
+
+/// `sphere_intersects_cell_bsp` grows the sphere by this.
+const GROWTH: f32 = 0.01;
+
+/// The planes that bound an indoor cell, in its landblock's space.
+#[derive(Debug)]
+pub struct Bounds {
+    planes: Planes,
+    all: Mask,
+}
+
+impl Bounds {
+    /// None if there are many planes, or if the frame or a normal would stretch a distance.
+    pub fn of(frame: &Frame, local: &[Plane]) -> Option<Box<Self>> {
+        let normals = local.iter().map(|plane| plane.normal.into());
+        let mut directions = frame.axes.into_iter().chain(normals);
+        if !directions.all(|it| it.squared_xyz() < f64::from(LONGEST_NORMAL)) {
+            return None;
+        }
+        let carried = |plane: &Plane| {
+            let normal = frame.global_xyz(plane.normal);
+            let d = (plane.d - normal.dot_xyz(frame.origin)).store();
+            Vec4::from((packed(normal.store()), d.0))
+        };
+        let planes: Vec<_> = local.iter().map(carried).collect();
+        Some(Box::new(Self {
+            planes: Planes::new(&planes, packed(frame.origin).abs().element_sum())?,
+            all: ((1_u64 << planes.len()) - 1) as Mask,
+        }))
+    }
+
+    /// Whether a point is no further than `depth` behind any plane, unless it is too near to say.
+    #[inline(always)]
+    fn are_within(&self, point: Vec3, depth: f32) -> Option<bool> {
+        let sides = self.planes.sides(packed(point), -depth, -depth);
+        (sides.below != 0 || sides.above == self.all).then_some(sides.below == 0)
+    }
+
+    /// The answer of `CCellStruct::point_in_cell`, for a point of the landblock.
+    #[inline(always)]
+    pub fn hold(&self, point: Vec3) -> Option<bool> {
+        self.are_within(point, EPSILON as f32)
+    }
+
+    /// Whether `CCellStruct::sphere_intersects_cell` would put any of the sphere inside.
+    #[inline(always)]
+    pub fn are_reached_by(&self, sphere: &Sphere) -> Option<bool> {
+        self.are_within(sphere.center, sphere.radius.0 + GROWTH)
+    }
+}

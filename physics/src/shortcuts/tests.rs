@@ -1,0 +1,223 @@
+//! Each shortcut against the literal code, at the limits and odd numbers where it could go wrong.
+
+use fastrand::Rng;
+
+use super::{Bounds, Routes};
+use crate::math::{Dot, EPSILON, F32, Frame, Plane, Quat, Store, Vec3};
+use crate::shapes::{Bounding, Bsp, BspLeaf, BspNode, CellBsp, Polygon, Sphere};
+
+const ROUNDS: usize = 20_000;
+
+struct Dice(Rng);
+
+impl Dice {
+    fn new() -> Self {
+        Self(Rng::with_seed(8))
+    }
+
+    fn within(&mut self, size: f32) -> F32 {
+        F32((self.0.f32() * 2.0 - 1.0) * size)
+    }
+
+    /// From a millionth of a millimetre to a metre.
+    fn small(&mut self) -> F32 {
+        let size = 10_f32.powi(self.0.i32(-9..=0));
+        self.within(size)
+    }
+
+    fn vector(&mut self, size: f32) -> Vec3 {
+        Vec3::new(self.within(size), self.within(size), self.within(size))
+    }
+
+    fn quat(&mut self) -> Quat {
+        let [w, x, y, z] = [(); 4].map(|()| self.within(1.0));
+        Quat { w, x, y, z }
+    }
+
+    /// One that has `point` at about this distance.
+    fn plane(&mut self, point: Vec3, distance: f64) -> Plane {
+        let normal = self.vector(1.0).legacy_normalize();
+        let d = (distance + self.small() - normal.dot_xyz(point)).store();
+        Plane { normal, d }
+    }
+
+    /// One whose planes all but touch the sphere, and whose leaves stop any sphere that comes.
+    fn tree(&mut self, sphere: Sphere, depth: u32) -> Bsp {
+        let everywhere = Sphere {
+            radius: F32(1e4),
+            ..sphere
+        };
+        if depth == 0 {
+            let through = [(); 3].map(|()| sphere.center.plus(self.vector(1.0)));
+            return Bsp::Leaf(BspLeaf {
+                sphere: everywhere,
+                solid: true,
+                in_polys: vec![Polygon::new(through.into()); self.0.usize(..3) / 2],
+            });
+        }
+        let side = if self.0.bool() { 1.0 } else { -1.0 };
+        let mut depths = [depth - 1, self.0.u32(..depth.min(2))];
+        self.0.shuffle(&mut depths);
+        Bsp::Node(Box::new(BspNode {
+            sphere: everywhere,
+            splitting_plane: self.plane(sphere.center, (sphere.radius - EPSILON) * side),
+            pos_node: self.tree(sphere, depths[0]),
+            neg_node: self.tree(sphere, depths[1]),
+        }))
+    }
+}
+
+/// Whether a walk comes to a leaf that has polygons, turning as all of `BSPNODE`'s do.
+fn comes_to_polygons(bsp: &Bsp, sphere: Sphere) -> bool {
+    match bsp {
+        Bsp::Leaf(leaf) => !leaf.in_polys.is_empty(),
+        Bsp::Node(node) => {
+            let distance = node.splitting_plane.distance(sphere.center);
+            let reach = sphere.radius - EPSILON;
+            let (is_above, is_below) = (distance >= reach, distance <= -reach);
+            (is_above || !is_below) && comes_to_polygons(&node.pos_node, sphere)
+                || !is_above && comes_to_polygons(&node.neg_node, sphere)
+        }
+    }
+}
+
+#[test]
+fn a_tree_is_passed_over_only_if_no_walk_comes_to_a_polygon() {
+    let (mut dice, mut passed_over) = (Dice::new(), 0);
+    for round in 0..ROUNDS {
+        let sphere = Sphere {
+            center: dice.vector([1.0, 300.0][round % 2]),
+            radius: dice.within(2.0),
+        };
+        let depth = dice.0.u32(..24);
+        let tree = dice.tree(sphere, depth);
+        if Routes::of(&tree).is_some_and(|routes| routes.all_turn_away(&sphere)) {
+            assert!(!comes_to_polygons(&tree, sphere), "round {round}");
+            assert!(
+                !tree.sphere_intersects_solid(&sphere, true),
+                "round {round}"
+            );
+            passed_over += usize::from(depth > 8);
+        }
+    }
+    assert!(passed_over > 100, "{passed_over}");
+}
+
+#[test]
+fn a_rooms_bounds_answer_as_its_tree_does_or_not_at_all() {
+    let (mut dice, mut answers) = (Dice::new(), [0; 2]);
+    for round in 0..ROUNDS {
+        let mut frame = Frame::new(dice.vector([10.0, 2000.0][round % 2]), Quat::IDENTITY);
+        frame.set_rotate(dice.quat());
+        let sphere = Sphere {
+            center: frame.origin.plus(dice.vector(20.0)),
+            radius: dice.within(2.0),
+        };
+        let local = Sphere {
+            center: frame.globaltolocal(sphere.center),
+            ..sphere
+        };
+        let limit = [EPSILON, sphere.radius + 0.01][round / 2 % 2];
+        let mut planes: Vec<_> = (0..dice.0.usize(..36))
+            .map(|_| dice.plane(local.center, 5.0))
+            .collect();
+        planes.push(dice.plane(local.center, -limit));
+        dice.0.shuffle(&mut planes);
+        let Some(bounds) = Bounds::of(&frame, &planes) else {
+            assert!(planes.len() > 32);
+            continue;
+        };
+        let tree = CellBsp { planes };
+        let is_reached = tree.sphere_intersects_cell_bsp(&local) != Bounding::Outside;
+        let is_inside = tree.point_inside_cell_bsp(local.center);
+        for (short, literal) in [
+            (bounds.are_reached_by(&sphere), is_reached),
+            (bounds.hold(sphere.center), is_inside),
+        ] {
+            assert_ne!(short, Some(!literal), "round {round}");
+            answers[usize::from(literal)] += usize::from(short.is_some());
+        }
+    }
+    assert!(answers.iter().all(|&count| count > 1000), "{answers:?}");
+}
+
+/// These need the literal code, which only a build with probes has.
+#[cfg(feature = "probe")]
+mod against_the_literal_build {
+    use std::cell::Cell;
+
+    use super::*;
+    use crate::math::Position;
+    use crate::shortcuts::with_shortcuts;
+    use crate::transition::SpherePath;
+
+    impl Dice {
+        /// Most often `usual`.
+        fn or_odd(&mut self, usual: F32) -> F32 {
+            let odd = [0.0, -0.0, 1e-30, 0.3, 1e30, f32::INFINITY, f32::NAN];
+            odd.get(self.0.usize(..100)).map_or(usual, |&it| F32(it))
+        }
+
+        fn on_axis(&mut self) -> Vec3 {
+            let z = self.within(2.0);
+            let [x, y, z] = [F32::ZERO, F32::ZERO, z].map(|it| self.or_odd(it));
+            Vec3::new(x, y, z)
+        }
+
+        fn upright(&mut self) -> Frame {
+            let (z, w) = self.within(3.0).0.sin_cos();
+            let [w, x, y, z] = [w, 0.0, 0.0, z].map(|it| self.or_odd(F32(it)));
+            Frame::new(self.on_axis(), Quat { w, x, y, z })
+        }
+    }
+
+    /// As text, so that the sign of zero counts.
+    fn assert_unchanged<T: std::fmt::Debug>(work: impl Fn() -> T) {
+        let (literal, short) = (work(), with_shortcuts(&work));
+        assert_eq!(format!("{literal:?}"), format!("{short:?}"));
+    }
+
+    #[test]
+    fn a_rotation_that_nothing_turns_keeps_its_bits() {
+        let mut dice = Dice::new();
+        for _ in 0..ROUNDS {
+            let (start, t) = (dice.upright(), dice.within(1.5));
+            let (offset, t) = (Frame::new(dice.on_axis(), Quat::IDENTITY), dice.or_odd(t));
+            assert_unchanged(|| {
+                let (mut combined, mut between) = (Frame::IDENTITY, start);
+                combined.combine(&start, &offset);
+                between.interpolate_rotation(&start, &start, t);
+                (combined, between)
+            });
+        }
+    }
+
+    #[test]
+    fn an_upright_movers_spheres_keep_their_bits() {
+        let (mut dice, taken) = (Dice::new(), Cell::new(0));
+        for round in 0..ROUNDS {
+            let spheres = [(); 2].map(|()| Sphere {
+                center: dice.on_axis(),
+                radius: dice.or_odd(F32(0.5)),
+            });
+            let [begin, end] = [(); 2].map(|()| Position {
+                frame: dice.upright(),
+                ..Position::default()
+            });
+            let count = 1 + round % 2;
+            assert_unchanged(|| {
+                let mut path = SpherePath::default();
+                path.init_sphere(&spheres[..count], F32::ONE);
+                path.init_path(None, Some(&begin), &end);
+                taken.set(taken.get() + usize::from(path.stays_upright));
+                path.return_to_curr_pos();
+                let first = (path.global_sphere[..count].to_vec(), path.global_low_point);
+                let turning = &mut path.check_pos.frame;
+                turning.interpolate_rotation(&begin.frame, &end.frame, F32(0.5));
+                let turned = path.check_centers()[..count].to_vec();
+                (first, turned, path.global_curr_center[..count].to_vec())
+            });
+        }
+        assert!(taken.get() > ROUNDS / 4, "{taken:?}");
+    }
+}
