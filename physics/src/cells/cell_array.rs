@@ -43,6 +43,7 @@ impl CellArray {
     #[inline]
     pub fn add_cell(&mut self, cell_id: CellId, cell: Option<CellRef>) {
         if !self.lists(cell_id) {
+            quirk!(AceCellListPruned => if fill_last_gap(&mut self.cells, CellInfo { cell_id, cell }) { return });
             self.cells.push(CellInfo { cell_id, cell });
         }
     }

@@ -1,6 +1,6 @@
 //! What quirks do, where that is more than a few words at their sites.
 
-use crate::cells::{CellRef, ObjCell};
+use crate::cells::{CellInfo, CellRef, ObjCell};
 use crate::math::landdefs::CELL_LENGTH;
 use crate::math::{BBox, CellId, F32, Frame, Plane, Quat, Store, Vec3, real};
 use crate::object::{PartArray, PhysicsObj, PhysicsPart, State, Transient};
@@ -199,9 +199,18 @@ pub fn keep_visible_cells(scene: &Scene, transition: &mut Transition, found: Opt
     if let Some(room) = room
         && !found.is_some_and(|cell| cell.id.is_indoors())
     {
-        let cells = &mut transition.cell_array.cells;
-        cells.retain(|it| it.cell_id == own || room.stab_list.contains(&it.cell_id));
+        for listed in &mut transition.cell_array.cells {
+            if listed.cell_id != own && !room.stab_list.contains(&listed.cell_id) {
+                *listed = CellInfo::default();
+            }
+        }
     }
+}
+
+/// ACE's list is a dictionary, which reuses the places of dropped cells, the last first.
+pub fn fill_last_gap(cells: &mut [CellInfo], new: CellInfo) -> bool {
+    let gap = cells.iter_mut().rfind(|it| **it == CellInfo::default());
+    gap.map(|gap| *gap = new).is_some()
 }
 
 pub fn has_left_its_place(path: &SpherePath) -> bool {

@@ -311,7 +311,7 @@ catalogue! {
         symptom: "The mover meets the floor or the objects of a cell that it has just left.",
     }
     AceCellListPruned "ace-cell-list-pruned" in 0x0052_B4E0 {
-        change: "Drops the outdoor cells from the list of a step that leaves a room.",
+        change: "Drops the outdoor cells from the list of a step that leaves a room. They come back in reverse order.",
         retail: "Drops cells only for static objects, and for a placement that may load none.",
         symptom: "The first step out of a door passes through terrain and objects.",
     }
@@ -374,5 +374,10 @@ catalogue! {
         change: "Wakes the mover only when its position manager is first made.",
         retail: "Wakes it whenever the manager is asked for.",
         symptom: "A mover at rest sleeps through a second constraint.",
+    }
+    AcePlacementPolyKept "ace-placement-poly-kept" in 0x0053_9960 {
+        change: "Keeps the polygon and the doubled radius of one push for the next.",
+        retail: "Forgets the polygon and restores the radius after each push.",
+        symptom: "A mover that is placed in a corner or deep in a solid ends up elsewhere, or finds no room.",
     }
 }

@@ -71,6 +71,7 @@ impl BspTree {
                 path.add_offset_to_check_pos(offset);
                 return Adjusted;
             };
+            quirk!(AcePlacementPolyKept => if let Some(poly) = hit_poly { poly.adjust_to_placement_poly(struck, other, radius, center_solid, solid_check); continue });
             if let Some(poly) = hit_poly.take() {
                 poly.adjust_to_placement_poly(struck, other, radius, center_solid, solid_check);
                 radius = foot.radius;
