@@ -1,7 +1,7 @@
 //! The detectors that ask `physics` what is really there.
 
 use asheron_physics::Transient;
-use asheron_physics::glam::Vec3;
+use asheron_physics::glam::{Quat, Vec3};
 use asheron_scenario::{Frame, Hex, Snapshot, Stage, State};
 
 use super::motion::{STALL_FRAMES, flags, non_finite_field, offset};
@@ -18,6 +18,8 @@ const STRETCH: f32 = 1.0;
 const DEPTH: f32 = 0.25;
 /// A longer frame is split, and the mover may land and bounce within it unseen.
 const LONGEST_TICK: f64 = 0.2;
+/// How far the tip of a mover's unit upright axis may swing during a fall.
+const TIPPED: f32 = 0.05;
 /// One tick, in seconds.
 const FLIGHT: f32 = 0.125;
 
@@ -108,6 +110,10 @@ impl<'a> Prober<'a> {
 
     /// A floor has to be under both ends, or the mover may just have gone over its edge.
     fn has_floor_between(&mut self, above: &State, below: &State) -> Option<bool> {
+        // A mover that tips over carries its spheres to another height than the probe's.
+        if axis(above).distance(axis(below)) > TIPPED {
+            return Some(false);
+        }
         let way = offset(above, below)?;
         for across in [way.with_z(0.0), Vec3::ZERO] {
             let stage = self.place(above, Transient::ACTIVE)?;
@@ -153,11 +159,17 @@ impl<'a> Prober<'a> {
     }
 }
 
+/// The mover's own Z axis. One whose rotation is unknown is taken to be upright.
+fn axis(state: &State) -> Vec3 {
+    let turned = |[w, x, y, z]: [f32; 4]| Quat::from_xyzw(x, y, z, w).normalize() * Vec3::Z;
+    state.position.quat.map_or(Vec3::Z, turned)
+}
+
 /// Sends the mover along a straight line for one tick.
 fn fly(stage: &mut Stage, way: Vec3) -> Option<State> {
     let mut flying = State::default();
     flying.velocity = Some((way / FLIGHT).into());
-    flying.acceleration = Some([0.0; 3]);
+    (flying.acceleration, flying.omega) = (Some([0.0; 3]), Some([0.0; 3]));
     flying.transient_state = Some(Hex(Transient::ACTIVE.bits()));
     stage.set_state(&flying);
     stage.play(&Frame::lasting(FLIGHT.into())).ok()?;

@@ -162,18 +162,78 @@ fn a_seed_gives_the_same_findings_on_any_number_of_cores_and_a_second_run_goes_o
     assert!(resumed["branches"].as_u64() >= one.1["branches"].as_u64());
 }
 
+/// Whether a step down failed, and the next succeeded though nothing held the mover up: it took
+/// the contact plane that the first had left.
+fn steps_down_on_a_stale_plane(trace: &str) -> bool {
+    let mut lines = trace.lines().map(|line| line.parse::<Value>().unwrap());
+    let header = lines.next().unwrap();
+    let name = |call: &Value| &header["functions"][call[1].as_u64().unwrap() as usize];
+    lines.any(|frame| {
+        let calls = frame["calls"].as_array().unwrap();
+        let callees = |index: usize| {
+            let is_deeper = |call: &&Value| call[0].as_u64() > calls[index][0].as_u64();
+            calls[index + 1..].iter().take_while(is_deeper).count()
+        };
+        // Its result, and whether a floor pushed the mover back up.
+        let step_down = |index: usize| {
+            let call = calls.get(index)?;
+            let inside = &calls[index + 1..][..callees(index)];
+            let is_lifted = inside.iter().any(|callee| callee[2] == "ADJUSTED");
+            (name(call) == "CTransition::step_down").then_some((call[2] == 1, is_lifted))
+        };
+        (0..calls.len()).any(|first| {
+            step_down(first) == Some((false, true))
+                && step_down(first + 1 + callees(first)) == Some((true, false))
+        })
+    })
+}
+
 #[test]
-fn the_faithful_physics_has_only_retails_own_wedges() {
-    let report = hunt(&Sandbox::new(), &["all", "--cases", "2500"], 0);
-    assert_eq!(report["skipped"], 0);
-    let findings = report["findings"].as_array().unwrap();
-    assert!(findings.iter().any(|it| it["kind"] == "steep-slope"));
-    for finding in findings {
-        assert_eq!(finding["standing"], "known");
-        assert!(
-            ["steep-slope", "sliding-normal", "fsf"].contains(&finding["kind"].as_str().unwrap())
-        );
+fn the_faithful_physics_has_only_retails_own_faults() {
+    let mut kinds = Vec::new();
+    for seed in ["0", "1", "2", "3", "4", "5"] {
+        let sandbox = Sandbox::new();
+        let report = hunt(&sandbox, &["all", "--cases", "2500", "--seed", seed], 0);
+        assert_eq!(report["skipped"], 0);
+        for finding in report["findings"].as_array().unwrap() {
+            assert_eq!(finding["standing"], "known");
+            let trace = fs::read_to_string(sandbox.path(finding["expected"].as_str().unwrap()));
+            let kind = finding["kind"].as_str().unwrap();
+            let is_explained = match kind {
+                "steep-slope" | "sliding-normal" | "fsf" => true,
+                "fall-through" => steps_down_on_a_stale_plane(&trace.unwrap()),
+                "non-finite" => has_a_nan_plane_from_a_sphere(&trace.unwrap()),
+                _ => false,
+            };
+            assert!(is_explained, "seed {seed}: {finding}");
+            kinds.push(kind.to_owned());
+        }
     }
+    for kind in ["steep-slope", "fall-through"] {
+        assert!(kinds.iter().any(|found| found == kind), "{kinds:?}");
+    }
+}
+
+/// Whether the first NaN is in the contact plane, in a frame with a step down on to a sphere.
+fn has_a_nan_plane_from_a_sphere(trace: &str) -> bool {
+    let parse = |line: &str| line.parse::<Value>().unwrap();
+    let header = parse(trace.lines().next().unwrap());
+    let frame = parse(trace.lines().find(|line| line.contains("NaN")).unwrap());
+    let is_onto_a_sphere = |call: &Value| {
+        let name = &header["functions"][call[1].as_u64().unwrap() as usize];
+        name == "CSphere::step_sphere_down" && call[2] == "ADJUSTED"
+    };
+    let mut calls = frame["calls"].as_array().unwrap().iter();
+    frame["state"]["contact_plane"].to_string().contains("NaN") && calls.any(is_onto_a_sphere)
+}
+
+#[test]
+fn a_mover_that_rights_itself_as_it_falls_has_gone_through_no_floor() {
+    let path = workspace().join("oracle/tests/fixtures/tumbling.scenario.json");
+    let arguments = ["all", "--cases", "0", "--replay", path.to_str().unwrap()];
+    let report = hunt(&Sandbox::new(), &arguments, 0);
+    assert_eq!(report["replayed"], 1);
+    assert_eq!(report["findings"], Value::Array(Vec::new()));
 }
 
 #[test]
@@ -244,6 +304,7 @@ fn every_kept_finding_still_shows_with_its_quirk() {
             "divergence",
             "steep-slope",
             "non-finite",
+            "fall-through",
         ];
         let kind = kinds.iter().find(|kind| name.starts_with(**kind)).unwrap();
         let mut arguments = vec!["all", "--cases", "0", "--replay", &path];
