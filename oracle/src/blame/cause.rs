@@ -72,6 +72,9 @@ pub struct Cause {
     missing: BTreeMap<usize, Vec<Hex>>,
 }
 
+/// A change to `physics` that reproduces fewer frames is no more than likely.
+pub(super) const FRAMES_TO_BE_SURE: usize = 3;
+
 /// A frame of a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Place {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use asheron_physics::quirks::{Quirk, Quirks};
 use rayon::prelude::*;
 
-use super::cause::{Confidence, Finding};
+use super::cause::{Confidence, FRAMES_TO_BE_SURE, Finding};
 use super::film::{Film, Take};
 use super::study::{At, Study, spread};
 use super::world::{self, ADD_SHADOWS_TO_CELLS};
@@ -101,6 +101,17 @@ pub(super) fn find_quirks(study: &mut Study<'_>) -> Vec<Finding> {
     let mut findings: Vec<(Quirk, Finding)> = found.into_iter().filter_map(confirmed).collect();
     place_the_rest(study, &mut findings);
     findings.into_iter().map(|(_, finding)| finding).collect()
+}
+
+/// Among scores of quirks, one may fit a frame or two by chance.
+pub(super) fn doubt_if_scarce(finding: &mut Finding) {
+    let is_a_quirk = finding
+        .suspects
+        .first()
+        .is_some_and(|it| it.quirk.is_some());
+    if is_a_quirk && finding.frames.len() < FRAMES_TO_BE_SURE {
+        finding.confidence = finding.confidence.min(Confidence::Likely);
+    }
 }
 
 /// A frame may agree under the quirks and need no one of them, as when either of two mends it. The

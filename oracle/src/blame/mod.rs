@@ -68,11 +68,11 @@ pub fn blame_frame(input: &Input, scenario: &str, frame: usize, options: &Option
 
 fn explain(mut study: Study<'_>) -> Vec<Cause> {
     let diverged = study.unexplained();
-    let tie = ties::suspect(&study, &diverged);
+    let doubt = ties::doubt(&study, &diverged);
     let missing = world::ask_first(&study, &diverged);
     let mut findings = known::find_quirks(&mut study);
-    if let (Some(tie), [only]) = (tie, &mut findings[..]) {
-        ties::weigh_in(tie, only);
+    if let (Some(doubt), [only]) = (doubt, &mut findings[..]) {
+        ties::weigh_in(doubt, only);
     }
     let mut open = study.unexplained();
     if let Some(missing) = missing.and_then(|it| world::displace_quirks(&study, it, &mut findings))
@@ -81,10 +81,11 @@ fn explain(mut study: Study<'_>) -> Vec<Cause> {
         open.retain(|at| !mended.contains(at));
         findings.push(missing);
     }
+    findings.iter_mut().for_each(known::doubt_if_scarce);
     if !open.is_empty() {
         for mut finding in find_unknown(&study, open) {
-            if let Some(tie) = ties::suspect(&study, &finding.frames) {
-                ties::weigh_in(tie, &mut finding);
+            if let Some(doubt) = ties::doubt(&study, &finding.frames) {
+                ties::weigh_in(doubt, &mut finding);
             }
             findings.push(finding);
         }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use asheron_physics::probe::{Alteration, Function, Site, SiteKind, Switch, functions};
 
 use super::candidates::is_retail;
-use super::cause::{Confidence, Finding};
+use super::cause::{Confidence, FRAMES_TO_BE_SURE, Finding};
 use super::fit::PARTIAL;
 use super::study::At;
 use super::survey::{Closeup, Spectrum, Way, is_decision};
@@ -196,7 +196,7 @@ impl<'a> Ranking<'a> {
             ),
         };
         // Among thousands of slips, one may fit a frame or two by chance.
-        let confidence = if best.reproduced >= 3 {
+        let confidence = if best.reproduced >= FRAMES_TO_BE_SURE {
             Confidence::Sure
         } else {
             Confidence::Likely

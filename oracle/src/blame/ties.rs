@@ -17,17 +17,38 @@ const NEAR: f64 = 3e-5;
 /// A cause of more frames than this is no accident.
 const MAX_FRAMES: usize = 3;
 const MAX_TRIALS: usize = 200;
+const JITTERED_TRIALS: u64 = 400;
 const FUEL: u64 = 200_000;
+const JITTER: &str = "It may be your build's rounding: `physics` gives your state when its arithmetic is off by single steps of a 32-bit float.";
 
-/// The comparison to suspect, if these are a few frames of a port and near-ties account for each.
-pub(super) fn suspect(study: &Study<'_>, frames: &[At]) -> Option<Suspect> {
+/// Why some frames may be only rounding.
+pub(super) enum Doubt {
+    /// The other outcome of this one comparison gives the build's state.
+    Tie(Box<Suspect>),
+    /// Small errors in the arithmetic do, by tipping several ties or by growing.
+    Jitter,
+}
+
+/// `None` unless these are a few frames of a port, and rounding accounts for each.
+pub(super) fn doubt(study: &Study<'_>, frames: &[At]) -> Option<Doubt> {
     let could_round =
         |&at: &At| !study.rules(at).exact && study.films[at.film].reel.source == Provenance::Build;
-    if frames.len() > MAX_FRAMES || !frames.iter().all(could_round) {
+    if !(1..=MAX_FRAMES).contains(&frames.len()) || !frames.iter().all(could_round) {
         return None;
     }
-    let ties: Option<Vec<_>> = frames.iter().map(|&at| tie(study, at)).collect();
-    let switch = *ties?.first()?;
+    let mut ties = Vec::new();
+    for &at in frames {
+        let tie = tie(study, at);
+        if tie.is_none() && !jitters_into_agreement(study, at) {
+            return None;
+        }
+        ties.push(tie);
+    }
+    let ties: Option<Vec<_>> = ties.into_iter().collect();
+    Some(ties.map_or(Doubt::Jitter, |ties| Doubt::Tie(suspect(ties[0]).into())))
+}
+
+fn suspect(switch: Switch) -> Suspect {
     let site = switch.site;
     let evidence = format!(
         "It may be your build's rounding: `{}` is all but a tie, and its other outcome gives your state.",
@@ -36,24 +57,41 @@ pub(super) fn suspect(study: &Study<'_>, frames: &[At]) -> Option<Suspect> {
     let mut suspect = Suspect::of(site.function(), evidence);
     suspect.source = Some(format!("{}:{}", site.file(), site.line));
     suspect.switch = Some(switch);
-    Some(suspect)
+    suspect
 }
 
-/// A tie is a simpler story than an unknown slip, and casts doubt on a known bug or a missing object.
-pub(super) fn weigh_in(tie: Suspect, finding: &mut Finding) {
+/// Rounding is a simpler story than an unknown slip, and casts doubt on a known bug or a missing
+/// object.
+pub(super) fn weigh_in(doubt: Doubt, finding: &mut Finding) {
     let is_known = |it: &Suspect| it.quirk.is_some() || !it.missing_objects.is_empty();
     if finding.suspects.first().is_some_and(is_known) {
+        let evidence = match &doubt {
+            Doubt::Tie(tie) => &tie.evidence,
+            Doubt::Jitter => JITTER,
+        };
         finding.confidence = finding.confidence.min(Confidence::Likely);
-        finding.why = format!("{} {}", finding.why, tie.evidence);
+        finding.why = format!("{} {evidence}", finding.why);
     } else {
         finding.confidence = Confidence::Guess;
         finding.why = "So few frames cannot tell a slip from rounding.".to_owned();
-        finding
-            .suspects
-            .retain(|other| other.address != tie.address);
-        finding.suspects.insert(0, tie);
+        match doubt {
+            Doubt::Tie(tie) => {
+                finding.suspects.retain(|it| it.address != tie.address);
+                finding.suspects.insert(0, *tie);
+            }
+            Doubt::Jitter => finding.why = format!("{} {JITTER}", finding.why),
+        }
     }
-    finding.suspects[0].may_be_rounding = true;
+    if let Some(first) = finding.suspects.first_mut() {
+        first.may_be_rounding = true;
+    }
+}
+
+fn jitters_into_agreement(study: &Study<'_>, at: At) -> bool {
+    (0..JITTERED_TRIALS).any(|seed| {
+        let result = study.trial(at, Reach::Frame, &mut Probe::new().jittering(seed), FUEL);
+        result.is_some_and(|result| result.fit.agrees(study.rules(at)))
+    })
 }
 
 /// A comparison of the frame whose other outcome gives the build's state.

@@ -4,7 +4,7 @@ use std::fs;
 
 use asheron_oracle::internals::{Case, Library, Source};
 use asheron_physics::probe::{Alteration, Probe, SiteKind, Switch, sites};
-use asheron_physics::quirks::Quirks;
+use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_scenario::{Hex, State, StatePosition};
 use serde_json::Value;
 
@@ -205,4 +205,48 @@ fn a_tie_that_a_port_rounds_the_other_way_is_called_one() {
     );
     assert_eq!(result["suspects"][0]["may_be_rounding"], true);
     assert_eq!(cause["confidence"], "guess");
+}
+
+/// The one cause of a build that gives these states.
+fn only_cause(case: &Case, states: &[State]) -> Value {
+    let sandbox = Sandbox::new();
+    sandbox.write("t.jsonl", states_trace(case, states));
+    let result = sandbox.diff(&["t.jsonl"], 1);
+    assert_eq!(result["causes"].as_array().unwrap().len(), 1);
+    result["causes"][0].clone()
+}
+
+#[test]
+fn rounding_that_no_one_tie_explains_is_called_rounding() {
+    for name in ["hitch-02", "jumble-10"] {
+        let case = core_case(name);
+        // Blame tries no seed as high.
+        let mut probe = Probe::new().jittering(1000);
+        let cause = only_cause(case, &probe.run(|| play(case, Quirks::NONE)));
+        assert_eq!(cause["confidence"], "guess");
+        assert!(cause["why"].to_string().contains("single steps"), "{cause}");
+    }
+}
+
+#[test]
+fn a_mover_that_is_a_centimetre_off_in_one_frame_is_not_put_down_to_rounding() {
+    for name in ["hitch-02", "jumble-10"] {
+        let case = core_case(name);
+        let mut states = play(case, Quirks::NONE);
+        states.last_mut().unwrap().position.origin.as_mut().unwrap()[0] += 0.01;
+        let cause = only_cause(case, &states);
+        assert!(!cause.to_string().contains("build's rounding"), "{cause}");
+    }
+}
+
+#[test]
+fn a_known_bug_that_fits_one_frame_is_only_likely() {
+    let quirk = Quirk::AcePlacementPolyKept;
+    let library = Library::default();
+    let source = library.bundled(&format!("divergence-{quirk}")).unwrap();
+    let case = library.load(&source).unwrap();
+    let cause = only_cause(&case, &play(&case, quirk.into()));
+    assert_eq!(cause["suspects"][0]["quirk"], quirk.name());
+    assert_eq!(cause["frames"], 1);
+    assert_eq!(cause["confidence"], "likely");
 }

@@ -14,6 +14,7 @@ mod fields;
 mod fuel;
 pub(crate) mod hook;
 mod inspection;
+mod jitter;
 mod number;
 mod registry;
 mod scalars;

@@ -1,6 +1,7 @@
 //! The probe, and the thread-local that holds it while it runs.
 
 use super::coverage::Coverage;
+use super::jitter::Jitter;
 use super::number::Lanes;
 use super::registry::CAPACITY;
 use super::{
@@ -69,6 +70,7 @@ pub struct Probe {
     switches: Vec<(Switch, u32)>,
     /// The latest value at each site that a switch is [like](Alteration::Like).
     likenesses: Vec<(usize, Option<Lanes>)>,
+    jitter: Option<Jitter>,
     coverage: Option<Coverage>,
     calls: Vec<Call>,
     open_calls: Vec<usize>,
@@ -90,6 +92,7 @@ impl Probe {
             watches: None,
             switches: Vec::new(),
             likenesses: Vec::new(),
+            jitter: None,
             coverage: None,
             calls: Vec::new(),
             open_calls: Vec::new(),
@@ -134,6 +137,14 @@ impl Probe {
             self = self.watching([other.function()], Watch::SITES);
         }
         self.watching([switch.site.function()], Watch::SITES)
+    }
+
+    /// Moves the results of real arithmetic by up to a step of a 32-bit float, as another port's
+    /// rounding might. Each seed does so in its own way. Use [`try_run`](Self::try_run).
+    #[must_use]
+    pub fn jittering(mut self, seed: u64) -> Self {
+        self.jitter = Some(Jitter::new(seed));
+        self.watching(functions(), Watch::SITES)
     }
 
     /// Replaces a function by one that changes nothing and gives `answer`, as
@@ -209,6 +220,9 @@ impl Probe {
         for (_, value) in &mut self.likenesses {
             *value = None;
         }
+        if let Some(jitter) = &mut self.jitter {
+            jitter.restart();
+        }
         if let Some(coverage) = &mut self.coverage {
             coverage.clear();
         }
@@ -280,6 +294,12 @@ impl Probe {
             }
         }
         alteration
+    }
+
+    /// A visit to an operator, whose result is real or else an integer.
+    pub(super) fn visit_arithmetic(&mut self, site: usize, is_real: bool) -> Option<Alteration> {
+        let switched = self.visit(site, 0, None);
+        switched.or_else(|| self.jitter.as_mut().filter(|_| is_real)?.next_error())
     }
 
     /// A visit to a site that holds a real number or a vector. Gives the value to use instead.

@@ -108,7 +108,9 @@ impl Sites {
         left: L,
         right: R,
     ) -> T {
-        let Some(alteration) = self.visit(site, 0, None) else {
+        let is_real = value.returned() == Return::Nothing;
+        let visited = session::with(|probe| probe.visit_arithmetic(self.index(site), is_real));
+        let Some(alteration) = visited else {
             return value;
         };
         let SiteKind::Arithmetic(own) = sites()[self.index(site)].kind else {
