@@ -29,6 +29,7 @@ const JSON_DEPTH: usize = 5;
   oracle diff out/                        check the traces that your build wrote
   oracle diff --build 'myport trace {}'   run your build on each bundled scenario
   oracle diff --live 'myport serve'       the same, over the protocol
+  oracle diff ledge-02 --live '...'       only one of them
   oracle diff out/ --report report        also write a page with a row for every function
   oracle diff out/ --baseline known.json  fail only on what is worse than in that result")]
 pub struct Args {

@@ -27,7 +27,8 @@ pub(crate) enum Contents {
 
 /// The inputs that `paths` name, in a stable order; with no path, those of the bundled corpus.
 ///
-/// With `scenarios`, a folder's scenarios that have no trace beside them are inputs too.
+/// With `scenarios`, a folder's scenarios that have no trace beside them are inputs too, and a
+/// bundled scenario may be given by its name.
 pub fn find_inputs(paths: &[PathBuf], scenarios: bool) -> Vec<Result<Source>> {
     if paths.is_empty() {
         return Source::bundled().filter(is_json_lines).map(Ok).collect();
@@ -37,10 +38,20 @@ pub fn find_inputs(paths: &[PathBuf], scenarios: bool) -> Vec<Result<Source>> {
         if path.is_dir() {
             inputs.extend(walk(path, scenarios));
         } else {
-            inputs.push(Ok(Source::from_argument(path)));
+            let bundled = (scenarios && !path.exists()).then(|| bundled_trace(path));
+            let named = bundled.flatten();
+            inputs.push(Ok(named.unwrap_or_else(|| Source::from_argument(path))));
         }
     }
     inputs
+}
+
+fn bundled_trace(name: &Path) -> Option<Source> {
+    let wanted = format!("{}.trace.jsonl", name.to_str()?);
+    Source::bundled().find(|source| {
+        let file = source.file_name().unwrap_or_default();
+        file.trim_end_matches(".gz").eq_ignore_ascii_case(&wanted)
+    })
 }
 
 fn walk(folder: &Path, scenarios: bool) -> Vec<Result<Source>> {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use asheron_scenario::{Frame, Hex, State};
+use asheron_scenario::{Frame, Hex};
 use serde_json::Value;
 
 use super::Registration;
@@ -15,11 +15,8 @@ pub trait Build: Send {
     /// that its records' calls index into.
     fn load(&mut self, case: &Case) -> Result<Vec<String>, Failure>;
 
-    /// Overwrites those of the mover's fields that `state` has.
-    fn set_state(&mut self, state: &State) -> Result<(), Failure>;
-
     /// Plays `frame`. The caller promises that its next steps, until it loads again, are `ahead`,
-    /// so that a build may get on with them; one that will call `set_state` passes none.
+    /// so that a build may get on with them.
     fn step(&mut self, frame: &Frame, ahead: &[Frame]) -> Result<Record, Failure>;
 
     /// Called after a scenario's last frame, for a build that can still fail then.

@@ -5,7 +5,7 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use asheron_scenario::{Frame, Hex, State};
+use asheron_scenario::{Frame, Hex};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -65,12 +65,6 @@ impl Build for CommandBuild {
             _folder: folder,
         });
         Ok(header.functions)
-    }
-
-    fn set_state(&mut self, _: &State) -> Result<(), Failure> {
-        Err(Failure::Unsupported(
-            "a --build command cannot be given a state".to_owned(),
-        ))
     }
 
     /// The command plays the frames of its scenario's file, whatever is passed here.

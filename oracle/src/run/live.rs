@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use asheron_scenario::{Frame, Hex, State};
+use asheron_scenario::{Frame, Hex};
 use serde_json::Value;
 
 use super::process::Process;
-use super::protocol::{LANDBLOCK, PROTOCOL, REPLY_KEYS, Reply, Request, SET_STATE, VECTOR};
+use super::protocol::{LANDBLOCK, PROTOCOL, REPLY_KEYS, Reply, Request, VECTOR};
 use super::{Build, Failure, Launcher, Layer, Registration};
 use crate::read::{Case, Record};
 
@@ -102,14 +102,6 @@ impl Session {
         )))
     }
 
-    fn expect_ok(&mut self, request: &str, reply: &Reply) -> Result<(), Failure> {
-        if reply.ok == Some(true) {
-            Ok(())
-        } else {
-            Err(self.lacks(request, "ok"))
-        }
-    }
-
     fn lacks(&mut self, request: &str, field: &str) -> Failure {
         self.process
             .fail(&format!("answered `{request}` without {field:?}"))
@@ -179,18 +171,11 @@ impl Build for LiveBuild {
         self.drop_steps_ahead();
         self.talk(|session| {
             let reply = session.ask(Request::Load(Box::new(scenario)))?;
-            session.expect_ok("load", &reply)?;
+            if reply.ok != Some(true) {
+                return Err(session.lacks("load", "ok"));
+            }
             session.functions = reply.functions.len();
             Ok(reply.functions)
-        })
-    }
-
-    fn set_state(&mut self, state: &State) -> Result<(), Failure> {
-        self.drop_steps_ahead();
-        self.talk(|session| {
-            session.require(SET_STATE)?;
-            let reply = session.ask(Request::SetState(Cow::Borrowed(state)))?;
-            session.expect_ok(SET_STATE, &reply)
         })
     }
 

@@ -115,7 +115,7 @@ impl PhysicsBuild {
         Ok(self.names.to_vec())
     }
 
-    fn physics(&mut self) -> Result<&mut Physics> {
+    pub(super) fn physics(&mut self) -> Result<&mut Physics> {
         self.physics
             .as_mut()
             .ok_or_else(|| Error::new("no scenario is loaded"))
@@ -125,11 +125,6 @@ impl PhysicsBuild {
 impl Build for PhysicsBuild {
     fn load(&mut self, case: &Case) -> Result<Vec<String>, Failure> {
         Ok(self.set_up(case)?)
-    }
-
-    fn set_state(&mut self, state: &State) -> Result<(), Failure> {
-        self.physics()?.set_state(state);
-        Ok(())
     }
 
     fn step(&mut self, frame: &Frame, _: &[Frame]) -> Result<Record, Failure> {

@@ -86,10 +86,6 @@ impl Build for PortBuild {
         Ok(Vec::new())
     }
 
-    fn set_state(&mut self, _: &State) -> Result<(), Failure> {
-        Err(Failure::declined("being given a state"))
-    }
-
     fn step(&mut self, frame: &Frame, _: &[Frame]) -> Result<Record, Failure> {
         let state = self.ask(|port| port.step(frame))?;
         Ok(Record::new(None, state, None))

@@ -7,13 +7,13 @@ use asheron_scenario::{Scenario, WorldSource};
 use serde::de::IgnoredAny;
 
 use super::protocol::{LANDBLOCK, PROTOCOL, REQUEST_KEYS, Reply, Request, SET_STATE, VECTOR};
-use super::{Build, Failure, Layer};
+use super::{Build, Failure, Layer, PhysicsBuild};
 use crate::read::{Case, Line, Lines, World};
 
 /// Answers requests with `build`, as one whose every layer is its own, until `requests` ends.
 /// A bad request gets a `failed` reply.
 pub fn serve(
-    build: &mut dyn Build,
+    build: &mut PhysicsBuild,
     requests: impl Read + 'static,
     mut replies: impl Write,
 ) -> io::Result<()> {
@@ -40,7 +40,7 @@ fn parse(line: &Line) -> Result<Request<'static>, Failure> {
     })
 }
 
-fn answer(build: &mut dyn Build, request: Request<'_>) -> Result<Reply, Failure> {
+fn answer(build: &mut PhysicsBuild, request: Request<'_>) -> Result<Reply, Failure> {
     let mut reply = Reply::default();
     match request {
         // Whatever version is offered, the reply names ours, and the other end decides.
@@ -59,7 +59,7 @@ fn answer(build: &mut dyn Build, request: Request<'_>) -> Result<Reply, Failure>
             reply.calls = record.calls;
         }
         Request::SetState(state) => {
-            build.set_state(&state)?;
+            build.physics()?.set_state(&state);
             reply.ok = Some(true);
         }
         Request::Vector { address, input } => reply.out = Some(build.answer(address, &input)?),

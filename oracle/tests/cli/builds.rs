@@ -88,7 +88,7 @@ fn the_smallest_build_gets_a_verdict() {
 }
 
 #[test]
-fn a_live_build_can_be_given_a_state() {
+fn steps_that_were_sent_ahead_are_dropped_at_the_next_load() {
     let library = Library::default();
     let case = library.load(&library.bundled("ledge-01").unwrap()).unwrap();
     let mut build = Launcher::live(&format!("\"{ORACLE}\" serve"), Duration::from_secs(60))
@@ -96,21 +96,37 @@ fn a_live_build_can_be_given_a_state() {
         .build();
     let frames = &case.scenario.frames;
     build.load(&case).unwrap();
-    let mut state = build.step(&frames[0], &frames[1..]).unwrap().state;
-
-    // The steps that were sent ahead are dropped.
+    let state = build.step(&frames[0], &frames[1..]).unwrap().state;
     build.load(&case).unwrap();
     assert_eq!(build.step(&frames[0], &[]).unwrap().state, state);
-    state.position.origin = Some([82.0, 76.5, 70.0]);
-    build.set_state(&state).unwrap();
-    let height = build
-        .step(&frames[1], &[])
-        .unwrap()
-        .state
-        .position
-        .origin
-        .unwrap()[2];
-    assert!((69.9..70.0).contains(&height), "{height}");
+}
+
+#[test]
+fn a_build_can_be_judged_on_one_bundled_scenario_by_its_name() {
+    let sandbox = Sandbox::new();
+    for [flag, command] in both_ways("") {
+        let result = sandbox.diff(&["Ledge-02", &flag, &command], 0);
+        let frames = reference_trace("ledge-02").len() - 1;
+        assert_eq!(result["summary"]["exact"], frames);
+    }
+    // With no build, it would pass without a look at any work of the user's.
+    (sandbox.oracle(&["diff", "ledge-02"])).expect(2, &["cannot be read"]);
+}
+
+#[test]
+fn serve_can_be_given_a_state() {
+    let requests = [
+        json!({"load": scenario("ledge-01")}),
+        json!({"step": {"dt": 0.03}}),
+        json!({"set_state": {"m_position": {"origin": [82.0, 76.5, 70.0]}}}),
+        json!({"step": {"dt": 0.03}}),
+    ];
+    let sandbox = Sandbox::new();
+    sandbox.write("requests", join_lines(&requests));
+    let requests = File::open(sandbox.path("requests")).unwrap();
+    let replies = parse_lines(&sandbox.oracle_reading(requests, &["serve"]).stdout);
+    let height = replies[3]["state"]["m_position"]["origin"][2].as_f64();
+    assert!((69.9..70.0).contains(&height.unwrap()), "{height:?}");
 }
 
 #[test]
