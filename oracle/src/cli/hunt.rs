@@ -12,7 +12,7 @@ use indicatif::{HumanCount, ProgressBar};
 
 use super::geometry::GeometryArgs;
 use super::judging::seconds;
-use super::quirks::QuirkFlag;
+use super::quirks::{AllowFlag, QuirkFlag};
 use super::world::{cell_or_landblock, region};
 use super::{Format, Status, print, print_json, print_note};
 use crate::compare::{Options, Tolerance};
@@ -58,9 +58,8 @@ pub struct Args {
     first: bool,
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// Set aside this known bug, which your port keeps on purpose
-    #[arg(long, value_name = "QUIRK", value_parser = super::quirks::parse, value_delimiter = ',')]
-    allow: Vec<Quirk>,
+    #[command(flatten)]
+    allow: AllowFlag,
     /// Set aside the causes in this JSON output of `hunt` or `diff`
     #[arg(long, value_name = "RESULT")]
     baseline: Option<PathBuf>,
@@ -146,7 +145,7 @@ impl Args {
         };
         let options = Options {
             exact: self.exact,
-            allowed: self.allow.iter().copied().collect(),
+            allowed: self.allow.set(),
             tolerance: self.tolerance.unwrap_or_default(),
             ..Options::default()
         };
@@ -182,11 +181,11 @@ impl Args {
 
     fn tested(&self) -> String {
         let names = |quirks: Quirks| {
-            quirks
-                .iter()
-                .map(Quirk::name)
-                .collect::<Vec<_>>()
-                .join(", ")
+            let names: Vec<_> = quirks.iter().map(Quirk::name).collect();
+            match names.len() {
+                ..=4 => names.join(", "),
+                count => format!("{count} known bugs"),
+            }
         };
         let subject = match (&self.live, self.quirks.set()) {
             (Some(line), _) => format!("the build `{line}`"),
@@ -197,7 +196,7 @@ impl Args {
             Some(kind) if self.kind != Goal::All => kind.get_name().to_owned(),
             _ => "everything".to_owned(),
         };
-        match self.allow.iter().copied().collect() {
+        match self.allow.set() {
             Quirks::NONE => format!("{subject} for {kind}"),
             allowed => format!("{subject} for {kind}, allowing {}", names(allowed)),
         }

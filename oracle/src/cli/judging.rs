@@ -7,6 +7,7 @@ use asheron_physics::quirks::Quirk;
 
 use super::end_builds_on_interrupt;
 use super::geometry::GeometryArgs;
+use super::quirks::AllowFlag;
 use crate::compare::{Options, Tolerance};
 use crate::read::Library;
 use crate::run::Launcher;
@@ -26,9 +27,8 @@ pub(super) struct Judging {
     /// Any difference diverges, down to the last bit
     #[arg(long)]
     exact: bool,
-    /// Compare with `physics` as changed by this known bug, which your port keeps on purpose
-    #[arg(long, value_name = "QUIRK", value_parser = super::quirks::parse, value_delimiter = ',')]
-    allow: Vec<Quirk>,
+    #[command(flatten)]
+    allow: AllowFlag,
     /// What counts as close [default: position=5e-4,velocity=2e-4,direction=5e-4,time=1e-5,value=1e-4]
     #[arg(long, value_name = "KIND=AMOUNT,...", conflicts_with = "exact")]
     tolerance: Option<Tolerance>,
@@ -61,7 +61,7 @@ impl Judging {
         }
         Ok(Options {
             exact: self.exact,
-            allowed: self.allow.iter().copied().collect(),
+            allowed: self.allow.set(),
             tolerance: self.tolerance.unwrap_or_default(),
             build,
             ..Options::default()
@@ -79,7 +79,7 @@ impl Judging {
 
     /// Those that were given, as words of a command.
     pub fn words(&self) -> Vec<String> {
-        let allowed: Vec<_> = self.allow.iter().map(|quirk| quirk.name()).collect();
+        let allowed: Vec<_> = self.allow.set().iter().map(Quirk::name).collect();
         let single = [
             ("--build", self.build.clone()),
             ("--live", self.live.clone()),

@@ -12,11 +12,12 @@ use crate::Result;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   oracle quirks                  all of them
-  oracle quirks acdream-no-fsf   one")]
+  oracle quirks acdream-no-fsf   one
+  oracle quirks \"ace-*\"          those of one port")]
 pub struct Args {
     /// Only these
     #[arg(value_name = "QUIRK", value_parser = parse)]
-    quirks: Vec<Quirk>,
+    quirks: Vec<Quirks>,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }
@@ -25,19 +26,47 @@ pub struct Args {
 #[derive(clap::Args)]
 pub(super) struct QuirkFlag {
     /// Behave as a port with this known bug would; see `oracle quirks`
-    #[arg(long, value_name = "QUIRK", value_parser = parse, value_delimiter = ',')]
-    quirk: Vec<Quirk>,
+    #[arg(long, value_name = "QUIRK,...", value_parser = parse, value_delimiter = ',')]
+    quirk: Vec<Quirks>,
 }
 
 impl QuirkFlag {
     pub fn set(&self) -> Quirks {
-        self.quirk.iter().copied().collect()
+        union(&self.quirk)
     }
 }
 
-pub(super) fn parse(name: &str) -> Result<Quirk, String> {
-    name.parse()
-        .map_err(|unknown| format!("{unknown}; `oracle quirks` lists them"))
+/// The `--allow` flag of the verbs that judge a build.
+#[derive(clap::Args)]
+pub(super) struct AllowFlag {
+    /// Expect these known bugs, which your port keeps on purpose; "ace-*" is all that begin so
+    #[arg(long, value_name = "QUIRK,...", value_parser = parse, value_delimiter = ',')]
+    allow: Vec<Quirks>,
+}
+
+impl AllowFlag {
+    pub fn set(&self) -> Quirks {
+        union(&self.allow)
+    }
+}
+
+/// One quirk by its name, or all whose names begin with what stands before a `*`.
+fn parse(pattern: &str) -> Result<Quirks, String> {
+    let found = match pattern.strip_suffix('*') {
+        Some(start) => {
+            let all = Quirk::ALL.iter().copied();
+            let start = start.to_ascii_lowercase();
+            let quirks: Quirks = all.filter(|it| it.name().starts_with(&start)).collect();
+            (Some(quirks).filter(|&it| it != Quirks::NONE))
+                .ok_or_else(|| format!("no quirk's name begins with {start:?}"))
+        }
+        None => (pattern.parse::<Quirk>().map(Quirks::from)).map_err(|it| it.to_string()),
+    };
+    found.map_err(|cause| format!("{cause}; `oracle quirks` lists them"))
+}
+
+fn union(sets: &[Quirks]) -> Quirks {
+    sets.iter().flat_map(|set| set.iter()).collect()
 }
 
 #[derive(Serialize)]
@@ -80,11 +109,11 @@ impl Row {
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
         let chosen = if self.quirks.is_empty() {
-            Quirk::ALL
+            Quirk::ALL.to_vec()
         } else {
-            &self.quirks
+            self.quirks.iter().flat_map(|set| set.iter()).collect()
         };
-        let rows: Vec<_> = chosen.iter().copied().map(Row::new).collect();
+        let rows: Vec<_> = chosen.into_iter().map(Row::new).collect();
         match self.format {
             Format::Text => print(|out| rows.iter().try_for_each(|row| row.write(out)))?,
             Format::Json => print_json(&rows)?,

@@ -208,6 +208,21 @@ fn a_running_build_is_blamed_as_its_files_are() {
 }
 
 #[test]
+fn a_star_stands_for_all_the_quirks_of_a_port() {
+    let sandbox = Sandbox::new();
+    let ace = format!("\"{ORACLE}\" serve --quirk ace-*");
+    let diff = |allowed, status| {
+        sandbox.diff(&["ledge-02", "--live", &ace, "--allow", allowed], status);
+    };
+    diff("ace-*", 0);
+    diff("ace-max-*", 1);
+    let listed = sandbox.oracle(&["quirks", "ace-sled-*"]);
+    let listed = listed.expect(0, &["ace-sled-no-gravity", "ace-sled-friction"]);
+    assert!(!listed.stdout.contains("ace-max-quantum"));
+    (sandbox.oracle(&["diff", "--allow", "gdl-*"])).expect(2, &["no quirk's name begins with"]);
+}
+
+#[test]
 fn vectors_show_the_quirks_of_the_motion_code() {
     for (quirk, function) in [
         ("holtburger-backstep", "CMotionInterp.adjust_motion"),
