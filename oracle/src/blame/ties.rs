@@ -94,15 +94,21 @@ fn jitters_into_agreement(study: &Study<'_>, at: At) -> bool {
     })
 }
 
+fn is_near(visit: &Visit) -> bool {
+    let Some(sides) = visit.operands.filter(|sides| sides.are_real) else {
+        return false;
+    };
+    // The square of every length up to 5 mm is that near to this limit.
+    if visit.site.text.ends_with("EPSILON * EPSILON") {
+        return (sides.left.sqrt() - sides.right.sqrt()).abs() <= NEAR;
+    }
+    sides.gap() <= NEAR
+}
+
 /// A comparison of the frame whose other outcome gives the build's state.
 fn tie(study: &Study<'_>, at: At) -> Option<Switch> {
     let mut probe = Probe::new().covering(functions()).with_trail();
     study.trial(at, Reach::Frame, &mut probe, FUEL)?;
-    let is_near = |visit: &Visit| {
-        visit
-            .operands
-            .is_some_and(|sides| sides.are_real && sides.gap() <= NEAR)
-    };
     let visits = probe.trail().iter();
     let near = visits
         .clone()

@@ -207,9 +207,12 @@ fn a_tie_that_a_port_rounds_the_other_way_is_called_one() {
     assert_eq!(cause["confidence"], "guess");
 }
 
-/// The one cause of a build that gives these states.
+/// The one cause of a build that gives these states in the first frames.
 fn only_cause(case: &Case, states: &[State]) -> Value {
+    let mut scenario = case.self_contained();
+    scenario.frames.truncate(states.len());
     let sandbox = Sandbox::new();
+    sandbox.write(&case.file_name(), serde_json::to_vec(&scenario).unwrap());
     sandbox.write("t.jsonl", states_trace(case, states));
     let result = sandbox.diff(&["t.jsonl"], 1);
     assert_eq!(result["causes"].as_array().unwrap().len(), 1);
@@ -237,6 +240,33 @@ fn a_mover_that_is_a_centimetre_off_in_one_frame_is_not_put_down_to_rounding() {
         let cause = only_cause(case, &states);
         assert!(!cause.to_string().contains("build's rounding"), "{cause}");
     }
+}
+
+#[test]
+fn a_length_that_is_far_from_its_limit_is_no_tie_though_their_squares_are_near() {
+    let mut all = sites()
+        .iter()
+        .filter(|site| site.function().name == "CTransition::find_transitional_position");
+    let site =
+        all.find(|site| site.kind == SiteKind::Comparison("<") && site.text.contains("EPSILON"));
+    let never_too_short = Switch {
+        site: site.unwrap(),
+        alteration: Alteration::Set(0.0),
+        visit: None,
+    };
+    let up_to_the_first_difference = |case: &'static Case| {
+        let mut probe = Probe::new().switching(never_too_short);
+        let mut states = probe.run(|| play(case, Quirks::NONE));
+        let mut pairs = states.iter().zip(play(case, Quirks::NONE));
+        let first = pairs.position(|(a, b)| a.transient_state != b.transient_state)?;
+        states.truncate(first + 1);
+        Some((case, states))
+    };
+    let found = core_cases().iter().find_map(up_to_the_first_difference);
+    let (case, states) = found.unwrap();
+    let cause = only_cause(case, &states);
+    assert!(cause["frames"].as_u64() <= Some(3), "{cause}");
+    assert!(!cause.to_string().contains("all but a tie"), "{cause}");
 }
 
 #[test]
