@@ -168,6 +168,7 @@ mod tests {
 
     use super::*;
     use crate::compare::Suspect;
+    use crate::hunt::summary::write_findings;
 
     fn finding(frames: usize, may_be_rounding: bool) -> Finding {
         let mut suspect = Suspect::of(asheron_physics::probe::sites()[0].function(), String::new());
@@ -184,5 +185,14 @@ mod tests {
     fn a_smaller_case_is_kept_unless_it_may_be_rounding() {
         assert!(finding(1, false).bulk() < finding(9, false).bulk());
         assert!(finding(9, false).bulk() < finding(1, true).bulk());
+    }
+
+    #[test]
+    fn findings_that_may_be_rounding_are_listed_last_and_counted() {
+        let mut text = Vec::new();
+        write_findings(&mut text, &[finding(1, true), finding(9, false)]).unwrap();
+        let text = String::from_utf8(text).unwrap();
+        assert!(text.find("frames: 9").unwrap() < text.find("frames: 1").unwrap());
+        assert!(text.ends_with(", of which 1 may be only rounding\n"));
     }
 }

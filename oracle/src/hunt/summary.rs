@@ -16,17 +16,29 @@ const GREEN: Style = AnsiColor::Green.on_default().bold();
 pub fn write_summary(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     writeln!(out, "{BOLD}Tested {}{BOLD:#}", report.tested)?;
     write_effort(out, report)?;
-    for finding in &report.findings {
+    write_findings(out, &report.findings)
+}
+
+pub(super) fn write_findings(out: &mut dyn Write, findings: &[Finding]) -> io::Result<()> {
+    let is_new = |finding: &&Finding| finding.standing == Standing::New;
+    let (mut new, aside): (Vec<_>, Vec<_>) = findings.iter().partition(is_new);
+    // A night against a 32-bit port finds scores of ties, which would bury a real bug.
+    new.sort_by_key(|finding| finding.may_be_rounding());
+    for finding in new.iter().chain(&aside) {
         write_finding(out, finding)?;
     }
-    let aside = match report.findings.len() - report.new_findings() {
-        0 => String::new(),
-        others => format!(" ({others} set aside)"),
-    };
-    match report.new_findings() {
-        0 => writeln!(out, "\n{GREEN}✓ nothing new was found{GREEN:#}{aside}"),
-        1 => writeln!(out, "\n{RED}✗ 1 new finding{RED:#}{aside}"),
-        several => writeln!(out, "\n{RED}✗ {several} new findings{RED:#}{aside}"),
+    match new.len() {
+        0 => write!(out, "\n{GREEN}✓ nothing new was found{GREEN:#}"),
+        1 => write!(out, "\n{RED}✗ 1 new finding{RED:#}"),
+        several => write!(out, "\n{RED}✗ {several} new findings{RED:#}"),
+    }?;
+    match new.iter().filter(|it| it.may_be_rounding()).count() {
+        0 => {}
+        doubted => write!(out, ", of which {doubted} may be only rounding")?,
+    }
+    match aside.len() {
+        0 => writeln!(out),
+        others => writeln!(out, " ({others} set aside)"),
     }
 }
 
