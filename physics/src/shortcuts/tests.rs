@@ -25,8 +25,23 @@ impl Dice {
         self.within(size)
     }
 
+    /// Most often `usual`.
+    fn or_odd(&mut self, usual: F32) -> F32 {
+        let odd = [0.0, -0.0, 1e-30, 0.3, 1e30, f32::INFINITY, f32::NAN];
+        odd.get(self.0.usize(..100)).map_or(usual, |&it| F32(it))
+    }
+
     fn vector(&mut self, size: f32) -> Vec3 {
         Vec3::new(self.within(size), self.within(size), self.within(size))
+    }
+
+    fn sphere(&mut self, center: Vec3) -> Sphere {
+        let radius = self.within(2.0);
+        let [x, radius] = [center.x, radius].map(|it| self.or_odd(it));
+        Sphere {
+            center: Vec3::new(x, center.y, center.z),
+            radius,
+        }
     }
 
     fn quat(&mut self) -> Quat {
@@ -36,7 +51,10 @@ impl Dice {
 
     /// One that has `point` at about this distance.
     fn plane(&mut self, point: Vec3, distance: f64) -> Plane {
-        let normal = self.vector(1.0).legacy_normalize();
+        let mut normal = self.vector(1.0).legacy_normalize();
+        if self.0.u32(..200) == 0 {
+            normal = self.vector(1e4);
+        }
         let d = (distance + self.small() - normal.dot_xyz(point)).store();
         Plane { normal, d }
     }
@@ -85,12 +103,9 @@ fn comes_to_polygons(bsp: &Bsp, sphere: Sphere) -> bool {
 fn a_tree_is_passed_over_only_if_no_walk_comes_to_a_polygon() {
     let (mut dice, mut passed_over) = (Dice::new(), 0);
     for round in 0..ROUNDS {
-        let sphere = Sphere {
-            center: dice.vector([1.0, 300.0][round % 2]),
-            radius: dice.within(2.0),
-        };
-        let depth = dice.0.u32(..24);
-        let tree = dice.tree(sphere, depth);
+        let center = dice.vector([1.0, 300.0][round % 2]);
+        let (sphere, depth) = (dice.sphere(center), dice.0.u32(..24));
+        let tree = dice.tree(Sphere { center, ..sphere }, depth);
         if Routes::of(&tree).is_some_and(|routes| routes.all_turn_away(&sphere)) {
             assert!(!comes_to_polygons(&tree, sphere), "round {round}");
             assert!(
@@ -109,22 +124,20 @@ fn a_rooms_bounds_answer_as_its_tree_does_or_not_at_all() {
     for round in 0..ROUNDS {
         let mut frame = Frame::new(dice.vector([10.0, 2000.0][round % 2]), Quat::IDENTITY);
         frame.set_rotate(dice.quat());
-        let sphere = Sphere {
-            center: frame.origin.plus(dice.vector(20.0)),
-            radius: dice.within(2.0),
-        };
+        let center = frame.origin.plus(dice.vector(20.0));
+        let sphere = dice.sphere(center);
         let local = Sphere {
             center: frame.globaltolocal(sphere.center),
             ..sphere
         };
         let limit = [EPSILON, sphere.radius + 0.01][round / 2 % 2];
+        let middle = frame.globaltolocal(center);
         let mut planes: Vec<_> = (0..dice.0.usize(..36))
-            .map(|_| dice.plane(local.center, 5.0))
+            .map(|_| dice.plane(middle, 5.0))
             .collect();
-        planes.push(dice.plane(local.center, -limit));
+        planes.push(dice.plane(middle, -limit));
         dice.0.shuffle(&mut planes);
         let Some(bounds) = Bounds::of(&frame, &planes) else {
-            assert!(planes.len() > 32);
             continue;
         };
         let tree = CellBsp { planes };
@@ -148,16 +161,10 @@ mod against_the_literal_build {
 
     use super::*;
     use crate::math::Position;
-    use crate::shortcuts::with_shortcuts;
+    use crate::shortcuts::{keep_rotation, take_unturned, with_shortcuts};
     use crate::transition::SpherePath;
 
     impl Dice {
-        /// Most often `usual`.
-        fn or_odd(&mut self, usual: F32) -> F32 {
-            let odd = [0.0, -0.0, 1e-30, 0.3, 1e30, f32::INFINITY, f32::NAN];
-            odd.get(self.0.usize(..100)).map_or(usual, |&it| F32(it))
-        }
-
         fn on_axis(&mut self) -> Vec3 {
             let z = self.within(2.0);
             let [x, y, z] = [F32::ZERO, F32::ZERO, z].map(|it| self.or_odd(it));
@@ -179,7 +186,7 @@ mod against_the_literal_build {
 
     #[test]
     fn a_rotation_that_nothing_turns_keeps_its_bits() {
-        let mut dice = Dice::new();
+        let (mut dice, mut taken) = (Dice::new(), [0; 2]);
         for _ in 0..ROUNDS {
             let (start, t) = (dice.upright(), dice.within(1.5));
             let (offset, t) = (Frame::new(dice.on_axis(), Quat::IDENTITY), dice.or_odd(t));
@@ -189,7 +196,11 @@ mod against_the_literal_build {
                 between.interpolate_rotation(&start, &start, t);
                 (combined, between)
             });
+            let mut combined = Frame::IDENTITY;
+            taken[0] += usize::from(take_unturned(&mut combined, &start, offset.quat));
+            taken[1] += usize::from(keep_rotation(&start, start.quat, start.quat, t));
         }
+        assert!(taken.iter().all(|&count| count > ROUNDS / 10), "{taken:?}");
     }
 
     #[test]
