@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anstream::StripStream;
-use asheron_physics::quirks::Quirk;
+use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_scenario::Hex;
 use serde_json::Value;
 
@@ -41,14 +41,14 @@ impl Conformance {
         self
     }
 
-    /// Expects a known bug that the port keeps on purpose.
+    /// Expects known bugs that the port keeps on purpose, named as for `--allow`.
     ///
     /// # Panics
-    /// If `oracle quirks` does not list the name.
+    /// If `oracle quirks` does not list a name.
     #[track_caller]
-    pub fn allow(mut self, quirk: &str) -> Self {
-        match quirk.parse() {
-            Ok(quirk) => self.allowed.push(quirk),
+    pub fn allow(mut self, quirks: &str) -> Self {
+        match quirks.parse::<Quirks>() {
+            Ok(quirks) => self.allowed.extend(quirks.iter()),
             Err(error) => panic!("{error}"),
         }
         self

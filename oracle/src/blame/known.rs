@@ -72,7 +72,8 @@ impl Effect {
     }
 }
 
-/// Switches on the quirks that the other side has, and says which frames each accounts for.
+/// Switches on the quirks that the other side has, and off the allowed ones that it lacks. Says
+/// which frames each accounts for.
 pub(super) fn find_quirks(study: &mut Study<'_>) -> Vec<Finding> {
     let mut found = Vec::new();
     let mut rejections = 0;
@@ -82,7 +83,7 @@ pub(super) fn find_quirks(study: &mut Study<'_>) -> Vec<Finding> {
         let mut hopeful = screen(study);
         hopeful.sort_by_key(|&quirk| rejected.contains(quirk));
         for quirk in hopeful {
-            let quirks = study.quirks.with(quirk);
+            let quirks = study.quirks.toggled(quirk);
             let takes = study.replay(quirks);
             if is_convincing(&effects(study, &study.takes, &takes)) {
                 study.adopt(quirks, takes);
@@ -105,12 +106,9 @@ pub(super) fn find_quirks(study: &mut Study<'_>) -> Vec<Finding> {
 
 /// Among scores of quirks, one may fit a frame or two by chance.
 pub(super) fn doubt_if_scarce(finding: &mut Finding) {
-    let is_a_quirk = finding
-        .suspects
-        .first()
-        .is_some_and(|it| it.quirk.is_some());
-    if is_a_quirk && finding.frames.len() < FRAMES_TO_BE_SURE {
-        finding.confidence = finding.confidence.min(Confidence::Likely);
+    if finding.confidence == Confidence::Sure && finding.frames.len() < FRAMES_TO_BE_SURE {
+        finding.confidence = Confidence::Likely;
+        finding.why += " So few frames may fit by chance.";
     }
 }
 
@@ -126,7 +124,7 @@ fn place_the_rest(study: &Study<'_>, findings: &mut [(Quirk, Finding)]) {
         let index = in_film[0].film;
         let (mut open, mut quirks) = (in_film.to_vec(), study.quirks);
         for (quirk, finding) in findings.iter_mut().rev() {
-            quirks = quirks.without(*quirk);
+            quirks = quirks.toggled(*quirk);
             let takes = study.films[index].replay(quirks, &[], &study.takes[index]);
             let is_lost = |at: &mut At| takes.get(at.shot).is_some_and(|take| !take.agrees);
             for at in open.extract_if(.., is_lost) {
@@ -181,7 +179,7 @@ fn screen(study: &Study<'_>) -> Vec<Quirk> {
     );
 
     let gain = |quirk: Quirk| -> f64 {
-        let quirks = study.quirks.with(quirk);
+        let quirks = study.quirks.toggled(quirk);
         let in_film = |&index: &usize| {
             let (film, known) = (&study.films[index], &study.takes[index]);
             Effect::on(film, known, &film.replay(quirks, &[], known)).gain()
@@ -194,9 +192,10 @@ fn screen(study: &Study<'_>) -> Vec<Quirk> {
             .filter_map(|&at| gain_in_frame(study, quirks, at));
         in_frames.chain(weak.iter().map(in_film)).sum()
     };
-    let untried = Quirk::ALL
-        .par_iter()
-        .filter(|&&quirk| !study.quirks.contains(quirk) && !study.forgotten.contains(quirk));
+    let untried = Quirk::ALL.par_iter().filter(|&&quirk| {
+        study.quirks.contains(quirk) == study.allowed.contains(quirk)
+            && !study.forgotten.contains(quirk)
+    });
     let mut gains: Vec<_> = untried.map(|&quirk| (quirk, gain(quirk))).collect();
     gains.retain(|&(_, gain)| gain > 0.0);
     gains.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -218,7 +217,7 @@ fn gain_in_frame(study: &Study<'_>, quirks: Quirks, at: At) -> Option<f64> {
 /// Finds the frames that need the quirk, given all the others. One that stirs more frames than
 /// it helps is a likeness of some other bug, and is switched off again.
 fn confirm(study: &mut Study<'_>, quirk: Quirk) -> Option<Finding> {
-    let others = study.quirks.without(quirk);
+    let others = study.quirks.toggled(quirk);
     let without = study.replay_diverging(others);
     let effects = effects(study, &without, &study.takes);
     let (helped, muddled) = (
@@ -250,7 +249,12 @@ fn confirm(study: &mut Study<'_>, quirk: Quirk) -> Option<Finding> {
     let spoiled = total(&effects, |effect| effect.spoiled);
     let mut suspect = Suspect::of_quirk(quirk)?;
     let mut missing = BTreeMap::new();
-    if described.address == ADD_SHADOWS_TO_CELLS
+    if study.allowed.contains(quirk) {
+        suspect.quirk = None;
+        suspect.evidence = format!(
+            "`{quirk}` is allowed, but your build does not have it, and does here as retail does. Take it out of `--allow`."
+        );
+    } else if described.address == ADD_SHADOWS_TO_CELLS
         && let Some(lacking) = world::find_missing(study, others, &frames)
     {
         suspect.missing_objects = lacking.suspects[0].missing_objects.clone();

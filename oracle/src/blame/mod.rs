@@ -75,13 +75,13 @@ fn explain(mut study: Study<'_>) -> Vec<Cause> {
         ties::weigh_in(doubt, only);
     }
     let mut open = study.unexplained();
-    if let Some(missing) = missing.and_then(|it| world::displace_quirks(&study, it, &mut findings))
-    {
+    let missing = missing.and_then(|it| world::displace_quirks(&study, it, &mut findings));
+    findings.iter_mut().for_each(known::doubt_if_scarce);
+    if let Some(missing) = missing {
         let mended: BTreeSet<_> = missing.frames.iter().collect();
         open.retain(|at| !mended.contains(at));
         findings.push(missing);
     }
-    findings.iter_mut().for_each(known::doubt_if_scarce);
     if !open.is_empty() {
         for mut finding in find_unknown(&study, open) {
             if let Some(doubt) = ties::doubt(&study, &finding.frames) {

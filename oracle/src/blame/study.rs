@@ -26,7 +26,8 @@ pub(super) type Takes = Vec<Vec<Take>>;
 pub(super) struct Study<'a> {
     /// Those that diverge come first.
     pub films: Vec<Film<'a>>,
-    /// Those that are allowed, and those that have been found.
+    pub allowed: Quirks,
+    /// Those that the other side is taken to have: at first, the allowed ones.
     pub quirks: Quirks,
     /// Those that are never tried.
     pub forgotten: Quirks,
@@ -48,6 +49,7 @@ impl<'a> Study<'a> {
         let takes: Takes = films.par_iter().map(replay).collect();
         Study {
             films,
+            allowed: options.allowed,
             quirks: options.allowed,
             forgotten: options.forgotten,
             takes,

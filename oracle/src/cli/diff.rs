@@ -33,7 +33,7 @@ const JSON_DEPTH: usize = 5;
   oracle diff out/ --report report        also write a page with a row for every function
   oracle diff out/ --baseline known.json  fail only on what is worse than in that result")]
 pub struct Args {
-    /// Traces, vectors, captures, logs or folders of them, or - for standard input [default: the bundled corpus]
+    /// Traces, vectors, captures, logs or folders of them, - for standard input, or for a build a bundled scenario's name [default: the bundled corpus]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Only the frames that call this function, and its vectors

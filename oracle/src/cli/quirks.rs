@@ -26,7 +26,7 @@ pub struct Args {
 #[derive(clap::Args)]
 pub(super) struct QuirkFlag {
     /// Behave as a port with this known bug would; see `oracle quirks`
-    #[arg(long, value_name = "QUIRK,...", value_parser = parse, value_delimiter = ',')]
+    #[arg(long, value_name = "QUIRK,...", value_parser = parse)]
     quirk: Vec<Quirks>,
 }
 
@@ -39,8 +39,8 @@ impl QuirkFlag {
 /// The `--allow` flag of the verbs that judge a build.
 #[derive(clap::Args)]
 pub(super) struct AllowFlag {
-    /// Expect these known bugs, which your port keeps on purpose; "ace-*" is all that begin so
-    #[arg(long, value_name = "QUIRK,...", value_parser = parse, value_delimiter = ',')]
+    /// Expect these known bugs, which your port keeps on purpose: names, or "ace-*,-ace-max-quantum"
+    #[arg(long, value_name = "QUIRK,...", value_parser = parse)]
     allow: Vec<Quirks>,
 }
 
@@ -50,19 +50,9 @@ impl AllowFlag {
     }
 }
 
-/// One quirk by its name, or all whose names begin with what stands before a `*`.
-fn parse(pattern: &str) -> Result<Quirks, String> {
-    let found = match pattern.strip_suffix('*') {
-        Some(start) => {
-            let all = Quirk::ALL.iter().copied();
-            let start = start.to_ascii_lowercase();
-            let quirks: Quirks = all.filter(|it| it.name().starts_with(&start)).collect();
-            (Some(quirks).filter(|&it| it != Quirks::NONE))
-                .ok_or_else(|| format!("no quirk's name begins with {start:?}"))
-        }
-        None => (pattern.parse::<Quirk>().map(Quirks::from)).map_err(|it| it.to_string()),
-    };
-    found.map_err(|cause| format!("{cause}; `oracle quirks` lists them"))
+fn parse(list: &str) -> Result<Quirks, String> {
+    list.parse()
+        .map_err(|unknown| format!("{unknown}; `oracle quirks` lists them"))
 }
 
 fn union(sets: &[Quirks]) -> Quirks {
@@ -111,7 +101,7 @@ impl Args {
         let chosen = if self.quirks.is_empty() {
             Quirk::ALL.to_vec()
         } else {
-            self.quirks.iter().flat_map(|set| set.iter()).collect()
+            union(&self.quirks).iter().collect()
         };
         let rows: Vec<_> = chosen.into_iter().map(Row::new).collect();
         match self.format {

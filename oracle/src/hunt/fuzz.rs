@@ -59,9 +59,7 @@ fn variable(name: &str) -> Option<String> {
 }
 
 fn quirks(name: &str) -> Result<Quirks> {
-    let list = variable(name).unwrap_or_default();
-    let names = list.split([',', ' ']).filter(|name| !name.is_empty());
-    let quirks: Result<Quirks, _> = names.map(str::parse).collect();
+    let quirks = variable(name).unwrap_or_default().parse();
     quirks.map_err(|unknown| Error::new(format_args!("{name}: {unknown}")))
 }
 

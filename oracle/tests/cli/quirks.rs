@@ -219,7 +219,22 @@ fn a_star_stands_for_all_the_quirks_of_a_port() {
     let listed = sandbox.oracle(&["quirks", "ace-sled-*"]);
     let listed = listed.expect(0, &["ace-sled-no-gravity", "ace-sled-friction"]);
     assert!(!listed.stdout.contains("ace-max-quantum"));
-    (sandbox.oracle(&["diff", "--allow", "gdl-*"])).expect(2, &["no quirk's name begins with"]);
+    (sandbox.oracle(&["diff", "--allow", "gdl-*"])).expect(2, &["there is no quirk \"gdl-*\""]);
+}
+
+#[test]
+fn an_allowed_quirk_that_the_build_has_lost_is_named_and_nothing_else_is_blamed() {
+    let (sandbox, kept) = (Sandbox::new(), "ace-*,-ace-max-quantum");
+    let ace = format!("\"{ORACLE}\" serve --no-calls --quirk {kept}");
+    let result = sandbox.diff(&["hitch-02", "--live", &ace, "--allow", "ace-*"], 1);
+    assert_eq!(result["unexplained"], 0);
+    let [suspect] = &result["suspects"].as_array().unwrap()[..] else {
+        panic!("{}", result["suspects"]);
+    };
+    let evidence = suspect["evidence"].as_str().unwrap();
+    assert!(evidence.starts_with("`ace-max-quantum` is allowed, but"));
+    assert_eq!(suspect["quirk"], Value::Null);
+    sandbox.diff(&["hitch-02", "--live", &ace, "--allow", kept], 0);
 }
 
 #[test]

@@ -55,6 +55,12 @@ impl Quirks {
         Self(self.0 & !(1 << quirk as u8))
     }
 
+    /// This set with a quirk that it lacks, or without one that it has.
+    #[must_use]
+    pub fn toggled(self, quirk: Quirk) -> Self {
+        Self(self.0 ^ 1 << quirk as u8)
+    }
+
     /// Whether a quirk is in the set.
     #[inline]
     pub fn contains(self, quirk: Quirk) -> bool {
@@ -141,5 +147,32 @@ impl FromStr for Quirk {
             .iter()
             .find(|quirk| quirk.name().eq_ignore_ascii_case(name));
         known.copied().ok_or_else(|| UnknownQuirk(name.to_owned()))
+    }
+}
+
+/// Names between commas or spaces. `ace-*` stands for all that begin so, and `-name` takes one
+/// out again.
+impl FromStr for Quirks {
+    type Err = UnknownQuirk;
+
+    fn from_str(list: &str) -> Result<Self, UnknownQuirk> {
+        let mut words = list.split([',', ' ']).filter(|word| !word.is_empty());
+        words.try_fold(Self::NONE, |set, word| {
+            match word.strip_prefix('-').filter(|_| set != Self::NONE) {
+                Some(pattern) => Ok(Self(set.0 & !matching(pattern)?.0)),
+                None => Ok(Self(set.0 | matching(word)?.0)),
+            }
+        })
+    }
+}
+
+fn matching(pattern: &str) -> Result<Quirks, UnknownQuirk> {
+    let Some(start) = pattern.strip_suffix('*').map(str::to_ascii_lowercase) else {
+        return pattern.parse::<Quirk>().map(Quirks::from);
+    };
+    let all = Quirk::ALL.iter().copied();
+    match all.filter(|it| it.name().starts_with(&start)).collect() {
+        Quirks::NONE => Err(UnknownQuirk(pattern.to_owned())),
+        found => Ok(found),
     }
 }
