@@ -56,3 +56,24 @@ impl CellArray {
         }
     }
 }
+
+#[cfg(all(test, feature = "quirks"))]
+mod tests {
+    use super::*;
+    use crate::quirks::Quirks;
+
+    #[test]
+    fn cells_that_ace_has_dropped_come_back_in_reverse_order() {
+        let quirks: Quirks = "ace-cell-list-kept,ace-cell-list-pruned".parse().unwrap();
+        let ids = [0xA9B4_0100, 0xA9B4_0001, 0xA9B4_0002].map(CellId);
+        let mut array = CellArray::default();
+        quirks.run(|| {
+            ids.iter().for_each(|&id| array.add_cell(id, None));
+            array.cells[1..].fill(CellInfo::default());
+            array.begin_search();
+            ids.iter().for_each(|&id| array.add_cell(id, None));
+        });
+        let listed: Vec<_> = array.cells.iter().map(|it| it.cell_id).collect();
+        assert_eq!(listed, [ids[0], ids[2], ids[1]]);
+    }
+}

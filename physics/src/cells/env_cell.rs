@@ -1,7 +1,7 @@
 //! `CEnvCell`: an indoor cell, its shape and its walls.
 
 use super::{CellRef, ObjCell};
-use crate::annotation::{retail, shortcut};
+use crate::annotation::{quirk, retail, shortcut};
 use crate::math::{BBox, CellId, F32, Plane, Sidedness, Vec3};
 use crate::scene::Scene;
 use crate::shapes::{Bounding, BspTree, CellBsp, Sphere};
@@ -81,7 +81,7 @@ impl EnvCell {
     #[retail(CEnvCell::point_in_cell, 0x0052_C300, 0x0052_CF10)]
     pub fn point_in_cell(&self, point: Vec3) -> bool {
         shortcut!(let Some(is_inside) = self.bounds.as_ref().and_then(|it| it.hold(point)) => return is_inside && !self.portals.is_empty());
-        !self.portals.is_empty()
+        (!self.portals.is_empty() || quirk!(AceRoomWithoutPortals))
             && self
                 .structure
                 .point_in_cell(self.base.pos.frame.globaltolocal(point))

@@ -200,7 +200,8 @@ pub fn keep_visible_cells(scene: &Scene, transition: &mut Transition, found: Opt
         && !found.is_some_and(|cell| cell.id.is_indoors())
     {
         for listed in &mut transition.cell_array.cells {
-            if listed.cell_id != own && !room.stab_list.contains(&listed.cell_id) {
+            let is_seen = listed.cell_id == own || room.stab_list.contains(&listed.cell_id);
+            if listed.cell.is_some() && !is_seen {
                 *listed = CellInfo::default();
             }
         }

@@ -311,7 +311,7 @@ catalogue! {
         symptom: "The mover meets the floor or the objects of a cell that it has just left.",
     }
     AceCellListPruned "ace-cell-list-pruned" in 0x0052_B4E0 {
-        change: "Drops the outdoor cells from the list of a step that leaves a room. They come back in reverse order.",
+        change: "Drops the outdoor cells from the list of a step that leaves a room. With `ace-cell-list-kept`, they come back in reverse order.",
         retail: "Drops cells only for static objects, and for a placement that may load none.",
         symptom: "The first step out of a door passes through terrain and objects.",
     }
@@ -371,13 +371,23 @@ catalogue! {
         symptom: "The tip of a tilted object that reaches into another cell can be walked through.",
     }
     AceConstraintAsleep "ace-constraint-asleep" in 0x0051_0520 {
-        change: "Wakes the mover only when its position manager is first made.",
+        change: "In `MakePositionManager`, wakes the mover only when the manager is first made.",
         retail: "Wakes it whenever the manager is asked for.",
-        symptom: "A mover at rest sleeps through a second constraint.",
+        symptom: "A mover at rest sleeps through a second constraint, or order to stick or to interpolate.",
     }
     AcePlacementPolyKept "ace-placement-poly-kept" in 0x0053_9960 {
         change: "Keeps the polygon and the doubled radius of one push for the next.",
         retail: "Forgets the polygon and restores the radius after each push.",
         symptom: "A mover that is placed in a corner or deep in a solid ends up elsewhere, or finds no room.",
+    }
+    AceCenterOnPlane "ace-center-on-plane" in 0x0053_CD50 {
+        change: "Takes a centre that is exactly on a splitting plane to be behind it.",
+        retail: "Takes it to be in front.",
+        symptom: "A mover that is placed with its centre on a wall's face is pushed another way, or finds no room.",
+    }
+    AceRoomWithoutPortals "ace-room-without-portals" in 0x0052_C300 {
+        change: "Tests a point against a room that has no portals, as against any other.",
+        retail: "Takes such a room to hold no point.",
+        symptom: "A mover can be placed and can move in a sealed room, where retail's has no cell.",
     }
 }

@@ -1,7 +1,7 @@
 //! `BSPNODE` and `BSPLEAF`: the walks that find polygons and solid space near a sphere.
 
 use super::{Polygon, Sphere};
-use crate::annotation::retail;
+use crate::annotation::{quirk, retail};
 use crate::math::{EPSILON, F32, Plane, Vec3};
 use crate::transition::SpherePath;
 
@@ -152,7 +152,9 @@ impl BspNode {
                 center_check,
             );
         }
-        let (near, far) = if distance < 0.0 {
+        let is_behind = distance < 0.0;
+        quirk!(AceCenterOnPlane => let is_behind = distance <= 0.0);
+        let (near, far) = if is_behind {
             (&self.neg_node, &self.pos_node)
         } else {
             (&self.pos_node, &self.neg_node)
