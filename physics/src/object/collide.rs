@@ -123,6 +123,7 @@ impl PhysicsObj {
         let transit = Transition::make_transition(pool);
         let object_state = self.get_object_info(transit, false);
         self.load_into(transit, object_state);
+        quirk!(AceDummySphereScaled => if self.spheres().is_empty() { transit.init_sphere(&[super::tick::DUMMY_SPHERE], self.scale) });
         transit.init_path(self.cell, Some(&self.position), &self.position);
         transit.check_collisions(scene, object)
     }

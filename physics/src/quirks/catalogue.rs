@@ -390,4 +390,9 @@ catalogue! {
         retail: "Takes such a room to hold no point.",
         symptom: "A mover can be placed and can move in a sealed room, where retail's has no cell.",
     }
+    AceDummySphereScaled "ace-dummy-sphere-scaled" in 0x0051_2ED0 {
+        change: "Scales the small sphere that stands in for an object which has none.",
+        retail: "Never scales it.",
+        symptom: "An ethereal mover beside such an object turns solid sooner or later than it should.",
+    }
 }
