@@ -252,7 +252,7 @@ fn confirm(study: &mut Study<'_>, quirk: Quirk) -> Option<Finding> {
     if study.allowed.contains(quirk) {
         suspect.quirk = None;
         suspect.evidence = format!(
-            "`{quirk}` is allowed, but your build does not have it, and does here as retail does. Take it out of `--allow`."
+            "`{quirk}` is allowed, but your build acts here as if it did not have that bug. If you have fixed it, take it out of `--allow`."
         );
     } else if described.address == ADD_SHADOWS_TO_CELLS
         && let Some(lacking) = world::find_missing(study, others, &frames)

@@ -188,6 +188,9 @@ fn mending_sets(
             continue;
         }
         let mut touched = stage.world().touched();
+        // Others are tested against a mover that turns solid, and it is never what a build lacks.
+        let mover = stage.mover().get().handle();
+        touched.retain(|piece| piece.object != mover);
         touched.sort_by_key(|piece| piece.part.is_some());
         for piece in touched {
             let mut larger = set.clone();

@@ -280,3 +280,20 @@ fn a_known_bug_that_fits_one_frame_is_only_likely() {
     assert_eq!(cause["frames"], 1);
     assert_eq!(cause["confidence"], "likely");
 }
+
+#[test]
+fn the_mover_is_never_named_as_a_missing_object() {
+    let library = Library::default();
+    let source = library.bundled("divergence-ace-dummy-sphere-scaled");
+    let whole = library.load(&source.unwrap()).unwrap();
+    // The quirk cannot shrink this one out of the way.
+    let mut scenario = whole.scenario.clone();
+    scenario.objects[0].scale = 1.0;
+    let whole = Case::new(scenario.clone(), whole.world);
+    scenario.objects.clear();
+    let (_, result) = diff_against(&whole, &Case::new(scenario, whole.world.clone()));
+    let suspects = result["suspects"].as_array().unwrap();
+    assert!(!suspects.is_empty());
+    let mut missing = suspects.iter().map(|it| it["missing_objects"].to_string());
+    assert!(!missing.any(|ids| ids.contains("0x50000001")), "{result}");
+}
