@@ -101,7 +101,37 @@ pub(super) fn find_quirks(study: &mut Study<'_>) -> Vec<Finding> {
     let confirmed = |quirk| Some((quirk, confirm(study, quirk)?));
     let mut findings: Vec<(Quirk, Finding)> = found.into_iter().filter_map(confirmed).collect();
     place_the_rest(study, &mut findings);
+    for (quirk, finding) in &mut findings {
+        name_rivals(study, *quirk, finding);
+    }
     findings.into_iter().map(|(_, finding)| finding).collect()
+}
+
+/// Many bugs stop a mover in the same place, so a frame or two may not tell them apart.
+fn name_rivals(study: &Study<'_>, quirk: Quirk, finding: &mut Finding) {
+    if !(1..FRAMES_TO_BE_SURE).contains(&finding.frames.len()) {
+        return;
+    }
+    let fits_too = |&&rival: &&Quirk| {
+        let quirks = study.quirks.toggled(quirk).with(rival);
+        let agrees = |at: &At| {
+            let takes = study.films[at.film].replay(quirks, &[], &study.takes[at.film]);
+            takes.get(at.shot).is_some_and(|take| take.agrees)
+        };
+        is_untried(study, rival)
+            && !study.allowed.contains(rival)
+            && finding.frames.iter().all(agrees)
+    };
+    let rivals = Quirk::ALL.par_iter().filter(fits_too);
+    let rivals: Vec<_> = rivals.map(|rival| format!("`{rival}`")).collect();
+    if !rivals.is_empty() {
+        finding.why += &format!(" So would {}.", rivals.join(" or "));
+    }
+}
+
+fn is_untried(study: &Study<'_>, quirk: Quirk) -> bool {
+    study.quirks.contains(quirk) == study.allowed.contains(quirk)
+        && !study.forgotten.contains(quirk)
 }
 
 /// Among scores of quirks, one may fit a frame or two by chance.
@@ -192,10 +222,7 @@ fn screen(study: &Study<'_>) -> Vec<Quirk> {
             .filter_map(|&at| gain_in_frame(study, quirks, at));
         in_frames.chain(weak.iter().map(in_film)).sum()
     };
-    let untried = Quirk::ALL.par_iter().filter(|&&quirk| {
-        study.quirks.contains(quirk) == study.allowed.contains(quirk)
-            && !study.forgotten.contains(quirk)
-    });
+    let untried = Quirk::ALL.par_iter().filter(|&&it| is_untried(study, it));
     let mut gains: Vec<_> = untried.map(|&quirk| (quirk, gain(quirk))).collect();
     gains.retain(|&(_, gain)| gain > 0.0);
     gains.sort_by(|a, b| b.1.total_cmp(&a.1));

@@ -282,6 +282,20 @@ fn a_known_bug_that_fits_one_frame_is_only_likely() {
 }
 
 #[test]
+fn known_bugs_that_one_frame_cannot_tell_apart_are_all_mentioned() {
+    let library = Library::default();
+    let source = library.bundled("divergence-ace-center-on-plane").unwrap();
+    let mut case = library.load(&source).unwrap();
+    let placement = case.scenario.frames[0].set_position.as_mut().unwrap();
+    placement.position.origin = [109.0, 108.0, 120.5];
+    let states = play(&case, Quirk::AceCenterOnPlane.into());
+    let cause = only_cause(&case, &states).to_string();
+    for name in ["`ace-center-on-plane`", "`ace-placement-poly-kept`"] {
+        assert!(cause.contains(name), "{cause}");
+    }
+}
+
+#[test]
 fn the_mover_is_never_named_as_a_missing_object() {
     let library = Library::default();
     let source = library.bundled("divergence-ace-dummy-sphere-scaled");
