@@ -31,7 +31,7 @@ pub(crate) enum Request<'a> {
     /// With its world inside it and no frames.
     Load(Box<Scenario>),
     Step(Cow<'a, Frame>),
-    SetState(Box<State>),
+    SetState(State),
     Vector {
         address: Hex,
         #[serde(rename = "in")]
