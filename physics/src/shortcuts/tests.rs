@@ -138,6 +138,8 @@ fn a_rooms_bounds_answer_as_its_tree_does_or_not_at_all() {
         planes.push(dice.plane(middle, -limit));
         dice.0.shuffle(&mut planes);
         let Some(bounds) = Bounds::of(&frame, &planes) else {
+            let is_plain = |it: &Plane| it.normal.squared_xyz() < 1.01 && it.d.0.abs() < 1e5;
+            assert!(planes.len() > 32 || !planes.iter().all(is_plain));
             continue;
         };
         let tree = CellBsp { planes };
