@@ -2,7 +2,8 @@
 
 #![no_main]
 
-use asheron_oracle::internals::{Goal, movement};
+use asheron_results::hunt::{Goal};
+use asheron_hunt::fuzz::{movement};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| movement(Goal::Divergence, bytes));
 libfuzzer_sys::fuzz_mutator!(

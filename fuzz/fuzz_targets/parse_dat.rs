@@ -2,7 +2,8 @@
 
 #![no_main]
 
-use asheron_oracle::internals::{Atlas, Dat};
+use asheron_formats::{Atlas};
+use asheron_dat::{Dat};
 use asheron_scenario::Hex;
 
 const MARKER: &[u8] = b"--cell--";

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use asheron_oracle::internals::{Scheme, read_groups};
+use asheron_engine::ids::{Scheme, read_groups};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let scheme = String::from_utf8_lossy(bytes).parse();

@@ -4,7 +4,7 @@
 
 use std::io::{Cursor, sink};
 
-use asheron_oracle::internals::{PhysicsBuild, serve};
+use asheron_engine::{PhysicsBuild, serve};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let requests = Cursor::new(bytes.to_vec());

@@ -3,5 +3,5 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let _ = asheron_oracle::internals::render_all(&asheron_fuzz::file(".json", bytes));
+    let _ = asheron_report::render_all(&asheron_fuzz::file(".json", bytes));
 });

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use asheron_oracle::internals::{Library, Source};
+use asheron_formats::{Library, Source};
 use asheron_scenario::Stage;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use asheron_oracle::internals::Atlas;
+use asheron_formats::Atlas;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let file = asheron_fuzz::file(".json", bytes);

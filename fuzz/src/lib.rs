@@ -2,7 +2,11 @@
 
 use std::io::Write;
 
-use asheron_oracle::internals::{Library, Options, Plan, Source, diff as compare, plan_offset};
+use asheron_formats::{Library, Source};
+use asheron_engine::compare::{Options};
+use asheron_hunt::generate::{Plan};
+use asheron_analysis::{diff as compare};
+use asheron_hunt::{plan_offset};
 use tempfile::TempPath;
 
 /// Keeps plans at their full length, which libFuzzer would take minutes to grow into, and makes one

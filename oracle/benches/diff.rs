@@ -12,7 +12,7 @@ use std::io::Write;
 use std::path::Path;
 use std::process::{ExitCode, Stdio};
 
-use asheron_oracle::internals::Library;
+use asheron_formats::Library;
 use asheron_physics::quirks::Quirks;
 use asheron_scenario::Frame;
 

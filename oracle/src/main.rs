@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    asheron_oracle::internals::main()
+    asheron_oracle::main()
 }

@@ -1,18 +1,17 @@
 //! The JSON Schema of each format, from the types that read or write it.
 
+use asheron_builds::{Reply, Request};
+use asheron_formats::{Header, Record, Vector, VectorHeader};
+use asheron_report::{DiffResult, Report};
+use asheron_results::hunt;
 use asheron_scenario::{Scenario, WorldFile};
 use clap::ValueEnum;
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema};
 use serde_json::{Value, json};
 
-use crate::hunt;
-use crate::read::{Header, Record, Vector, VectorHeader};
-use crate::report::{DiffResult, Report};
-use crate::run::{Reply, Request};
-
 #[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum Format {
+pub enum Format {
     /// NAME.scenario.json
     Scenario,
     /// NAME.world.json

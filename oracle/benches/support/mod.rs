@@ -12,7 +12,7 @@ const TICKS_A_SECOND: f64 = 100.0;
 /// Acts as `oracle`, if this is such a copy.
 pub fn run_if_child() -> Option<ExitCode> {
     env::var_os(CHILD)?;
-    let status = asheron_oracle::internals::main();
+    let status = asheron_oracle::main();
     eprint!("\n{}", usage().unwrap_or_default());
     Some(status)
 }

@@ -2,8 +2,11 @@
 
 use std::path::Path;
 
-use asheron_oracle::internals::{Library, Options, Outcome, Suspect, diff, find_inputs};
+use asheron_analysis::diff;
+use asheron_engine::compare::Options;
+use asheron_formats::{Library, find_inputs};
 use asheron_physics::quirks::{Quirk, Quirks};
+use asheron_results::{Outcome, Suspect};
 
 use crate::{Result, print_score, rank_in_words};
 

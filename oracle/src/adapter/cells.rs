@@ -1,18 +1,17 @@
 //! What a build's own loader registers in each cell, against what retail's does.
 
 use std::collections::{BTreeSet, HashMap};
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
+use asheron_builds::{Build, Loaded, Registration};
+use asheron_formats::{Atlas, Error, Result, landblock_of};
 use asheron_physics::State;
 use asheron_physics::glam::Vec3;
+use asheron_results::values::count;
 use asheron_scenario::{Hex, Object, WorldFile};
 use serde::Serialize;
-
-use crate::read::{Atlas, landblock_of};
-use crate::run::{Build, Loaded, Registration};
-use crate::values::count;
-use crate::{Error, Result};
 
 /// How far from retail's an origin may be, in metres, and still name the same object.
 const SAME_PLACE: f32 = 0.01;
@@ -21,7 +20,7 @@ const SUSPECTS: &str =
 
 #[derive(Default, Serialize)]
 #[serde(tag = "format", rename = "cells/1")]
-pub(crate) struct Cells {
+pub struct Cells {
     /// Counts an object once for each landblock that it reaches into.
     checked: usize,
     /// The build's entries for objects that retail's side lacks, such as scenery and ornaments.
@@ -42,11 +41,7 @@ struct Misplaced {
     missing_parts: Vec<usize>,
 }
 
-pub(crate) fn compare_cells(
-    build: &mut dyn Build,
-    atlas: &Atlas,
-    landblocks: &[Hex],
-) -> Result<Cells> {
+pub fn compare_cells(build: &mut dyn Build, atlas: &Atlas, landblocks: &[Hex]) -> Result<Cells> {
     let mut cells = Cells::default();
     for &landblock in landblocks {
         let retail = Loaded::new(atlas, landblock)?;

@@ -4,17 +4,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anstream::StripStream;
+use asheron_analysis::{diff, picture};
+use asheron_builds::{Launcher, Port};
+use asheron_dat::Dat;
+use asheron_engine::compare::Options;
+use asheron_formats::{Atlas, Library, find_inputs, landblock_of};
 use asheron_physics::quirks::{Quirk, Quirks};
+use asheron_report::{DiffResult, write_text};
+use asheron_results::Outcome;
 use asheron_scenario::Hex;
 use serde_json::Value;
 
 use super::cells::compare_cells;
-use crate::compare::Options;
-use crate::diff::{Outcome, diff};
-use crate::explain::exhibit;
-use crate::read::{Atlas, Dat, Library, find_inputs, landblock_of};
-use crate::report::{DiffResult, write_text};
-use crate::run::{Launcher, Port};
 
 /// `oracle diff --live`, on a [`Port`] in this process.
 #[must_use]
@@ -58,13 +59,13 @@ impl Conformance {
     pub fn run(&self) -> Value {
         let options = Options {
             for_report: true,
+            pictures: true,
             ..self.options()
         };
         let outcome = self.outcome(&options);
         let allowed: Vec<_> = self.allowed.iter().map(|quirk| quirk.name()).collect();
         let allow = (!allowed.is_empty()).then(|| ["--allow".to_owned(), allowed.join(",")]);
         let result = DiffResult {
-            exhibits: exhibit::of_causes(&outcome, &options),
             outcome,
             build: None,
             options: allow.into_iter().flatten().collect(),
@@ -111,7 +112,9 @@ impl Conformance {
     /// If they differ, or cannot be compared.
     #[track_caller]
     pub fn assert_cells(&self, dat: impl AsRef<Path>, landblock: Hex) {
-        let atlas = Dat::open(dat.as_ref()).and_then(|dat| Atlas::new(&[], Some(dat)));
+        let atlas = Dat::open(dat.as_ref())
+            .map_err(Into::into)
+            .and_then(|dat| Atlas::new(&[], Some(dat)));
         let (mut build, landblocks) = (self.launcher.build(), [landblock_of(landblock)]);
         match atlas.and_then(|atlas| compare_cells(&mut *build, &atlas, &landblocks)) {
             Ok(cells) => assert!(cells.agree(), "\n{}", plain(|out| cells.write_text(out))),

@@ -28,13 +28,18 @@
 //! Conformance::of(MyPort::default).allow("ace-max-quantum").assert();
 //! ```
 
-pub(crate) mod cells;
+mod cells;
 mod conformance;
-pub(crate) mod template;
-pub(crate) mod walk;
+mod template;
+mod walk;
+
+pub use asheron_builds::{Failure, Port, Registration};
+pub use asheron_formats::Layer;
+
+pub(crate) use self::cells::compare_cells;
+pub use self::conformance::Conformance;
+pub(crate) use self::template::{CSHARP, Fate, RUST, Template};
+pub(crate) use self::walk::{Verdict, Walk, walk};
 
 /// The types of scenarios, frames and states.
 pub use asheron_scenario as scenario;
-
-pub use self::conformance::Conformance;
-pub use crate::run::{Failure, Layer, Port, Registration};

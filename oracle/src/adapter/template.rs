@@ -1,12 +1,11 @@
 //! The files of a new adapter.
 
-use std::fs;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
+use asheron_formats::{Error, Result};
 use tempfile::NamedTempFile;
-
-use crate::{Error, Result};
 
 macro_rules! text {
     ($path:literal) => {
@@ -14,7 +13,7 @@ macro_rules! text {
     };
 }
 
-pub(crate) struct Template {
+pub struct Template {
     /// By their paths in the adapter's folder.
     fixed: &'static [(&'static str, &'static str)],
     /// The path of the porter's own file.
@@ -26,7 +25,7 @@ pub(crate) struct Template {
     pub run: &'static str,
 }
 
-pub(crate) const CSHARP: Template = Template {
+pub const CSHARP: Template = Template {
     fixed: &[
         ("Adapter.csproj", text!("csharp/Adapter.csproj")),
         ("Json.cs", text!("csharp/Json.cs")),
@@ -40,8 +39,7 @@ pub(crate) const CSHARP: Template = Template {
     build: "dotnet build -o out",
     run: "dotnet out/Adapter.dll",
 };
-
-pub(crate) const RUST: Template = Template {
+pub const RUST: Template = Template {
     fixed: &[
         // Under its own name, it would make `cargo package` leave its folder out.
         ("Cargo.toml", text!("rust/Cargo.toml.in")),
@@ -57,7 +55,7 @@ pub(crate) const RUST: Template = Template {
 };
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Fate {
+pub enum Fate {
     Written,
     Unchanged,
     /// It was there, with other contents.

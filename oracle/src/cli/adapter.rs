@@ -1,21 +1,19 @@
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
+use asheron_builds::Launcher;
+use asheron_formats::{Error, Result, landblock_of};
 use asheron_scenario::Hex;
 
 use super::geometry::GeometryArgs;
 use super::judging::seconds;
+use super::output::{Format, Status, end_builds_on_interrupt, print, print_json, print_note};
 use super::world::cell_or_landblock;
-use super::{Format, Status, end_builds_on_interrupt, print, print_json, print_note};
-use crate::adapter::cells::compare_cells;
-use crate::adapter::template::{CSHARP, Fate, RUST, Template};
-use crate::adapter::walk::{Verdict, Walk, walk};
-use crate::read::landblock_of;
-use crate::run::Launcher;
-use crate::{Error, Result};
+use crate::adapter::{CSHARP, Fate, RUST, Template, Verdict, Walk, compare_cells, walk};
 
 /// Write an adapter between your port and the protocol, and check it
 #[derive(clap::Args)]

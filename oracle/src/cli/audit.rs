@@ -1,13 +1,14 @@
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
+use asheron_analysis::audit::{Audit, Finding, Row, audit};
+use asheron_builds::Launcher;
+use asheron_formats::{Error, Result};
 
 use super::judging::seconds;
-use super::{Format, Status, end_builds_on_interrupt, print, print_json, print_note};
-use crate::audit::{Audit, Finding, Row, audit};
-use crate::run::Launcher;
-use crate::{Error, Result};
+use super::output::{Format, Status, end_builds_on_interrupt, print, print_json, print_note};
 
 /// Measure a build's gravity, friction, slope limit, step heights and time steps from outside
 #[derive(clap::Args)]

@@ -1,15 +1,15 @@
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::path::PathBuf;
 
+use asheron_analysis::classify::{Classes, Histogram, classify};
+use asheron_formats::{Error, Library, Result, find_inputs};
+use asheron_recorder::Counters;
 use indicatif::HumanCount;
 use serde::Serialize;
 
 use super::geometry::GeometryArgs;
-use super::{Format, Status, print, print_json};
-use crate::classify::{Classes, Histogram, classify};
-use crate::read::{Library, find_inputs};
-use crate::record::Counters;
-use crate::{Error, Result};
+use super::output::{Format, Status, print, print_json};
 
 const LABEL_WIDTH: usize = 20;
 const FIGURE_WIDTH: usize = 18;

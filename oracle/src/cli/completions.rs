@@ -1,8 +1,9 @@
+use asheron_formats::Result;
 use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::{Cli, Status, print};
-use crate::Result;
+use super::command::Cli;
+use super::output::{Status, print};
 
 /// Print a script that completes this command's verbs and options in a shell
 #[derive(clap::Args)]

@@ -1,11 +1,11 @@
-use std::fs;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
+use asheron_formats::{Error, Result};
 use clap::Subcommand;
 
-use super::{Format, Status, print, print_json};
-use crate::{Error, Result};
+use super::output::{Format, Status, print, print_json};
 
 /// Work with the bundled corpus
 #[derive(clap::Args)]

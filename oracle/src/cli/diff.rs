@@ -2,19 +2,18 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use asheron_analysis::{diff, picture};
+use asheron_engine::compare::Options;
+use asheron_formats::{Error, Result, find_inputs};
+use asheron_report::{
+    Baselines, DiffResult, Report, Results, SavedDiff, write_changes, write_json, write_text,
+};
+use asheron_results::find_functions;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::judging::Judging;
+use super::output::{Status, print, print_error};
 use super::report::{ReportFormat, Reporting};
-use super::{Status, print, print_error};
-use crate::compare::Options;
-use crate::diff::diff;
-use crate::explain::exhibit;
-use crate::read::find_inputs;
-use crate::report::{Baselines, DiffResult, Report, Results, SavedDiff};
-use crate::report::{write_changes, write_json, write_text};
-use crate::run::find_functions;
-use crate::{Error, Result};
 
 /// Work that is over sooner than this shows no progress bar.
 const QUIET_START: Duration = Duration::from_millis(400);
@@ -133,6 +132,8 @@ impl Args {
             no_blame: self.no_blame,
             functions,
             for_report: self.format == ReportFormat::Json || self.needs_a_report(),
+            pictures: self.report.is_some()
+                || !matches!(self.format, ReportFormat::Text | ReportFormat::Junit),
             ..self.judging.options()?
         })
     }
@@ -158,17 +159,11 @@ impl Args {
         let threads = threads.build().map_err(Error::new)?;
         let outcome = threads.install(|| diff(sources, &library, options, on_done));
         bar.finish_and_clear();
-        let is_only_a_gate = matches!(self.format, ReportFormat::Text | ReportFormat::Junit);
-        let exhibits = match self.report.is_some() || !is_only_a_gate {
-            true => threads.install(|| exhibit::of_causes(&outcome, options)),
-            false => Vec::new(),
-        };
         Ok(DiffResult {
             outcome,
             build: self.judging.command().cloned(),
             options: self.judging.words(),
             baseline: None,
-            exhibits,
         })
     }
 }

@@ -1,11 +1,14 @@
 use std::path::{Path, PathBuf};
 
+use asheron_analysis::explain::explain;
+use asheron_analysis::picture;
+use asheron_engine::compare::{Options, Playback};
+use asheron_formats::{Error, Result};
+use asheron_report::{frame_page, save_all, write_explanation};
+use asheron_results::explanation::Explanation;
+
 use super::one_frame::OneFrame;
-use super::{Format, Status, print, print_json, print_note};
-use crate::compare::{Options, Playback};
-use crate::explain::{Explanation, exhibit, explain, write_text};
-use crate::report::{frame_page, save_all};
-use crate::{Error, Result};
+use super::output::{Format, Status, print, print_json, print_note};
 
 /// Show one frame as retail runs it, and where a build parts from it
 #[derive(clap::Args)]
@@ -39,7 +42,7 @@ impl Args {
         let options = self.chosen.options()?;
         let explanation = options.allowed.run(|| self.explain(&options))?;
         match self.format {
-            Format::Text => print(|out| write_text(out, &explanation))?,
+            Format::Text => print(|out| write_explanation(out, &explanation))?,
             Format::Json => print_json(&explanation)?,
         }
         let divergence = explanation.divergence;
@@ -56,7 +59,7 @@ impl Args {
         };
         if let Some(path) = &self.html {
             let suspect = (explanation.parting.as_ref()).and_then(|it| it.suspects.first());
-            let exhibit = exhibit::of_frame(&playback, explanation.frame, suspect, options)?;
+            let exhibit = picture::of_frame(&playback, explanation.frame, suspect, options)?;
             let page = frame_page(&explanation, exhibit);
             let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
                 return Err(Error::new("--html needs a file's name").in_file(path.display()));

@@ -1,13 +1,15 @@
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
+use asheron_engine::coverage;
+use asheron_engine::coverage::Reach;
+use asheron_formats::Result;
 use asheron_physics::probe::{Function, functions};
+use asheron_results::{find_functions, location};
 use asheron_scenario::Hex;
 use serde::Serialize;
 
-use super::{Format, Status, print, print_json};
-use crate::Result;
-use crate::reach::{self, Reach};
-use crate::run::{find_functions, location};
+use super::output::{Format, Status, print, print_json};
 
 /// List the retail functions, where each is transcribed, and what evidence reaches it
 #[derive(clap::Args)]
@@ -59,7 +61,7 @@ impl Args {
             Some(query) => find_functions(query)?,
             None => functions().iter().collect(),
         };
-        let reach = reach::measure()?;
+        let reach = coverage::measure()?;
         let row = |function: &'static Function| Row::new(function, reach[function.index]);
         let rows: Vec<_> = chosen.into_iter().map(row).collect();
         match self.format {

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::Result;
-use crate::read::{Atlas, Dat};
+use asheron_dat::Dat;
+use asheron_formats::{Atlas, Result};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Geometry, for inputs that have none of their own")]

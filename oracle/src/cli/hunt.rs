@@ -1,26 +1,29 @@
 use std::collections::BTreeSet;
-use std::io::{self, IsTerminal};
+use std::io;
+use std::io::IsTerminal;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use asheron_builds::{Launcher, end_all_processes};
+use asheron_engine::compare::Options;
+use asheron_formats::{Error, Library, Result, Source};
+use asheron_hunt::generate::{Generator, starts};
+use asheron_hunt::{Baseline, Budget, Folder, Quarry, Search, Subject};
 use asheron_physics::quirks::{Quirk, Quirks};
+use asheron_report::write_summary;
+use asheron_results::Tolerance;
+use asheron_results::hunt::{Goal, Report};
 use asheron_scenario::Hex;
 use clap::ValueEnum;
 use indicatif::{HumanCount, ProgressBar};
 
 use super::geometry::GeometryArgs;
 use super::judging::seconds;
+use super::output::{Format, Status, print, print_json, print_note};
 use super::quirks::{AllowFlag, QuirkFlag};
 use super::world::{cell_or_landblock, region};
-use super::{Format, Status, print, print_json, print_note};
-use crate::compare::{Options, Tolerance};
-use crate::hunt::generate::{Generator, starts};
-use crate::hunt::{Baseline, Budget, Folder, Goal, Quarry, Report, Search, Subject, write_summary};
-use crate::read::{Library, Source};
-use crate::run::{Launcher, end_all_processes};
-use crate::{Error, Result};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 /// How often a log file gets a line of progress.

@@ -1,15 +1,15 @@
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::path::PathBuf;
 
+use asheron_engine::ids::{Entry, Holder, Key, Pieces, Scheme, read_groups};
+use asheron_formats::openac::Console;
+use asheron_formats::{Error, Result, Source};
 use asheron_scenario::Hex;
 use serde::Serialize;
 
-use super::{Format, Status, print, print_json, print_note};
-use crate::ids::{Entry, Holder, Key, Pieces, Scheme, read_groups};
-use crate::read::Source;
-use crate::read::openac::Console;
-use crate::{Error, Result};
+use super::output::{Format, Status, print, print_json, print_note};
 
 /// Find the objects whose part keys collide, and so lose their collision
 #[derive(clap::Args)]

@@ -1,15 +1,14 @@
 use std::path::PathBuf;
 
+use asheron_formats::{Error, Line, Result, Source};
+use asheron_recorder::{Recording, Replay, name_of};
 use asheron_scenario::WorldSource;
 use serde::Serialize;
 use serde_json::json;
 
 use super::corpus::write_files;
 use super::geometry::GeometryArgs;
-use super::{Format, Status, print, print_json};
-use crate::read::{Line, Source};
-use crate::record::{Recording, Replay, name_of};
-use crate::{Error, Result};
+use super::output::{Format, Status, print, print_json};
 
 /// Turn the log of a script from `oracle record` into scenarios and traces, or vectors
 #[derive(clap::Args)]

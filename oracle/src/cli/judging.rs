@@ -3,15 +3,15 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use asheron_builds::Launcher;
+use asheron_engine::compare::Options;
+use asheron_formats::{Error, Library, Result};
 use asheron_physics::quirks::Quirk;
+use asheron_results::Tolerance;
 
-use super::end_builds_on_interrupt;
 use super::geometry::GeometryArgs;
+use super::output::end_builds_on_interrupt;
 use super::quirks::AllowFlag;
-use crate::compare::{Options, Tolerance};
-use crate::read::Library;
-use crate::run::Launcher;
-use crate::{Error, Result};
 
 #[derive(clap::Args)]
 pub(super) struct Judging {

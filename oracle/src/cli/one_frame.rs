@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
+use asheron_builds::Build;
+use asheron_engine::compare::{Judged, Options, Playback, one_record};
+use asheron_formats::{Contents, Error, Library, Result, Source, open_input};
+
 use super::judging::Judging;
-use super::print_note;
-use crate::compare::{Judged, Options, Playback, one_record};
-use crate::read::{Contents, Library, Source, open_input};
-use crate::run::Build;
-use crate::{Error, Result};
+use super::output::print_note;
 
 #[derive(clap::Args)]
 pub(super) struct OneFrame {

@@ -1,12 +1,13 @@
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
+use asheron_formats::Result;
 use asheron_physics::probe::function_at;
 use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_scenario::Hex;
 use serde::Serialize;
 
-use super::{Format, Status, print, print_json};
-use crate::Result;
+use super::output::{Format, Status, print, print_json};
 
 /// List the known bugs of ports, which --quirk switches on and --allow sets aside
 #[derive(clap::Args)]

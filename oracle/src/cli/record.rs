@@ -1,13 +1,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use asheron_formats::{Error, Result};
+use asheron_recorder::{Client, Depth, Script, Signature};
+use asheron_results::find_functions;
 use serde_json::json;
 
 use super::corpus::write_files;
-use super::{Format, Status, print, print_json};
-use crate::record::{Client, Depth, Script, Signature};
-use crate::run::find_functions;
-use crate::{Error, Result};
+use super::output::{Format, Status, print, print_json};
 
 /// How every script of ours begins.
 const OUR_MARK: &[u8] = b"* oracle record:";

@@ -1,11 +1,12 @@
 use std::path::{Path, PathBuf};
 
+use asheron_formats::{Error, Result};
+use asheron_report::{
+    Baselines, Given, Report, SOURCE_URL, into_builds, markdown, write_brief, write_junit,
+};
 use clap::ValueEnum;
 
-use super::{Status, print, print_error, print_note};
-use crate::report::{Baselines, Given, Report, SOURCE_URL};
-use crate::report::{into_builds, markdown, write_brief, write_junit};
-use crate::{Error, Result};
+use super::output::{Status, print, print_error, print_note};
 
 /// Turn results of `diff` and `hunt` into a page with a row for every retail function
 #[derive(clap::Args)]

@@ -1,15 +1,16 @@
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::path::PathBuf;
 
+use asheron_builds::Build;
+use asheron_engine::PhysicsBuild;
+use asheron_formats::{Header, Library, Provenance, Result, Source};
 use asheron_physics::quirks::Quirks;
 use serde::Serialize;
 
 use super::geometry::GeometryArgs;
+use super::output::{Status, print, print_note};
 use super::quirks::QuirkFlag;
-use super::{Status, print, print_note};
-use crate::Result;
-use crate::read::{Header, Library, Provenance, Source};
-use crate::run::{Build, PhysicsBuild};
 
 /// Play a scenario in `physics`, and print its trace
 #[derive(clap::Args)]

@@ -1,5 +1,6 @@
-use super::{Status, print_json};
-use crate::Result;
+use asheron_formats::Result;
+
+use super::output::{Status, print_json};
 use crate::schema::Format;
 
 /// Print the JSON Schema of one of the formats

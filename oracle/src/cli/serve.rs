@@ -1,10 +1,11 @@
 use std::io;
 
-use super::Status;
+use asheron_engine::{PhysicsBuild, serve};
+use asheron_formats::{Error, Result};
+
 use super::geometry::GeometryArgs;
+use super::output::Status;
 use super::quirks::QuirkFlag;
-use crate::run::{PhysicsBuild, serve};
-use crate::{Error, Result};
 
 /// Put `physics` behind the live protocol, on standard input and output
 #[derive(clap::Args)]

@@ -1,13 +1,15 @@
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::path::PathBuf;
 
+use asheron_analysis::shrink::{Basis, Files, Shrunk, Size, save, shrink_divergence};
+use asheron_engine::compare::Options;
+use asheron_formats::{Error, Result};
+use asheron_results::Divergence;
 use serde::Serialize;
 
 use super::one_frame::OneFrame;
-use super::{Format, Status, print, print_json};
-use crate::compare::{Divergence, Options};
-use crate::shrink::{Basis, Files, Shrunk, Size, save, shrink_divergence};
-use crate::{Error, Result};
+use super::output::{Format, Status, print, print_json};
 
 /// Cut a divergence down to the fewest frames, objects and polygons that still show it
 #[derive(clap::Args)]

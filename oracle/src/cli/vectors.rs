@@ -1,13 +1,14 @@
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
+use asheron_analysis::vector_generation::fresh_vectors;
+use asheron_formats::{Error, Result};
 use asheron_physics::probe::Function;
+use asheron_results::find_functions;
 use asheron_scenario::Hex;
 use serde_json::json;
 
-use super::{Status, print};
-use crate::fresh::fresh_vectors;
-use crate::run::find_functions;
-use crate::{Error, Result};
+use super::output::{Status, print};
 
 /// Print fresh vectors for one function, from `physics`, for a port's own unit tests
 #[derive(clap::Args)]

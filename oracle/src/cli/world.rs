@@ -2,12 +2,11 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use asheron_formats::{Atlas, Error, Result, World, has_cell, is_within, landblock_of};
 use asheron_scenario::{Hex, WorldFile};
 
 use super::geometry::GeometryArgs;
-use super::{Status, print, print_note};
-use crate::read::{Atlas, World, has_cell, is_within, landblock_of};
-use crate::{Error, Result};
+use super::output::{Status, print, print_note};
 
 /// Work with the geometry of --dat and --world
 #[derive(clap::Args)]

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use asheron_oracle::internals::{Case, Library, Source};
+use asheron_formats::{Case, Library, Source};
 use asheron_physics::probe::{Alteration, Probe, SiteKind, Switch, sites};
 use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_scenario::{Hex, State, StatePosition};
@@ -147,7 +147,7 @@ fn one_missing_part_of_an_object_is_named() {
     setup.id = Hex(0x0200_FFFF);
     scenario.objects[3].setup = setup.id;
     world.setups.push(setup);
-    let world = asheron_oracle::internals::World::new(world).unwrap();
+    let world = asheron_formats::World::new(world).unwrap();
     let (_, result) = diff_against(&whole, &Case::new(scenario, world));
     assert_blames_only_the_world(&result, "0x70000003");
     let evidence = result["suspects"][0]["evidence"].as_str().unwrap();

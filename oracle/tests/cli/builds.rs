@@ -5,7 +5,8 @@ use std::fs::File;
 use std::path::Path;
 use std::time::Duration;
 
-use asheron_oracle::internals::{Launcher, Library};
+use asheron_builds::Launcher;
+use asheron_formats::Library;
 use serde_json::json;
 
 use crate::support::*;

@@ -1,6 +1,6 @@
 //! OpenAC's files: synthetic captures, and the real ones where they are at hand.
 
-use asheron_oracle::internals::Case;
+use asheron_formats::Case;
 use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_scenario::Weenie;
 use serde_json::{Value, json};

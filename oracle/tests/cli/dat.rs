@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
 
-use asheron_oracle::internals::{Atlas, Dat};
+use asheron_dat::Dat;
+use asheron_formats::Atlas;
 use asheron_scenario::{Hex, WorldFile};
 use flate2::read::GzDecoder;
 use serde_json::Value;

@@ -1,7 +1,9 @@
 //! The detectors as `diff` runs them, and `oracle ids`.
 
-use asheron_oracle::internals::{Case, Kind, Library, Move, examine, stalls};
+use asheron_engine::detect::{Move, examine, stalls};
+use asheron_formats::{Case, Library};
 use asheron_physics::quirks::{Quirk, Quirks};
+use asheron_results::Kind;
 use asheron_scenario::{Stage, State};
 use serde_json::{Value, json};
 

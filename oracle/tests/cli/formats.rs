@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::Write;
 
-use asheron_oracle::internals::{ListedCall, Record, Return};
+use asheron_formats::{ListedCall, Record, Return};
 use asheron_scenario::{Hex, Scenario, State, WorldFile};
 use flate2::Compression;
 use flate2::write::GzEncoder;

@@ -67,7 +67,7 @@ fn every_adapter_runs_its_blank_vector_and_has_something_to_compare() {
 
 #[test]
 fn twins_compute_what_the_plain_functions_do() {
-    let library = asheron_oracle::internals::Library::default();
+    let library = asheron_formats::Library::default();
     let mut probe = Probe::new().covering(functions());
     for name in asheron_corpus::core_scenarios().step_by(3) {
         let case = library.load(&library.bundled(name).unwrap()).unwrap();

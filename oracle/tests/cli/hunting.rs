@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use asheron_oracle::internals::{Generator, Plan};
+use asheron_hunt::generate::{Generator, Plan};
 use asheron_physics::Transient;
 use asheron_scenario::{Stage, State};
 use proptest::prelude::*;

@@ -16,7 +16,6 @@ mod formats;
 mod fresh_vectors;
 mod functions;
 mod hunting;
-mod layering;
 mod manual;
 mod ports;
 mod quirks;

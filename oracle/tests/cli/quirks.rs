@@ -3,8 +3,9 @@
 use std::fs;
 use std::sync::LazyLock;
 
-use asheron_oracle::internals::{Case, Field, Library, World};
+use asheron_formats::{Case, Library, World};
 use asheron_physics::quirks::{Quirk, Quirks};
+use asheron_results::Field;
 use asheron_scenario::{Frame, State};
 use serde_json::Value;
 

@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use asheron_oracle::internals::{Case, Generator, Library, Source};
+use asheron_formats::{Case, Library, Source};
+use asheron_hunt::generate::Generator;
 use asheron_physics::probe::{Probe, functions};
 use asheron_physics::quirks::Quirks;
 use asheron_physics::with_shortcuts;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
-use asheron_oracle::internals::{Case, Library};
+use asheron_formats::{Case, Library};
 use asheron_physics::quirks::Quirks;
 use asheron_scenario::{Stage, State};
 use flate2::read::MultiGzDecoder;

@@ -1,6 +1,6 @@
 //! Synthetic captures: what OpenAC would write if its physics were ours, with some quirks on.
 
-use asheron_oracle::internals::{Case, Library};
+use asheron_formats::{Case, Library};
 use asheron_physics::glam::Vec3;
 use asheron_physics::probe::{Probe, function_at};
 use asheron_physics::quirks::Quirks;

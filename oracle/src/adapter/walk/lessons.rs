@@ -16,7 +16,6 @@ pub(super) const FLIGHT: Lesson = Lesson {
 };
 /// How many of its frames are well above the ground.
 pub(super) const FLIGHT_FRAMES: usize = 20;
-
 pub(super) const AFTER_FLIGHT: &[Lesson] = &[
     Lesson {
         title: "landing",

@@ -2,8 +2,9 @@ use std::collections::BTreeSet;
 use std::fs::{self, DirEntry};
 use std::io;
 
-use asheron_oracle::internals::{Library, Source, read_counters};
+use asheron_formats::{Library, Source};
 use asheron_physics::quirks::{Quirk, Quirks};
+use asheron_recorder::read_counters;
 use asheron_scenario::Hex;
 use serde_json::{Value, json};
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use asheron_oracle::internals::{Case, Library};
+use asheron_formats::{Case, Library};
 use asheron_physics::CellId;
 use asheron_physics::probe::{Inspected, Probe, function_at};
 use asheron_physics::quirks::Quirks;

@@ -104,6 +104,6 @@ fn a_failed_run_leaves_the_last_report_whole() {
 #[test]
 fn the_fuzzers_seeds_are_results() {
     for seed in fs::read_dir(workspace().join("fuzz/seeds/parse_result")).unwrap() {
-        asheron_oracle::internals::render_all(&seed.unwrap().path()).unwrap();
+        asheron_report::render_all(&seed.unwrap().path()).unwrap();
     }
 }

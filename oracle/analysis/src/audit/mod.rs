@@ -1,0 +1,10 @@
+//! Measuring a build's constants from outside, by positions alone.
+//!
+//! Retail's figures come from the same experiments, run on `physics`.
+
+mod air;
+mod course;
+mod ground;
+mod quantities;
+
+pub use quantities::{Audit, Finding, Row, audit};

@@ -1,0 +1,218 @@
+//! Causes and their suspects, as `result/1` has them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use asheron_engine::compare::Compared;
+use asheron_results::{Cause, Confidence, Example, Subject, Suspect};
+use asheron_scenario::Hex;
+
+use super::fit::{Fit, field_names};
+use super::study::{At, Study};
+
+/// A smaller error in the position is not one that a player sees.
+const VISIBLE_METRES: f64 = 1e-3;
+const MAX_SUSPECTS: usize = 20;
+/// A change to `physics` that reproduces fewer frames is no more than likely.
+pub(super) const FRAMES_TO_BE_SURE: usize = 3;
+
+/// A frame of a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Place {
+    input: usize,
+    reel: usize,
+    frame: usize,
+}
+
+/// A cause, while it is still in terms of a study.
+pub(super) struct Finding {
+    pub frames: Vec<At>,
+    /// How each of them comes out without it.
+    pub fits: Vec<Fit>,
+    /// By default, the frame with the largest error.
+    pub example: Option<At>,
+    pub suspects: Vec<Suspect>,
+    pub confidence: Confidence,
+    pub why: String,
+    /// By film.
+    pub missing: BTreeMap<usize, Vec<Hex>>,
+}
+
+/// A cause, and where in the run it shows.
+pub struct Blamed {
+    pub cause: Cause,
+    /// Causes are listed by this.
+    pub(super) weight: f64,
+    pub(super) places: Vec<Place>,
+    /// By their places in the run.
+    inputs: BTreeSet<usize>,
+    /// What each input's world lacks.
+    missing: BTreeMap<usize, Vec<Hex>>,
+}
+
+impl Blamed {
+    pub(super) fn new(study: &Study<'_>, finding: Finding) -> Option<Self> {
+        let frames = &finding.frames;
+        let errors = frames.iter().zip(finding.fits.iter().map(|fit| fit.metres));
+        let (worst, error) = errors.rev().max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let example = finding.example.unwrap_or(*worst);
+        let film = |at: &At| &study.films[at.film];
+        let scenarios: BTreeSet<_> = frames.iter().map(|at| film(at).scenario()).collect();
+        let weak = frames.iter().all(|at| film(at).is_weak());
+        let mut why = finding.why;
+        let mut confidence = finding.confidence;
+        if weak {
+            why += " The traces have too little state to restart from, so the evidence is weak.";
+            confidence = confidence.min(Confidence::Likely);
+        }
+        let trust = match confidence {
+            Confidence::Sure => 1.0,
+            Confidence::Likely => 0.7,
+            Confidence::Guess => 0.35,
+        };
+        let visibility = if error >= VISIBLE_METRES { 1.0 } else { 0.02 };
+        let reach = scenarios.len() as f64 + frames.len() as f64 / 10.0;
+
+        let mut missing: BTreeMap<usize, Vec<Hex>> = BTreeMap::new();
+        for (film, ids) in finding.missing {
+            missing
+                .entry(study.films[film].input)
+                .or_default()
+                .extend(ids);
+        }
+        let place = |at: &At| Place {
+            input: film(at).input,
+            reel: film(at).place,
+            frame: at.shot,
+        };
+        let cause = Cause {
+            frames: frames.len(),
+            fields: field_names(&finding.fits),
+            largest_error: Some(error).filter(|metres| metres.is_finite()),
+            confidence,
+            why,
+            weak,
+            example: Example {
+                input: film(&example).name.to_owned(),
+                scenario: Some(film(&example).scenario().to_owned()),
+                frame: film(&example).reel.start + example.shot,
+            },
+            scenarios: scenarios.into_iter().map(str::to_owned).collect(),
+            suspects: finding.suspects,
+        };
+        Some(Blamed {
+            cause,
+            weight: reach * trust * visibility,
+            places: frames.iter().map(place).collect(),
+            inputs: frames.iter().map(|at| film(at).input).collect(),
+            missing,
+        })
+    }
+
+    /// Its frames in one reel of one input, by their places in the reel.
+    pub fn shots_in(&self, input: usize, reel: usize) -> impl Iterator<Item = usize> {
+        let here = move |place: &&Place| (place.input, place.reel) == (input, reel);
+        self.places.iter().filter(here).map(|place| place.frame)
+    }
+
+    /// Whether some frame of this input, by its place in the run, is put down to it.
+    pub fn shows_in(&self, input: usize) -> bool {
+        self.inputs.contains(&input)
+    }
+}
+
+/// The causes that need no experiment: vectors, and calls in traces that `physics` cannot replay.
+pub(super) fn from_testimony(inputs: &[Compared], found: &[Blamed]) -> Vec<Blamed> {
+    let mut causes: Vec<Blamed> = Vec::new();
+    for (index, Compared { input, .. }) in inputs.iter().enumerate() {
+        let is_replayed = found.iter().any(|cause| cause.shows_in(index));
+        for check in &input.checks {
+            let Some((suspect, divergence)) =
+                Suspect::of_check(check).zip(check.divergence.as_ref())
+            else {
+                continue;
+            };
+            let scenario = match &check.subject {
+                Subject::Trace { .. } if is_replayed => continue,
+                Subject::Trace { scenario } => Some(scenario.clone()),
+                _ => None,
+            };
+            let same = |Blamed { cause, .. }: &Blamed| {
+                let known = &cause.suspects[0];
+                known.address == suspect.address && known.quirk == suspect.quirk
+            };
+            let place = causes.iter().position(same).unwrap_or_else(|| {
+                let example = Example {
+                    input: input.name.clone(),
+                    scenario: scenario.clone(),
+                    frame: divergence.frame,
+                };
+                causes.push(testified(suspect.clone(), example));
+                causes.len() - 1
+            });
+            let Blamed { cause, inputs, .. } = &mut causes[place];
+            cause.frames += check.summary.diverged;
+            cause.scenarios.extend(scenario);
+            inputs.insert(index);
+        }
+    }
+    causes.sort_by_key(|it| std::cmp::Reverse(it.cause.frames));
+    causes
+}
+
+fn testified(suspect: Suspect, example: Example) -> Blamed {
+    let cause = Cause {
+        frames: 0,
+        scenarios: Vec::new(),
+        fields: Vec::new(),
+        largest_error: None,
+        confidence: Confidence::Likely,
+        why: "The other side's own answers show it.".to_owned(),
+        weak: false,
+        example,
+        suspects: vec![suspect],
+    };
+    Blamed {
+        cause,
+        weight: 1.0,
+        places: Vec::new(),
+        inputs: BTreeSet::new(),
+        missing: BTreeMap::new(),
+    }
+}
+
+/// Each function once. A cause's first suspect has all of its weight, and later ones ever less.
+pub(super) fn merge_suspects<'a>(causes: impl Iterator<Item = &'a Blamed>) -> Vec<Suspect> {
+    let mut weighed: Vec<(bool, f64, &Suspect)> = Vec::new();
+    for (place, Blamed { cause, weight, .. }) in causes.enumerate() {
+        for (rank, suspect) in (0..).zip(&cause.suspects) {
+            let is_established = suspect.quirk.is_some() || cause.confidence == Confidence::Sure;
+            let leads = rank == 0 && (place == 0 || is_established && cause.frames > 1);
+            weighed.push((leads, weight * 0.8_f64.powi(rank), suspect));
+        }
+    }
+    weighed.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
+    let mut merged: Vec<Suspect> = Vec::new();
+    for (_, _, suspect) in weighed {
+        let is_new = !merged.iter().any(|known| {
+            known.address == suspect.address
+                && (suspect.quirk.is_none() || suspect.quirk == known.quirk)
+        });
+        if is_new && (merged.len() < MAX_SUSPECTS || suspect.quirk.is_some()) {
+            merged.push(suspect.clone());
+        }
+    }
+    merged
+}
+
+pub(super) fn suspects_of_input(causes: &[Blamed], input: usize) -> Vec<Suspect> {
+    let shown = causes.iter().filter(|cause| cause.shows_in(input));
+    let mut suspects = merge_suspects(shown);
+    let lacks = |id: &Hex| {
+        let mut lists = causes.iter().filter_map(|cause| cause.missing.get(&input));
+        lists.any(|ids| ids.contains(id))
+    };
+    for suspect in &mut suspects {
+        suspect.missing_objects.retain(lacks);
+    }
+    suspects
+}

@@ -1,0 +1,274 @@
+//! The search for a slip that nobody has catalogued. A round finds one cause.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use asheron_physics::probe::{Hit, Site, SiteKind};
+use rayon::prelude::*;
+
+use super::candidates::{Candidate, Tried, is_retail};
+use super::cause::Finding;
+use super::fit::{Grade, PARTIAL};
+use super::ranking::Ranking;
+use super::study::{At, Study, spread};
+use super::survey::{Closeup, Spectrum, Survey, Way, is_decision};
+use super::trial::Reach;
+use super::weigh::{Scales, Weighed};
+
+/// The diverged frames that each slip is tried on.
+const TARGETS: usize = 16;
+/// The most of those that are scanned for slips, in the first round and in later ones.
+const SEEDS: [usize; 2] = [3, 1];
+/// The most new slips that one scan hands on to be weighed.
+const CANDIDATES: usize = 500;
+const CANDIDATES_BEYOND_THE_FRAME: usize = 60;
+/// The most diverged frames on which a round's winner is tried.
+const CONFIRMED: usize = 2000;
+
+pub(super) struct Search<'a> {
+    study: &'a Study<'a>,
+    survey: Survey,
+    rounds: usize,
+    /// Whether frames that are within tolerance have had their one round.
+    tried_faint: bool,
+}
+
+/// What one round has learnt so far.
+struct Round<'a> {
+    scales: Scales<'a>,
+    spectrum: Spectrum<'a>,
+    /// The best first.
+    weighed: Vec<Weighed>,
+    /// The sites at which some slip changes a seed's outcome.
+    influential: BTreeSet<usize>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(study: &'a Study<'a>) -> Self {
+        Search {
+            study,
+            survey: Survey::new(study),
+            rounds: 0,
+            tried_faint: false,
+        }
+    }
+
+    /// Finds the cause of some of the `open` frames.
+    pub fn round(&mut self, open: &[At]) -> Option<Finding> {
+        let study = self.study;
+        let usable = open
+            .iter()
+            .filter(|&&at| self.survey.footprint(at).is_usable());
+        let (far, faint): (Vec<At>, Vec<At>) =
+            usable.partition(|&&at| study.take(at).fit.grade() == Grade::Far);
+        if far.is_empty() && std::mem::replace(&mut self.tried_faint, true) {
+            return None;
+        }
+        let diverged = if far.is_empty() { faint } else { far };
+        let closeup = |at| Closeup::new(study, at, Reach::Frame);
+        let targets: Vec<Closeup> = sample(&diverged)
+            .into_par_iter()
+            .filter_map(closeup)
+            .collect();
+        let mut round = Round {
+            scales: Scales {
+                study,
+                survey: &self.survey,
+                targets: &targets,
+                diverged: diverged.len(),
+            },
+            spectrum: self.survey.spectrum(&diverged),
+            weighed: Vec::new(),
+            influential: BTreeSet::new(),
+        };
+        let seeds = round.search(self.rounds == 0);
+        self.rounds += 1;
+        let ranking = Ranking::new(
+            &round.scales,
+            &round.spectrum,
+            &round.weighed,
+            &seeds,
+            &round.influential,
+            &diverged,
+        );
+        let frames = round.frames_of(&ranking, open, seeds.first()?.at);
+        ranking.into_finding(frames)
+    }
+}
+
+/// Each film's first diverged frame is the cleanest evidence, so those fill half of the sample.
+fn sample(diverged: &[At]) -> Vec<At> {
+    let mut firsts = diverged.to_vec();
+    firsts.dedup_by_key(|at| at.film);
+    let mut sample = spread(firsts, TARGETS / 2);
+    let others = diverged.iter().filter(|at| !sample.contains(at));
+    sample.extend(spread(others.copied().collect(), TARGETS - sample.len()));
+    sample
+}
+
+impl<'a> Round<'a> {
+    /// Tries ever dearer kinds of slip until one fits. Returns the frames that it scanned.
+    fn search(&mut self, is_first: bool) -> Vec<&'a Closeup> {
+        let most_seeds = SEEDS[usize::from(!is_first)];
+        let study = self.scales.study;
+        let mut seeds: Vec<&Closeup> = Vec::new();
+        while seeds.len() < most_seeds && !self.is_settled() {
+            let Some(seed) = self.next_seed(&seeds) else {
+                break;
+            };
+            seeds.push(seed);
+            let mut hits = self.by_suspicion(seed);
+            self.consider(seed.scan(study, &hits));
+            if seeds.len() == 1 && !self.is_settled() {
+                hits.retain(|hit| self.influential.contains(&hit.site.index));
+                let mut tried = seed.scan_factors(study, &hits);
+                hits.retain(|hit| hit.site.kind == SiteKind::Operand);
+                tried.extend(seed.scan_mix_ups(study, &hits));
+                self.consider(tried);
+            }
+        }
+        for reach in [Reach::SetUp, Reach::History, Reach::Geometry] {
+            if let Some(seed) = seeds.first().filter(|_| is_first && !self.is_settled()) {
+                self.scan_beyond(seed, reach);
+            }
+        }
+        seeds
+    }
+
+    /// Whether one slip accounts for nearly all the frames, and spoils nothing.
+    fn is_settled(&self) -> bool {
+        let best = self.weighed.first();
+        best.is_some_and(|best| best.is_clean() && best.recall >= 0.8)
+    }
+
+    /// A frame that the best slip so far does not reproduce, of another film, and quick to run.
+    fn next_seed(&self, seeds: &[&Closeup]) -> Option<&'a Closeup> {
+        let targets = self.scales.targets.iter();
+        let unused = targets.filter(|target| seeds.iter().all(|seed| seed.at != target.at));
+        unused.min_by_key(|target| {
+            let is_explained = self
+                .weighed
+                .first()
+                .is_some_and(|best| self.scales.credit(best.candidate, target.at) > PARTIAL);
+            let is_alike = seeds.iter().any(|seed| seed.at.film == target.at.film);
+            // With several bugs, a frame that lacks the most suspicious branch has a rarer one.
+            let suspicion = target
+                .hits
+                .iter()
+                .map(|hit| self.spectrum.suspicion_of(hit));
+            let typicality = (suspicion.fold(0.0, f64::max) * 20.0) as i32;
+            (is_explained, is_alike, -typicality, target.footprint.fuel)
+        })
+    }
+
+    fn by_suspicion<'c>(&self, closeup: &'c Closeup) -> Vec<&'c Hit> {
+        let mut hits: Vec<&Hit> = closeup
+            .hits
+            .iter()
+            .filter(|hit| is_retail(hit.site))
+            .collect();
+        let suspicion = |hit: &Hit| self.spectrum.suspicion_of(hit);
+        hits.sort_by(|a, b| suspicion(b).total_cmp(&suspicion(a)));
+        hits
+    }
+
+    /// Tries the sites that run only before the seed's frame, the rarest first.
+    fn scan_beyond(&mut self, seed: &Closeup, reach: Reach) {
+        let study = self.scales.study;
+        let lesser = match reach {
+            Reach::Frame | Reach::SetUp => Reach::Frame,
+            Reach::History => Reach::SetUp,
+            Reach::Geometry => Reach::History,
+        };
+        let closeups =
+            Closeup::new(study, seed.at, reach).zip(Closeup::new(study, seed.at, lesser));
+        let is_from_the_start = study.films[seed.at.film].reel.before.is_none();
+        let Some((wide, narrow)) = closeups.filter(|_| is_from_the_start) else {
+            return;
+        };
+        let visits: BTreeMap<_, _> = narrow
+            .hits
+            .iter()
+            .map(|hit| (hit.site.index, hit.visits))
+            .collect();
+        let runs_earlier = |hit: &&Hit| match visits.get(&hit.site.index) {
+            // Of what runs in every frame, only the motion layer keeps state of its own.
+            Some(&later) if reach == Reach::History => {
+                hit.visits > later && hit.site.function().layer == "motion"
+            }
+            Some(&later) => hit.visits > later,
+            None => true,
+        };
+        let mut hits: Vec<&Hit> = wide
+            .hits
+            .iter()
+            .filter(|hit| is_retail(hit.site))
+            .filter(runs_earlier)
+            .collect();
+        let commonness = |hit: &Hit| Way::taken(hit).map(|way| self.spectrum.counts(way).1).min();
+        hits.sort_by_key(|hit| (hit.site.kind == SiteKind::Operand, commonness(hit)));
+        self.consider(wide.scan(study, &hits));
+    }
+
+    /// Weighs the slips that helped, and the other slips at the sites of those that reproduced.
+    fn consider(&mut self, mut tried: Vec<Tried>) {
+        let site = |tried: &Tried| -> &'static Site { tried.candidate.switch.site };
+        let mattering = tried.iter().filter(|tried| tried.matters);
+        self.influential
+            .extend(mattering.map(|tried| site(tried).index));
+        tried.retain(Tried::helps);
+        tried.sort_by(|a, b| b.credit.total_cmp(&a.credit));
+        let mut candidates: Vec<Candidate> = Vec::new();
+        for tried in &tried {
+            let reach = tried.candidate.reach;
+            let most = if reach == Reach::Frame {
+                CANDIDATES
+            } else {
+                CANDIDATES_BEYOND_THE_FRAME
+            };
+            // What only comes nearer is worth less trouble.
+            if candidates.len()
+                >= if tried.credit > PARTIAL {
+                    most
+                } else {
+                    most / 4
+                }
+            {
+                break;
+            }
+            let has_kin = tried.credit > PARTIAL && is_decision(site(tried));
+            let kin = site(tried).alterations().into_iter().filter(|_| has_kin);
+            let kin = kin.map(|alteration| Candidate {
+                switch: site(tried).always(alteration),
+                reach,
+            });
+            for candidate in [tried.candidate].into_iter().chain(kin) {
+                let is_known = self
+                    .weighed
+                    .iter()
+                    .any(|known| known.candidate == candidate);
+                if !is_known && !candidates.contains(&candidate) {
+                    candidates.push(candidate);
+                }
+            }
+        }
+        self.scales.weigh(&mut self.weighed, candidates);
+    }
+
+    /// The open frames that go with the round's first suspect.
+    fn frames_of(&self, ranking: &Ranking<'_>, open: &[At], seed: At) -> Vec<At> {
+        let reaches = |at: At, ways: &[Way]| self.scales.survey.footprint(at).has_any(ways);
+        let belongs = |&(place, &at): &(usize, &At)| match ranking.winner() {
+            Some(best) if best.is_clean() && (place < CONFIRMED || best.recall < 0.8) => {
+                self.scales.credit(best.candidate, at) > PARTIAL
+            }
+            Some(best) if best.candidate.reach != Reach::Frame || best.recall < 0.6 => {
+                at == seed || self.scales.credit(best.candidate, at) > 0.0
+            }
+            // The true slip is not quite this one, so its frames are those that come this way.
+            Some(best) => reaches(at, &Way::changed_by(&best.candidate.switch)),
+            None => at == seed || reaches(at, ranking.likeliest_way().as_slice()),
+        };
+        let frames = open.par_iter().enumerate().filter(belongs);
+        frames.map(|(_, &at)| at).collect()
+    }
+}

@@ -1,0 +1,174 @@
+//! From a frame's thousand calls to the few dozen that tell its story.
+
+use std::ops::Range;
+
+use asheron_physics::probe::Function;
+use asheron_results::explanation::{Change, Repeat, Step};
+use asheron_results::location;
+use asheron_scenario::Hex;
+
+use super::changes::{changes, is_of_a_cache, small_arguments};
+use super::probed::Entry;
+
+/// Beside the maths: the files that keep lists and caches, and those that only descend a tree.
+const BOOKKEEPING: [&str; 14] = [
+    "cells/cell_array.rs",
+    "cells/cell_list.rs",
+    "cells/contents.rs",
+    "cells/env_transit.rs",
+    "cells/landblock.rs",
+    "cells/landscape.rs",
+    "cells/outside_cells.rs",
+    "object/parts.rs",
+    "object/shadows.rs",
+    "shapes/bsp_node.rs",
+    "shapes/cell_bsp.rs",
+    "transition/collision_info.rs",
+    "transition/mod.rs",
+    "transition/sphere_path.rs",
+];
+/// The longest run of calls whose repeats are folded.
+const MAX_SPAN: usize = 4;
+
+/// What such a function changes is put down to its caller.
+pub fn is_bookkeeping(function: &Function) -> bool {
+    function.layer == "math" || BOOKKEEPING.iter().any(|file| function.file.ends_with(file))
+}
+
+/// The call at `index`, and those inside it.
+pub(super) fn extent(calls: &[Entry], index: usize) -> Range<usize> {
+    let inside = calls[index + 1..].iter();
+    let inside = inside.take_while(|call| call.depth > calls[index].depth);
+    index..index + 1 + inside.count()
+}
+
+/// `hits` has an entry for each call, and `parting` is a call's place.
+pub(super) fn tree(
+    calls: &[Entry],
+    hits: &[Option<usize>],
+    parting: Option<usize>,
+    unfolded: bool,
+) -> Vec<Step> {
+    let folder = Folder {
+        calls,
+        hits,
+        parting,
+        unfolded,
+    };
+    folder.siblings(0..calls.len())
+}
+
+struct Folder<'a> {
+    calls: &'a [Entry],
+    hits: &'a [Option<usize>],
+    parting: Option<usize>,
+    unfolded: bool,
+}
+
+impl Folder<'_> {
+    fn siblings(&self, mut range: Range<usize>) -> Vec<Step> {
+        let mut steps = Vec::new();
+        while !range.is_empty() {
+            let extent = extent(self.calls, range.start);
+            let step = self.step(range.start, self.siblings(extent.start + 1..extent.end));
+            if self.unfolded || tells_something(&self.calls[range.start], &step) {
+                steps.push(step);
+            } else {
+                steps.extend(step.calls);
+            }
+            range.start = extent.end;
+        }
+        if self.unfolded {
+            steps
+        } else {
+            fold_repeats(steps)
+        }
+    }
+
+    fn step(&self, index: usize, calls: Vec<Step>) -> Step {
+        let call = &self.calls[index];
+        let mut own = call.inspected.as_ref().map(changes).unwrap_or_default();
+        own.retain(|change| self.unfolded || !is_of_a_cache(change));
+        own.retain(|change| !calls.iter().any(|callee| is_made_by(change, callee)));
+        Step {
+            function: call.function.name,
+            address: Hex(call.function.address),
+            source: location(call.function),
+            arguments: call
+                .inspected
+                .as_ref()
+                .map(small_arguments)
+                .unwrap_or_default(),
+            result: call.result.clone(),
+            changes: own,
+            hits: self.hits[index].into_iter().collect(),
+            parts_here: self.parting == Some(index),
+            repeat: None,
+            calls,
+        }
+    }
+}
+
+fn is_made_by(change: &Change, step: &Step) -> bool {
+    let is_the_same = |made: &Change| made.field == change.field && made.after == change.after;
+    step.changes.iter().any(is_the_same) || step.calls.iter().any(|step| is_made_by(change, step))
+}
+
+fn tells_something(call: &Entry, step: &Step) -> bool {
+    if step.parts_here || !step.hits.is_empty() {
+        return true;
+    }
+    let function = call.function;
+    // The tests of a polygon only write their point of contact.
+    let is_a_test =
+        function.name.starts_with("CPolygon::") && function.name.contains("hits_sphere");
+    if is_bookkeeping(function) || is_a_test {
+        return false;
+    }
+    // Cells, objects and parts hand a collision on to their shapes.
+    let passes_it_on = function.name.to_ascii_lowercase().ends_with("collisions")
+        && matches!(&*function.layer, "cells" | "object")
+        && step
+            .calls
+            .last()
+            .is_some_and(|last| last.result == step.result);
+    let acts = call.is_obstructed() || !step.calls.is_empty();
+    !step.changes.is_empty() || acts && !passes_it_on
+}
+
+fn fold_repeats(mut steps: Vec<Step>) -> Vec<Step> {
+    let mut start = 0;
+    while start < steps.len() {
+        for span in 1..=MAX_SPAN {
+            let mut runs = steps[start..].chunks_exact(span);
+            let Some(first) = runs.next() else { break };
+            let times = runs.take_while(|run| are_alike(first, run)).count();
+            if times > 0 {
+                steps.drain(start + span..start + span * (times + 1));
+                start += span - 1;
+                steps[start].repeat = Some(Repeat { span, times });
+                break;
+            }
+        }
+        start += 1;
+    }
+    steps
+}
+
+/// The same functions, with the same verdicts, on the same shapes.
+fn are_alike(first: &[Step], again: &[Step]) -> bool {
+    let is_alike = |(a, b): (&Step, &Step)| {
+        let repeats = |step: &Step| step.repeat.map(|repeat| (repeat.span, repeat.times));
+        let is_a_verdict = a
+            .result
+            .as_ref()
+            .is_none_or(|r| r.is_string() || r.is_i64());
+        a.address == b.address
+            && (a.result == b.result || !is_a_verdict)
+            && a.hits == b.hits
+            && repeats(a) == repeats(b)
+            && !b.parts_here
+            && are_alike(&a.calls, &b.calls)
+    };
+    first.len() == again.len() && first.iter().zip(again).all(is_alike)
+}

@@ -1,0 +1,55 @@
+//! One frame as retail runs it. [`Explanation`] is the data, and [`write_text`] one view of it.
+
+use asheron_engine::compare::{Judged, Options, Playback};
+use asheron_formats::Result;
+use asheron_results::explanation::Explanation;
+
+use super::probed::Capture;
+use super::{fold, hits, parting};
+
+/// With `unfolded`, every call is listed.
+pub fn explain(
+    playback: &Playback,
+    judged: Judged,
+    options: &Options,
+    unfolded: bool,
+) -> Result<Explanation> {
+    let case = &playback.case;
+    let capture = Capture::new(case, &judged, unfolded, None)?;
+    let (hits, hit_of_call) = hits::find(&capture.calls, case);
+    let parting = match judged.divergence {
+        Some(_) => parting::find(playback, &judged, &capture, options, unfolded)?,
+        None => None,
+    };
+    let parts_in = parting.as_ref().and_then(|parting| parting.call);
+
+    let mut notes: Vec<String> = judged.skip_reason.iter().cloned().collect();
+    if capture.is_partial {
+        notes.push("The frame makes so many calls that the commonest have no arguments or changes here. `oracle shrink` gives a smaller case.".to_owned());
+    }
+    let counts = judged.verdict;
+    let verdicts = [
+        ("exact", counts.exact),
+        ("close", counts.close),
+        ("rounding", counts.rounding),
+        ("diverged", counts.diverged),
+        ("skipped", counts.skipped),
+    ];
+    let verdict = verdicts.into_iter().find(|&(_, count)| count > 0);
+    Ok(Explanation {
+        scenario: case.scenario.name.clone(),
+        frame: judged.frame,
+        length: case.scenario.frames.len(),
+        other_side: verdict.map(|_| playback.source),
+        verdict: verdict.map(|(name, _)| name),
+        state_before: capture.state_before,
+        input: case.scenario.frames[judged.frame],
+        state_after: capture.state_after,
+        divergence: judged.divergence,
+        parting,
+        hits,
+        call_count: capture.calls.len(),
+        calls: fold::tree(&capture.calls, &hit_of_call, parts_in, unfolded),
+        notes,
+    })
+}

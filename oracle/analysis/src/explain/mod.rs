@@ -1,0 +1,11 @@
+//! One frame as retail runs it. [`Explanation`] is the data, and [`write_text`] one view of it.
+
+mod changes;
+mod fold;
+mod frame;
+mod hits;
+mod parting;
+mod probed;
+
+pub use fold::is_bookkeeping;
+pub use frame::explain;

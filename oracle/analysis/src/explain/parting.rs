@@ -1,0 +1,146 @@
+//! Where the other side leaves retail's path: blame finds a change to `physics` that gives its
+//! state, and the frame is played with and without that change.
+
+use asheron_engine::compare::{Judged, Options, Playback};
+use asheron_formats::Result;
+use asheron_physics::probe::{SiteKind, Switch, Visit};
+use asheron_physics::quirks::{Quirk, Quirks};
+use asheron_results::explanation::{Decision, Parting};
+
+use super::changes::{between, is_of_a_cache};
+use super::fold::{extent, is_bookkeeping};
+use super::probed::{Capture, Entry};
+use crate::blame::blame_frame;
+
+const SUSPECTS_KEPT: usize = 3;
+const LOOK_AHEAD: usize = 8;
+
+pub(super) fn find(
+    playback: &Playback,
+    judged: &Judged,
+    retail: &Capture,
+    options: &Options,
+    unfolded: bool,
+) -> Result<Option<Parting>> {
+    let case = &playback.case;
+    let input = playback.as_input(judged.frame, options)?;
+    let causes = blame_frame(&input, &case.scenario.name, judged.frame, options);
+    let Some(mut cause) = causes.into_iter().find(|cause| !cause.suspects.is_empty()) else {
+        return Ok(None);
+    };
+    cause.suspects.truncate(SUSPECTS_KEPT);
+    let suspect = &cause.suspects[0];
+    let quirk = suspect.quirk.as_ref().and_then(|name| name.parse().ok());
+    let quirks = quirk.map_or(Quirks::current(), |quirk: Quirk| {
+        Quirks::current().with(quirk)
+    });
+    let switch = suspect.switch;
+    let theirs = (quirk.is_some() || switch.is_some())
+        .then(|| quirks.run(|| Capture::new(case, judged, unfolded, switch).ok()))
+        .flatten();
+
+    let mut parting = Parting {
+        decision: (theirs.as_ref()).and_then(|theirs| decision(retail, theirs, switch)),
+        result: None,
+        changes: Vec::new(),
+        call: None,
+        confidence: cause.confidence,
+        suspects: Vec::new(),
+    };
+    if let Some(theirs) = &theirs
+        && let Some(mut index) = first_to_differ(&retail.calls, &theirs.calls)
+    {
+        // What first shows in a callee's arguments, or its absence, began in the suspect.
+        let is_the_suspect = |&place: &usize| {
+            retail.calls[place].function.address == suspect.address.0
+                && extent(&retail.calls, place).contains(&index)
+        };
+        index = (0..=index).rfind(is_the_suspect).unwrap_or(index);
+        let (ours, theirs) = (&retail.calls[index], &theirs.calls[index]);
+        parting.call = Some(index);
+        parting.result = theirs
+            .result
+            .clone()
+            .filter(|_| theirs.result != ours.result);
+        if let (Some(ours), Some(theirs)) = (&ours.inspected, &theirs.inspected) {
+            parting.changes = between(&ours.after, &theirs.after);
+            parting.changes.retain(|change| !is_of_a_cache(change));
+        }
+    }
+    parting.suspects = cause.suspects;
+    Ok(Some(parting))
+}
+
+/// The first call, in order of time, that both sides enter alike and that then does something else.
+fn first_to_differ(ours: &[Entry], theirs: &[Entry]) -> Option<usize> {
+    let inspections = |index: usize| {
+        let (ours, theirs) = (&ours[index].inspected, &theirs[index].inspected);
+        ours.as_ref().zip(theirs.as_ref())
+    };
+    let mut open: Vec<usize> = Vec::new();
+    for index in 0..=ours.len() {
+        let next = [ours.get(index), theirs.get(index)];
+        let depth = next.iter().flatten().map(|call| call.depth).max();
+        while let Some(done) = open.pop_if(|done| ours[*done].depth >= depth.unwrap_or(0)) {
+            let writes_differ = inspections(done).is_some_and(|(a, b)| a.after != b.after);
+            if writes_differ || ours[done].result != theirs[done].result {
+                return Some(done);
+            }
+        }
+        let places = next.map(|call| call.map(|call| (call.depth, call.function.address)));
+        let is_same_call = places[0].is_some() && places[0] == places[1];
+        if !is_same_call || inspections(index).is_some_and(|(a, b)| a.before != b.before) {
+            return open.pop();
+        }
+        open.push(index);
+    }
+    None
+}
+
+fn decision(ours: &Capture, theirs: &Capture, switch: Option<Switch>) -> Option<Decision> {
+    let is_a_decision = |visit: &&Visit| {
+        matches!(
+            visit.site.kind,
+            SiteKind::Condition | SiteKind::Comparison(_)
+        )
+    };
+    let gist = |visit: &Visit| (visit.site.index, visit.outcome);
+    // A switched function is covered on their side even if it is bookkeeping, and so not on ours.
+    let is_shared = |visit: &&Visit| {
+        switch.is_none_or(|switch| {
+            let function = switch.site.function();
+            visit.site.function() != function || !is_bookkeeping(function)
+        })
+    };
+    let [our_trail, their_trail] = [ours, theirs].map(|side| {
+        let visits = side.trail.iter().filter(is_a_decision).filter(is_shared);
+        visits.collect::<Vec<_>>()
+    });
+    let pairs = our_trail.iter().zip(&their_trail);
+    let agreed = pairs.take_while(|(a, b)| gist(a) == gist(b)).count();
+
+    // A trail has what a switched decision would have been, so that one shows only by what follows.
+    let switched = switch.and_then(|switch| {
+        let is_it = |visit: &&&Visit| {
+            visit.site == switch.site && switch.visit.is_none_or(|only| only == visit.number)
+        };
+        our_trail[..agreed].iter().rfind(is_it)
+    });
+    // A bug may skip some decisions, so the trails are matched again a little further on.
+    let ahead = |trail: &[&Visit]| agreed..trail.len().min(agreed + LOOK_AHEAD);
+    let turned = our_trail[ahead(&our_trail)].iter().find(|ours| {
+        let mut theirs = their_trail[ahead(&their_trail)].iter();
+        let twin = theirs.find(|theirs| (theirs.site, theirs.number) == (ours.site, ours.number));
+        twin.is_some_and(|theirs| theirs.outcome != ours.outcome)
+    });
+    // The test for a quirk is no decision of retail's.
+    let visit = switched.or(turned);
+    let visit = visit.filter(|visit| !visit.site.text.contains("quirk!"))?;
+    Some(Decision {
+        function: visit.site.function().name,
+        source: format!("{}:{}", visit.site.file(), visit.site.line),
+        text: visit.site.text,
+        holds: visit.outcome == 1,
+        operands: visit.operands.map(|sides| [sides.left, sides.right]),
+    })
+}

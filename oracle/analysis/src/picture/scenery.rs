@@ -1,0 +1,239 @@
+//! The geometry near the mover's paths, in one space.
+
+use asheron_formats::Case;
+use asheron_physics::State;
+use asheron_physics::glam::{Affine3A, Quat, Vec3};
+use asheron_physics::probe::{Inspected, Probe, function_at};
+use asheron_results::picture::{Body, Point};
+use asheron_scenario::{
+    CylSphere, Hex, Landblock, Object, Polygon, Pose, Sphere, Stage, WorldFile,
+};
+
+use super::frames::Footage;
+
+const LANDBLOCK_METRES: f32 = 192.0;
+const LAND_CELL_METRES: f32 = 24.0;
+const ADD_POLYGON: u32 = 0x0053_10D0;
+/// What is further than this from both paths is left out, in metres.
+const REACH: f32 = 3.0;
+const MAX_SHAPES: usize = 600;
+/// What retail sweeps for a mover that has no spheres.
+const DUMMY_SPHERE: Sphere = Sphere {
+    center: [0.0, 0.0, 0.1],
+    radius: 0.1,
+};
+
+/// The coordinates of one landblock.
+#[derive(Clone, Copy)]
+pub(super) struct Space(Hex);
+
+impl Space {
+    pub fn of(cell: Hex) -> Self {
+        Space(cell)
+    }
+
+    /// The corner of the landblock that has `cell`.
+    pub fn offset(self, cell: Hex) -> Vec3 {
+        let corner = |Hex(id): Hex| Vec3::new((id >> 24) as f32, (id >> 16 & 0xFF) as f32, 0.0);
+        match cell {
+            Hex(0) => Vec3::ZERO,
+            _ => (corner(cell) - corner(self.0)) * LANDBLOCK_METRES,
+        }
+    }
+
+    fn place(self, cell: Hex, Pose { origin, quat }: Pose) -> Affine3A {
+        Affine3A::from_rotation_translation(rotation(quat), self.offset(cell) + Vec3::from(origin))
+    }
+}
+
+pub(super) fn rotation([w, x, y, z]: [f32; 4]) -> Quat {
+    Quat::from_xyzw(x, y, z, w).normalize()
+}
+
+/// To the millimetre, which keeps a result small.
+pub(super) fn point(vector: Vec3) -> Point {
+    vector.to_array().map(rounded)
+}
+
+fn rounded(metres: f32) -> f32 {
+    let rounded = (metres * 1000.0).round() / 1000.0;
+    // Adding zero takes the sign off one that was rounded from below.
+    if rounded.is_finite() {
+        rounded + 0.0
+    } else {
+        0.0
+    }
+}
+
+/// Retail sweeps the first two.
+pub(super) fn mover_spheres(case: &Case) -> Vec<Sphere> {
+    let mover = &case.scenario.mover;
+    let setup = (case.world.file.setups.iter()).find(|setup| setup.id == mover.setup);
+    let scaled = |sphere: &Sphere| Sphere {
+        center: point(Vec3::from(sphere.center) * mover.scale),
+        radius: rounded(sphere.radius * mover.scale),
+    };
+    match setup.filter(|setup| !setup.spheres.is_empty()) {
+        Some(setup) => setup.spheres.iter().take(2).map(scaled).collect(),
+        None => vec![DUMMY_SPHERE],
+    }
+}
+
+enum Shape {
+    Polygon(Vec<Vec3>),
+    Sphere(Vec3, f32),
+    /// Its foot, radius and height.
+    Cylinder(Vec3, f32, f32),
+}
+
+impl Shape {
+    fn bounds(&self) -> [Vec3; 2] {
+        match *self {
+            Shape::Polygon(ref corners) => [
+                corners.iter().copied().fold(Vec3::INFINITY, Vec3::min),
+                corners.iter().copied().fold(Vec3::NEG_INFINITY, Vec3::max),
+            ],
+            Shape::Sphere(centre, radius) => [centre - radius, centre + radius],
+            Shape::Cylinder(foot, radius, height) => [
+                foot - Vec3::new(radius, radius, 0.0),
+                foot + Vec3::new(radius, radius, height),
+            ],
+        }
+    }
+
+    fn add_to(self, body: &mut Body) {
+        match self {
+            Shape::Polygon(corners) => body.polygons.push(corners.into_iter().map(point).collect()),
+            Shape::Sphere(centre, radius) => body.spheres.push(Sphere {
+                center: point(centre),
+                radius: rounded(radius),
+            }),
+            Shape::Cylinder(foot, radius, height) => body.cylinders.push(CylSphere {
+                low_pt: point(foot),
+                height: rounded(height),
+                radius: rounded(radius),
+            }),
+        }
+    }
+}
+
+/// The bodies near the footage's paths, and whether that is all of them.
+pub(super) fn near(case: &Case, footage: &Footage, missing: &[Hex]) -> (Vec<Body>, bool) {
+    let stances = (footage.moments.iter()).flat_map(|it| it.retail.iter().chain(&it.build));
+    let path: Vec<Vec3> = stances.map(|stance| stance.centres[0].into()).collect();
+    let gap = |[low, high]: [Vec3; 2]| {
+        let gaps = path.iter().map(|&at| at.distance(at.max(low).min(high)));
+        gaps.fold(f32::INFINITY, f32::min)
+    };
+    let (mut bodies, mut shapes) = (Vec::new(), Vec::new());
+    let mut add = |body: Body, own: Vec<Shape>| {
+        let measured = (own.into_iter()).map(|shape| (gap(shape.bounds()), bodies.len(), shape));
+        shapes.extend(measured.filter(|&(gap, ..)| gap <= REACH));
+        bodies.push(body);
+    };
+    let named = |name: String| Body {
+        name,
+        ..Body::default()
+    };
+
+    let (world, space) = (&case.world.file, footage.space);
+    for block in &world.landblocks {
+        let corner = space.offset(block.id);
+        let far = corner + LANDBLOCK_METRES;
+        if gap([corner.with_z(f32::MIN), far.with_z(f32::MAX)]) <= REACH {
+            let mut body = named("the terrain".to_owned());
+            body.is_terrain = true;
+            add(body, terrain(block, corner));
+        }
+        for building in &block.buildings {
+            let shapes = mesh(
+                world,
+                building.gfxobj,
+                space.place(block.id, building.frame),
+            );
+            add(named(format!("building {}", building.gfxobj)), shapes);
+        }
+    }
+    for cell in &world.cells {
+        let place = space.place(cell.id, cell.frame);
+        let shapes = polygons(&cell.vertices, &cell.physics_polygons, place);
+        add(named(format!("cell {}", cell.id)), shapes);
+    }
+    for object in world.objects.iter().chain(&case.scenario.objects) {
+        let mut body = named(format!("object {}", object.id));
+        body.is_missing = missing.contains(&object.id);
+        add(body, shapes_of(object, world, space));
+    }
+
+    let is_whole = shapes.len() <= MAX_SHAPES;
+    shapes.sort_by(|a, b| a.0.total_cmp(&b.0));
+    for (_, body, shape) in shapes.into_iter().take(MAX_SHAPES) {
+        shape.add_to(&mut bodies[body]);
+    }
+    bodies.retain(|it| it.polygons.len() + it.spheres.len() + it.cylinders.len() > 0);
+    (bodies, is_whole)
+}
+
+/// `physics` is asked which way each cell is cut, by watching it build the landblock.
+fn terrain(block: &Landblock, corner: Vec3) -> Vec<Shape> {
+    let bare = Landblock {
+        buildings: Vec::new(),
+        ..block.clone()
+    };
+    let mut world = WorldFile::default();
+    world.landblocks.push(bare);
+    let mut probe = Probe::new().inspecting(function_at(ADD_POLYGON));
+    let _ = probe.run(|| Stage::geometry(&world));
+    let vertex = |call: &Inspected, name: &str| {
+        let index = call.before.get(name)?.as_u64()? as usize;
+        let across = Vec3::new((index / 9) as f32, (index % 9) as f32, 0.0) * LAND_CELL_METRES;
+        Some(corner + across.with_z(*block.heights.get(index)?))
+    };
+    let triangle = |call: &Inspected| {
+        let corners = ["vindex0", "vindex1", "vindex2"].map(|name| vertex(call, name));
+        Some(Shape::Polygon(corners.into_iter().collect::<Option<_>>()?))
+    };
+    probe.inspected().iter().filter_map(triangle).collect()
+}
+
+fn polygons(vertices: &[[f32; 3]], polygons: &[Polygon], place: Affine3A) -> Vec<Shape> {
+    let corner = |&index: &u32| place.transform_point3(vertices[index as usize].into());
+    let shape = |polygon: &Polygon| Shape::Polygon(polygon.vertices.iter().map(corner).collect());
+    polygons.iter().map(shape).collect()
+}
+
+fn mesh(world: &WorldFile, id: Hex, place: Affine3A) -> Vec<Shape> {
+    let gfxobj = world.gfxobjs.iter().find(|gfxobj| gfxobj.id == id);
+    let solid = gfxobj.filter(|gfxobj| gfxobj.physics_bsp.is_some());
+    solid.map_or_else(Vec::new, |it| {
+        polygons(&it.vertices, &it.physics_polygons, place)
+    })
+}
+
+/// What `CPhysicsObj::FindObjCollisions` tests: its parts, or else its cylspheres, or else its spheres.
+fn shapes_of(object: &Object, world: &WorldFile, space: Space) -> Vec<Shape> {
+    let (origin, quat, scale) = (object.position.origin, object.position.quat, object.scale);
+    let place = space.place(object.position.objcell_id, Pose { origin, quat })
+        * Affine3A::from_scale(Vec3::splat(scale));
+    let Some(setup) = world.setups.iter().find(|setup| setup.id == object.setup) else {
+        return mesh(world, object.setup, place);
+    };
+    let at = |local: [f32; 3]| place.transform_point3(local.into());
+    if object.state.0 & State::HAS_PHYSICS_BSP.bits() != 0 {
+        let parts = setup.parts.iter().flat_map(|part| {
+            // Collisions take a part's height as its scale on every axis.
+            let (size, Pose { origin, quat }) = (Vec3::splat(part.scale[2]), part.frame);
+            let own =
+                Affine3A::from_scale_rotation_translation(size, rotation(quat), origin.into());
+            mesh(world, part.gfxobj, place * own)
+        });
+        parts.collect()
+    } else if setup.cylspheres.is_empty() {
+        let sphere = |it: &Sphere| Shape::Sphere(at(it.center), it.radius * scale);
+        setup.spheres.iter().map(sphere).collect()
+    } else {
+        let cylinder =
+            |it: &CylSphere| Shape::Cylinder(at(it.low_pt), it.radius * scale, it.height * scale);
+        setup.cylspheres.iter().map(cylinder).collect()
+    }
+}

@@ -1,0 +1,249 @@
+//! Shrinking a divergence: by asking the build, or as far as its trace alone allows.
+
+use std::sync::Arc;
+
+use asheron_builds::Build;
+use asheron_engine::PhysicsBuild;
+use asheron_engine::compare::{Options, Playback};
+use asheron_formats::{Case, Error, Provenance, Record, Result};
+use asheron_physics::quirks::{Quirk, Quirks};
+use asheron_results::Divergence;
+
+use super::likeness::Likeness;
+use super::search::Sighting;
+use super::shrinker::{Shrinker, Smallest};
+use super::stand_in::{StandIn, bug_cut_off, known_bug};
+
+/// Each may cost a time-out.
+const MAX_FAILURES: usize = 10;
+
+/// What says that the small case still diverges.
+pub enum Basis {
+    /// The build played it. It failed on this many of the cases that it was offered.
+    Build { failures: usize },
+    /// `physics` plays it as it played the large one. So does `physics` with this bug, if
+    /// there is one that gives the trace's state.
+    Trace { stand_in: Option<StandIn> },
+    /// It is some frames of a trace that outranks `physics`, in their whole world.
+    Excerpt,
+}
+
+pub struct Shrunk {
+    /// The small case, with the other side's frames.
+    pub playback: Playback,
+    /// In its last frame.
+    pub divergence: Divergence,
+    pub basis: Basis,
+    pub trials: usize,
+    pub is_finished: bool,
+}
+
+/// The smallest case that shows `divergence`, which is in a frame of `playback`.
+pub fn shrink_divergence(
+    playback: &Playback,
+    divergence: &Divergence,
+    build: Option<&mut dyn Build>,
+    options: &Options,
+) -> Result<Shrunk> {
+    let length = divergence.frame + 1;
+    let mut scenario = playback.case.scenario.clone();
+    scenario.frames.truncate(length);
+    let whole = Playback {
+        case: Arc::new(Case::new(scenario, playback.case.world.clone())),
+        records: playback.records[..length].to_vec(),
+        lines: Vec::new(),
+        ..playback.clone()
+    };
+    let likeness = Likeness::of(divergence, options.exact).expect("something differs");
+    let shrunk = match build {
+        Some(build) => with_build(&whole, likeness, build, options),
+        None => with_trace(&whole, &likeness, options),
+    };
+    shrunk.ok_or_else(|| {
+        Error::new(format_args!(
+            "frame {} diverged once, but not when it was played again: the build's results must not vary from run to run",
+            divergence.frame
+        ))
+    })
+}
+
+fn last_divergence(playback: &Playback, options: &Options) -> Option<(Divergence, Likeness)> {
+    let last = playback.records.len().checked_sub(1)?;
+    let divergence = playback.frame(last, options).ok()?.divergence?;
+    let likeness = Likeness::of(&divergence, options.exact)?;
+    Some((divergence, likeness))
+}
+
+fn sighting(playback: &Playback, frame: usize) -> Sighting {
+    Sighting::at(frame).following(playback.records.iter().map(|record| record.state).collect())
+}
+
+/// `playback` is the other side on `smallest`, perhaps with further frames.
+fn conclude(
+    smallest: Smallest,
+    mut playback: Playback,
+    basis: Basis,
+    options: &Options,
+) -> Option<Shrunk> {
+    playback
+        .records
+        .truncate(smallest.case.scenario.frames.len());
+    playback.case = smallest.case;
+    Some(Shrunk {
+        divergence: last_divergence(&playback, options)?.0,
+        playback,
+        basis,
+        trials: smallest.trials,
+        is_finished: smallest.is_finished,
+    })
+}
+
+fn with_build(
+    whole: &Playback,
+    mut likeness: Likeness,
+    build: &mut dyn Build,
+    options: &Options,
+) -> Option<Shrunk> {
+    let mut failures = 0;
+    let mut play = |case: &Arc<Case>| {
+        let played = (failures < MAX_FAILURES).then(|| Playback::of_build(build, case.clone()))?;
+        failures += usize::from(played.is_err());
+        played.ok()
+    };
+    let mut best = whole.clone();
+    let mut keep_it_the_same = |case: &Arc<Case>, likeness: &Likeness, play: &mut Play<'_>| {
+        Shrinker::default().shrink(case, |case| {
+            let playback = play(case)?;
+            let (divergence, now) = last_divergence(&playback, options)?;
+            likeness.is_same(&now).then(|| {
+                best = playback;
+                sighting(&best, divergence.frame)
+            })
+        })
+    };
+    let mut smallest = keep_it_the_same(&whole.case, &likeness, &mut play)?;
+
+    // What builds up unseen over several frames may show sooner with other values.
+    if smallest.case.scenario.frames.len() > 1 {
+        let mut akin = None;
+        let frames_only = Shrinker {
+            world: false,
+            ..Shrinker::default()
+        };
+        let shorter = frames_only.shrink(&smallest.case, |case| {
+            let playback = play(case)?;
+            let divergence = playback.first_divergence(options).ok()??.divergence?;
+            let now = Likeness::of(&divergence, options.exact)?;
+            likeness.is_akin(&now).then(|| {
+                akin = Some(now);
+                sighting(&playback, divergence.frame)
+            })
+        });
+        if let Some((shorter, akin)) = shorter.zip(akin) {
+            smallest.trials += shorter.trials;
+            if shorter.case.scenario.frames.len() < smallest.case.scenario.frames.len() {
+                likeness = akin;
+                if let Some(mut smaller) = keep_it_the_same(&shorter.case, &likeness, &mut play) {
+                    smaller.trials += smallest.trials;
+                    smallest = smaller;
+                }
+            }
+        }
+    }
+    smallest.is_finished &= failures < MAX_FAILURES;
+    conclude(smallest, best, Basis::Build { failures }, options)
+}
+
+type Play<'a> = dyn FnMut(&Arc<Case>) -> Option<Playback> + 'a;
+
+fn with_trace(whole: &Playback, likeness: &Likeness, options: &Options) -> Option<Shrunk> {
+    let is_evidence = whole.source < Provenance::Physics;
+    // The calls that a build made depend on every object that it looked at.
+    let with_calls = is_evidence || matches!(likeness, Likeness::Call(_));
+    let shrinker = Shrinker {
+        inputs: false,
+        world: !is_evidence,
+        ..Shrinker::default()
+    };
+    let still_diverges = |playback: &Playback| {
+        last_divergence(playback, options).is_some_and(|(_, now)| likeness.is_same(&now))
+    };
+
+    // Frames first, so that the rest of the search starts `physics` from the trace's own state.
+    let frames_only = Shrinker {
+        world: false,
+        ..shrinker
+    };
+    let cut_keeping = |bug: Option<Quirk>| {
+        frames_only.shrink(&whole.case, |case| {
+            let playback = excerpt(whole, case, with_calls);
+            let is_shown = |bug| known_bug(&[bug], &playback, options).is_some();
+            (still_diverges(&playback) && bug.is_none_or(is_shown))
+                .then(|| sighting(&playback, playback.records.len() - 1))
+        })
+    };
+    let mut short = cut_keeping(None)?;
+    if !is_evidence
+        && let Some(bug) = bug_cut_off(&excerpt(whole, &short.case, with_calls), whole, options)
+    {
+        short = cut_keeping(Some(bug))?;
+    }
+    let playback = excerpt(whole, &short.case, with_calls);
+    let stand_in = (!is_evidence).then(|| StandIn::find(&playback, whole, options));
+    let stand_in = stand_in.flatten();
+    let results = |case: &Arc<Case>| {
+        let ours = in_physics(case, options.allowed, with_calls)?.records;
+        Some((ours, stand_in.map(|bug| bug.play(case, with_calls))))
+    };
+    let expected = results(&short.case)?;
+    let mut smallest = shrinker.shrink(&short.case, |case| {
+        let is_same =
+            results(case)? == expected && still_diverges(&excerpt(whole, case, with_calls));
+        is_same.then(|| sighting(&playback, playback.records.len() - 1))
+    })?;
+    smallest.trials += short.trials;
+    let basis = if is_evidence {
+        Basis::Excerpt
+    } else {
+        Basis::Trace { stand_in }
+    };
+    conclude(smallest, playback, basis, options)
+}
+
+/// The last records of `whole`, as those of a `case` that begins later.
+fn excerpt(whole: &Playback, case: &Arc<Case>, with_calls: bool) -> Playback {
+    let duration =
+        |case: &Case| (case.scenario.frames.iter()).fold(0.0, |sum, frame| sum + frame.dt);
+    let cut = whole.records.len() - case.scenario.frames.len();
+    let mut old_clock = duration(&whole.case);
+    let mut new_clock = duration(case);
+    let mut records = Vec::new();
+    for (record, frame) in whole.records[cut..].iter().zip(&case.scenario.frames).rev() {
+        let update_time = record.state.update_time.map(|time| match time - old_clock {
+            _ if cut == 0 => time,
+            // What is left of the sums' rounding is no difference of the build's.
+            lag if lag.abs() < 1e-9 => new_clock,
+            lag => (new_clock + lag).max(0.0),
+        });
+        let mut state = record.state;
+        state.update_time = update_time;
+        let calls = record.calls.clone().filter(|_| with_calls);
+        records.push(Record::new(None, state, calls));
+        old_clock -= frame.dt;
+        new_clock -= frame.dt;
+    }
+    records.reverse();
+    Playback {
+        witnesses: Vec::new(),
+        case: case.clone(),
+        source: whole.source,
+        functions: (whole.functions.iter().filter(|_| with_calls).cloned()).collect(),
+        records,
+        lines: Vec::new(),
+    }
+}
+
+pub(super) fn in_physics(case: &Arc<Case>, quirks: Quirks, calls: bool) -> Option<Playback> {
+    let play = || Playback::of_build(&mut PhysicsBuild::new(calls), case.clone());
+    quirks.run(play).ok()
+}

@@ -1,0 +1,135 @@
+//! Fewer frames, and fewer commands in them.
+
+use asheron_results::Field;
+use asheron_scenario::{Frame, Hex, Position, Scenario, Stage, State};
+
+use super::search::{Search, stage};
+
+/// Every cut that leaves up to this many frames is tried. Beyond, the number grows by half.
+const EVERY_CUT_UP_TO: usize = 8;
+
+/// Starts the mover where it was before one of the last frames, as late as will do.
+pub(super) fn cut_leading(search: &mut Search<'_>) {
+    let length = search.best.scenario.frames.len();
+    let grow = |&kept: &usize| Some(kept + if kept < EVERY_CUT_UP_TO { 1 } else { kept / 2 });
+    let kept = std::iter::successors(Some(1), grow).take_while(|&kept| kept < length);
+    let mut cuts: Vec<usize> = kept.map(|kept| length - kept).collect();
+    cuts.reverse();
+
+    for (cut, scenario) in starts(search, &cuts).into_iter().rev() {
+        let mut with_commands = scenario.clone();
+        let dropped = &search.best.scenario.frames[..cut];
+        repeat_standing_commands(dropped, &mut with_commands.frames[0]);
+        let with_commands = (with_commands != scenario).then_some(with_commands);
+        // With them first, since a test may not see their loss.
+        let mut variants = with_commands.into_iter().chain([scenario]);
+        if variants.any(|variant| search.try_scenario(|scenario| *scenario = variant)) {
+            return;
+        }
+    }
+}
+
+/// For each of the ascending `cuts`, the scenario that begins with that frame.
+fn starts(search: &Search<'_>, cuts: &[usize]) -> Vec<(usize, Scenario)> {
+    let whole = &search.best.scenario;
+    let mut starts = Vec::new();
+    let Some(mut stage) = stage(&search.best) else {
+        return starts;
+    };
+    for (index, frame) in whole.frames.iter().enumerate() {
+        if cuts.contains(&index) {
+            starts.extend(start_at(whole, index, &mut stage).map(|scenario| (index, scenario)));
+        }
+        if stage.play(frame).is_err() {
+            break;
+        }
+        if let Some(state) = search.states.get(index).filter(|state| is_finite(state)) {
+            stage.set_state(state);
+        }
+    }
+    starts
+}
+
+fn is_finite(state: &State) -> bool {
+    let mut readings = (Field::ALL.iter()).filter_map(|field| field.read(state));
+    readings.all(|reading| reading.is_finite())
+}
+
+/// Folds the mover on `stage`, which is about to play frame `cut`, into the scenario's own.
+///
+/// A scenario cannot say what the transition pool or the position manager hold, nor give a
+/// `cached_velocity`. Where those matter the test fails, and an earlier cut is tried.
+fn start_at(whole: &Scenario, cut: usize, stage: &mut Stage) -> Option<Scenario> {
+    let state = stage.state();
+    let mut scenario = whole.clone();
+    let mover = &mut scenario.mover;
+    mover.position = Position {
+        objcell_id: state.position.objcell_id?,
+        origin: state.position.origin?,
+        quat: state.position.quat?,
+    };
+    mover.state = Hex(stage.mover().get().state().state.bits());
+    mover.transient_state = state.transient_state?;
+    mover.velocity = state.velocity?;
+    mover.omega = state.omega?;
+    mover.acceleration = state.acceleration;
+    mover.contact_plane = state.contact_plane?;
+    mover.contact_plane_cell_id = state.contact_plane_cell_id?;
+    mover.sliding_normal = state.sliding_normal?;
+
+    scenario.frames.drain(..cut);
+    // Both clocks start again at 0, so time that the mover had yet to catch up on goes in the frame.
+    let behind = stage.world().time() - state.update_time?;
+    if behind > 0.0 && mover.transient_state.0 & ACTIVE != 0 {
+        scenario.frames[0].dt += behind;
+    }
+    Some(scenario)
+}
+
+const ACTIVE: u32 = asheron_physics::Transient::ACTIVE.bits();
+
+/// Gives `first` the commands of the `dropped` frames that outlast their frame.
+fn repeat_standing_commands(dropped: &[Frame], first: &mut Frame) {
+    let mut standing = Frame::default();
+    for frame in dropped.iter().chain([&*first]) {
+        if frame.teleport_hook {
+            standing = Frame::default();
+        }
+        let constraint = standing.constrain_to.filter(|_| !frame.unconstrain);
+        standing.constrain_to = frame.constrain_to.or(constraint);
+        standing.interpolate_to = frame.interpolate_to.or(standing.interpolate_to);
+        let target = (standing.stick_to_object).filter(|_| !frame.unstick_from_object);
+        standing.stick_to_object = frame.stick_to_object.or(target);
+    }
+    first.constrain_to = standing.constrain_to;
+    first.interpolate_to = standing.interpolate_to;
+    first.stick_to_object = standing.stick_to_object;
+}
+
+const COMMAND_REMOVERS: [fn(&mut Frame); 12] = [
+    |frame| frame.teleport_hook = false,
+    |frame| frame.set_position = None,
+    |frame| frame.unconstrain = false,
+    |frame| frame.constrain_to = None,
+    |frame| frame.interpolate_to = None,
+    |frame| frame.unstick_from_object = false,
+    |frame| frame.stick_to_object = None,
+    |frame| frame.set_heading = None,
+    |frame| frame.set_velocity = None,
+    |frame| frame.root_velocity = None,
+    |frame| frame.root_omega = None,
+    |frame| (frame.root_offset, frame.root_quat) = (None, None),
+];
+
+/// Drops frames from the middle, then each kind of command from the frames that do without it.
+pub(super) fn thin_out(search: &mut Search<'_>) {
+    search.thin_scenario(|scenario| &mut scenario.frames);
+    for remove in COMMAND_REMOVERS {
+        search.remove_runs(
+            |search| search.best.scenario.frames.len(),
+            |search, run| {
+                search.try_scenario(|scenario| scenario.frames[run].iter_mut().for_each(remove))
+            },
+        );
+    }
+}

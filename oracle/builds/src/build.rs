@@ -1,0 +1,65 @@
+//! What the oracle asks of anything under test.
+
+use std::fmt;
+
+use asheron_formats::{Case, Error, Record};
+use asheron_scenario::{Frame, Hex};
+use serde_json::Value;
+
+use crate::registration::Registration;
+
+/// A physics engine that the oracle can drive. After a [`Failure`] it takes a new `load`.
+pub trait Build: Send {
+    /// Sets up a scenario's world, objects and mover, with the clock at 0. Returns the functions
+    /// that its records' calls index into.
+    fn load(&mut self, case: &Case) -> Result<Vec<String>, Failure>;
+
+    /// Plays `frame`. The caller promises that its next steps, until it loads again, are `ahead`,
+    /// so that a build may get on with them.
+    fn step(&mut self, frame: &Frame, ahead: &[Frame]) -> Result<Record, Failure>;
+
+    /// Called after a scenario's last frame, for a build that can still fail then.
+    fn finish(&mut self) -> Result<(), Failure> {
+        Ok(())
+    }
+
+    /// Calls the retail function at `address` on a vector's `in`, and returns its `out`.
+    fn answer(&mut self, address: Hex, input: &Value) -> Result<Value, Failure>;
+
+    /// Loads a landblock from the build's own files, and lists what its cells hold.
+    fn landblock(&mut self, _id: Hex) -> Result<Vec<Registration>, Failure> {
+        Err(Failure::declined("loading a landblock"))
+    }
+}
+
+/// Why a build gave no answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Failure {
+    /// It does not do this, and says so. What was asked is skipped.
+    Unsupported(String),
+    /// It crashed, hung or talked nonsense.
+    Broken(String),
+}
+
+impl Failure {
+    /// A build's own word that it does not do `what`.
+    pub fn declined(what: &str) -> Self {
+        Failure::Unsupported(format!("the build does not support this: {what}"))
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Failure::Unsupported(text) | Failure::Broken(text)) = self;
+        f.write_str(text)
+    }
+}
+
+impl std::error::Error for Failure {}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Failure::Broken(error.to_string())
+    }
+}

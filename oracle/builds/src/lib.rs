@@ -1,0 +1,18 @@
+//! Starting somebody's build, and asking it to play scenarios and answer vectors.
+
+mod build;
+mod command;
+mod launcher;
+mod live;
+mod port;
+mod process;
+mod protocol;
+mod registration;
+
+pub use build::{Build, Failure};
+pub use launcher::Launcher;
+pub use live::LiveBuild;
+pub use port::Port;
+pub use process::end_all_processes;
+pub use protocol::{LANDBLOCK, PROTOCOL, REQUEST_KEYS, Reply, Request, SET_STATE, VECTOR};
+pub use registration::{Loaded, Registration};

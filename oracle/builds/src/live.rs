@@ -1,0 +1,225 @@
+//! `--live`: a running process that speaks the protocol.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use asheron_formats::{Case, Layer, Record};
+use asheron_scenario::{Frame, Hex};
+use serde_json::Value;
+
+use crate::build::{Build, Failure};
+use crate::launcher::Launcher;
+use crate::process::Process;
+use crate::protocol::{LANDBLOCK, PROTOCOL, REPLY_KEYS, Reply, Request, VECTOR};
+use crate::registration::Registration;
+
+/// Steps are sent in batches of this many, since waiting for each reply costs more than the frame.
+const STEPS_AHEAD: usize = 128;
+
+pub struct LiveBuild {
+    launcher: Arc<Launcher>,
+    session: Option<Session>,
+    has_said_hello: bool,
+}
+
+struct Session {
+    process: Process,
+    supports: Vec<String>,
+    functions: usize,
+    unanswered: usize,
+}
+
+impl Session {
+    fn open(launcher: &Arc<Launcher>) -> Result<Self, Failure> {
+        let process = Process::start(launcher, None)?;
+        let mut session = Session {
+            process,
+            supports: Vec::new(),
+            functions: 0,
+            unanswered: 0,
+        };
+        let reply = session.ask(Request::Hello {
+            protocol: PROTOCOL.to_owned(),
+        });
+        let reply = reply.map_err(|failure| Failure::Broken(format!("on `hello`, {failure}")))?;
+        match reply.protocol {
+            Some(protocol) if protocol == PROTOCOL => {}
+            Some(other) => {
+                let what = format!("speaks {other:?}, and this oracle speaks {PROTOCOL:?}");
+                return Err(session.process.fail(&what));
+            }
+            None => return Err(session.lacks("hello", "protocol")),
+        }
+        session.supports = reply.supports;
+        if let Some(layers) = &reply.layers {
+            launcher.saw_layers(layers);
+        }
+        Ok(session)
+    }
+
+    fn send<'a>(&mut self, requests: impl IntoIterator<Item = Request<'a>>) {
+        let mut bytes = Vec::new();
+        for request in requests {
+            serde_json::to_writer(&mut bytes, &request).expect("a request is plain data");
+            bytes.push(b'\n');
+            self.unanswered += 1;
+        }
+        self.process.send(bytes);
+    }
+
+    fn receive(&mut self) -> Result<Reply, Failure> {
+        let line = self.process.next_record(REPLY_KEYS)?;
+        let line = line.ok_or_else(|| self.process.ended_early())?;
+        self.unanswered -= 1;
+        match line.parse::<Reply>() {
+            Ok(Reply {
+                unsupported: Some(what),
+                ..
+            }) => Err(Failure::declined(&what)),
+            Ok(Reply {
+                failed: Some(cause),
+                ..
+            }) => Err(self.process.fail(&format!("failed: {cause}"))),
+            Ok(reply) => Ok(reply),
+            Err(error) => Err(self.process.fail(&format!("sent a bad reply: {error}"))),
+        }
+    }
+
+    fn ask(&mut self, request: Request<'_>) -> Result<Reply, Failure> {
+        self.send([request]);
+        self.receive()
+    }
+
+    /// Reads past the replies to steps that are no longer wanted. Returns whether it survived them.
+    fn catch_up(&mut self) -> bool {
+        (0..self.unanswered).all(|_| !matches!(self.receive(), Err(Failure::Broken(_))))
+    }
+
+    fn require(&self, request: &str) -> Result<(), Failure> {
+        if self.supports.iter().any(|supported| supported == request) {
+            return Ok(());
+        }
+        Err(Failure::Unsupported(format!(
+            "the build does not list {request:?} under \"supports\""
+        )))
+    }
+
+    fn lacks(&mut self, request: &str, field: &str) -> Failure {
+        self.process
+            .fail(&format!("answered `{request}` without {field:?}"))
+    }
+}
+
+impl LiveBuild {
+    pub fn new(launcher: Arc<Launcher>) -> Self {
+        LiveBuild {
+            launcher,
+            session: None,
+            has_said_hello: false,
+        }
+    }
+
+    /// Starts the build, and returns the layers that it declares.
+    pub fn hello(&mut self) -> Result<Option<Vec<Layer>>, Failure> {
+        self.talk(|_| Ok(()))?;
+        Ok(self.launcher.layers())
+    }
+
+    /// Sends what a newer oracle might. Fails unless the build answers `unsupported`.
+    pub fn try_unknown_request(&mut self) -> Result<(), Failure> {
+        self.drop_steps_ahead();
+        self.talk(|session| {
+            session.process.send(b"{\"no_such_request\":{}}\n".into());
+            session.unanswered += 1;
+            match session.receive() {
+                Ok(_) => Err(session.lacks("no_such_request", "unsupported")),
+                Err(Failure::Unsupported(_)) => Ok(()),
+                Err(broken) => Err(broken),
+            }
+        })
+    }
+
+    /// A crash among them belongs to a scenario that was given up, and not to the next one.
+    fn drop_steps_ahead(&mut self) {
+        self.session.take_if(|session| !session.catch_up());
+    }
+
+    /// Runs `exchange` in the session. One that breaks is dropped, and the next use starts another.
+    fn talk<T>(
+        &mut self,
+        exchange: impl FnOnce(&mut Session) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let mut session = match self.session.take() {
+            Some(session) => session,
+            None => Session::open(&self.launcher).inspect_err(|_| {
+                if !self.has_said_hello {
+                    self.launcher.give_up("did not answer `hello`".to_owned());
+                }
+            })?,
+        };
+        self.has_said_hello = true;
+        let result = exchange(&mut session);
+        if !matches!(result, Err(Failure::Broken(_))) {
+            self.session = Some(session);
+        }
+        result
+    }
+}
+
+impl Build for LiveBuild {
+    fn load(&mut self, case: &Case) -> Result<Vec<String>, Failure> {
+        let mut scenario = case.self_contained();
+        scenario.frames.clear();
+        self.drop_steps_ahead();
+        self.talk(|session| {
+            let reply = session.ask(Request::Load(Box::new(scenario)))?;
+            if reply.ok != Some(true) {
+                return Err(session.lacks("load", "ok"));
+            }
+            session.functions = reply.functions.len();
+            Ok(reply.functions)
+        })
+    }
+
+    fn step(&mut self, frame: &Frame, ahead: &[Frame]) -> Result<Record, Failure> {
+        self.talk(|session| {
+            if session.unanswered == 0 {
+                let frames = std::iter::once(frame).chain(ahead).take(STEPS_AHEAD);
+                session.send(frames.map(|frame| Request::Step(Cow::Borrowed(frame))));
+            }
+            let reply = session.receive()?;
+            let state = reply.state.ok_or_else(|| session.lacks("step", "state"))?;
+            let record = Record::new(None, state, reply.calls);
+            match record.validate(0, session.functions) {
+                Ok(()) => Ok(record),
+                Err(error) => Err(session.process.fail(&format!("sent a bad reply: {error}"))),
+            }
+        })
+    }
+
+    fn finish(&mut self) -> Result<(), Failure> {
+        self.launcher.saw_success();
+        Ok(())
+    }
+
+    fn answer(&mut self, address: Hex, input: &Value) -> Result<Value, Failure> {
+        self.drop_steps_ahead();
+        self.talk(|session| {
+            session.require(VECTOR)?;
+            let reply = session.ask(Request::Vector {
+                address,
+                input: Cow::Borrowed(input),
+            })?;
+            reply.out.ok_or_else(|| session.lacks(VECTOR, "out"))
+        })
+    }
+
+    fn landblock(&mut self, id: Hex) -> Result<Vec<Registration>, Failure> {
+        self.drop_steps_ahead();
+        self.talk(|session| {
+            session.require(LANDBLOCK)?;
+            let registered = session.ask(Request::Landblock { id })?.registered;
+            registered.ok_or_else(|| session.lacks(LANDBLOCK, "registered"))
+        })
+    }
+}

@@ -1,0 +1,103 @@
+//! A build in the oracle's own process.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use asheron_formats::{Case, Layer, Record};
+use asheron_physics::quirks::Quirks;
+use asheron_scenario::{Frame, Hex, Scenario, State, WorldFile};
+use serde_json::Value;
+
+use crate::build::{Build, Failure};
+use crate::launcher::Launcher;
+use crate::registration::Registration;
+
+/// A port of the client's physics, as the oracle drives it.
+///
+/// [`Failure::Unsupported`] has the rest of a scenario skipped. After any other failure, or a
+/// panic, the value is dropped and the next scenario gets a new one.
+pub trait Port {
+    /// The layers in which the port's own code runs, as it does in the game.
+    fn layers(&self) -> &[Layer];
+
+    /// Replaces all that was loaded, and sets the clock to 0. The world's objects enter first, then
+    /// the scenario's, then the mover.
+    fn load(&mut self, scenario: &Scenario, world: &WorldFile) -> Result<(), Failure>;
+
+    /// Runs the frame's commands, advances the clock and updates the mover. What the state leaves
+    /// out is not compared.
+    fn step(&mut self, frame: &Frame) -> Result<State, Failure>;
+
+    /// Calls the port of the retail function at `address` on a vector's `in`, and returns its `out`.
+    fn call(&mut self, _address: Hex, _input: &Value) -> Result<Value, Failure> {
+        Err(Failure::Unsupported("function vectors".to_owned()))
+    }
+
+    /// Loads a landblock such as `0xA9B40000` from the port's own DAT files, with its neighbours,
+    /// and lists what its cells hold.
+    fn landblock(&mut self, _id: Hex) -> Result<Vec<Registration>, Failure> {
+        Err(Failure::Unsupported("loading a landblock".to_owned()))
+    }
+}
+
+pub type MakePort = Arc<dyn Fn() -> Box<dyn Port + Send> + Send + Sync>;
+
+pub struct PortBuild {
+    launcher: Arc<Launcher>,
+    make: MakePort,
+    port: Option<Box<dyn Port + Send>>,
+}
+
+impl PortBuild {
+    pub fn new(launcher: Arc<Launcher>, make: MakePort) -> Self {
+        PortBuild {
+            launcher,
+            make,
+            port: None,
+        }
+    }
+
+    fn ask<T>(
+        &mut self,
+        question: impl FnOnce(&mut dyn Port) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let ask = AssertUnwindSafe(|| {
+            let port = self.port.get_or_insert_with(|| (self.make)());
+            self.launcher.saw_layers(port.layers());
+            question(port.as_mut())
+        });
+        // A port that is built on `physics` must not take on the quirks that are allowed.
+        let cause = match Quirks::NONE.run(|| catch_unwind(ask)) {
+            Ok(Ok(answer)) => return Ok(answer),
+            Ok(Err(Failure::Unsupported(what))) => return Err(Failure::declined(&what)),
+            Ok(Err(Failure::Broken(cause))) => format!("the build failed: {cause}"),
+            Err(panic) => {
+                let formatted = panic.downcast_ref::<String>().map(String::as_str);
+                let message = formatted.or(panic.downcast_ref::<&str>().copied());
+                format!("the build panicked: {}", message.unwrap_or("no message"))
+            }
+        };
+        self.port = None;
+        Err(Failure::Broken(cause))
+    }
+}
+
+impl Build for PortBuild {
+    fn load(&mut self, case: &Case) -> Result<Vec<String>, Failure> {
+        self.ask(|port| port.load(&case.scenario, &case.world.file))?;
+        Ok(Vec::new())
+    }
+
+    fn step(&mut self, frame: &Frame, _: &[Frame]) -> Result<Record, Failure> {
+        let state = self.ask(|port| port.step(frame))?;
+        Ok(Record::new(None, state, None))
+    }
+
+    fn answer(&mut self, address: Hex, input: &Value) -> Result<Value, Failure> {
+        self.ask(|port| port.call(address, input))
+    }
+
+    fn landblock(&mut self, id: Hex) -> Result<Vec<Registration>, Failure> {
+        self.ask(|port| port.landblock(id))
+    }
+}

@@ -1,0 +1,263 @@
+//! A child process that cannot hang, flood or outlive the oracle.
+
+use std::collections::{HashMap, VecDeque};
+use std::io::{Read, Write};
+use std::path::Path;
+use std::process::{ChildStdin, ExitStatus, Stdio};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex, Weak, mpsc};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+use std::{io, thread};
+
+use asheron_formats::{Line, Lines, Result};
+use process_wrap::std::{ChildWrapper, CommandWrap};
+use serde::de::IgnoredAny;
+
+use crate::build::Failure;
+use crate::launcher::Launcher;
+
+/// The most log text that may come between two records.
+const MAX_LOG_BYTES: usize = 16 << 20;
+/// How many lines the child may write ahead of their being read.
+const LINES_AHEAD: usize = 64;
+const STDERR_TAIL_BYTES: usize = 4000;
+const STDERR_TAIL_LINES: usize = 30;
+/// How long a child has to exit by itself, and its pipes to empty.
+const GRACE: Duration = Duration::from_millis(500);
+
+type Child = Mutex<Box<dyn ChildWrapper>>;
+
+/// Children lead their own process groups, so the terminal's Ctrl-C does not reach them.
+static CHILDREN: Mutex<Vec<Weak<Child>>> = Mutex::new(Vec::new());
+
+/// Ends every build that is running, with all that it started, and then the oracle itself.
+pub fn end_all_processes(status: i32) -> ! {
+    // The lock is held to the end, so that no other thread starts one more.
+    let children = CHILDREN.lock().unwrap();
+    for child in children.iter().filter_map(Weak::upgrade) {
+        let _ = child.lock().unwrap().start_kill();
+    }
+    std::process::exit(status)
+}
+
+pub struct Process {
+    launcher: Arc<Launcher>,
+    child: Arc<Child>,
+    input: Option<Sender<Vec<u8>>>,
+    output: Receiver<Result<Line>>,
+    stderr: Arc<Mutex<VecDeque<u8>>>,
+    stderr_reader: JoinHandle<()>,
+}
+
+impl Process {
+    pub fn start(launcher: &Arc<Launcher>, scenario: Option<&Path>) -> Result<Self, Failure> {
+        let words = launcher.words(scenario)?;
+        let mut command = CommandWrap::with_new(&words[0], |command| {
+            command.args(&words[1..]);
+            command
+                .stdin(Stdio::piped())
+                .stdout(Stdio::piped())
+                .stderr(Stdio::piped());
+        });
+        #[cfg(unix)]
+        command.wrap(process_wrap::std::ProcessGroup::leader());
+        #[cfg(windows)]
+        command.wrap(process_wrap::std::JobObject);
+
+        let mut children = CHILDREN.lock().unwrap();
+        let mut child = command.spawn().map_err(|error| {
+            launcher.give_up("could not be started".to_owned());
+            Failure::Broken(format!(
+                "the build {:?} could not be started: {error}",
+                words[0]
+            ))
+        })?;
+        let input = feed(child.stdin().take().expect("piped"));
+        let output = read_lines(child.stdout().take().expect("piped"));
+        let stderr = Arc::default();
+        let stderr_reader = keep_tail(child.stderr().take().expect("piped"), Arc::clone(&stderr));
+        let child = Arc::new(Mutex::new(child));
+        children.retain(|child| child.strong_count() > 0);
+        children.push(Arc::downgrade(&child));
+        let launcher = launcher.clone();
+        Ok(Process {
+            launcher,
+            child,
+            input: Some(input),
+            output,
+            stderr,
+            stderr_reader,
+        })
+    }
+
+    /// Never blocks. If the child is gone, the next read says so.
+    pub fn send(&self, bytes: Vec<u8>) {
+        if let Some(input) = &self.input {
+            let _ = input.send(bytes);
+        }
+    }
+
+    pub fn close_input(&mut self) {
+        self.input = None;
+    }
+
+    /// The next line that is a JSON object with one of `keys`, or `None` once the output ends.
+    /// Other lines are the build's own log.
+    pub fn next_record(&mut self, keys: &[&str]) -> Result<Option<Line>, Failure> {
+        let started = Instant::now();
+        let mut log_bytes = 0;
+        let mut exited = false;
+        while started.elapsed() < self.launcher.timeout {
+            let line = match self.output.recv_timeout(GRACE.min(self.launcher.timeout)) {
+                Ok(Ok(line)) => line,
+                Ok(Err(error)) => {
+                    return Err(self.fail(&format!("flooded its output: {}", error.cause)));
+                }
+                Err(RecvTimeoutError::Disconnected) => return Ok(None),
+                // Something that the child started may hold the pipe open after its death.
+                Err(RecvTimeoutError::Timeout) if exited => return Ok(None),
+                Err(RecvTimeoutError::Timeout) => {
+                    exited = self.exit_status(Duration::ZERO).is_some();
+                    continue;
+                }
+            };
+            if is_record(&line, keys) {
+                return Ok(Some(line));
+            }
+            self.launcher.saw_log_line(&line.text);
+            // A line costs more than its bytes, so that a flood of short ones is cut off as soon.
+            log_bytes += line.text.len().max(64);
+            if log_bytes > MAX_LOG_BYTES {
+                let megabytes = MAX_LOG_BYTES >> 20;
+                return Err(self.fail(&format!("flooded its output: {megabytes} MB and no record")));
+            }
+        }
+        self.launcher.saw_hang();
+        let seconds = self.launcher.timeout.as_secs_f64();
+        Err(self.fail(&format!(
+            "hung: it timed out after {seconds} s (see --timeout)"
+        )))
+    }
+
+    /// Waits up to `patience` for the child to exit.
+    pub fn exit_status(&self, patience: Duration) -> Option<ExitStatus> {
+        poll(patience, || {
+            self.child.lock().unwrap().try_wait().ok().flatten()
+        })
+    }
+
+    /// The failure of a child whose output ended before it should have.
+    pub fn ended_early(&mut self) -> Failure {
+        match self.exit_status(GRACE) {
+            Some(status) if status.success() => self.fail("stopped early (exit status: 0)"),
+            Some(status) => self.fail(&format!("crashed ({status})")),
+            None => self.fail("stopped early: it closed its output"),
+        }
+    }
+
+    /// Ends the child, and says that it did `what`, with the end of its standard error.
+    pub fn fail(&mut self, what: &str) -> Failure {
+        self.kill();
+        poll(GRACE, || self.stderr_reader.is_finished().then_some(()));
+        let mut tail = self.stderr.lock().unwrap();
+        let tail = String::from_utf8_lossy(tail.make_contiguous());
+        let lines: Vec<_> = tail.trim().lines().collect();
+        let mut message = format!("the build {what}");
+        if !lines.is_empty() {
+            message.push_str("\n  its standard error ended with:");
+        }
+        for line in &lines[lines.len().saturating_sub(STDERR_TAIL_LINES)..] {
+            message.push_str("\n  | ");
+            message.push_str(line);
+        }
+        Failure::Broken(message)
+    }
+
+    fn kill(&self) {
+        let mut child = self.child.lock().unwrap();
+        // Either fails only where nothing is left to end.
+        let _ = child.start_kill();
+        let _ = child.wait();
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // The end of its input asks a live build to exit, which lets it flush its own logs.
+        self.close_input();
+        self.exit_status(GRACE);
+        self.kill();
+    }
+}
+
+/// A damaged record counts as one, so that it is reported and not passed over.
+fn is_record(line: &Line, keys: &[&str]) -> bool {
+    let is_key = |word: &str| keys.contains(&word);
+    if !line.text.trim_start().starts_with('{') {
+        return false;
+    }
+    let mut strings = line.text.split('"').skip(1).step_by(2);
+    // Most records show what they are at once, which saves parsing them twice.
+    if strings.next().is_some_and(is_key) {
+        return true;
+    }
+    match line.parse::<HashMap<String, IgnoredAny>>() {
+        Ok(object) => object.keys().any(|key| is_key(key)),
+        Err(_) => strings.any(is_key),
+    }
+}
+
+fn poll<T>(patience: Duration, mut check: impl FnMut() -> Option<T>) -> Option<T> {
+    let started = Instant::now();
+    loop {
+        let found = check();
+        if found.is_some() || started.elapsed() >= patience {
+            return found;
+        }
+        thread::sleep(Duration::from_millis(1));
+    }
+}
+
+fn feed(mut stdin: ChildStdin) -> Sender<Vec<u8>> {
+    let (sender, receiver) = mpsc::channel::<Vec<u8>>();
+    thread::spawn(move || {
+        receiver
+            .iter()
+            .try_for_each(|bytes| stdin.write_all(&bytes))
+    });
+    sender
+}
+
+fn read_lines(stdout: impl Read + Send + 'static) -> Receiver<Result<Line>> {
+    let (sender, receiver) = mpsc::sync_channel(LINES_AHEAD);
+    thread::spawn(move || {
+        Lines::of_stream(stdout)
+            .try_for_each(|line| sender.send(line))
+            .ok()
+    });
+    receiver
+}
+
+fn keep_tail(
+    mut stderr: impl Read + Send + 'static,
+    tail: Arc<Mutex<VecDeque<u8>>>,
+) -> JoinHandle<()> {
+    struct Tail(Arc<Mutex<VecDeque<u8>>>);
+
+    impl Write for Tail {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            let mut tail = self.0.lock().unwrap();
+            tail.extend(bytes);
+            let excess = tail.len().saturating_sub(STDERR_TAIL_BYTES);
+            tail.drain(..excess);
+            Ok(bytes.len())
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+
+    thread::spawn(move || drop(io::copy(&mut stderr, &mut Tail(tail))))
+}

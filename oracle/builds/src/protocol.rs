@@ -1,0 +1,93 @@
+//! The messages of the live protocol: one JSON object a line, one reply to each request, in order.
+
+use std::borrow::Cow;
+
+use asheron_formats::{Layer, ListedCall};
+use asheron_scenario::{Frame, Hex, Scenario, State};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::build::Failure;
+use crate::registration::Registration;
+
+pub const PROTOCOL: &str = "oracle/1";
+/// A line with none of these is the build's own log.
+pub const REPLY_KEYS: &[&str] = &[
+    "state",
+    "ok",
+    "out",
+    "registered",
+    "protocol",
+    "unsupported",
+    "failed",
+];
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Request<'a> {
+    Hello {
+        protocol: String,
+    },
+    /// With its world inside it and no frames.
+    Load(Box<Scenario>),
+    Step(Cow<'a, Frame>),
+    SetState(State),
+    Vector {
+        address: Hex,
+        #[serde(rename = "in")]
+        input: Cow<'a, Value>,
+    },
+    Landblock {
+        id: Hex,
+    },
+}
+
+pub const REQUEST_KEYS: &[&str] = &["hello", "load", "step", SET_STATE, VECTOR, LANDBLOCK];
+/// The requests that a build need not understand. It lists those that it does.
+pub const SET_STATE: &str = "set_state";
+pub const VECTOR: &str = "vector";
+pub const LANDBLOCK: &str = "landblock";
+
+/// The reply to any request: each has its own few fields.
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Reply {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub protocol: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub supports: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub layers: Option<Vec<Layer>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ok: Option<bool>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub functions: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub state: Option<State>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub calls: Option<Vec<ListedCall>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub out: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub registered: Option<Vec<Registration>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unsupported: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failed: Option<String>,
+}
+
+impl From<Failure> for Reply {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::Unsupported(what) => Reply {
+                unsupported: Some(what),
+                ..Reply::default()
+            },
+            Failure::Broken(cause) => Reply {
+                failed: Some(cause),
+                ..Reply::default()
+            },
+        }
+    }
+}

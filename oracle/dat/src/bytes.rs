@@ -1,0 +1,119 @@
+//! The little-endian values that records are made of.
+
+use asheron_scenario::{Pose, Sphere};
+
+use crate::error::{Error, Result};
+
+/// A record, and how far it has been read.
+pub struct Bytes<'a> {
+    all: &'a [u8],
+    at: usize,
+}
+
+impl<'a> Bytes<'a> {
+    pub fn new(all: &'a [u8]) -> Self {
+        Bytes { all, at: 0 }
+    }
+
+    fn left(&self) -> usize {
+        self.all.len() - self.at
+    }
+
+    pub fn skip(&mut self, length: usize) -> Result<()> {
+        if length > self.left() {
+            let size = self.all.len();
+            return Err(Error::new(format_args!(
+                "its fields run past its {size} bytes"
+            )));
+        }
+        self.at += length;
+        Ok(())
+    }
+
+    /// Steps over a list whose entries have one size.
+    pub fn skip_each(&mut self, count: u32, size: usize) -> Result<()> {
+        self.skip((count as usize).saturating_mul(size))
+    }
+
+    /// Goes on to a multiple of four bytes.
+    pub fn align(&mut self) {
+        self.at = self.at.next_multiple_of(4).min(self.all.len());
+    }
+
+    pub fn array<const N: usize>(&mut self) -> Result<[u8; N]> {
+        let start = self.at;
+        self.skip(N)?;
+        Ok(std::array::from_fn(|index| self.all[start + index]))
+    }
+
+    pub fn u8(&mut self) -> Result<u8> {
+        self.array().map(u8::from_le_bytes)
+    }
+
+    pub fn u16(&mut self) -> Result<u16> {
+        self.array().map(u16::from_le_bytes)
+    }
+
+    pub fn u32(&mut self) -> Result<u32> {
+        self.array().map(u32::from_le_bytes)
+    }
+
+    pub fn f32(&mut self) -> Result<f32> {
+        self.array().map(f32::from_le_bytes)
+    }
+
+    pub fn floats<const N: usize>(&mut self) -> Result<[f32; N]> {
+        let mut floats = [0.0; N];
+        for float in &mut floats {
+            *float = self.f32()?;
+        }
+        Ok(floats)
+    }
+
+    /// A count of one, two or four bytes, as the top bits of the first say.
+    pub fn packed_count(&mut self) -> Result<u32> {
+        let first = u32::from(self.u8()?);
+        if first & 0x80 == 0 {
+            return Ok(first);
+        }
+        let high = (first & 0x3F) << 8 | u32::from(self.u8()?);
+        if first & 0x40 == 0 {
+            return Ok(high);
+        }
+        Ok(high << 16 | u32::from(self.u16()?))
+    }
+
+    pub fn pose(&mut self) -> Result<Pose> {
+        Ok(Pose {
+            origin: self.floats()?,
+            quat: self.floats()?,
+        })
+    }
+
+    pub fn sphere(&mut self) -> Result<Sphere> {
+        Ok(Sphere {
+            center: self.floats()?,
+            radius: self.f32()?,
+        })
+    }
+
+    pub fn list<T>(
+        &mut self,
+        count: impl Into<u32>,
+        mut entry: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let (count, left) = (count.into(), self.left());
+        if count as usize > left {
+            return Err(Error::new(format_args!(
+                "it has a count of {count}, with only {left} bytes left"
+            )));
+        }
+        (0..count).map(|_| entry(self)).collect()
+    }
+
+    /// A list that follows its own 32-bit count.
+    pub fn counted<T>(&mut self, entry: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let count = self.u32()?;
+        self.list(count, entry)
+    }
+}

@@ -1,0 +1,149 @@
+//! A captured call in retail's terms: states, each measured from its own landblock's corner.
+
+use asheron_formats::is_outdoors;
+use asheron_formats::openac::{Body, Call, Plane};
+use asheron_physics::Transient;
+use asheron_physics::glam::{Quat, Vec3};
+use asheron_scenario::{Frame, Hex, State, StatePosition, WorldFile};
+
+pub(super) const UPRIGHT: [f32; 4] = [1.0, 0.0, 0.0, 0.0];
+const LANDBLOCK_METRES: f32 = 192.0;
+const CELL_METRES: f32 = 24.0;
+/// The least Z of a normal that can be stood on.
+const FLOOR_Z: f32 = 0.664_174_14;
+
+pub struct Replay {
+    pub before: State,
+    pub input: Frame,
+    /// What the build made of it.
+    pub theirs: State,
+    /// The corner of the starting cell's landblock, in the capture's own frame.
+    pub corner: Vec3,
+}
+
+pub fn rotation([w, x, y, z]: [f32; 4]) -> Quat {
+    Quat::from_xyzw(x, y, z, w)
+}
+
+/// The corner of a cell's landblock, from that of the map.
+pub fn corner(cell: Hex) -> Vec3 {
+    let [x, y, ..] = cell.0.to_be_bytes();
+    Vec3::new(x.into(), y.into(), 0.0) * LANDBLOCK_METRES
+}
+
+impl Replay {
+    /// `None` unless the call has both bodies, and the world its cell.
+    pub fn new(call: &Call, world: &WorldFile) -> Option<Self> {
+        let cell = Hex(call.input.cell_id);
+        // The mover is near its cell, and the capture's frame is whole landblocks away.
+        let blocks = (call.input.current_pos - middle(cell, world)?) / LANDBLOCK_METRES;
+        let own_corner = blocks.round().with_z(0.0) * LANDBLOCK_METRES;
+        let corner_of = |other: u32| match other {
+            0 => own_corner,
+            _ => own_corner + (corner(Hex(other)) - corner(cell)),
+        };
+        let (before, theirs) = states(call, corner_of)?;
+        let mut input = Frame::default();
+        input.transition_to = Some((call.input.target_pos - own_corner).into());
+        Some(Replay {
+            before,
+            input,
+            theirs,
+            corner: own_corner,
+        })
+    }
+
+    /// The frame leaves the velocity alone, and a state with one can be restarted from.
+    pub fn whole_result(&self) -> State {
+        let mut state = self.theirs;
+        state.velocity = self.before.velocity;
+        state
+    }
+
+    /// Where the feet were, or were to be, in the build or in `physics`.
+    pub fn path(&self, ours: &State) -> Vec<Vec3> {
+        let home = corner(self.before.position.objcell_id.unwrap_or_default());
+        let feet = |state: &State| {
+            let across = corner(state.position.objcell_id.filter(|cell| cell.0 != 0)?) - home;
+            Some(Vec3::from(state.position.origin?) + across)
+        };
+        let ends = [&self.before, &self.theirs, ours]
+            .into_iter()
+            .filter_map(feet);
+        ends.chain(self.input.transition_to.map(Vec3::from))
+            .collect()
+    }
+}
+
+fn middle(cell: Hex, world: &WorldFile) -> Option<Vec3> {
+    if is_outdoors(cell) {
+        let index = (cell.0 & 0xFFFF).checked_sub(1)?;
+        let (x, y) = ((index / 8) as f32, (index % 8) as f32);
+        return Some(Vec3::new(x + 0.5, y + 0.5, 0.0) * CELL_METRES);
+    }
+    let room = world.cells.iter().find(|room| room.id == cell)?;
+    let vertex = Vec3::from(room.vertices.first().copied().unwrap_or_default());
+    Some(Vec3::from(room.frame.origin) + rotation(room.frame.quat) * vertex)
+}
+
+/// The mover before and after a call, given the corner of each cell's landblock.
+pub fn states(call: &Call, corner_of: impl Fn(u32) -> Vec3) -> Option<(State, State)> {
+    let (old, new) = call.body_before.zip(call.body_after)?;
+    let position = |cell: u32, point: Vec3| StatePosition {
+        objcell_id: Some(Hex(cell)),
+        origin: Some((point - corner_of(cell)).into()),
+        quat: None,
+    };
+    let local = |body: &Body, Plane { normal, d }: Plane| -> [f32; 4] {
+        let shift = normal
+            .as_dvec3()
+            .dot(corner_of(body.contact_plane_cell_id).as_dvec3());
+        let d = if shift == 0.0 {
+            d
+        } else {
+            (f64::from(d) + shift) as f32
+        };
+        normal.extend(d).into()
+    };
+
+    let mut flags = old.flags();
+    let plane = old
+        .contact_plane()
+        .filter(|_| flags.contains(Transient::CONTACT));
+    if plane.is_none() {
+        flags.remove(Transient::CONTACT | Transient::ON_WALKABLE);
+    }
+    flags.set(
+        Transient::WATER_CONTACT,
+        plane.is_some() && old.contact_plane_is_water,
+    );
+    let mut before = State::at(position(call.input.cell_id, call.input.current_pos));
+    before.velocity = Some(old.velocity.into());
+    before.transient_state = Some(Hex(flags.bits()));
+    before.contact_plane = Some(plane.map_or([0.0; 4], |plane| local(&old, plane)));
+    before.contact_plane_cell_id = Some(Hex(old.contact_plane_cell_id));
+    before.sliding_normal = Some(old.sliding_normal().unwrap_or_default().into());
+
+    // The resolver leaves CONTACT and ON_WALKABLE to its caller, and a failed call changes nothing.
+    let has_failed = call.got_nowhere() && call.hit().is_none() && old == new;
+    let is_walkable = |plane: &Plane| plane.normal.z >= FLOOR_Z;
+    let plane = match has_failed {
+        true => plane,
+        false => {
+            (new.contact_plane()).filter(|plane| call.result.is_on_ground || !is_walkable(plane))
+        }
+    };
+    if !has_failed {
+        flags.set(Transient::CONTACT, plane.is_some());
+        flags.set(
+            Transient::ON_WALKABLE,
+            plane.as_ref().is_some_and(is_walkable),
+        );
+        flags.set(Transient::SLIDING, new.sliding_normal().is_some());
+    }
+    let mut after = State::at(position(call.result.cell_id, call.result.position));
+    after.transient_state = Some(Hex(flags.bits()));
+    after.contact_plane = plane.map(|plane| local(&new, plane));
+    after.sliding_normal = new.sliding_normal().map(Vec3::into);
+    Some((before, after))
+}

@@ -1,0 +1,10 @@
+//! Playing captured calls in `physics`, each as a scenario of one frame.
+
+mod convert;
+mod mover_shape;
+mod stages;
+mod unloaded_portals;
+
+pub use convert::{Replay, corner, rotation, states};
+pub use mover_shape::Shape;
+pub use stages::{Staged, Stages};

@@ -1,0 +1,125 @@
+//! Playing captured calls in `physics`, each as a scenario of one frame.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use asheron_formats::{Atlas, Case, Error, Result, World, has_cell, representative};
+use asheron_physics::glam::Vec3;
+use asheron_scenario::{Frame, Hex, Position, Scenario, Stage, State, WorldFile};
+
+use super::convert::{Replay, UPRIGHT};
+use super::mover_shape::Shape;
+use super::unloaded_portals::Frontier;
+
+/// A player at a corner of four landblocks, tried in two shapes, needs this many.
+const STAGES_KEPT: usize = 8;
+/// How far past its spheres a mover may feel a portal, in metres.
+const PORTAL_REACH: f32 = 0.1;
+
+/// A world with a mover of one shape in it.
+pub struct Staged {
+    pub world: Arc<World>,
+    pub shape: Shape,
+    pub stage: Stage,
+    frontier: Frontier,
+}
+
+struct Slot {
+    key: (Option<Hex>, Shape),
+    world: Arc<World>,
+    staged: Option<Staged>,
+}
+
+/// Keeps the last few worlds set up, since a capture stays long in one place.
+pub struct Stages<'a> {
+    atlas: &'a Atlas,
+    slots: Vec<Slot>,
+}
+
+impl<'a> Stages<'a> {
+    pub fn new(atlas: &'a Atlas) -> Self {
+        Stages {
+            atlas,
+            slots: Vec::new(),
+        }
+    }
+
+    /// `None` if the atlas lacks the cell.
+    pub fn at(&mut self, cell: Hex, shape: Shape) -> Result<Option<&mut Staged>> {
+        if !self.atlas.may_have(cell) {
+            return Ok(None);
+        }
+        let key = (self.atlas.is_lazy().then(|| representative(cell)), shape);
+        match self.slots.iter().position(|slot| slot.key == key) {
+            Some(index) => self.slots[..=index].rotate_right(1),
+            None => {
+                let setup = shape.setup();
+                let ids = [setup.id];
+                let mut own = WorldFile::default();
+                own.setups.push(setup);
+                let world = self.atlas.around(&BTreeSet::from([cell]), own, &ids)?;
+                self.slots.truncate(STAGES_KEPT - 1);
+                let staged = None;
+                self.slots.insert(0, Slot { key, world, staged });
+            }
+        }
+        let slot = &mut self.slots[0];
+        if !has_cell(&slot.world.file, cell) {
+            return Ok(None);
+        }
+        if slot.staged.is_none() {
+            let mut start = State::default();
+            start.position.objcell_id = Some(cell);
+            let (world, scenario) = (slot.world.clone(), scenario(shape, &start));
+            let stage = Stage::new(&world.geometry, &world.file, &scenario).map_err(Error::new)?;
+            slot.staged = Some(Staged {
+                frontier: Frontier::of(&world.file),
+                world,
+                shape,
+                stage,
+            });
+        }
+        Ok(slot.staged.as_mut())
+    }
+}
+
+fn scenario(shape: Shape, start: &State) -> Scenario {
+    let mut mover = shape.mover(Position {
+        objcell_id: start.position.objcell_id.unwrap_or_default(),
+        origin: start.position.origin.unwrap_or_default(),
+        quat: UPRIGHT,
+    });
+    mover.transient_state = start.transient_state.unwrap_or_default();
+    mover.velocity = start.velocity.unwrap_or_default();
+    mover.contact_plane = start.contact_plane.unwrap_or_default();
+    mover.contact_plane_cell_id = start.contact_plane_cell_id.unwrap_or_default();
+    mover.sliding_normal = start.sliding_normal.unwrap_or_default();
+    Scenario::new("", mover, Vec::new())
+}
+
+impl Staged {
+    /// `None` if the move passes a limit of `physics`.
+    pub fn play(&mut self, before: &State, input: &Frame) -> Option<State> {
+        self.stage.set_state(before);
+        self.stage.world().take_missing_cells();
+        self.stage.play(input).ok()?;
+        Some(self.stage.state())
+    }
+
+    /// The replay as a scenario, whose set-up gives the same objects as this stage has.
+    pub fn case(&self, name: String, replay: &Replay) -> Case {
+        let mut scenario = scenario(self.shape, &replay.before);
+        scenario.name = name;
+        "One call of a port's collision resolver, from a capture.".clone_into(&mut scenario.about);
+        scenario.frames.push(replay.input);
+        Case::new(scenario, self.world.clone())
+    }
+
+    /// A cell that the world lacks and the last move needed, given the places of its feet.
+    pub fn missing_cell(&mut self, home: Hex, path: &[Vec3]) -> Option<Hex> {
+        let sought = self.stage.world().take_missing_cells();
+        let sought: Vec<_> = sought.into_iter().map(|cell| Hex(cell.0)).collect();
+        self.frontier
+            .needed(home, self.shape.bounds(path, PORTAL_REACH), &sought)
+    }
+}

@@ -1,0 +1,140 @@
+//! A capture from OpenAC: each record against retail's transition, and each pair against its ladder.
+
+use asheron_formats::openac::{Call, Capture};
+use asheron_formats::{Atlas, Error, Provenance, Result};
+use asheron_results::{Check, Subject};
+use indicatif::HumanCount;
+
+use super::ladder::Ladder;
+use super::records::Replayer;
+use super::skips::Skips;
+use super::verdict::Verdict;
+use super::wedges::Wedges;
+use crate::compare::evidence::Evidence;
+use crate::compare::options::Options;
+use crate::compare::traces::Checked;
+
+/// The records so far. A verdict waits for the next moving record, which shows what came of it.
+struct Tally<'a> {
+    check: Check,
+    skips: Skips,
+    ladder: Ladder<'a>,
+    wedges: Wedges,
+    waiting: Option<(Call, Verdict)>,
+    of_zero_length: usize,
+    by_ladder_alone: usize,
+}
+
+pub fn check_capture(
+    mut capture: Capture,
+    name: &str,
+    atlas: &Atlas,
+    options: &Options,
+    evidence: &mut Evidence,
+) -> Checked {
+    let subject = Subject::Capture {
+        capture: name.to_owned(),
+    };
+    let mut tally = Tally {
+        check: Check::against_physics(subject, Provenance::Build),
+        skips: Skips::default(),
+        ladder: Ladder::new(options),
+        wedges: Wedges::default(),
+        waiting: None,
+        of_zero_length: 0,
+        by_ladder_alone: 0,
+    };
+    let mut replayer = Replayer::new(name, atlas, options);
+    let mut read = || {
+        let mut is_unbroken = true;
+        while let Some(call) = capture.next_call()? {
+            is_unbroken &= !call.follows_a_gap;
+            if call.is_of_zero_length() {
+                tally.of_zero_length += 1;
+                continue;
+            }
+            let verdict = replayer.judge(&call, evidence)?;
+            tally.add(call, verdict, is_unbroken);
+            is_unbroken = true;
+        }
+        if tally.of_zero_length == capture.length {
+            return Err(Error::new(
+                "every call in it is of zero length, so nothing was checked",
+            ));
+        }
+        Ok(())
+    };
+    let result: Result<()> = read();
+    let mut check = tally.finish();
+    check.length = capture.length;
+    check.notes.extend(capture.notes());
+    check.notes.extend(replayer.notes());
+    (check, result)
+}
+
+impl Tally<'_> {
+    fn add(&mut self, call: Call, verdict: Verdict, is_unbroken: bool) {
+        let end_of_last = self.waiting.as_ref().map(|(last, _)| last.result.position);
+        let follows = is_unbroken && end_of_last == Some(call.input.current_pos);
+        let agrees = match verdict {
+            Verdict::Skipped(_) | Verdict::Unwanted => None,
+            Verdict::Diverged(_) => Some(false),
+            _ => Some(true),
+        };
+        self.wedges.add(&call, follows, agrees);
+        if let Some((last, mut verdict)) = self.waiting.replace((call, verdict)) {
+            match follows.then(|| self.ladder.judge(&last, &call)).flatten() {
+                Some(Err(breach)) => verdict = Verdict::Diverged(breach),
+                Some(Ok(())) if matches!(verdict, Verdict::Skipped(_)) => {
+                    self.by_ladder_alone += 1;
+                    verdict = Verdict::Exact;
+                }
+                _ => {}
+            }
+            self.count(&last, verdict);
+        }
+        self.ladder.see(&call);
+    }
+
+    fn count(&mut self, call: &Call, verdict: Verdict) {
+        let summary = &mut self.check.summary;
+        match verdict {
+            Verdict::Exact => summary.exact += 1,
+            Verdict::Close => summary.close += 1,
+            Verdict::Rounding => summary.rounding += 1,
+            Verdict::Diverged(mut divergence) => {
+                divergence.earlier = *summary;
+                summary.diverged += 1;
+                self.check.divergence.get_or_insert(*divergence);
+            }
+            Verdict::Skipped(reason) => self.skips.add(reason, call.index),
+            Verdict::Unwanted => {}
+        }
+    }
+
+    fn finish(mut self) -> Check {
+        if let Some((last, verdict)) = self.waiting.take() {
+            self.count(&last, verdict);
+        }
+        let mut check = self.check;
+        self.skips.add_to(&mut check);
+        self.wedges.add_to(&mut check);
+        check.suspects = self.ladder.suspects();
+        let counted = [
+            (
+                self.of_zero_length,
+                "calls of zero length, which count as neither checked nor still",
+            ),
+            (
+                self.by_ladder_alone,
+                "records that were not replayed, and were held only to the rules of the frames_stationary_fall ladder",
+            ),
+        ];
+        for (count, what) in counted.into_iter().filter(|&(count, _)| count > 0) {
+            check
+                .notes
+                .push(format!("{what}: {}", HumanCount(count as u64)));
+        }
+        check
+    }
+}

@@ -1,0 +1,177 @@
+//! What a console log adds to a capture: the ids that collide, and the objects never tested.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use asheron_formats::openac::{Call, Console};
+use asheron_formats::{Result, Source, World};
+use asheron_physics::State;
+use asheron_physics::glam::{IVec3, Vec3};
+use asheron_scenario::{GfxObj, Hex, Node, Object, Setup, Sphere};
+
+use crate::captured::{Replay, Staged, corner, rotation};
+
+const LISTED: usize = 12;
+const LANDBLOCK_CENTIMETRES: i32 = 19_200;
+/// A log's positions are rounded, and so are a port's sums.
+const SLACK_CENTIMETRES: i32 = 2;
+
+/// Takes the console logs out of a run's inputs, and notes the ids that collide.
+pub fn read_consoles(sources: &mut Vec<Result<Source>>) -> Console {
+    let mut console = Console::take_from(sources);
+    let collision = |(key, holders): (Hex, &[(Hex, u32)])| {
+        let holders: Vec<_> = holders
+            .iter()
+            .rev()
+            .take(LISTED)
+            .map(|(id, _)| id.to_string())
+            .collect();
+        format!("under {key}, {}", holders.join(" evicts "))
+    };
+    let collisions: Vec<_> = console.collisions().map(collision).collect();
+    if !collisions.is_empty() {
+        let note = "in the console log, several objects are registered under one key";
+        console.notes.push(format!(
+            "{note}: {}; `oracle ids` lists them all",
+            list(&collisions)
+        ));
+    }
+    console
+}
+
+fn list(items: &[String]) -> String {
+    let listed = items[..items.len().min(LISTED)].join("; ");
+    match items.len().saturating_sub(LISTED) {
+        0 => listed,
+        more => format!("{listed}; and {more} more"),
+    }
+}
+
+/// A solid part of an object that no `[bsp-test]` line mentions.
+struct Stranger {
+    object: Object,
+    gfxobj: Hex,
+    center: Vec3,
+    radius: f32,
+}
+
+/// Finds the objects that the mover came up to, and that the build never tested it against.
+pub(super) struct Untested<'a> {
+    console: &'a Console,
+    world: Option<Arc<World>>,
+    strangers: Vec<Stranger>,
+    reached: BTreeSet<String>,
+}
+
+impl<'a> Untested<'a> {
+    pub fn new(console: &'a Console) -> Self {
+        Untested {
+            console,
+            world: None,
+            strangers: Vec::new(),
+            reached: BTreeSet::new(),
+        }
+    }
+
+    pub fn visit(&mut self, staged: &Staged, call: &Call, replay: &Replay) {
+        if self.console.tested.is_empty() {
+            return;
+        }
+        if !self
+            .world
+            .as_ref()
+            .is_some_and(|known| Arc::ptr_eq(known, &staged.world))
+        {
+            self.strangers = self.strangers_of(&staged.world);
+            self.world = Some(staged.world.clone());
+        }
+        let path =
+            [call.input.current_pos, call.result.position].map(|point| point - replay.corner);
+        let (low, high) = staged.shape.bounds(&path, 0.0);
+        let is_reached = |part: &mut Stranger| {
+            let across = corner(part.object.position.objcell_id) - corner(Hex(call.input.cell_id));
+            let center = part.center + across;
+            center.clamp(low, high).distance(center) < part.radius
+        };
+        for Stranger { object, gfxobj, .. } in self.strangers.extract_if(.., is_reached) {
+            let name = if object.id.0 == 0 {
+                "a static object".to_owned()
+            } else {
+                object.id.to_string()
+            };
+            let [x, y, z] = object.position.origin;
+            self.reached
+                .insert(format!("{name} (gfx {gfxobj} at {x:.2} {y:.2} {z:.2})"));
+        }
+    }
+
+    pub fn note(self) -> Option<String> {
+        let reached: Vec<_> = self.reached.into_iter().collect();
+        let note = "by its [bsp-test] lines, the build never tested these objects, which the mover reached";
+        (!reached.is_empty()).then(|| format!("{note}: {}", list(&reached)))
+    }
+
+    fn strangers_of(&self, world: &World) -> Vec<Stranger> {
+        let setups: HashMap<Hex, &Setup> = world
+            .file
+            .setups
+            .iter()
+            .map(|setup| (setup.id, setup))
+            .collect();
+        let bounds: HashMap<Hex, Sphere> = world.file.gfxobjs.iter().filter_map(bounds).collect();
+        let mut strangers = Vec::new();
+        for &object in &world.file.objects {
+            let state = State::from_bits_retain(object.state.0);
+            if !state.contains(State::HAS_PHYSICS_BSP) || state.contains(State::ETHEREAL) {
+                continue;
+            }
+            let (origin, turn) = (
+                Vec3::from(object.position.origin),
+                rotation(object.position.quat),
+            );
+            let mut parts = Vec::new();
+            let mut was_tested = false;
+            for part in &setups[&object.setup].parts {
+                let Some(sphere) = bounds.get(&part.gfxobj) else {
+                    continue;
+                };
+                let at = origin + turn * (Vec3::from(part.frame.origin) * object.scale);
+                let scale = part.scale[2] * object.scale;
+                was_tested |= [at, origin]
+                    .iter()
+                    .any(|&at| self.was_tested(object.id, part.gfxobj, at));
+                parts.push(Stranger {
+                    object,
+                    gfxobj: part.gfxobj,
+                    center: at
+                        + turn * rotation(part.frame.quat) * (Vec3::from(sphere.center) * scale),
+                    radius: sphere.radius * scale,
+                });
+            }
+            strangers.extend(parts.into_iter().filter(|_| !was_tested));
+        }
+        strangers
+    }
+
+    /// A static object has no id in the game's files, so it is known by its gfxobj and its place.
+    fn was_tested(&self, id: Hex, gfxobj: Hex, at: Vec3) -> bool {
+        let at = (at * 100.0).round().as_ivec3();
+        self.console.tests_of(gfxobj).any(|tested| {
+            let apart = IVec3::from(tested.centimetres)
+                .wrapping_sub(at)
+                .wrapping_add(IVec3::splat(SLACK_CENTIMETRES));
+            // The log is measured from a landblock that it does not name.
+            let apart = apart.rem_euclid(IVec3::new(
+                LANDBLOCK_CENTIMETRES,
+                LANDBLOCK_CENTIMETRES,
+                i32::MAX,
+            ));
+            tested.key == id || apart.max_element() <= 2 * SLACK_CENTIMETRES
+        })
+    }
+}
+
+fn bounds(gfxobj: &GfxObj) -> Option<(Hex, Sphere)> {
+    let (Node::Branch { sphere, .. } | Node::Leaf { sphere, .. }) = gfxobj.physics_bsp.as_ref()?;
+    Some((gfxobj.id, (*sphere)?))
+}

@@ -1,0 +1,165 @@
+//! The rules of `frames_stationary_fall`, which act between two records and need no geometry.
+//!
+//! When a falling mover's step is blocked, retail counts it, and keeps the count in
+//! `transient_state`. At 2 the velocity goes, and at 3 the mover is stood on a level plane.
+
+use asheron_formats::openac::Call;
+use asheron_physics::Transient;
+use asheron_physics::probe::function_at;
+use asheron_physics::quirks::Quirk;
+use asheron_results::{Divergence, Suspect};
+use asheron_scenario::{Hex, State};
+
+use super::verdict::divergence;
+use crate::captured::Shape;
+use crate::compare::options::Options;
+use crate::replay::differences;
+
+const FALL: Transient = Transient::STATIONARY_FALL;
+const STOP: Transient = Transient::STATIONARY_STOP;
+const STUCK: Transient = Transient::STATIONARY_STUCK;
+const RUNGS: Transient = FALL.union(STOP).union(STUCK);
+/// An upward speed that no rounding explains, in m/s.
+const RISING: f32 = 0.01;
+
+pub(super) struct Ladder<'a> {
+    options: &'a Options,
+    has_seen_a_rung: bool,
+    /// The pairs that a rule applied to, then those that broke each rule.
+    blocked: usize,
+    uncounted: usize,
+    one_bit_a_rung: usize,
+    miscounted: usize,
+    kept_speed: usize,
+}
+
+impl<'a> Ladder<'a> {
+    pub fn new(options: &'a Options) -> Self {
+        Ladder {
+            options,
+            has_seen_a_rung: false,
+            blocked: 0,
+            uncounted: 0,
+            one_bit_a_rung: 0,
+            miscounted: 0,
+            kept_speed: 0,
+        }
+    }
+
+    pub fn see(&mut self, call: &Call) {
+        let mut bodies = call.body_before.iter().chain(&call.body_after);
+        self.has_seen_a_rung |= bodies.any(|body| body.flags().intersects(RUNGS));
+    }
+
+    /// What came of `call`, as the next moving record shows. `None` if no rule applies.
+    pub fn judge(&mut self, call: &Call, next: &Call) -> Option<Result<(), Box<Divergence>>> {
+        let (before, after) = call.body_before.zip(next.body_before)?;
+        // Without a hit the transition failed before its first step, and the ladder never ran.
+        let is_blocked = call.got_nowhere() && call.hit().is_some();
+        let is_falling =
+            Shape::of(call).ok()?.falls() && !before.flags().contains(Transient::ON_WALKABLE);
+        let allows = |quirk| self.options.allowed.contains(quirk);
+        if !is_blocked || !is_falling || allows(Quirk::AcdreamNoFsf) || !self.is_wanted() {
+            return None;
+        }
+        self.blocked += 1;
+
+        let (old, new) = (before.flags() & RUNGS, after.flags() & RUNGS);
+        let (retail, one_bit) = match old {
+            _ if old.intersects(STOP | STUCK) => (Transient::empty(), STUCK),
+            FALL => (FALL | STOP, STOP),
+            _ => (FALL, FALL),
+        };
+        let retail = if allows(Quirk::PlanFsfBits) {
+            one_bit
+        } else {
+            retail
+        };
+        let mut velocity = after.velocity;
+        // A speed that has grown was given anew.
+        if old == FALL && (RISING..=before.velocity.z).contains(&velocity.z) {
+            velocity.z = 0.0;
+            self.kept_speed += 1;
+        } else if new == retail {
+            return Some(Ok(()));
+        } else if new == one_bit {
+            self.one_bit_a_rung += 1;
+        } else if new.is_empty() {
+            self.uncounted += 1;
+        } else {
+            self.miscounted += 1;
+        }
+
+        let state = |flags: Transient, velocity: [f32; 3]| {
+            let mut state = State::default();
+            (state.transient_state, state.velocity) = (Some(Hex(flags.bits())), Some(velocity));
+            state
+        };
+        let expected = state((after.flags() - RUNGS) | retail, velocity.into());
+        let actual = state(after.flags(), after.velocity.into());
+        let differences = differences(&expected, &actual, 0.0, &self.options.tolerance);
+        let mut breach = divergence(call.index, call.line, differences);
+        let mut start = state(before.flags(), before.velocity.into());
+        start.position.objcell_id = Some(Hex(call.input.cell_id));
+        start.position.origin = Some(call.input.current_pos.into());
+        breach.state_before = Some(start);
+        Some(Err(Box::new(breach)))
+    }
+
+    fn is_wanted(&self) -> bool {
+        let sites =
+            [Quirk::AcdreamNoFsf, Quirk::PlanFsfBits].map(|quirk| quirk.description().address);
+        let wanted = &self.options.functions;
+        wanted.is_empty()
+            || wanted
+                .iter()
+                .any(|function| sites.contains(&function.address))
+    }
+
+    pub fn suspects(&self) -> Vec<Suspect> {
+        let (counting, keeping) = (Quirk::AcdreamNoFsf, Quirk::PlanFsfBits);
+        let mut rules = [
+            (
+                self.uncounted,
+                counting,
+                !self.has_seen_a_rung,
+                "the next record has no count of it, so the mover can hang in the air",
+            ),
+            (
+                self.one_bit_a_rung,
+                keeping,
+                true,
+                "the count is kept as one bit, where retail has 0x10, 0x30 and then none",
+            ),
+            (
+                self.miscounted,
+                counting,
+                false,
+                "the count does not rise by one",
+            ),
+            (
+                self.kept_speed,
+                keeping,
+                false,
+                "the count reaches 2 and the mover keeps its upward speed",
+            ),
+        ];
+        rules.sort_by_key(|&(count, ..)| std::cmp::Reverse(count));
+        let suspect = |(count, site, is_known, what): (usize, Quirk, bool, &str)| {
+            let function = function_at(site.description().address).filter(|_| count > 0)?;
+            let known = if is_known {
+                format!("Known bug `{site}`: in")
+            } else {
+                "In".to_owned()
+            };
+            let evidence = format!(
+                "{known} {count} of the {} records where a falling mover is blocked, {what}.",
+                self.blocked
+            );
+            let mut suspect = Suspect::new(function.name, Hex(function.address), evidence);
+            suspect.quirk = is_known.then(|| site.to_string());
+            Some(suspect)
+        };
+        rules.into_iter().filter_map(suspect).collect()
+    }
+}

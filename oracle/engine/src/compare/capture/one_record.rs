@@ -1,0 +1,56 @@
+//! One record as a scenario of one frame, for `explain` and `shrink`.
+
+use asheron_formats::openac::Capture;
+use asheron_formats::{Atlas, Error, Result, Source};
+
+use super::records::Replayer;
+use super::skips::Skips;
+use super::verdict::Verdict;
+use crate::compare::evidence::Evidence;
+use crate::compare::options::Options;
+use crate::compare::playback::Playback;
+
+/// The records this near to the chosen one are evidence for its blame.
+const NEAR: usize = 2000;
+
+/// Record `wanted`, or else the first that diverges, or failing that the first that was checked.
+pub fn one_record(
+    mut capture: Capture,
+    source: &Source,
+    wanted: Option<usize>,
+    atlas: &Atlas,
+    options: &Options,
+) -> Result<Playback> {
+    let mut replayer = Replayer::new(source.file_name().unwrap_or("-"), atlas, options);
+    let mut skips = Skips::default();
+    let mut evidence = Evidence::default();
+    let (mut chosen, mut fallback) = (wanted, None);
+    while let Some(call) = capture.next_call()? {
+        match chosen {
+            Some(index) if call.index > index.saturating_add(NEAR) => break,
+            Some(index) if call.index + NEAR < index => continue,
+            _ if call.is_of_zero_length() => continue,
+            _ => {}
+        }
+        match replayer.judge(&call, &mut evidence)? {
+            _ if chosen.is_some_and(|index| index != call.index) => {}
+            Verdict::Skipped(skip) => skips.add(skip, call.index),
+            Verdict::Diverged(_) => (chosen, fallback) = (Some(call.index), Some(call)),
+            _ => drop(fallback.get_or_insert(call)),
+        }
+    }
+    if let Some(call) = fallback
+        && let Some(mut playback) = replayer.playback(&call)?
+    {
+        playback.witnesses = evidence.into_agreeing();
+        return Ok(playback);
+    }
+    let (length, skips) = (capture.length, skips.to_string());
+    Err(Error::new(match wanted {
+        Some(index) if index >= length => {
+            format!("there is no record {index}: it has {length}, counted from 0")
+        }
+        _ if skips.is_empty() => "a call of zero length has nothing to replay".to_owned(),
+        _ => format!("nothing can be replayed: {skips}"),
+    }))
+}

@@ -1,0 +1,89 @@
+//! Why records were not checked.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use asheron_results::Check;
+use asheron_scenario::Hex;
+use indicatif::HumanCount;
+
+use super::verdict::MOST_REMARKS;
+
+#[derive(Clone, Copy)]
+pub enum Skip {
+    MissingCell(Hex),
+    Because(&'static str),
+}
+
+/// The records that were skipped for one reason.
+struct Group {
+    /// `None` for missing cells.
+    reason: Option<&'static str>,
+    first: usize,
+    count: usize,
+    cells: BTreeSet<Hex>,
+    has_more_cells: bool,
+}
+
+#[derive(Default)]
+pub struct Skips(Vec<Group>);
+
+impl Skips {
+    pub fn add(&mut self, skip: Skip, record: usize) {
+        let (reason, cell) = match skip {
+            Skip::MissingCell(cell) => (None, Some(cell)),
+            Skip::Because(reason) => (Some(reason), None),
+        };
+        let known = self.0.iter().position(|group| group.reason == reason);
+        let index = known.unwrap_or_else(|| {
+            self.0.push(Group {
+                reason,
+                first: record,
+                count: 0,
+                cells: BTreeSet::new(),
+                has_more_cells: false,
+            });
+            self.0.len() - 1
+        });
+        let group = &mut self.0[index];
+        group.count += 1;
+        match cell.filter(|cell| !group.cells.contains(cell)) {
+            Some(_) if group.cells.len() == 2 * MOST_REMARKS => group.has_more_cells = true,
+            cell => group.cells.extend(cell),
+        }
+    }
+
+    pub fn add_to(self, check: &mut Check) {
+        check.skip(self.0.iter().map(|group| group.count).sum(), self);
+    }
+}
+
+impl fmt::Display for Skips {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let groups: Vec<_> = self.0.iter().map(Group::to_string).collect();
+        f.write_str(&groups.join("; "))
+    }
+}
+
+impl fmt::Display for Group {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.count, self.first) {
+            (1, first) => write!(f, "in record {first}, ")?,
+            (count, first) => write!(
+                f,
+                "in {} records from {first} on, ",
+                HumanCount(count as u64)
+            )?,
+        }
+        if let Some(reason) = self.reason {
+            return f.write_str(reason);
+        }
+        let cells: Vec<_> = self.cells.iter().map(Hex::to_string).collect();
+        let more = if self.has_more_cells { " and more" } else { "" };
+        write!(
+            f,
+            "geometry is missing: give --dat, or --world with {}{more}",
+            cells.join(", ")
+        )
+    }
+}

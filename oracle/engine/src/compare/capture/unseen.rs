@@ -1,0 +1,221 @@
+//! Telling a build that is wrong from one that met something which our world lacks.
+//!
+//! The world is felt out with short sweeps of the mover itself, so every kind of geometry answers.
+
+use asheron_formats::openac::{Body, Call, Plane};
+use asheron_physics::glam::Vec3;
+use asheron_physics::quirks::{Quirk, Quirks};
+use asheron_physics::{CellId, Handle, Position, Resolution, State, Transient};
+use asheron_scenario::{Hex, StatePosition};
+
+use super::records::Trial;
+use crate::captured::{Replay, Staged, corner};
+use crate::compare::options::Options;
+
+/// A floor is sought from this far above the feet to this far below, in metres.
+const FLOOR_SEARCH: (f32, f32) = (0.05, 0.4);
+/// How far apart two planes may be at the mover, and still be one floor.
+const SAME_FLOOR: f32 = 0.03;
+/// What stopped a step is no further off than the step was long, and this much for a leaning wall.
+const WALL_SLACK: f32 = 0.02;
+/// The cosine of the widest angle between the normals of one obstacle.
+const SAME_WALL: f32 = 0.7;
+/// The same with their Z, so that a slope does not pass for a wall at its top.
+const SAME_LEAN: f32 = 0.5;
+/// The sine of the least angle at which a move goes into a wall.
+const GRAZING: f32 = 0.02;
+/// A normal with less Z than this belongs to something that a level sweep runs into.
+const UPRIGHT: f32 = 0.95;
+/// Every set of this many of the nearest objects is left out, up to three at a time.
+const NEAREST: usize = 6;
+
+/// Whether the record shows a hit or a floor that no known geometry, lost object or quirk explains.
+pub(super) fn is_to_blame(
+    staged: &mut Staged,
+    call: &Call,
+    trial: &Trial,
+    options: &Options,
+) -> bool {
+    let mut senses = Senses {
+        staged,
+        call,
+        trial,
+    };
+    let Replay { before, theirs, .. } = &trial.replay;
+    let knows_start = senses.knows_ground(before, call.body_before, call.input.current_pos);
+    // A quirk acts during the move, and so cannot account for what held the mover up before it.
+    let is_explained = knows_start
+        && ((senses.knows_ground(theirs, call.body_after, call.result.position)
+            && senses.knows_hit())
+            || senses.a_quirk_explains(options));
+    !(is_explained || senses.a_lost_object_explains(options))
+}
+
+struct Senses<'a> {
+    staged: &'a mut Staged,
+    call: &'a Call,
+    trial: &'a Trial,
+}
+
+fn position(given: &StatePosition) -> Position {
+    let cell = CellId(given.objcell_id.unwrap_or_default().0);
+    Position::new(cell, given.origin.unwrap_or_default().into())
+}
+
+fn has(state: &asheron_scenario::State, flag: Transient) -> bool {
+    state
+        .transient_state
+        .is_some_and(|bits| bits.0 & flag.bits() != 0)
+}
+
+impl Senses<'_> {
+    /// A sweep of a mover that touches nothing, between two offsets from a position.
+    fn feel(&mut self, at: &StatePosition, from: Vec3, to: Vec3) -> Option<Resolution> {
+        let mut mover = self.staged.stage.mover();
+        let mut state = mover.get().state();
+        state.transient_state = Transient::ACTIVE;
+        mover.set_state(&state);
+        let at = position(at);
+        let moved = |offset| Position::new(at.cell, at.origin + offset);
+        mover.resolve_move(moved(from), moved(to)).ok()?
+    }
+
+    fn knows_ground(
+        &mut self,
+        state: &asheron_scenario::State,
+        body: Option<Body>,
+        feet: Vec3,
+    ) -> bool {
+        let floor = body.and_then(|body| body.contact_plane());
+        let floor = floor.filter(|_| has(state, Transient::CONTACT));
+        floor.is_none_or(|floor| self.knows_floor(&state.position, floor, feet))
+    }
+
+    /// `floor` and `feet` are in the capture's frame.
+    fn knows_floor(&mut self, at: &StatePosition, floor: Plane, feet: Vec3) -> bool {
+        let (above, below) = FLOOR_SEARCH;
+        let found = self.feel(at, floor.normal * above, floor.normal * -below);
+        let Some((plane, found)) = found.and_then(|found| Some((found.contact_plane?, found)))
+        else {
+            return false;
+        };
+        let start = position(at);
+        let across = corner(Hex(start.cell.0)) - corner(Hex(found.contact_plane_cell.0));
+        let heights = (
+            plane.normal.dot(start.origin + across) + plane.d,
+            floor.normal.dot(feet) + floor.d,
+        );
+        // A floor above the centre of the foot is one that it tried to climb, and holds nothing up.
+        let is_underfoot = heights.1 + self.call.input.sphere_radius * floor.normal.z > 0.0;
+        let is_the_same = is_underfoot
+            && plane.normal.dot(floor.normal) > 0.999
+            && (heights.0 - heights.1).abs() < SAME_FLOOR;
+        // A build that stands on a known floor, and has its plane wrong, is to blame.
+        is_the_same || start.offset_to(&found.position).length() < SAME_FLOOR
+    }
+
+    fn knows_hit(&mut self) -> bool {
+        let Some(normal) = self.call.hit() else {
+            return true;
+        };
+        let replay = &self.trial.replay;
+        self.staged.stage.set_state(&replay.before);
+        let from = position(&replay.before.position);
+        let to = Position::new(from.cell, self.call.input.target_pos - replay.corner);
+        let ours = self
+            .staged
+            .stage
+            .mover()
+            .resolve_move(from, to)
+            .ok()
+            .flatten();
+        // Straight up is what a blocked step reports when it has no normal.
+        let walks = |state| has(state, Transient::ON_WALKABLE);
+        let has_not_landed = walks(&replay.theirs) || self.call.got_nowhere();
+        if normal == Vec3::Z && walks(&replay.before) && has_not_landed {
+            return ours.is_some_and(|ours| ours.collision_normal.is_some());
+        }
+        // The floor must not pass for a wall that leans, so a wall is known by its level part alone.
+        let is_upright = normal.z.abs() < UPRIGHT;
+        let facing = |normal: Vec3| match is_upright {
+            true => normal.with_z(0.0).normalize_or_zero(),
+            false => normal,
+        };
+        let (whole, normal) = (normal, facing(normal));
+        let step = from
+            .origin
+            .distance(to.origin)
+            .min(self.call.input.sphere_radius);
+        let reach = step + WALL_SLACK;
+        let is_alike = |found: Option<Resolution>| {
+            let hit = found.and_then(|found| found.collision_normal);
+            hit.is_some_and(|hit| facing(hit).dot(normal) > SAME_WALL && hit.dot(whole) > SAME_LEAN)
+        };
+        let ends = [&replay.theirs.position, &replay.before.position];
+        let is_felt = |at| is_alike(self.feel(at, Vec3::ZERO, normal * -reach));
+        // A wall that the move runs along cannot be what stopped it.
+        let goes_into_it = (to.origin - from.origin).normalize_or_zero().dot(whole) < -GRAZING;
+        is_alike(ours) || (goes_into_it && ends.into_iter().any(is_felt))
+    }
+
+    fn recurs(&mut self, options: &Options) -> bool {
+        let replay = &self.trial.replay;
+        self.trial
+            .recurs(self.staged, &replay.before, &replay.input, options)
+    }
+
+    fn a_quirk_explains(&mut self, options: &Options) -> bool {
+        let mut quirks = Quirk::ALL
+            .iter()
+            .map(|&quirk| Quirks::current().with(quirk));
+        quirks.any(|quirks| quirks.run(|| self.recurs(options)))
+    }
+
+    fn a_lost_object_explains(&mut self, options: &Options) -> bool {
+        let nearby = self.nearby_objects();
+        let mut sets = (1_u32..1 << nearby.len()).filter(|set| set.count_ones() <= 3);
+        sets.any(|set| {
+            let members = nearby
+                .iter()
+                .enumerate()
+                .filter(|(index, _)| set >> index & 1 != 0);
+            let members: Vec<_> = members.map(|(_, &member)| member).collect();
+            // Retail passes over an object that has both of these.
+            self.set_states(&members, State::ETHEREAL | State::IGNORE_COLLISIONS);
+            let recurs = self.recurs(options);
+            self.set_states(&members, State::empty());
+            recurs
+        })
+    }
+
+    fn set_states(&mut self, objects: &[(Handle, State)], more: State) {
+        for &(handle, own) in objects {
+            if let Some(mut object) = self.staged.stage.world().object_mut(handle) {
+                let mut state = object.get().state();
+                state.state = own | more;
+                object.set_state(&state);
+            }
+        }
+    }
+
+    fn nearby_objects(&mut self) -> Vec<(Handle, State)> {
+        let replay = &self.trial.replay;
+        let ends = [&replay.before, &replay.theirs].map(|state| position(&state.position));
+        let mover = self.staged.stage.mover().get().id();
+        let world = &*self.staged.stage.world();
+        let mut nearby = Vec::new();
+        for &handle in ends.iter().flat_map(|end| world.objects_in(end.cell)) {
+            if let Some(object) = world.object(handle).filter(|object| object.id() != mover) {
+                let distance = ends[0].offset_to(&object.position()).length();
+                nearby.push((distance, (handle, object.state().state)));
+            }
+        }
+        nearby.sort_by(|a, b| a.0.total_cmp(&b.0));
+        nearby.dedup();
+        nearby
+            .into_iter()
+            .take(NEAREST)
+            .map(|(_, object)| object)
+            .collect()
+    }
+}

@@ -1,0 +1,83 @@
+//! An `[fcl]` log: the cells that retail chose for its player, against those that `physics` chooses.
+
+use asheron_formats::openac::{CellSearch, read_cell_searches};
+use asheron_formats::{Atlas, Line, Lines, Provenance, has_cell};
+use asheron_physics::glam::Vec3;
+use asheron_physics::{CellId, Position};
+use asheron_results::{Check, Subject};
+use asheron_scenario::{Hex, State};
+
+use super::capture::{Skip, Skips, divergence};
+use super::options::Options;
+use super::traces::Checked;
+use crate::captured::{Shape, Staged, Stages};
+use crate::replay::differences;
+
+pub(super) fn check_cell_searches(
+    first: Line,
+    rest: Lines,
+    name: &str,
+    atlas: &Atlas,
+    options: &Options,
+) -> Checked {
+    let subject = Subject::Capture {
+        capture: name.to_owned(),
+    };
+    let mut check = Check::against_physics(subject, Provenance::Retail);
+    let mut stages = Stages::new(atlas);
+    let mut skips = Skips::default();
+    let read = read_cell_searches(first, rest, |search| {
+        let index = check.length;
+        check.length += 1;
+        let Some(staged) = stages.at(search.seed, Shape::retail_player())? else {
+            skips.add(Skip::MissingCell(search.seed), index);
+            return Ok(());
+        };
+        check.notes.clone_from(&staged.world.caveats);
+        match pick(staged, &search) {
+            Err(missing) => skips.add(Skip::MissingCell(missing), index),
+            Ok(ours) if ours == search.picked => check.summary.exact += 1,
+            Ok(ours) => {
+                let differences = differences(
+                    &in_cell(search.picked),
+                    &in_cell(ours),
+                    0.0,
+                    &options.tolerance,
+                );
+                let mut divergence = divergence(index, search.line, differences);
+                let mut before = in_cell(search.seed);
+                before.position.origin = Some(search.feet);
+                (divergence.earlier, divergence.state_before) = (check.summary, Some(before));
+                check.summary.diverged += 1;
+                check.divergence.get_or_insert(divergence);
+            }
+        }
+        Ok(())
+    });
+    skips.add_to(&mut check);
+    let result = read.map(|note| check.notes.extend(note));
+    (check, result)
+}
+
+/// The cell that `physics` chooses, which is 0 for none, or else the cell that it lacks.
+fn pick(staged: &mut Staged, search: &CellSearch) -> Result<Hex, Hex> {
+    if !has_cell(&staged.world.file, search.picked) {
+        return Err(search.picked);
+    }
+    let feet = Vec3::from(search.feet);
+    staged.stage.world().take_missing_cells();
+    let ours = staged
+        .stage
+        .mover()
+        .cell_at(Position::new(CellId(search.seed.0), feet));
+    match staged.missing_cell(search.seed, &[feet]) {
+        Some(missing) => Err(missing),
+        None => Ok(Hex(ours.map_or(0, |cell| cell.0))),
+    }
+}
+
+fn in_cell(cell: Hex) -> State {
+    let mut state = State::default();
+    state.position.objcell_id = Some(cell);
+    state
+}

@@ -1,0 +1,212 @@
+//! Every input of a run, each to its own kind of check, on all cores.
+
+use std::sync::{Arc, Mutex};
+
+use asheron_builds::Build;
+use asheron_formats::{
+    Contents, Error, Library, Provenance, Result, Source, TraceReader, open_input,
+};
+use asheron_physics::quirks::Quirks;
+use asheron_recorder::name_of;
+use asheron_results::{Check, Input, Ledger};
+use rayon::prelude::*;
+
+use super::capture::check_capture;
+use super::cell_searches::check_cell_searches;
+use super::evidence::{Compared, Evidence};
+use super::meter::count_samples;
+use super::options::Options;
+use super::recording::check_recording;
+use super::traces::{Checked, Trace, check_build, check_trace};
+use super::vectors::check_vectors;
+
+/// Calls `on_done` after each input. One that fails does not stop the others.
+pub fn check_inputs(
+    sources: Vec<Result<Source>>,
+    library: &Library,
+    options: &Options,
+    on_done: impl Fn() + Sync,
+) -> (Vec<Compared>, Vec<Error>) {
+    let idle_builds = Mutex::new(Vec::new());
+    let check = |source: Result<Source>| {
+        let idle = || idle_builds.lock().unwrap().pop();
+        let mut build = options
+            .build
+            .as_ref()
+            .map(|launcher| idle().unwrap_or_else(|| launcher.build()));
+        let input = source.map(|source| {
+            options.allowed.run(|| {
+                check_input(
+                    &source,
+                    library,
+                    options,
+                    build.as_deref_mut().map(|b| b as _),
+                )
+            })
+        });
+        idle_builds.lock().unwrap().extend(build);
+        on_done();
+        input
+    };
+    let results: Vec<_> = sources.into_par_iter().with_max_len(1).map(check).collect();
+
+    let mut inputs = Vec::new();
+    let mut errors: Vec<Error> = Vec::new();
+    for result in results {
+        match result {
+            // With nothing at all to its name, it does not exercise the function that was asked about.
+            Ok(Compared { input, .. }) if input.checks.is_empty() && input.errors.is_empty() => {}
+            Ok(compared) => {
+                errors.extend(compared.input.errors.iter().cloned());
+                inputs.push(compared);
+            }
+            Err(error) => errors.push(error),
+        }
+    }
+    // A broken world or scenario is met once by each trace that uses it.
+    errors.dedup();
+    (inputs, errors)
+}
+
+/// One input's results, as they come in.
+struct Tally<'a> {
+    source: &'a Source,
+    library: &'a Library,
+    options: &'a Options,
+    build: Option<&'a mut dyn Build>,
+    checks: Vec<Check>,
+    errors: Vec<Error>,
+    evidence: Evidence,
+}
+
+fn check_input<'a>(
+    source: &'a Source,
+    library: &'a Library,
+    options: &'a Options,
+    build: Option<&'a mut dyn Build>,
+) -> Compared {
+    let mut tally = Tally {
+        source,
+        library,
+        options,
+        build,
+        checks: Vec::new(),
+        errors: Vec::new(),
+        evidence: Evidence::default(),
+    };
+    if let Err(error) = tally.contents() {
+        tally.errors.push(error);
+    }
+    // Where `physics` was on trial and passed, there is nothing for blame to learn.
+    if tally.checks.iter().all(|check| {
+        check.expected < Provenance::Physics
+            && check.actual == Provenance::Physics
+            && check.divergence.is_none()
+    }) {
+        tally.evidence = Evidence::default();
+    }
+    Compared {
+        input: Input::new(source.to_string(), tally.checks, tally.errors),
+        evidence: tally.evidence,
+    }
+}
+
+impl Tally<'_> {
+    fn contents(&mut self) -> Result<()> {
+        match open_input(self.source)? {
+            Contents::Traces(reader) => self.traces(reader)?,
+            Contents::Vectors(reader) => {
+                let wanted = &self.options.functions;
+                if wanted.is_empty()
+                    || wanted
+                        .iter()
+                        .any(|function| function.address == reader.header.address.0)
+                {
+                    let checked = check_vectors(
+                        reader,
+                        self.build.as_deref_mut().map(|b| b as _),
+                        self.options,
+                    );
+                    self.add(Ok(checked));
+                }
+            }
+            Contents::Capture(_) | Contents::CellSearches(..) if self.build.is_some() => {
+                return Err(Error::new(
+                    "a capture or an [fcl] log is compared with `physics` only, without --build or --live",
+                ));
+            }
+            Contents::Capture(capture) => {
+                let (name, atlas) = (self.source.file_name().unwrap_or("-"), self.library.atlas());
+                let mut checked =
+                    check_capture(*capture, name, atlas, self.options, &mut self.evidence);
+                if self.options.for_report {
+                    count_samples(&self.evidence, &mut checked.0.exercise);
+                }
+                self.add(Ok(checked));
+            }
+            Contents::CellSearches(first, rest) => {
+                let (name, atlas) = (self.source.file_name().unwrap_or("-"), self.library.atlas());
+                self.add(Ok(check_cell_searches(
+                    first,
+                    rest,
+                    name,
+                    atlas,
+                    self.options,
+                )));
+            }
+            Contents::Recording(lines) => {
+                let (log, atlas) = ((name_of(self.source), lines), self.library.atlas());
+                let build = self.build.as_deref_mut().map(|b| b as _);
+                let checks = check_recording(log, atlas, self.options, build, &mut self.evidence)?;
+                checks.into_iter().for_each(|checked| self.add(Ok(checked)));
+            }
+            Contents::Scenario => {
+                let build = self.build.as_deref_mut().ok_or_else(|| {
+                    Error::new("a scenario holds no results: give its trace, or play it in your build with --build or --live")
+                })?;
+                let case = Arc::new(self.library.load(self.source)?);
+                let checked = check_build(build, None, &case, self.options, &mut self.evidence);
+                self.add(checked);
+            }
+        }
+        Ok(())
+    }
+
+    fn traces(&mut self, mut reader: TraceReader) -> Result<()> {
+        while let Some(header) = reader.next_trace()? {
+            let scenario = self.library.find(&header.scenario, self.source);
+            let scenario = scenario.map_err(|error| error.at_line(reader.line()));
+            let checked = scenario.and_then(|scenario| {
+                let case = Arc::new(self.library.load(&scenario)?);
+                let trace = Trace {
+                    header: &header,
+                    reader: &mut reader,
+                };
+                match self.build.as_deref_mut() {
+                    Some(build) => {
+                        // A trace of retail has none of the differences that are allowed.
+                        let trace = (self.options.allowed == Quirks::NONE).then_some(trace);
+                        check_build(build, trace, &case, self.options, &mut self.evidence)
+                    }
+                    None => check_trace(trace, &case, self.options, &mut self.evidence),
+                }
+            });
+            self.add(checked);
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, checked: Result<Checked>) {
+        match checked {
+            Ok((mut check, result)) => {
+                if self.options.for_report && check.ledger.is_none() {
+                    check.ledger = Some(Ledger::of_file(self.source, &check, self.options.exact));
+                }
+                self.checks
+                    .extend((check.summary.total() > 0).then_some(check));
+                self.errors.extend(result.err());
+            }
+            Err(error) => self.errors.push(error),
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! Holding traces, vectors and builds against what retail does, frame by frame.
+
+mod account;
+mod call_diff;
+mod capture;
+mod cell_searches;
+mod evidence;
+mod identity;
+mod inputs;
+mod judge;
+mod meter;
+mod mismatch;
+mod options;
+mod playback;
+mod recording;
+mod traces;
+mod vectors;
+
+pub use call_diff::story;
+pub use capture::{one_record, read_consoles};
+pub use evidence::{Compared, Evidence, Mark, Reel, Shot};
+pub use inputs::check_inputs;
+pub use options::Options;
+pub use playback::{Judged, Playback};

@@ -1,0 +1,35 @@
+//! How a run compares, and what.
+
+use std::sync::Arc;
+
+use asheron_builds::Launcher;
+use asheron_formats::openac::Console;
+use asheron_physics::probe::Function;
+use asheron_physics::quirks::Quirks;
+use asheron_results::Tolerance;
+
+/// How to compare.
+#[derive(Clone, Default)]
+pub struct Options {
+    /// Any difference in any bit diverges.
+    pub exact: bool,
+    /// `physics` never restarts from the other side's state.
+    pub free_run: bool,
+    pub tolerance: Tolerance,
+    /// Give the verdicts, and seek no causes.
+    pub no_blame: bool,
+    /// The differences that the other side keeps on purpose, which `physics` takes on.
+    pub allowed: Quirks,
+    /// For measuring blame: known bugs that it has to find as if nobody had catalogued them.
+    pub forgotten: Quirks,
+    /// If any, only the frames that call one of these count, and their vectors.
+    pub functions: Vec<&'static Function>,
+    /// What is judged in place of the inputs themselves.
+    pub build: Option<Arc<Launcher>>,
+    /// Keep a ledger of each check, and count the functions that run.
+    pub for_report: bool,
+    /// Make a picture of each of the first causes.
+    pub pictures: bool,
+    /// What the console logs among the inputs say.
+    pub console: Console,
+}

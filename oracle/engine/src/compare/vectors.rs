@@ -1,0 +1,317 @@
+//! The verdict on each call of one function's vectors.
+
+use asheron_builds::{Build, Failure};
+use asheron_formats::{Error, Provenance, Result, Vector, VectorReader};
+use asheron_physics::quirks::{Quirk, Quirks};
+use asheron_results::{
+    Check, Difference, Divergence, Fingerprint, Ledger, Reading, Subject, Suspect,
+};
+use asheron_scenario::{Hex, narrow};
+use serde_json::Value;
+
+use super::options::Options;
+use super::traces::Checked;
+use crate::physics_build::answer_vector;
+use crate::replay::{Nudge, TRIALS};
+
+/// A file of vectors against `physics`, or a build against the file.
+pub(super) fn check_vectors(
+    mut reader: VectorReader,
+    build: Option<&mut dyn Build>,
+    options: &Options,
+) -> Checked {
+    let (address, source) = (reader.header.address, reader.header.source);
+    let subject = Subject::Vectors {
+        function: reader.header.function.clone(),
+        address,
+    };
+    let mut check = match build {
+        Some(_) => Check::new(subject, source, Provenance::Build),
+        None => Check::against_physics(subject, source),
+    };
+    check.ledger = options.for_report.then(Ledger::default);
+    let mut judge = VectorJudge {
+        check,
+        address,
+        source,
+        options,
+        quirks: Quirk::ALL.to_vec(),
+        fingerprint: Fingerprint::default(),
+    };
+    let result = judge.all(&mut reader, build);
+    if let Some(ledger) = &mut judge.check.ledger {
+        ledger.fingerprint = judge.fingerprint.finish();
+    }
+    if judge.check.divergence.is_some() {
+        let known = judge.quirks.iter().copied().filter_map(Suspect::of_quirk);
+        judge.check.suspects.extend(known);
+    }
+    (judge.check, result)
+}
+
+struct VectorJudge<'a> {
+    check: Check,
+    address: Hex,
+    source: Provenance,
+    options: &'a Options,
+    /// Those that give every wrong answer so far.
+    quirks: Vec<Quirk>,
+    fingerprint: Fingerprint,
+}
+
+impl VectorJudge<'_> {
+    fn all(&mut self, reader: &mut VectorReader, mut build: Option<&mut dyn Build>) -> Result<()> {
+        let mut blank = 0;
+        while let Some(mut vector) = reader.next_vector()? {
+            self.check.length += 1;
+            if self.options.for_report {
+                self.fingerprint.add(&vector.input);
+            }
+            if build.is_some() {
+                self.allow_for_quirks(&mut vector);
+            }
+            let answer = match &mut build {
+                Some(build) => build.answer(self.address, &vector.input),
+                None => answer_vector(self.address, &vector.input),
+            };
+            match answer {
+                Ok(answer) => {
+                    let file_is_expected = build.is_some() || self.source <= Provenance::Physics;
+                    blank += usize::from(!self.one(&vector, &answer, file_is_expected));
+                }
+                Err(Failure::Unsupported(reason)) => self.check.skip(1, reason),
+                Err(broken) => return Err(Error::new(broken).at_line(vector.line)),
+            }
+        }
+        match self.check.length {
+            0 => Err(Error::new("the file has a header and no calls").at_line(1)),
+            length if length == blank => Err(Error::new(
+                "no \"out\" has a known field, so nothing was checked",
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// Where an allowed quirk changes the answer of `physics`, expects that in place of the file's.
+    fn allow_for_quirks(&self, vector: &mut Vector) {
+        if self.options.allowed == Quirks::NONE {
+            return;
+        }
+        let answer =
+            |quirks: Quirks| quirks.run(|| answer_vector(self.address, &vector.input).ok());
+        if let Some((sound, allowed)) = answer(Quirks::NONE).zip(answer(self.options.allowed)) {
+            carry_changes(&mut vector.output, &sound, &allowed);
+        }
+    }
+
+    /// Keeps the quirks that give this wrong answer.
+    fn narrow_quirks(&mut self, vector: &Vector, actual: &Value) {
+        let mut quirks = std::mem::take(&mut self.quirks);
+        let answer =
+            |quirks: Quirks| quirks.run(|| answer_vector(self.address, &vector.input).ok());
+        let usual = answer(self.options.allowed);
+        quirks.retain(|&quirk| {
+            let ours = answer(self.options.allowed.with(quirk));
+            ours != usual && ours.is_some_and(|ours| self.compare(&ours, actual).is_close())
+        });
+        self.quirks = quirks;
+    }
+
+    /// Returns whether there was anything to compare.
+    fn one(&mut self, vector: &Vector, answer: &Value, file_is_expected: bool) -> bool {
+        let (expected, actual) = if file_is_expected {
+            (&vector.output, answer)
+        } else {
+            (answer, &vector.output)
+        };
+        let walk = self.compare(expected, actual);
+        let (frame, lenient) = (self.check.length - 1, !self.options.exact);
+        if let Some(ledger) = self.check.ledger.as_mut().filter(|_| walk.compared > 0) {
+            ledger.checked.push(frame);
+            (walk.absent.iter()).for_each(|field| ledger.add_lack(frame, field));
+        }
+        if walk.compared == 0 {
+            self.check.skip(1, "the call's \"out\" has no known field");
+        } else if walk.differences.is_empty() {
+            self.check.summary.exact += 1;
+        } else if lenient && walk.is_close() {
+            self.check.summary.close += 1;
+        } else if lenient && self.is_rounding(vector, expected, actual) {
+            self.check.summary.rounding += 1;
+        } else {
+            if let Some(ledger) = &mut self.check.ledger {
+                ledger.add_miss(frame, &walk.differences, false, !lenient);
+            }
+            let earlier = self.check.summary;
+            self.check.summary.diverged += 1;
+            self.narrow_quirks(vector, actual);
+            self.check.divergence.get_or_insert(Divergence {
+                frame,
+                line: Some(vector.line),
+                earlier,
+                state_before: None,
+                input: None,
+                differences: walk.differences,
+                call: None,
+            });
+        }
+        walk.compared > 0
+    }
+
+    fn compare(&self, expected: &Value, actual: &Value) -> Walk {
+        let mut walk = Walk {
+            tolerance: self.options.tolerance.value,
+            absent_is_unknown: self.check.actual == Provenance::Build,
+            path: Vec::new(),
+            compared: 0,
+            absent: Vec::new(),
+            differences: Vec::new(),
+        };
+        walk.visit(expected, actual);
+        walk
+    }
+
+    fn is_rounding(&self, vector: &Vector, expected: &Value, actual: &Value) -> bool {
+        let agrees = |input: &Value, side: &Value| {
+            answer_vector(self.address, input)
+                .is_ok_and(|ours| self.compare(&ours, side).is_close())
+        };
+        let nudged = |trial| {
+            let mut input = vector.input.clone();
+            Nudge::new(trial).json(&mut input);
+            input
+        };
+        // `physics` can speak for the expected side only where it gives the same answer.
+        self.check.actual == Provenance::Build
+            && agrees(&vector.input, expected)
+            && (0..TRIALS).any(|trial| agrees(&nudged(trial), actual))
+    }
+}
+
+/// Takes from `new` each field of `output` in which that is not as `old` is.
+fn carry_changes(output: &mut Value, old: &Value, new: &Value) {
+    match output {
+        _ if old == new => {}
+        Value::Object(fields) => {
+            for (name, field) in fields {
+                carry_changes(field, &old[name], &new[name]);
+            }
+        }
+        _ => output.clone_from(new),
+    }
+}
+
+/// A walk over every field of an expected `out`.
+struct Walk {
+    tolerance: f64,
+    absent_is_unknown: bool,
+    path: Vec<String>,
+    compared: usize,
+    /// The paths that are unknown.
+    absent: Vec<String>,
+    differences: Vec<Difference>,
+}
+
+impl Walk {
+    fn is_close(&self) -> bool {
+        self.differences
+            .iter()
+            .all(|difference| difference.within_tolerance)
+    }
+
+    fn visit(&mut self, expected: &Value, actual: &Value) {
+        match (expected, actual) {
+            (Value::Object(fields), Value::Object(theirs)) => {
+                for (name, field) in fields {
+                    self.path.push(name.clone());
+                    match theirs.get(name) {
+                        Some(theirs) => self.visit(field, theirs),
+                        None if self.absent_is_unknown => self.note_absent(field),
+                        None => self.leaf(
+                            Reading::Other(field.clone()),
+                            Reading::Other("(absent)".into()),
+                        ),
+                    }
+                    self.path.pop();
+                }
+            }
+            (Value::Array(items), Value::Array(theirs))
+                if items.len() == theirs.len() && !items.is_empty() =>
+            {
+                if let Some((ours, theirs)) = floats(items)
+                    .zip(floats(theirs))
+                    .filter(|_| items.iter().chain(theirs).any(Value::is_f64))
+                {
+                    return self.leaf(ours, theirs);
+                }
+                for (index, (item, theirs)) in items.iter().zip(theirs).enumerate() {
+                    self.path.push(index.to_string());
+                    self.visit(item, theirs);
+                    self.path.pop();
+                }
+            }
+            _ => {
+                let is_real = expected.is_f64() || actual.is_f64();
+                self.leaf(self.scalar(expected, is_real), self.scalar(actual, is_real));
+            }
+        }
+    }
+
+    /// Names each field inside `expected`, so that a build that reports some of them lacks fewer.
+    fn note_absent(&mut self, expected: &Value) {
+        match expected {
+            Value::Object(_) => self.visit(expected, &Value::Object(Default::default())),
+            _ => self.absent.push(self.path.join(".")),
+        }
+    }
+
+    fn scalar(&self, value: &Value, is_real: bool) -> Reading {
+        let is_double =
+            self.path == ["return"] || self.path.last().is_some_and(|name| name.ends_with("_time"));
+        match (value, value.as_f64().filter(|_| is_real)) {
+            (_, Some(real)) if is_double => Reading::Double(real),
+            (_, Some(real)) => Reading::Single(narrow(real)),
+            (Value::Bool(flag), _) => Reading::Other(u8::from(*flag).into()),
+            (Value::String(text), _) => text
+                .parse()
+                .map_or_else(|_| Reading::Other(value.clone()), Reading::Id),
+            _ => Reading::Other(value.clone()),
+        }
+    }
+
+    fn leaf(&mut self, expected: Reading, actual: Reading) {
+        self.compared += 1;
+        if expected == actual {
+            return;
+        }
+        let widen = |reading: &Reading| match reading {
+            Reading::Double(double) => vec![*double],
+            _ => reading.floats().iter().copied().map(f64::from).collect(),
+        };
+        let (ours, theirs) = (widen(&expected), widen(&actual));
+        let gaps = ours.iter().zip(&theirs).map(|(a, b)| (a - b).abs());
+        let distance = gaps.reduce(f64::max).filter(|_| actual.is_finite());
+        let size = ours.iter().fold(1.0, |size, part| part.abs().max(size));
+        self.differences.push(Difference {
+            field: self.path.join(".").into(),
+            expected,
+            actual,
+            distance,
+            unit: "",
+            within_tolerance: distance.is_some_and(|distance| distance <= self.tolerance * size),
+        });
+    }
+}
+
+/// A vector, plane or quaternion.
+fn floats(items: &[Value]) -> Option<Reading> {
+    let floats: Vec<f32> = items
+        .iter()
+        .map(|item| item.as_f64().map(narrow))
+        .collect::<Option<_>>()?;
+    match floats[..] {
+        [x, y, z] => Some(Reading::Three([x, y, z])),
+        [a, b, c, d] => Some(Reading::Four([a, b, c, d])),
+        _ => None,
+    }
+}

@@ -1,0 +1,141 @@
+//! Which of the bundled evidence reaches each retail function, found by playing it under probes.
+
+use std::collections::BTreeSet;
+
+use asheron_formats::{
+    Case, Contents, Error, Library, Provenance, Result, Source, VectorReader, find_inputs,
+    open_input,
+};
+use asheron_physics::probe::{Probe, call_vector_under, functions};
+use asheron_scenario::Stage;
+use rayon::prelude::*;
+use serde::Serialize;
+
+/// How much of each kind of evidence runs a function.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Reach {
+    /// Frames that were recorded from the client.
+    pub retail_ticks: usize,
+    /// Recordings and reference traces that call it, in a frame or in their set-up.
+    pub retail_traces: usize,
+    pub reference_traces: usize,
+    /// Its own vectors, and those of other functions that call it.
+    pub vectors: usize,
+    pub vectors_of_callers: usize,
+}
+
+impl Reach {
+    /// The kinds of evidence, the strongest first.
+    pub fn evidence(&self) -> Vec<&'static str> {
+        let kinds = [
+            ("retail", self.retail_traces),
+            ("reference", self.reference_traces),
+            ("vectors", self.vectors + self.vectors_of_callers),
+        ];
+        let present = kinds.into_iter().filter(|&(_, count)| count > 0);
+        let names: Vec<_> = present.map(|(name, _)| name).collect();
+        if names.is_empty() {
+            vec!["listing"]
+        } else {
+            names
+        }
+    }
+
+    fn add(&mut self, other: &Reach) {
+        self.retail_ticks += other.retail_ticks;
+        self.retail_traces += other.retail_traces;
+        self.reference_traces += other.reference_traces;
+        self.vectors += other.vectors;
+        self.vectors_of_callers += other.vectors_of_callers;
+    }
+}
+
+/// By place in the registry.
+pub fn measure() -> Result<Vec<Reach>> {
+    let library = Library::default();
+    let nothing = || vec![Reach::default(); functions().len()];
+    let of_file = |source: Result<Source>| {
+        let (source, mut reach) = (source?, nothing());
+        add_file(&source, &library, &mut reach).map_err(|error| error.in_file(&source))?;
+        Ok(reach)
+    };
+    let files = find_inputs(&[], false).into_par_iter().map(of_file);
+    files.try_reduce(nothing, |mut all, more| {
+        all.iter_mut()
+            .zip(&more)
+            .for_each(|(all, more)| all.add(more));
+        Ok(all)
+    })
+}
+
+/// The strongest kind of evidence for each function, by its place in the registry.
+pub fn strongest() -> Result<Vec<&'static str>> {
+    Ok(measure()?.iter().map(|it| it.evidence()[0]).collect())
+}
+
+fn add_file(source: &Source, library: &Library, reach: &mut [Reach]) -> Result<()> {
+    match open_input(source)? {
+        Contents::Vectors(reader) if reader.header.source < Provenance::Physics => {
+            add_vectors(reader, reach)
+        }
+        // A bundled file holds one trace. What `physics` wrote is no evidence about retail.
+        Contents::Traces(mut reader) => match reader.next_trace()? {
+            Some(header) if header.source < Provenance::Physics => {
+                let case = library.load(&library.find(&header.scenario, source)?)?;
+                add_trace(&case, header.source, reach)
+            }
+            _ => Ok(()),
+        },
+        _ => Ok(()),
+    }
+}
+
+/// The places in the registry of the functions that a probe recorded, each once.
+pub fn called(probe: &Probe) -> impl Iterator<Item = usize> {
+    let mut seen = vec![false; functions().len()];
+    let indices = probe.calls().iter().map(|call| call.function.index);
+    indices.filter(move |&index| !std::mem::replace(&mut seen[index], true))
+}
+
+fn add_trace(case: &Case, source: Provenance, reach: &mut [Reach]) -> Result<()> {
+    let mut probe = Probe::new().recording(functions());
+    let world = &case.world.file;
+    let stage = probe.run(|| Stage::new(&Stage::geometry(world)?, world, &case.scenario));
+    let mut stage = stage.map_err(|error| case.error(&error))?;
+    let mut reached: BTreeSet<_> = called(&probe).collect();
+    for (index, frame) in case.scenario.frames.iter().enumerate() {
+        let played = probe.run(|| stage.play(frame));
+        played.map_err(|refusal| case.refusal(index, refusal))?;
+        for function in called(&probe) {
+            reach[function].retail_ticks += usize::from(source == Provenance::Retail);
+            reached.insert(function);
+        }
+    }
+    for function in reached {
+        match source {
+            Provenance::Retail => reach[function].retail_traces += 1,
+            _ => reach[function].reference_traces += 1,
+        }
+    }
+    Ok(())
+}
+
+fn add_vectors(mut reader: VectorReader, reach: &mut [Reach]) -> Result<()> {
+    let address = reader.header.address.0;
+    while let Some(vector) = reader.next_vector()? {
+        let probe = Probe::new().recording(functions());
+        let answered = call_vector_under(probe, address, &vector.input);
+        let (_, probe) = answered.map_err(|error| Error::new(error).at_line(vector.line))?;
+        // The inspected calls are those of the stand-ins, whose bodies did not run.
+        let is_replaced =
+            |index| (probe.inspected().iter()).any(|call| call.function.index == index);
+        for index in called(&probe).filter(|&index| !is_replaced(index)) {
+            if functions()[index].address == address {
+                reach[index].vectors += 1;
+            } else {
+                reach[index].vectors_of_callers += 1;
+            }
+        }
+    }
+    Ok(())
+}

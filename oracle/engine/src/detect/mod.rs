@@ -1,0 +1,13 @@
+//! What a player would notice: hanging in the air, being pinned, passing through things.
+//!
+//! [`hangs`], [`stalls`] and [`non_finite`] need only a run of states. [`examine`] adds those that
+//! need the world, and asks of each whether retail does the same.
+
+mod examine;
+mod lost;
+mod motion;
+mod probes;
+mod replay;
+
+pub use examine::examine;
+pub use motion::{Move, hangs, parting, stalls};

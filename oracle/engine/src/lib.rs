@@ -1,0 +1,16 @@
+//! Replays another side's frames in `physics`, and gives each a verdict.
+
+pub mod captured;
+pub mod compare;
+pub mod coverage;
+pub mod detect;
+pub mod ids;
+mod physics_build;
+mod player;
+mod replay;
+mod serve;
+
+pub use physics_build::{PhysicsBuild, recorded_calls};
+pub use player::{PLAYER_ID, player};
+pub use replay::{Nudge, TRIALS, differences};
+pub use serve::serve;

@@ -1,0 +1,147 @@
+//! How far apart two states are, field by field.
+
+use asheron_results::{Difference, Field, Tolerance};
+use asheron_scenario::{Hex, State, StatePosition};
+
+const LANDBLOCK_METRES: f64 = 192.0;
+
+/// Whether both states carry any one field.
+pub fn have_a_common_field(a: &State, b: &State) -> bool {
+    Field::ALL
+        .iter()
+        .any(|field| field.read(a).is_some() && field.read(b).is_some())
+}
+
+/// The fields that both states carry and that differ, after a frame of `dt` seconds.
+pub fn differences(
+    expected: &State,
+    actual: &State,
+    dt: f64,
+    tolerance: &Tolerance,
+) -> Vec<(Field, Difference)> {
+    let difference = |field: Field| {
+        let (ours, theirs) = field.read(expected).zip(field.read(actual))?;
+        // Retail makes a NaN now and then, and a build that has one there too is not at fault.
+        if ours == theirs || !(ours.is_finite() || theirs.is_finite()) {
+            return None;
+        }
+        let gap = gap(field, expected, actual, dt, tolerance);
+        let difference = Difference {
+            field: field.name().into(),
+            expected: ours,
+            actual: theirs,
+            distance: gap
+                .map(|gap| gap.distance)
+                .filter(|distance| distance.is_finite()),
+            unit: gap.map_or("", |gap| gap.unit),
+            within_tolerance: gap.is_some_and(|gap| gap.distance <= gap.allowed),
+        };
+        Some((field, difference))
+    };
+    Field::ALL.into_iter().filter_map(difference).collect()
+}
+
+#[derive(Clone, Copy)]
+struct Gap {
+    distance: f64,
+    allowed: f64,
+    unit: &'static str,
+}
+
+fn gap(
+    field: Field,
+    expected: &State,
+    actual: &State,
+    dt: f64,
+    tolerance: &Tolerance,
+) -> Option<Gap> {
+    let (ours, theirs) = field.read(expected).zip(field.read(actual))?;
+    let (ours, theirs) = (ours.floats(), theirs.floats());
+    let apart = distance(ours, theirs);
+    let (distance, allowed, unit) = match field {
+        Field::Cell | Field::TransientState | Field::ContactPlaneCell => return None,
+        Field::Origin => (
+            separation(&expected.position, &actual.position)?,
+            tolerance.position,
+            "m",
+        ),
+        Field::Velocity => (apart, tolerance.velocity, "m/s"),
+        Field::Acceleration => (apart, tolerance.velocity, "m/s²"),
+        Field::Omega => (apart, tolerance.velocity, "rad/s"),
+        Field::CachedVelocity => {
+            // A long frame is cut into ticks, and its last one may be short.
+            let tick = if dt > 0.0 {
+                dt.min(1.0 / 30.0)
+            } else {
+                1.0 / 30.0
+            };
+            (
+                apart,
+                tolerance.velocity.max(tolerance.position / tick),
+                "m/s",
+            )
+        }
+        Field::SlidingNormal => (apart, tolerance.direction, ""),
+        Field::Quat => {
+            // A quaternion and its negative are one rotation.
+            let negated: Vec<f32> = theirs.iter().map(|part| -part).collect();
+            (apart.min(distance(ours, &negated)), tolerance.direction, "")
+        }
+        Field::ContactPlane => match distance(&ours[..3], &theirs[..3]) {
+            // Far from the landblock's corner, a slight tilt is a large `d`: so measure at the mover.
+            tilt if tilt <= tolerance.direction => {
+                let origin = expected.position.origin.unwrap_or_default();
+                (
+                    (height(ours, origin) - height(theirs, origin)).abs(),
+                    tolerance.position,
+                    "m",
+                )
+            }
+            tilt => (tilt, tolerance.direction, ""),
+        },
+        Field::UpdateTime => (
+            (expected.update_time? - actual.update_time?).abs(),
+            tolerance.time,
+            "s",
+        ),
+    };
+    Some(Gap {
+        distance,
+        allowed,
+        unit,
+    })
+}
+
+fn distance(a: &[f32], b: &[f32]) -> f64 {
+    let squares = a
+        .iter()
+        .zip(b)
+        .map(|(&a, &b)| (f64::from(a) - f64::from(b)).powi(2));
+    squares.sum::<f64>().sqrt()
+}
+
+fn height(plane: &[f32], point: [f32; 3]) -> f64 {
+    let products = plane
+        .iter()
+        .zip(point)
+        .map(|(&n, p)| f64::from(n) * f64::from(p));
+    products.sum::<f64>() + f64::from(plane[3])
+}
+
+/// The metres between two origins, across landblocks where both cells are known.
+pub fn separation(a: &StatePosition, b: &StatePosition) -> Option<f64> {
+    let (from, to) = a.origin.zip(b.origin)?;
+    let mut offset = [0, 1, 2].map(|axis| f64::from(to[axis]) - f64::from(from[axis]));
+    if let (Some(Hex(from @ 1..)), Some(Hex(to @ 1..))) = (a.objcell_id, b.objcell_id) {
+        for (axis, (from, to)) in from
+            .to_be_bytes()
+            .into_iter()
+            .zip(to.to_be_bytes())
+            .take(2)
+            .enumerate()
+        {
+            offset[axis] += (f64::from(to) - f64::from(from)) * LANDBLOCK_METRES;
+        }
+    }
+    Some(offset.iter().map(|part| part * part).sum::<f64>().sqrt())
+}

@@ -1,0 +1,160 @@
+//! JSON lines, one at a time, so that a file of any length takes the same memory.
+
+use std::collections::VecDeque;
+use std::io;
+use std::io::{BufRead, Read};
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use crate::error::{Error, Result};
+use crate::source::{decode, into_text, unreadable};
+
+const MAX_LINE_BYTES: u64 = 64 << 20;
+
+/// A line that is not blank.
+#[derive(Debug)]
+pub struct Line {
+    /// From 1.
+    pub number: usize,
+    pub text: String,
+}
+
+impl Line {
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        serde_json::from_str(&self.text).or_else(|error| {
+            let quoted = serde_json::from_str(&quote_non_finite(&self.text));
+            quoted.map_err(|_| Error::json(&error, self.number))
+        })
+    }
+
+    /// The `format` of a header line.
+    pub fn format(&self) -> Result<Option<String>> {
+        #[derive(Deserialize)]
+        #[serde(expecting = "a JSON object")]
+        struct Tagged {
+            format: Option<String>,
+        }
+        if self.text == "[" || self.text.starts_with("[{") {
+            let cause = "this is a JSON list: write one object a line, with no brackets or commas";
+            return Err(Error::new(cause).at_line(self.number));
+        }
+        Ok(self.parse::<Tagged>()?.format)
+    }
+
+    /// Fails unless this is a header of the format `expected`, such as `trace/1`.
+    pub fn expect_format(&self, expected: &str) -> Result<()> {
+        let family = |format: &str| format.split('/').next().map(str::to_owned);
+        let cause = match self.format()? {
+            Some(format) if format == expected => return Ok(()),
+            Some(format) if family(&format) == family(expected) => {
+                format!("the format {format:?} needs a newer oracle: this one reads {expected:?}")
+            }
+            Some(format) => format!("the format is {format:?}, where {expected:?} was expected"),
+            None => format!("the header is missing: this line has no \"format\": {expected:?}"),
+        };
+        Err(Error::new(cause).at_line(self.number))
+    }
+}
+
+/// Python and Json.NET write NaN bare, which is not JSON. A build's NaN is a finding, and must not
+/// be lost as a syntax error.
+fn quote_non_finite(json: &str) -> String {
+    json.replace("NaN", "\"NaN\"")
+        .replace("Infinity", "\"Infinity\"")
+        .replace("-\"Infinity", "\"-Infinity")
+}
+
+/// The lines of a text. It ends after its first error.
+pub struct Lines {
+    reader: Box<dyn BufRead>,
+    number: usize,
+    failed: bool,
+    /// Read already, and yet to be given.
+    ahead: VecDeque<Result<Line>>,
+}
+
+impl Lines {
+    pub fn new(reader: Box<dyn BufRead>) -> Self {
+        Lines {
+            reader,
+            number: 0,
+            failed: false,
+            ahead: VecDeque::new(),
+        }
+    }
+
+    /// The lines of a pipe.
+    pub fn of_stream(bytes: impl Read + 'static) -> Self {
+        Lines::new(Box::new(decode(bytes)))
+    }
+
+    /// Lines that were made, and not read.
+    pub fn of_list(lines: Vec<Line>) -> Self {
+        Lines {
+            ahead: lines.into_iter().map(Ok).collect(),
+            ..Lines::new(Box::new(io::empty()))
+        }
+    }
+
+    /// Whether such a line begins within the next `bytes`. No line is used up.
+    pub fn comes_within(&mut self, bytes: usize, is_wanted: impl Fn(&Line) -> bool) -> bool {
+        let (mut seen, mut length, mut found) = (VecDeque::new(), 0, false);
+        while !found && length < bytes {
+            let Some(line) = self.next() else { break };
+            found = line.as_ref().is_ok_and(&is_wanted);
+            length += line.as_ref().map_or(0, |line| line.text.len());
+            seen.push_back(line);
+        }
+        seen.append(&mut self.ahead);
+        self.ahead = seen;
+        found
+    }
+
+    /// Reads up to the next LF, and says whether there was anything left.
+    fn read_ahead(&mut self) -> Result<bool> {
+        self.number += 1;
+        let mut bytes = Vec::new();
+        let mut reader = self.reader.by_ref().take(MAX_LINE_BYTES + 1);
+        let length = reader
+            .read_until(b'\n', &mut bytes)
+            .map_err(|e| unreadable(&e))?;
+        if length as u64 > MAX_LINE_BYTES {
+            let limit = MAX_LINE_BYTES >> 20;
+            return Err(Error::new(format_args!(
+                "a line is longer than the limit of {limit} MB, or lines end without an LF"
+            )));
+        }
+        let text = into_text(bytes);
+        for (index, line) in text.trim_ascii_end().split('\r').enumerate() {
+            self.number += usize::from(index > 0);
+            // Files that were joined with `cat` keep each one's byte order mark.
+            let line = line.trim_ascii_end().trim_start_matches('\u{FEFF}');
+            if !line.is_empty() {
+                self.ahead.push_back(Ok(Line {
+                    number: self.number,
+                    text: line.to_owned(),
+                }));
+            }
+        }
+        Ok(length > 0)
+    }
+}
+
+impl Iterator for Lines {
+    type Item = Result<Line>;
+
+    fn next(&mut self) -> Option<Result<Line>> {
+        while self.ahead.is_empty() && !self.failed {
+            match self.read_ahead() {
+                Ok(true) => {}
+                Ok(false) => break,
+                Err(error) => {
+                    self.failed = true;
+                    return Some(Err(error.at_line(self.number)));
+                }
+            }
+        }
+        self.ahead.pop_front()
+    }
+}

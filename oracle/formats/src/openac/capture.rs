@@ -1,0 +1,221 @@
+//! `ACDREAM_CAPTURE_RESOLVE`: one call of OpenAC's collision resolver a line.
+
+use std::iter::{Chain, Once, Peekable, once};
+
+use asheron_physics::Transient;
+use asheron_physics::glam::Vec3;
+use serde::{Deserialize, Deserializer, de};
+
+use crate::error::{Error, Result};
+use crate::lines::{Line, Lines};
+
+/// How the writer begins every record.
+const OPENING: &str = "{\"tick\":";
+
+/// One call. Its positions and planes are measured from the corner of a landblock that it does not name.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Call {
+    /// Its place in the file, from 0.
+    #[serde(skip)]
+    pub index: usize,
+    #[serde(skip)]
+    pub line: usize,
+    /// It was not logged straight after the one before: it begins a run, or some were taken out.
+    #[serde(skip)]
+    pub follows_a_gap: bool,
+    tick: Option<u64>,
+    pub input: Request,
+    pub body_before: Option<Body>,
+    pub result: Answer,
+    pub body_after: Option<Body>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Request {
+    #[serde(deserialize_with = "vector")]
+    pub current_pos: Vec3,
+    #[serde(deserialize_with = "vector")]
+    pub target_pos: Vec3,
+    pub cell_id: u32,
+    pub sphere_radius: f32,
+    pub sphere_height: f32,
+    pub step_up_height: f32,
+    pub step_down_height: f32,
+    pub mover_flags: u32,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Answer {
+    #[serde(deserialize_with = "vector")]
+    pub position: Vec3,
+    pub cell_id: u32,
+    pub is_on_ground: bool,
+    collision_normal_valid: bool,
+    #[serde(deserialize_with = "vector")]
+    collision_normal: Vec3,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Body {
+    #[serde(deserialize_with = "vector")]
+    pub velocity: Vec3,
+    #[serde(deserialize_with = "vector")]
+    pub acceleration: Vec3,
+    #[serde(deserialize_with = "vector")]
+    sliding_normal: Vec3,
+    contact_plane_valid: bool,
+    contact_plane: Plane,
+    pub contact_plane_cell_id: u32,
+    pub contact_plane_is_water: bool,
+    pub state: u32,
+    transient_state: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+pub struct Plane {
+    #[serde(deserialize_with = "vector")]
+    pub normal: Vec3,
+    pub d: f32,
+}
+
+fn vector<'de, D: Deserializer<'de>>(input: D) -> Result<Vec3, D::Error> {
+    #[derive(Deserialize)]
+    struct Parts {
+        x: f32,
+        y: f32,
+        z: f32,
+    }
+    let Parts { x, y, z } = Parts::deserialize(input)?;
+    let vector = Some(Vec3::new(x, y, z)).filter(|vector| vector.is_finite());
+    vector.ok_or_else(|| de::Error::custom("a number is too large for a 32-bit float"))
+}
+
+impl Call {
+    pub fn is_of_zero_length(&self) -> bool {
+        self.input.target_pos == self.input.current_pos
+    }
+
+    pub fn got_nowhere(&self) -> bool {
+        self.result.position == self.input.current_pos
+    }
+
+    /// The normal of the last thing that it hit.
+    pub fn hit(&self) -> Option<Vec3> {
+        (self.result.collision_normal_valid).then_some(self.result.collision_normal)
+    }
+}
+
+impl Body {
+    pub fn flags(&self) -> Transient {
+        Transient::from_bits_retain(self.transient_state)
+    }
+
+    pub fn contact_plane(&self) -> Option<Plane> {
+        self.contact_plane_valid.then_some(self.contact_plane)
+    }
+
+    pub fn sliding_normal(&self) -> Option<Vec3> {
+        (self.flags().contains(Transient::SLIDING)).then_some(self.sliding_normal)
+    }
+}
+
+/// Whether a file's first line is a capture's, whole or cut off.
+pub fn is_capture(first: &Line) -> bool {
+    first.text.contains("\"currentPos\"") || first.text.starts_with(OPENING)
+}
+
+/// A capture's calls, one at a time.
+pub struct Capture {
+    lines: Peekable<Chain<Once<Result<Line>>, Lines>>,
+    /// How many calls were read so far.
+    pub length: usize,
+    last_tick: Option<u64>,
+    later_runs: usize,
+    cut_lines: usize,
+    first_cut_line: usize,
+}
+
+impl Capture {
+    pub fn new(first: Line, rest: Lines) -> Self {
+        Capture {
+            lines: once(Ok(first)).chain(rest).peekable(),
+            length: 0,
+            last_tick: None,
+            later_runs: 0,
+            cut_lines: 0,
+            first_cut_line: 0,
+        }
+    }
+
+    pub fn next_call(&mut self) -> Result<Option<Call>> {
+        while let Some(line) = self.lines.next().transpose()? {
+            let Some(mut call) = self.parse(&line)? else {
+                continue;
+            };
+            (call.index, call.line) = (self.length, line.number);
+            if let Some((last, tick)) = self.last_tick.zip(call.tick) {
+                call.follows_a_gap = tick.checked_sub(last) != Some(1);
+                self.later_runs += usize::from(tick <= last);
+            }
+            self.last_tick = call.tick;
+            self.length += 1;
+            return Ok(Some(call));
+        }
+        if self.length == 0 {
+            return Err(Error::new("the capture's only record is cut off").at_line(1));
+        }
+        Ok(None)
+    }
+
+    /// A client that is killed leaves half a line, and its next run appends to that.
+    fn parse(&mut self, line: &Line) -> Result<Option<Call>> {
+        let error = match serde_json::from_str(&line.text) {
+            Ok(call) => return Ok(Some(call)),
+            Err(error) => error,
+        };
+        let appended = line.text.rfind(OPENING).filter(|&at| at > 0);
+        let appended = appended.and_then(|at| serde_json::from_str(&line.text[at..]).ok());
+        let appended = appended.filter(|call: &Call| call.tick == Some(0));
+        let ends_its_run = match self.lines.peek() {
+            Some(Ok(next)) => next.parse::<Call>().is_ok_and(|call| call.tick == Some(0)),
+            Some(Err(_)) | None => true,
+        };
+        let ends_in_half_a_number =
+            error.column() >= line.text.len() && line.text.ends_with(['-', '+', '.', 'E']);
+        let is_cut = error.is_eof() || ends_in_half_a_number;
+        if appended.is_none() && !(is_cut && ends_its_run) {
+            return Err(Error::json(&error, line.number));
+        }
+        if self.cut_lines == 0 {
+            self.first_cut_line = line.number;
+        }
+        self.cut_lines += 1;
+        Ok(appended)
+    }
+
+    /// What was odd about the lines so far.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        let line = self.first_cut_line;
+        match self.cut_lines {
+            0 => {}
+            1 => notes.push(format!(
+                "the record on line {line} is cut off, and was dropped"
+            )),
+            several => notes.push(format!(
+                "{several} records are cut off, the first on line {line}, and were dropped"
+            )),
+        }
+        if self.later_runs > 0 {
+            let runs = self.later_runs + 1;
+            notes.push(format!(
+                "{runs} runs were appended to this capture: its ticks start again"
+            ));
+        }
+        notes
+    }
+}

@@ -1,0 +1,9 @@
+//! The files that OpenAC, formerly acdream, writes.
+
+mod capture;
+mod dump;
+mod log;
+
+pub use capture::{Body, Call, Capture, Plane, is_capture};
+pub use dump::{CellDump, GfxObjDump};
+pub use log::{CellSearch, Console, LogKind, read_cell_searches};

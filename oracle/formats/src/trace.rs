@@ -1,0 +1,271 @@
+//! `trace/1`: a header, then the mover's state after each frame and the functions that ran in it.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use asheron_scenario::State;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::de::{IgnoredAny, IntoDeserializer, Unexpected, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use crate::error::{Error, Result};
+use crate::lines::{Line, Lines};
+
+const FORMAT: &str = "trace/1";
+
+/// Who produced a result. An earlier one outranks a later one.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Provenance {
+    /// Recorded from the running client.
+    Retail,
+    /// The public decompilation, compiled and run.
+    Reference,
+    /// Our transcription.
+    Physics,
+    /// Somebody's port.
+    #[default]
+    Build,
+}
+
+impl Provenance {
+    /// C# writes an enum's name with a capital.
+    pub fn in_any_case<'de, D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(input)?.to_ascii_lowercase();
+        Provenance::deserialize(name.into_deserializer())
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Header {
+    #[schemars(extend("const" = FORMAT))]
+    format: String,
+    /// The scenario's file name.
+    pub scenario: String,
+    #[serde(default, deserialize_with = "Provenance::in_any_case")]
+    pub source: Provenance,
+    #[serde(skip_deserializing)]
+    client: &'static str,
+    /// The functions that this source can report.
+    #[serde(default)]
+    pub functions: Vec<String>,
+}
+
+impl Header {
+    /// The header of a trace that `physics` writes.
+    pub fn ours(scenario: String, functions: Vec<String>) -> Self {
+        Header {
+            format: FORMAT.to_owned(),
+            scenario,
+            source: Provenance::Physics,
+            client: "11.4186",
+            functions,
+        }
+    }
+
+    pub fn from_line(line: &Line) -> Result<Self> {
+        line.expect_format(FORMAT)?;
+        line.parse()
+    }
+}
+
+/// One frame of a trace.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, expecting = "a frame: {\"frame\": N, \"state\": {...}}")]
+pub struct Record {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub frame: Option<usize>,
+    pub state: State,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub calls: Option<Vec<ListedCall>>,
+    /// Only a header has one.
+    #[serde(skip_serializing)]
+    #[schemars(skip)]
+    format: Option<IgnoredAny>,
+}
+
+impl Record {
+    pub fn new(frame: Option<usize>, state: State, calls: Option<Vec<ListedCall>>) -> Self {
+        Record {
+            frame,
+            state,
+            calls,
+            format: None,
+        }
+    }
+
+    /// Fails unless this can be frame `index` of a source that lists `functions` functions.
+    pub fn validate(&self, index: usize, functions: usize) -> Result<()> {
+        if let Some(frame) = self.frame.filter(|&frame| frame != index) {
+            return Err(Error::new(format_args!(
+                "frame {frame} stands where frame {index} should: frames count from 0, with no gaps"
+            )));
+        }
+        match self.calls.iter().flatten().find(|call| call.1 >= functions) {
+            Some(ListedCall(_, function, _)) => Err(Error::new(format_args!(
+                "a call names function {function}, but \"functions\" lists only {functions}"
+            ))),
+            None => Ok(()),
+        }
+    }
+}
+
+/// A call's depth, its index into the header's functions, and what it returned.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ListedCall(pub usize, pub usize, pub Return);
+
+const TRANSITION_STATES: [&str; 5] = ["INVALID", "OK", "COLLIDED", "ADJUSTED", "SLID"];
+
+/// What a trace says of a call's result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Return {
+    Nothing,
+    Integer(i64),
+    /// A `TransitionState`, by name.
+    Transition(&'static str),
+}
+
+impl fmt::Display for Return {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Return::Nothing => f.write_str("nothing"),
+            Return::Integer(number) => write!(f, "{number}"),
+            Return::Transition(name) => f.write_str(name),
+        }
+    }
+}
+
+impl Serialize for Return {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match *self {
+            Return::Nothing => serializer.serialize_unit(),
+            Return::Integer(number) => serializer.serialize_i64(number),
+            Return::Transition(name) => serializer.serialize_str(name),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Return {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(ReturnVisitor)
+    }
+}
+
+impl JsonSchema for Return {
+    fn schema_name() -> Cow<'static, str> {
+        "Return".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({
+            "anyOf": [{ "type": ["null", "boolean", "integer"] }, { "enum": TRANSITION_STATES }]
+        })
+    }
+}
+
+struct ReturnVisitor;
+
+impl Visitor<'_> for ReturnVisitor {
+    type Value = Return;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "null, an integer or one of {}",
+            TRANSITION_STATES.join(", ")
+        )
+    }
+
+    fn visit_unit<E: de::Error>(self) -> Result<Return, E> {
+        Ok(Return::Nothing)
+    }
+
+    fn visit_bool<E: de::Error>(self, answer: bool) -> Result<Return, E> {
+        Ok(Return::Integer(answer.into()))
+    }
+
+    fn visit_i64<E: de::Error>(self, number: i64) -> Result<Return, E> {
+        Ok(Return::Integer(number))
+    }
+
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Return, E> {
+        i64::try_from(number)
+            .map(Return::Integer)
+            .map_err(E::custom)
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Return, E> {
+        let name = TRANSITION_STATES
+            .into_iter()
+            .find(|name| name.eq_ignore_ascii_case(text));
+        name.map(Return::Transition)
+            .ok_or_else(|| E::invalid_value(Unexpected::Str(text), &self))
+    }
+}
+
+/// The traces of one file, which may hold several, each begun by its header.
+pub struct TraceReader {
+    lines: Lines,
+    /// The header that ended the trace before it.
+    next_header: Option<Line>,
+    last_line: usize,
+    frames_read: usize,
+    functions: usize,
+}
+
+impl TraceReader {
+    pub fn new(header: Line, lines: Lines) -> Self {
+        TraceReader {
+            lines,
+            next_header: Some(header),
+            last_line: 0,
+            frames_read: 0,
+            functions: 0,
+        }
+    }
+
+    /// The line of the last header or frame that was read.
+    pub fn line(&self) -> usize {
+        self.last_line
+    }
+
+    /// Moves to the next trace, past whatever is left of this one.
+    pub fn next_trace(&mut self) -> Result<Option<Header>> {
+        let line = loop {
+            if let Some(line) = self.next_header.take() {
+                break line;
+            }
+            let Some(line) = self.lines.next().transpose()? else {
+                return Ok(None);
+            };
+            self.next_header = matches!(line.format(), Ok(Some(_))).then_some(line);
+        };
+        let header = Header::from_line(&line)?;
+        self.last_line = line.number;
+        self.frames_read = 0;
+        self.functions = header.functions.len();
+        Ok(Some(header))
+    }
+
+    /// The next frame of this trace.
+    pub fn next_record(&mut self) -> Result<Option<Record>> {
+        if self.next_header.is_some() {
+            return Ok(None);
+        }
+        let Some(line) = self.lines.next().transpose()? else {
+            return Ok(None);
+        };
+        let record: Record = line.parse()?;
+        if record.format.is_some() {
+            self.next_header = Some(line);
+            return Ok(None);
+        }
+        self.last_line = line.number;
+        let validity = record.validate(self.frames_read, self.functions);
+        validity.map_err(|error| error.at_line(line.number))?;
+        self.frames_read += 1;
+        Ok(Some(record))
+    }
+}

@@ -1,0 +1,136 @@
+//! A mover's frames: walking, jumping, hitches, and what a server may tell it.
+
+use asheron_formats::is_outdoors;
+use asheron_physics::PlaceFlags;
+use asheron_physics::glam::{DVec2, Vec3};
+use asheron_scenario::{ConstrainTo, Frame, Hex, InterpolateTo, Position, SetPosition};
+
+use super::plan::{Plan, Stroke};
+
+/// Time to land, before the input begins.
+const SETTLING_FRAMES: usize = 3;
+/// In seconds. Retail ticks at most every 1/30, splits what is over 0.2 and drops what is over 2.
+const PACES: [f64; 8] = [0.035, 0.035, 0.04, 0.05, 0.05, 0.07, 0.1, 0.017];
+const HITCHES: [f64; 8] = [0.15, 0.21, 0.25, 0.45, 0.9, 1.9, 2.3, 0.001];
+
+/// What input needs to know of a world.
+pub(super) struct Surroundings<'a> {
+    /// The way that leads to something, in degrees.
+    pub heading: f32,
+    /// A place so far to the right, ahead and up from the start, if it is in the world.
+    pub place: &'a dyn Fn(Vec3) -> Option<Position>,
+    pub target: Option<Hex>,
+    pub has_movement_manager: bool,
+}
+
+pub(super) fn frames(plan: &Plan, around: &Surroundings<'_>) -> Vec<Frame> {
+    let mut frames = vec![Frame::default(); SETTLING_FRAMES];
+    let mut facing = Some(around.heading);
+    let strokes = &plan.strokes[..2 + plan.stroke_count.index(plan.strokes.len() - 1)];
+    for (order, stroke) in strokes.iter().enumerate() {
+        let heading = around.heading + stroke.heading.skew(if order == 0 { 35.0 } else { 180.0 });
+        let (held, velocity) = stroke.action(heading, order == 0);
+        let mut first = held;
+        first.set_velocity = velocity.map(Into::into);
+        first.set_heading = (facing != Some(heading)).then_some(heading.rem_euclid(360.0));
+        stroke.command(&mut first, around);
+        frames.push(first);
+        let length = stroke.frames.between(24.0, 6.0) as usize;
+        frames.resize(frames.len() + length, held);
+        // A server repeats itself, and by then the mover may be asleep.
+        let last = frames.len() - 1;
+        frames[last].constrain_to = first.constrain_to;
+        if stroke.hitch.one_in(8) {
+            let hitch = usize::from(stroke.hitch.byte());
+            let index = last - hitch % length;
+            frames[index].dt = HITCHES[hitch % HITCHES.len()];
+        }
+        facing = held.root_omega.is_none().then_some(heading);
+    }
+
+    let pace = plan.pace.pick(&PACES);
+    let mut noise = fastrand::Rng::with_seed(plan.jitter.byte().into());
+    let most = if plan.jitter.one_in(2) { 15 } else { 0 };
+    for frame in frames.iter_mut().filter(|frame| frame.dt == 0.0) {
+        frame.dt = ((pace * 1e4).round() + f64::from(noise.i8(-most..=most))) / 1e4;
+    }
+    frames
+}
+
+impl Stroke {
+    /// The root motion of each frame, and a velocity to begin with.
+    fn action(&self, heading: f32, is_first: bool) -> (Frame, Option<Vec3>) {
+        let speed = self
+            .speed
+            .pick(&[4.0, 4.0, 3.12, 3.12, 1.5, 6.0, 8.0, 12.0]);
+        let walk = |x: f32, y: f32| Frame::walking(0.0, [x, y, 0.0]);
+        let throw = |ahead: f32, up: f32| {
+            let way = DVec2::from_angle((90.0 - f64::from(heading)).to_radians());
+            let level = (way * f64::from(ahead) * 1e3).round() / 1e3;
+            (Frame::default(), Some(level.as_vec2().extend(up)))
+        };
+        let jump = self.lift.between(4.0, 8.5);
+        // The first stroke always sets off towards what is there.
+        match self.action.index(if is_first { 13 } else { 18 }) {
+            0..6 => (walk(0.0, speed), None),
+            6..10 => throw(self.speed.between(4.5, 1.0), jump),
+            10 => throw(self.speed.between(3.0, 20.0), 0.0),
+            11 => throw(self.speed.between(8.0, 55.0), self.lift.skew(30.0)),
+            12 => {
+                let mut turning = walk(0.0, speed);
+                turning.root_omega = Some([0.0, 0.0, self.lift.between(-2.5, 2.5)]);
+                (turning, None)
+            }
+            13 => throw(0.0, self.lift.between(1.0, 9.0)),
+            14 => (walk(self.lift.between(-3.0, 3.0), speed / 2.0), None),
+            15 => (walk(0.0, -2.0), None),
+            _ => (Frame::default(), None),
+        }
+    }
+
+    fn command(&self, frame: &mut Frame, around: &Surroundings<'_>) {
+        if !self.command.one_in(16) {
+            return;
+        }
+        let at = Vec3::new(
+            self.heading.skew(1.0),
+            self.frames.between(0.5, 4.5),
+            self.lift.skew(1.5).abs() + 0.01,
+        );
+        let Some(mut position) = (around.place)(at) else {
+            return;
+        };
+        // The server's cell may be a room behind its origin.
+        if self.hitch.one_in(3) && !is_outdoors(position.objcell_id) {
+            let behind = (around.place)(at - Vec3::Y * 2.0).map(|it| it.objcell_id);
+            let room = behind.filter(|&cell| !is_outdoors(cell));
+            position.objcell_id = room.unwrap_or(position.objcell_id);
+        }
+        let place = |flags: PlaceFlags| {
+            let flags = Hex(flags.bits());
+            Some(SetPosition { position, flags })
+        };
+        match self.command.byte() % 8 {
+            0..3 => frame.set_position = place(PlaceFlags::PLACEMENT | PlaceFlags::SLIDE),
+            3 => {
+                frame.teleport_hook = true;
+                frame.set_position = place(PlaceFlags::TELEPORT);
+            }
+            4 => {
+                frame.constrain_to = Some(ConstrainTo {
+                    position,
+                    start_distance: 1.0,
+                    max_distance: 4.0,
+                });
+            }
+            5 if around.has_movement_manager => {
+                frame.interpolate_to = Some(InterpolateTo {
+                    position,
+                    keep_heading: self.speed.one_in(2),
+                });
+            }
+            6 if around.has_movement_manager => frame.stick_to_object = around.target,
+            _ => (frame.unconstrain, frame.unstick_from_object) = (true, true),
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! From bytes to cases: a made-up world, or the user's own with new movement.
+
+mod generator;
+mod input;
+mod mover;
+mod plan;
+mod prism;
+mod props;
+mod site;
+mod starts;
+
+pub use generator::Generator;
+pub use plan::Plan;
+pub use starts::starts;

@@ -1,0 +1,287 @@
+//! Playing one case in the thing under test, and saying what is wrong with it.
+
+use std::sync::Arc;
+
+use asheron_builds::{Build, Failure, Launcher};
+use asheron_engine::compare::{Options, Playback};
+use asheron_engine::detect::{examine, parting};
+use asheron_formats::{Case, Provenance, Record};
+use asheron_physics::probe;
+use asheron_physics::probe::Probe;
+use asheron_physics::quirks::Quirks;
+use asheron_results::hunt::Goal;
+use asheron_results::{Divergence, Kind, Symptom};
+use asheron_scenario::{Stage, State};
+
+/// The thing under test.
+#[derive(Clone)]
+pub enum Subject {
+    Physics(Quirks),
+    Build(Arc<Launcher>),
+}
+
+/// What is hunted, and in what.
+#[derive(Clone)]
+pub struct Quarry {
+    pub goal: Goal,
+    pub subject: Subject,
+    /// With no build of its own.
+    pub options: Options,
+}
+
+/// Something wrong with a case.
+#[derive(Clone, Debug)]
+pub struct Hit {
+    pub symptom: Symptom,
+    /// Tells hits of one kind apart cheaply, before blame has been asked.
+    pub mark: String,
+}
+
+/// What the subject made of a case.
+pub struct Trial {
+    /// Cut short if it crashed.
+    pub playback: Playback,
+    /// The first of each kind and standing.
+    pub hits: Vec<Hit>,
+    /// The first frame in which the mover is visibly not where retail has it.
+    pub parting: Option<usize>,
+    /// The branches of `physics` that the case reaches, if they were asked for.
+    pub branches: Vec<u32>,
+}
+
+impl Trial {
+    /// A build that has never played a frame does not have a bug: it does not run.
+    pub fn or_dead(mut self, has_played: bool) -> Result<Self, String> {
+        match self
+            .hits
+            .pop_if(|_| !has_played && self.playback.records.is_empty())
+        {
+            Some(crash) => Err(crash.symptom.what),
+            None => Ok(self),
+        }
+    }
+}
+
+/// One thread's means of testing.
+pub struct Tester {
+    pub quarry: Quarry,
+    build: Option<Box<dyn Build>>,
+}
+
+impl Tester {
+    pub fn new(quarry: Quarry) -> Self {
+        let build = match &quarry.subject {
+            Subject::Physics(_) => None,
+            Subject::Build(launcher) => Some(launcher.build()),
+        };
+        Tester { quarry, build }
+    }
+
+    /// Fails with the reason where the case cannot be played. A divergence is no hit if the `known`
+    /// quirks account for all of it.
+    pub fn test(&mut self, case: &Arc<Case>, known: Quirks, watch: Watch) -> Result<Trial, String> {
+        let allowed = self.quarry.options.allowed;
+        let mut branches = Vec::new();
+        let expected = match watch {
+            Watch::Branches => covering(&mut branches, || play(case, allowed))?,
+            Watch::Nothing => play(case, allowed)?,
+        };
+        let mut playback = Playback::of_scenario(case.clone());
+        playback.source = Provenance::Build;
+        let mut played = Ok(());
+        match (&mut self.build, &self.quarry.subject) {
+            (Some(build), _) => played = record(build.as_mut(), &mut playback),
+            (None, &Subject::Physics(quirks)) if quirks != allowed => {
+                playback.records = records(&play(case, quirks)?);
+            }
+            (None, _) => playback.records = records(&expected),
+        }
+        let parting = parting(&expected, &states(&playback));
+        let mut hits = match played {
+            Ok(()) => self.inspect(&playback, &expected, known)?,
+            Err(Failure::Unsupported(reason)) => return Err(reason),
+            Err(broken) => vec![crash(playback.records.len(), broken.to_string())],
+        };
+        // Retail ends a hang by standing the mover where it is, which can look just the same.
+        hits.retain(|hit| parting.is_some() || !hit.is_a_faulty_wedge());
+        Ok(Trial {
+            parting,
+            playback,
+            hits,
+            branches,
+        })
+    }
+
+    fn inspect(
+        &self,
+        playback: &Playback,
+        expected: &[State],
+        known: Quirks,
+    ) -> Result<Vec<Hit>, String> {
+        let Quarry { goal, options, .. } = &self.quarry;
+        let states = states(playback);
+        let mut diverged = states != expected;
+        let mut hits = Vec::new();
+        if !goal.wants(Kind::Divergence)
+            && let Some(need) = unmet_need(*goal, &states)
+        {
+            return Err(need.to_owned());
+        }
+        // A build may differ in its calls alone.
+        if goal.wants(Kind::Divergence) && (diverged || self.build.is_some()) {
+            let mut first = self.divergence(playback, Quirks::NONE)?;
+            diverged = first.is_some();
+            if diverged && known != Quirks::NONE {
+                // A quirk that was named in error parts from the build where retail does not.
+                let behind = self.divergence(playback, known)?;
+                let agrees = |it: &Divergence| {
+                    let judged = options.allowed.run(|| playback.frame(it.frame, options));
+                    judged.is_ok_and(|judged| judged.divergence.is_none())
+                };
+                if !behind.as_ref().is_some_and(agrees) {
+                    first = behind;
+                }
+            }
+            hits.extend(first.as_ref().map(of_divergence));
+        }
+        let may_lack_objects = diverged && goal.wants(Kind::LostObject);
+        let examined = || examine(&playback.case, &states, may_lack_objects);
+        for symptom in options.allowed.run(examined) {
+            let is_repeat = hits.iter().any(|hit| hit.is_like(&symptom));
+            if goal.wants(symptom.kind) && symptom.retail_shares.is_some() && !is_repeat {
+                let mark = String::new();
+                hits.push(Hit { symptom, mark });
+            }
+        }
+        Ok(hits)
+    }
+
+    /// The first, against `physics` with the allowed quirks and these besides.
+    pub fn divergence(
+        &self,
+        playback: &Playback,
+        also: Quirks,
+    ) -> Result<Option<Divergence>, String> {
+        let mut options = self.quarry.options.clone();
+        options.allowed = also.iter().fold(options.allowed, Quirks::with);
+        let judged = options.allowed.run(|| playback.first_divergence(&options));
+        let judged = judged.map_err(|error| error.cause)?;
+        Ok(judged.and_then(|judged| judged.divergence))
+    }
+
+    /// Whether `physics` itself plays the case with no symptom.
+    pub fn is_clean_in_retail(case: &Case) -> bool {
+        play(case, Quirks::NONE).is_ok_and(|states| examine(case, &states, false).is_empty())
+    }
+}
+
+/// What to find out about a case, besides its hits.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Watch {
+    Nothing,
+    Branches,
+}
+
+impl Hit {
+    fn is_a_faulty_wedge(&self) -> bool {
+        let wedges = [Kind::Fsf, Kind::SteepSlope, Kind::SlidingNormal];
+        wedges.contains(&self.symptom.kind) && self.symptom.is_a_fault()
+    }
+
+    pub fn is_like(&self, other: &Symptom) -> bool {
+        let traits = |it: &Symptom| (it.kind, it.retail_shares, it.allowed);
+        traits(&self.symptom) == traits(other)
+    }
+}
+
+fn play(case: &Case, quirks: Quirks) -> Result<Vec<State>, String> {
+    quirks.run(|| {
+        let stage = Stage::new(&case.world.geometry, &case.world.file, &case.scenario);
+        let mut stage = stage.map_err(|error| error.to_string())?;
+        let mut states = Vec::with_capacity(case.scenario.frames.len());
+        for frame in &case.scenario.frames {
+            stage.play(frame).map_err(|limit| limit.to_string())?;
+            states.push(stage.state());
+        }
+        Ok(states)
+    })
+}
+
+/// Keeps the frames before a failure, and tells a crash from a refusal.
+fn record(build: &mut dyn Build, playback: &mut Playback) -> Result<(), Failure> {
+    playback.functions = build.load(&playback.case)?;
+    let frames = &playback.case.scenario.frames;
+    for (index, frame) in frames.iter().enumerate() {
+        playback
+            .records
+            .push(build.step(frame, &frames[index + 1..])?);
+    }
+    build.finish()
+}
+
+fn records(states: &[State]) -> Vec<Record> {
+    let record = |state: &State| Record::new(None, *state, None);
+    states.iter().map(record).collect()
+}
+
+pub fn states(playback: &Playback) -> Vec<State> {
+    playback.records.iter().map(|record| record.state).collect()
+}
+
+/// Why some of the goal's detectors cannot run on these states.
+pub fn unmet_need(goal: Goal, states: &[State]) -> Option<&'static str> {
+    let lacks_basics = |it: &State| it.position.origin.is_none() || it.transient_state.is_none();
+    let lacks_more = |it: &State| {
+        it.sliding_normal.is_none()
+            || it.position.quat.is_none()
+            || it.position.objcell_id.is_none()
+    };
+    if goal == Goal::Divergence {
+        None
+    } else if states.iter().any(lacks_basics) {
+        Some("the detectors need origin and transient_state in every state")
+    } else {
+        let is_blind = goal.wants(Kind::SlidingNormal) && states.iter().any(lacks_more);
+        is_blind.then_some(
+            "the sliding-normal detector needs objcell_id, quat and sliding_normal in every state",
+        )
+    }
+}
+
+/// Numbers each outcome of each site that `work` reaches.
+fn covering<R>(branches: &mut Vec<u32>, work: impl FnOnce() -> R) -> R {
+    // Arithmetic has the most visits, and its branches say the least about a case.
+    let steering = probe::functions().iter().filter(|it| it.layer != "math");
+    let mut probe = Probe::new().covering(steering);
+    let result = probe.run(work);
+    for hit in probe.coverage() {
+        let outcomes = (0..u8::BITS).filter(|outcome| hit.outcomes >> outcome & 1 == 1);
+        branches.extend(outcomes.map(|outcome| hit.site.index as u32 * u8::BITS + outcome));
+    }
+    result
+}
+
+fn fault(kind: Kind, frame: usize, what: String, mark: String) -> Hit {
+    let mut symptom = Symptom::new(kind, frame..frame + 1, what);
+    symptom.retail_shares = Some(false);
+    Hit { symptom, mark }
+}
+
+fn crash(frame: usize, how: String) -> Hit {
+    // Numbers in a message differ from case to case.
+    let mark = how.chars().filter(|it| !it.is_ascii_digit()).take(200);
+    let mark = mark.collect();
+    fault(Kind::Crash, frame, how, mark)
+}
+
+fn of_divergence(divergence: &Divergence) -> Hit {
+    let differences = divergence.differences.iter();
+    let fields = differences.filter(|difference| !difference.within_tolerance);
+    let fields: Vec<_> = fields.map(|it| it.field.to_string()).collect();
+    let fields = match fields.is_empty() {
+        true => "its calls".to_owned(),
+        false => fields.join(", "),
+    };
+    let what = format!("the build differs in {fields}");
+    fault(Kind::Divergence, divergence.frame, what, fields)
+}

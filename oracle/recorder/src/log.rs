@@ -1,0 +1,191 @@
+//! Picking our records out of all else that a cdb log holds.
+//!
+//! ```text
+//! #oracle root 0000002a 0019fb40
+//! 0019fb40  3f800000 00000000 00000000 00000000 3f800000 00000000 00000000 00000000
+//! #end
+//! ```
+
+use asheron_formats::cdb::{MARK, starts_with_word};
+use asheron_formats::{Line, Result};
+
+use crate::shape::{Flaw, Memory};
+
+pub const END: &str = "#end";
+/// Changes whenever a record does.
+pub const VERSION: u32 = 1;
+/// Far more than any record dumps.
+const MAX_RECORD_WORDS: usize = 1 << 16;
+/// How cdb says that it gave a command up, or why the client stopped.
+const COMPLAINTS: [&str; 7] = [
+    "Syntax error",
+    "Memory access error",
+    "Range error",
+    "Bad register error",
+    "Couldn't resolve error",
+    "Unable to insert breakpoint",
+    "Access violation",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tag {
+    /// The version, the depth, the checksum that the script is for, and the one that it found.
+    Start,
+    /// How many updates were recorded, and how many were asked for.
+    Done,
+    /// After the player's update: the player.
+    Update,
+    /// A step's `TransitionState`.
+    Step,
+    Landing,
+    /// Before a tick: the player, and the quantum.
+    Tick,
+    /// The frame that the tick's animation and corrections add.
+    Root,
+    Cell,
+    /// The next object of the last cell.
+    Object,
+    /// The local velocity with which the player leaves the ground.
+    TakeOff,
+    /// The game turned or placed the player.
+    Steered,
+    /// A function's address in the registry, then its arguments.
+    Call,
+    /// `eax`.
+    Return,
+}
+
+const TAGS: [(Tag, &str); 13] = [
+    (Tag::Start, "start"),
+    (Tag::Done, "done"),
+    (Tag::Update, "update"),
+    (Tag::Step, "step"),
+    (Tag::Landing, "landing"),
+    (Tag::Tick, "tick"),
+    (Tag::Root, "root"),
+    (Tag::Cell, "cell"),
+    (Tag::Object, "object"),
+    (Tag::TakeOff, "take-off"),
+    (Tag::Steered, "steered"),
+    (Tag::Call, "call"),
+    (Tag::Return, "return"),
+];
+
+impl Tag {
+    pub fn name(self) -> &'static str {
+        TAGS[self as usize].1
+    }
+
+    fn named(name: &str) -> Option<Tag> {
+        let known = TAGS.iter().find(|tag| tag.1.eq_ignore_ascii_case(name));
+        known.map(|tag| tag.0)
+    }
+}
+
+pub struct Record {
+    pub line: usize,
+    pub tag: Tag,
+    /// Counted from 0 by the script, so that a lost record shows.
+    pub number: u32,
+    pub words: Vec<u32>,
+    pub memory: Memory,
+}
+
+impl Record {
+    fn opened_by(line: &Line) -> Option<Record> {
+        let mut parts = line.text.split_whitespace().skip(1);
+        Some(Record {
+            line: line.number,
+            tag: Tag::named(parts.next()?)?,
+            number: word(parts.next()?)?,
+            words: parts.map(word).collect::<Option<_>>()?,
+            memory: Memory::default(),
+        })
+    }
+
+    pub fn words<const N: usize>(&self) -> Result<[u32; N], Flaw> {
+        self.words[..].try_into().map_err(|_| DAMAGED)
+    }
+
+    /// Takes a line of `dd`, and passes over any other.
+    fn add_dump(&mut self, text: &str) {
+        let mut parts = text.split_whitespace();
+        let Some(start) = parts.next().and_then(word) else {
+            return;
+        };
+        for (index, part) in (0..).zip(parts.take(MAX_RECORD_WORDS)) {
+            // What cdb cannot read it shows as question marks.
+            let Some(value) = word(part) else { return };
+            if self.memory.0.len() < MAX_RECORD_WORDS {
+                self.memory.0.insert(start.wrapping_add(4 * index), value);
+            }
+        }
+    }
+}
+
+pub const DAMAGED: Flaw = "a record is damaged or cut off";
+
+/// Eight hex digits. A 64-bit debugger may put eight more before them, with or without a backtick.
+fn word(text: &str) -> Option<u32> {
+    let digits = text.get(text.len().checked_sub(8)?..)?;
+    let is_whole = matches!(text.len(), 8 | 16 | 17) && !digits.starts_with('+');
+    u32::from_str_radix(digits, 16).ok().filter(|_| is_whole)
+}
+
+/// An echo of the script has a prompt or a command before the mark.
+pub enum Entry {
+    Whole(Record),
+    /// The line where a record begins that cannot be read to its end.
+    Damaged(usize),
+    Complaint(Line),
+}
+
+/// Hands each entry of a log to `take`, in order.
+pub fn read_entries(
+    lines: impl Iterator<Item = Result<Line>>,
+    mut take: impl FnMut(Entry) -> Result<()>,
+) -> Result<()> {
+    let mut open: Option<Record> = None;
+    for line in lines {
+        let line = line?;
+        if starts_with_word(&line.text, MARK) {
+            if let Some(unfinished) = open.take() {
+                take(Entry::Damaged(unfinished.line))?;
+            }
+            open = Record::opened_by(&line);
+            if open.is_none() {
+                take(Entry::Damaged(line.number))?;
+            }
+        } else if starts_with_word(&line.text, END) {
+            open.take()
+                .map_or(Ok(()), |record| take(Entry::Whole(record)))?;
+        } else if COMPLAINTS.iter().any(|known| line.text.contains(known)) {
+            take(Entry::Complaint(line))?;
+        } else if let Some(record) = &mut open {
+            record.add_dump(&line.text);
+        }
+    }
+    open.map_or(Ok(()), |record| take(Entry::Damaged(record.line)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_tag_reads_back() {
+        for (tag, _) in TAGS {
+            assert_eq!(Tag::named(tag.name()), Some(tag));
+        }
+    }
+
+    #[test]
+    fn a_word_is_whole_or_nothing() {
+        for text in ["BF800000", "ffffffffbf800000", "ffffffff`bf800000"] {
+            assert_eq!(word(text), Some(0xBF80_0000));
+        }
+        for text in ["bf8000", "bf8000000", "????????", "+f800000", "bf8000é"] {
+            assert_eq!(word(text), None);
+        }
+    }
+}

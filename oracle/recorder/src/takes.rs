@@ -1,0 +1,196 @@
+//! Joining ticks into takes: stretches that one scenario can replay.
+//!
+//! In a scenario only the mover moves, and only by its frames. So a new take begins wherever the
+//! game changed the player between two ticks, or something near it moved.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use asheron_physics::State as ObjectState;
+use asheron_scenario::{Frame, Hex, Mover, Object, State};
+use serde_json::json;
+
+use crate::shape::Flaw;
+use crate::ticks::Tick;
+
+/// Keeps the cost of ordering a take's objects small, however long it is.
+const MAX_OBJECTS: usize = 512;
+/// `set_velocity` ignores a smaller change than 0.0002 m/s, and clamps a speed above 50 m/s.
+const MIN_CHANGE: f32 = 0.001;
+const MAX_SPEED: f32 = 49.9;
+
+pub struct Played {
+    /// The log's line where the tick begins.
+    pub line: usize,
+    pub frame: Frame,
+    pub after: State,
+}
+
+pub struct Take {
+    pub mover: Mover,
+    pub ticks: Vec<Played>,
+    /// The cells that the player stood in, or whose objects it tested.
+    pub cells: BTreeSet<Hex>,
+    surroundings: Surroundings,
+}
+
+impl Take {
+    pub fn objects(&self) -> Vec<Object> {
+        let Surroundings { objects, order, .. } = &self.surroundings;
+        order.iter().map(|address| objects[address]).collect()
+    }
+}
+
+#[derive(Default)]
+pub struct Takes {
+    pub all: Vec<Take>,
+    /// Whether the next tick comes straight after the last take's last.
+    is_open: bool,
+}
+
+impl Takes {
+    pub fn cut(&mut self) {
+        self.is_open = false;
+    }
+
+    pub fn add(&mut self, tick: Tick, after: State) -> Result<(), Flaw> {
+        let was_open = std::mem::take(&mut self.is_open);
+        let mut frame = tick.frame()?;
+        let last = self.all.last_mut().filter(|_| was_open);
+        if !last.is_some_and(|take| take.admit(&tick, &mut frame)) {
+            let surroundings = Surroundings::default().with(&tick);
+            self.all.push(Take {
+                mover: tick.mover,
+                ticks: Vec::new(),
+                cells: BTreeSet::new(),
+                surroundings: surroundings
+                    .ok_or("two cells list the same objects in different orders")?,
+            });
+        }
+        let take = self.all.last_mut().expect("there is a take by now");
+        take.cells.insert(tick.mover.position.objcell_id);
+        take.cells.extend(tick.cells.iter().map(|(id, _)| id));
+        let line = tick.line;
+        take.ticks.push(Played { line, frame, after });
+        self.is_open = true;
+        Ok(())
+    }
+}
+
+impl Take {
+    /// Makes the take and the frame ready for a tick, if that can follow the take's last.
+    fn admit(&mut self, tick: &Tick, frame: &mut Frame) -> bool {
+        let mut expected = self.ticks[self.ticks.len() - 1].after;
+        let push = settable(expected.velocity, tick.mover.velocity);
+        expected.velocity = push.or(expected.velocity);
+        let (ours, theirs) = (
+            self.mover.leave_ground_velocity,
+            tick.mover.leave_ground_velocity,
+        );
+        let follows = same_bits(&expected, &tick.before)
+            && constants(&self.mover) == constants(&tick.mover)
+            && ours
+                .zip(theirs)
+                .is_none_or(|(ours, theirs)| same_bits(&ours, &theirs));
+        if !follows {
+            return false;
+        }
+        if !tick.cells.is_empty() {
+            let Some(surroundings) = self.surroundings.with(tick) else {
+                return false;
+            };
+            self.surroundings = surroundings;
+        }
+        self.mover.leave_ground_velocity = ours.or(theirs);
+        frame.set_velocity = push;
+        true
+    }
+}
+
+/// Tells 0.0 from -0.0.
+fn same_bits<T: serde::Serialize>(one: &T, other: &T) -> bool {
+    serde_json::to_string(one).ok() == serde_json::to_string(other).ok()
+}
+
+/// What no frame of a scenario can change.
+fn constants(mover: &Mover) -> serde_json::Value {
+    json!([
+        [mover.id, mover.setup, mover.state],
+        [mover.scale, mover.elasticity, mover.friction],
+        mover.weenie,
+        mover.has_movement_manager,
+    ])
+}
+
+/// The new velocity, if `set_velocity` would take it as it is.
+fn settable(old: Option<[f32; 3]>, new: [f32; 3]) -> Option<[f32; 3]> {
+    let mut changes = old?
+        .into_iter()
+        .zip(new)
+        .map(|(old, new)| (old - new).abs());
+    let speed = new.iter().map(|part| part * part).sum::<f32>().sqrt();
+    (changes.any(|change| change > MIN_CHANGE) && speed < MAX_SPEED).then_some(new)
+}
+
+/// The objects that a take's sweeps have tested, by their addresses in the client.
+#[derive(Clone, Default)]
+struct Surroundings {
+    has_swept: bool,
+    objects: BTreeMap<u32, Object>,
+    /// Pairs of which some cell lists the first just before the second.
+    neighbours: BTreeSet<(u32, u32)>,
+    /// An order of entry that gives every cell its list.
+    order: Vec<u32>,
+}
+
+impl Surroundings {
+    /// With a tick's objects too, if one unchanging set can stand for both.
+    fn with(&self, tick: &Tick) -> Option<Self> {
+        // Scenery was there before it was first tested. Anything else may have come or gone.
+        let movable = |objects: &BTreeMap<u32, Object>| -> Vec<u32> {
+            let can_move = |object: &Object| object.state.0 & ObjectState::STATIC.bits() == 0;
+            let entries = objects.iter().filter(|(_, object)| can_move(object));
+            entries.map(|(&address, _)| address).collect()
+        };
+        let is_unchanged = |(address, object)| {
+            self.objects
+                .get(address)
+                .is_none_or(|known| known == object)
+        };
+        let fits = movable(&self.objects) == movable(&tick.objects)
+            && tick.objects.iter().all(is_unchanged)
+            && self.objects.len() <= MAX_OBJECTS;
+        if self.has_swept && !fits {
+            return None;
+        }
+        let mut joined = self.clone();
+        joined.has_swept |= !tick.cells.is_empty();
+        joined.objects.extend(&tick.objects);
+        for (_, listed) in &tick.cells {
+            let pairs = listed.windows(2).map(|pair| (pair[0], pair[1]));
+            joined.neighbours.extend(pairs);
+        }
+        joined.order = joined.sorted()?;
+        Some(joined)
+    }
+
+    /// `None` if the cells contradict each other.
+    fn sorted(&self) -> Option<Vec<u32>> {
+        let mut waits_for: BTreeMap<u32, usize> =
+            self.objects.keys().map(|&key| (key, 0)).collect();
+        for (_, second) in &self.neighbours {
+            *waits_for.get_mut(second)? += 1;
+        }
+        let first = waits_for.iter().filter(|(_, count)| **count == 0);
+        let mut ready: BTreeSet<u32> = first.map(|(&address, _)| address).collect();
+        let mut order = Vec::new();
+        while let Some(next) = ready.pop_first() {
+            order.push(next);
+            for (_, second) in self.neighbours.range((next, 0)..=(next, u32::MAX)) {
+                let count = waits_for.get_mut(second)?;
+                *count -= 1;
+                ready.extend((*count == 0).then_some(second));
+            }
+        }
+        (order.len() == self.objects.len()).then_some(order)
+    }
+}

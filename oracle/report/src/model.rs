@@ -1,0 +1,150 @@
+//! A report, apart from how it is shown. Written as JSON, it is `report/1`.
+
+use asheron_results::picture::Exhibit;
+use asheron_results::{Confidence, Counts, Suspect, Verdict};
+use asheron_scenario::Hex;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::gate::Changes;
+
+#[derive(Serialize, JsonSchema)]
+#[serde(tag = "format", rename = "report/1")]
+pub struct Report {
+    pub builds: Vec<Build>,
+    /// One for each function of the registry, in order of address.
+    pub functions: Vec<Row>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Build {
+    pub name: String,
+    /// `skipped` if nothing diverged, and not everything could be checked.
+    pub verdict: Verdict,
+    pub headline: String,
+    pub summary: Counts,
+    /// What was held against what, and how strictly.
+    pub basis: Vec<String>,
+    /// Worst first.
+    pub causes: Vec<Card>,
+    /// The diverged frames and vectors that no cause accounts for.
+    pub unexplained: usize,
+    pub baseline: Option<Changes>,
+    pub checks: Vec<CheckRow>,
+    pub errors: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+/// A cause, or a hunt's finding.
+#[derive(Serialize, JsonSchema)]
+pub struct Card {
+    /// The first suspect's function, or else the kind of finding.
+    pub title: String,
+    /// How much it reaches, in words.
+    pub extent: String,
+    /// Diverged frames and vectors. A hunt counts none.
+    pub frames: usize,
+    pub confidence: Confidence,
+    pub why: String,
+    /// What retail does there.
+    pub retail: Option<String>,
+    /// What the build does instead, if it is a known bug, and what a player sees of that.
+    pub change: Option<String>,
+    pub symptom: Option<String>,
+    /// The likeliest first.
+    pub suspects: Vec<Suspect>,
+    /// Each reproduces it, quoted for a POSIX shell.
+    pub commands: Vec<String>,
+    pub exhibit: Option<Exhibit>,
+    /// Why there is none.
+    pub no_exhibit: Option<String>,
+}
+
+/// A trace, a function's vectors, or a capture.
+#[derive(Serialize, JsonSchema)]
+pub struct CheckRow {
+    /// With the start of its fingerprint, where two different ones share a name.
+    pub name: String,
+    pub input: String,
+    /// `frame`, `call` or `record`.
+    pub unit: &'static str,
+    pub verdict: Verdict,
+    pub summary: Counts,
+    /// Its first divergence, and what was skipped.
+    pub detail: String,
+    #[serde(skip)]
+    pub call_diff: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Row {
+    pub name: &'static str,
+    pub address: Hex,
+    pub address_2015: Option<Hex>,
+    pub layer: &'static str,
+    pub summary: &'static str,
+    /// The file of our transcription.
+    pub source: &'static str,
+    pub link: String,
+    /// The strongest that our transcription is held to, as `oracle functions` has it.
+    pub evidence: &'static str,
+    /// One for each build.
+    pub builds: Vec<Cell>,
+}
+
+/// One function in one build.
+#[derive(Serialize, JsonSchema)]
+pub struct Cell {
+    pub status: Status,
+    /// In the baseline, if it was another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub was: Option<Status>,
+    /// How many frames ran it, whether or not they diverged, and how many vectors are its own.
+    pub frames: u64,
+    pub vectors: u64,
+    /// The diverged frames and vectors that are put down to it.
+    pub blamed: usize,
+    /// The places of the causes that name it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub causes: Vec<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub remark: Option<&'static str>,
+}
+
+/// Worst first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Diverges,
+    Suspected,
+    NotExercised,
+    Conforms,
+}
+
+impl Status {
+    pub const ALL: [Status; 4] = [
+        Status::Diverges,
+        Status::Suspected,
+        Status::NotExercised,
+        Status::Conforms,
+    ];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Status::Diverges => "diverges",
+            Status::Suspected => "suspected",
+            Status::NotExercised => "not exercised",
+            Status::Conforms => "conforms",
+        }
+    }
+}
+
+impl Build {
+    /// Whether it should fail a run: by any divergence, or else only by getting worse.
+    pub fn fails(&self) -> bool {
+        match &self.baseline {
+            Some(changes) => changes.is_worse(),
+            None => self.verdict == Verdict::Diverged,
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! One difference from retail, and the frames that are put down to it.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::suspect::Suspect;
+
+/// How far a cause's first suspect can be trusted.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Confidence {
+    /// Nothing reproduces the frames: the suspects are what runs in them and seldom elsewhere.
+    Guess,
+    /// A change there reproduces the frames, but it spoils others, or the evidence is weak.
+    Likely,
+    /// One change reproduces the frames, and spoils none of those that agreed.
+    Sure,
+}
+
+/// One of a cause's frames.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Example {
+    /// The input's path.
+    pub input: String,
+    /// `None` for a vector.
+    pub scenario: Option<String>,
+    /// From 0; for vectors, the index of the call.
+    pub frame: usize,
+}
+
+/// One difference from retail, and the frames that are put down to it.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Cause {
+    /// Diverged frames or vector calls. One that has two causes counts under both.
+    pub frames: usize,
+    pub scenarios: Vec<String>,
+    /// The fields that differ in them.
+    pub fields: Vec<&'static str>,
+    /// The furthest that one of them puts the mover from where it should be, in metres.
+    pub largest_error: Option<f64>,
+    pub confidence: Confidence,
+    /// What the confidence rests on.
+    pub why: String,
+    /// Its traces have too little state to restart from.
+    pub weak: bool,
+    pub example: Example,
+    /// The likeliest first.
+    pub suspects: Vec<Suspect>,
+}

@@ -1,0 +1,281 @@
+//! What the comparison of one input found.
+
+use std::iter::Sum;
+use std::ops::AddAssign;
+
+use asheron_formats::{Error, Provenance};
+use asheron_scenario::{Frame, Hex, State};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::call_difference::CallDifference;
+use crate::fields::Difference;
+use crate::function_counts::Exercise;
+use crate::ledger::Ledger;
+use crate::suspect::Suspect;
+use crate::symptom::Symptom;
+
+/// Frames or vector calls, by verdict.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(into = "WrittenCounts")]
+pub struct Counts {
+    pub exact: usize,
+    /// Within tolerance, and equal in every discrete field.
+    pub close: usize,
+    /// `physics` goes the same way when the inputs move by a few float steps.
+    pub rounding: usize,
+    pub diverged: usize,
+    pub skipped: usize,
+}
+
+impl Counts {
+    pub fn checked(&self) -> usize {
+        self.exact + self.close + self.rounding + self.diverged
+    }
+
+    pub fn total(&self) -> usize {
+        self.checked() + self.skipped
+    }
+}
+
+impl AddAssign for Counts {
+    fn add_assign(&mut self, other: Self) {
+        self.exact += other.exact;
+        self.close += other.close;
+        self.rounding += other.rounding;
+        self.diverged += other.diverged;
+        self.skipped += other.skipped;
+    }
+}
+
+impl Sum for Counts {
+    fn sum<I: Iterator<Item = Self>>(counts: I) -> Self {
+        let mut sum = Counts::default();
+        counts.for_each(|counts| sum += counts);
+        sum
+    }
+}
+
+/// Frames, vector calls or records, by verdict.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename = "Counts")]
+struct WrittenCounts {
+    /// The sum of the next four.
+    checked: usize,
+    exact: usize,
+    close: usize,
+    rounding: usize,
+    diverged: usize,
+    skipped: usize,
+}
+
+impl From<Counts> for WrittenCounts {
+    fn from(counts: Counts) -> Self {
+        WrittenCounts {
+            checked: counts.checked(),
+            exact: counts.exact,
+            close: counts.close,
+            rounding: counts.rounding,
+            diverged: counts.diverged,
+            skipped: counts.skipped,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Conforms,
+    Diverged,
+    /// It could not be checked, or not to its end.
+    Skipped,
+}
+
+/// One file.
+#[derive(Serialize, JsonSchema)]
+pub struct Input {
+    /// Its path.
+    pub name: String,
+    pub verdict: Verdict,
+    /// Of its first check that diverged.
+    pub first_frame: Option<usize>,
+    pub suspects: Vec<Suspect>,
+    pub summary: Counts,
+    /// One for each trace in the file, or one for all its vectors.
+    pub checks: Vec<Check>,
+    pub errors: Vec<Error>,
+}
+
+impl Input {
+    pub fn new(name: String, checks: Vec<Check>, errors: Vec<Error>) -> Self {
+        let errors: Vec<_> = errors
+            .into_iter()
+            .map(|error| error.in_file(&name))
+            .collect();
+        let summary: Counts = checks.iter().map(|check| check.summary).sum();
+        let verdict = if summary.diverged > 0 {
+            Verdict::Diverged
+        } else if summary.checked() > 0 && errors.is_empty() && checks.iter().all(Check::is_whole) {
+            Verdict::Conforms
+        } else {
+            Verdict::Skipped
+        };
+        let first_frame = checks
+            .iter()
+            .find_map(|check| Some(check.divergence.as_ref()?.frame));
+        Input {
+            name,
+            verdict,
+            first_frame,
+            suspects: Vec::new(),
+            summary,
+            checks,
+            errors,
+        }
+    }
+}
+
+/// What a check is about.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "a check has a \"scenario\", a \"function\" or a \"capture\""
+)]
+pub enum Subject {
+    Trace {
+        scenario: String,
+    },
+    Vectors {
+        function: String,
+        address: Hex,
+    },
+    /// A capture or an `[fcl]` log, whose units are records.
+    Capture {
+        capture: String,
+    },
+}
+
+impl Subject {
+    pub fn name(&self) -> &str {
+        match self {
+            Subject::Trace { scenario } => scenario,
+            Subject::Vectors { function, .. } => function,
+            Subject::Capture { capture } => capture,
+        }
+    }
+
+    /// What one of the things that it counts is called.
+    pub fn unit(&self) -> &'static str {
+        match self {
+            Subject::Trace { .. } => "frame",
+            Subject::Vectors { .. } => "call",
+            Subject::Capture { .. } => "record",
+        }
+    }
+}
+
+/// One trace, or one function's vectors.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Check {
+    #[serde(flatten)]
+    pub subject: Subject,
+    /// What the verdict rests on.
+    pub expected: Provenance,
+    /// What was judged.
+    pub actual: Provenance,
+    /// How many frames or calls there are.
+    pub length: usize,
+    pub summary: Counts,
+    /// Why the first of the skipped ones was skipped.
+    pub skip_reason: Option<String>,
+    /// The first one.
+    pub divergence: Option<Divergence>,
+    /// Only where `physics` ran free.
+    pub drift: Option<Drift>,
+    /// The trace has too little to restart from, so only its first divergence shows.
+    pub weak: bool,
+    /// Wedges and the like, in the states that were judged.
+    pub symptoms: Vec<Symptom>,
+    pub notes: Vec<String>,
+    /// Those that it found by itself, with no frame to rerun.
+    #[serde(skip)]
+    pub suspects: Vec<Suspect>,
+    /// These two are kept only for a report.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ledger: Option<Ledger>,
+    #[serde(skip)]
+    pub exercise: Exercise,
+}
+
+impl Check {
+    pub fn new(subject: Subject, expected: Provenance, actual: Provenance) -> Self {
+        Check {
+            subject,
+            expected,
+            actual,
+            length: 0,
+            summary: Counts::default(),
+            skip_reason: None,
+            divergence: None,
+            drift: None,
+            weak: false,
+            symptoms: Vec::new(),
+            notes: Vec::new(),
+            suspects: Vec::new(),
+            ledger: None,
+            exercise: Exercise::default(),
+        }
+    }
+
+    /// For results from `source` that are compared with `physics`: the higher rank is expected.
+    pub fn against_physics(subject: Subject, source: Provenance) -> Self {
+        Check::new(
+            subject,
+            source.min(Provenance::Physics),
+            source.max(Provenance::Physics),
+        )
+    }
+
+    pub fn skip(&mut self, count: usize, reason: impl ToString) {
+        if count > 0 {
+            self.summary.skipped += count;
+            self.skip_reason.get_or_insert_with(|| reason.to_string());
+        }
+    }
+
+    fn is_whole(&self) -> bool {
+        self.summary.skipped == 0
+    }
+}
+
+/// A frame or vector call that diverged.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Divergence {
+    /// From 0; for vectors, the index of the call.
+    pub frame: usize,
+    /// The input's line, where that is one of the two sides.
+    pub line: Option<usize>,
+    /// The verdicts up to here.
+    pub earlier: Counts,
+    pub state_before: Option<State>,
+    pub input: Option<Frame>,
+    pub differences: Vec<Difference>,
+    pub call: Option<CallDifference>,
+}
+
+/// How far apart the two origins grow, in metres.
+#[derive(Clone, Copy, Debug, Default, Serialize, JsonSchema)]
+pub struct Drift {
+    pub largest: f64,
+    pub largest_at_frame: usize,
+    pub last: f64,
+}
+
+impl Drift {
+    pub fn add(&mut self, frame: usize, metres: f64) {
+        self.last = metres;
+        if metres > self.largest {
+            (self.largest, self.largest_at_frame) = (metres, frame);
+        }
+    }
+}

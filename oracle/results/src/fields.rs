@@ -1,0 +1,178 @@
+//! The fields of a state, and a difference in one.
+
+use std::borrow::Cow;
+
+use asheron_scenario::{Hex, State};
+use schemars::JsonSchema;
+use serde::{Serialize, Serializer};
+use serde_json::Value;
+
+const CONTACT: u32 = 0x1;
+const SLIDING: u32 = 0x4;
+
+/// A part of the mover's state that a trace can carry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Field {
+    Cell,
+    Origin,
+    Quat,
+    Velocity,
+    Acceleration,
+    Omega,
+    CachedVelocity,
+    TransientState,
+    ContactPlane,
+    ContactPlaneCell,
+    SlidingNormal,
+    UpdateTime,
+}
+
+impl Field {
+    pub const ALL: [Field; 12] = [
+        Field::Cell,
+        Field::Origin,
+        Field::Quat,
+        Field::Velocity,
+        Field::Acceleration,
+        Field::Omega,
+        Field::CachedVelocity,
+        Field::TransientState,
+        Field::ContactPlane,
+        Field::ContactPlaneCell,
+        Field::SlidingNormal,
+        Field::UpdateTime,
+    ];
+
+    /// Its name in a trace, which is retail's.
+    pub fn name(self) -> &'static str {
+        match self {
+            Field::Cell => "objcell_id",
+            Field::Origin => "origin",
+            Field::Quat => "quat",
+            Field::Velocity => "m_velocityVector",
+            Field::Acceleration => "m_accelerationVector",
+            Field::Omega => "m_omegaVector",
+            Field::CachedVelocity => "cached_velocity",
+            Field::TransientState => "transient_state",
+            Field::ContactPlane => "contact_plane",
+            Field::ContactPlaneCell => "contact_plane_cell_id",
+            Field::SlidingNormal => "sliding_normal",
+            Field::UpdateTime => "update_time",
+        }
+    }
+
+    pub fn read(self, state: &State) -> Option<Reading> {
+        match self {
+            Field::Cell => state.position.objcell_id.map(Reading::Id),
+            Field::Origin => state.position.origin.map(Reading::Three),
+            Field::Quat => state.position.quat.map(Reading::Four),
+            Field::Velocity => state.velocity.map(Reading::Three),
+            Field::Acceleration => state.acceleration.map(Reading::Three),
+            Field::Omega => state.omega.map(Reading::Three),
+            Field::CachedVelocity => state.cached_velocity.map(Reading::Three),
+            Field::TransientState => state.transient_state.map(Reading::Flags),
+            Field::ContactPlane => state.contact_plane.map(Reading::Four),
+            Field::ContactPlaneCell => state.contact_plane_cell_id.map(Reading::Id),
+            Field::SlidingNormal => state.sliding_normal.map(Reading::Three),
+            Field::UpdateTime => state.update_time.map(Reading::Double),
+        }
+    }
+
+    /// The transient bit that says this field is valid, for those that the commit copies from the
+    /// transition whether they are or not.
+    fn valid_flag(self) -> Option<u32> {
+        match self {
+            Field::ContactPlane | Field::ContactPlaneCell => Some(CONTACT),
+            Field::SlidingNormal => Some(SLIDING),
+            _ => None,
+        }
+    }
+
+    /// Whether the commit copies it from the transition, which may have held it for many frames.
+    pub fn is_pooled(self) -> bool {
+        self.valid_flag().is_some()
+    }
+
+    /// Whether `state` says that this field holds only a leftover.
+    pub fn is_marked_invalid(self, state: &State) -> bool {
+        self.valid_flag()
+            .zip(state.transient_state)
+            .is_some_and(|(flag, bits)| bits.0 & flag == 0)
+    }
+}
+
+/// One value of a state or of a function vector.
+#[derive(Clone, Debug)]
+pub enum Reading {
+    Id(Hex),
+    /// `TransientState` bits.
+    Flags(Hex),
+    Single(f32),
+    Three([f32; 3]),
+    Four([f32; 4]),
+    Double(f64),
+    Other(Value),
+}
+
+impl Reading {
+    /// Its `f32`s, if it is made of them.
+    pub fn floats(&self) -> &[f32] {
+        match self {
+            Reading::Single(float) => std::slice::from_ref(float),
+            Reading::Three(floats) => floats,
+            Reading::Four(floats) => floats,
+            _ => &[],
+        }
+    }
+
+    pub fn is_finite(&self) -> bool {
+        match self {
+            Reading::Double(double) => double.is_finite(),
+            _ => self.floats().iter().all(|float| float.is_finite()),
+        }
+    }
+}
+
+/// Equal in every bit, the sign of zero included.
+impl PartialEq for Reading {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Reading::Id(a), Reading::Id(b)) | (Reading::Flags(a), Reading::Flags(b)) => a == b,
+            (Reading::Double(a), Reading::Double(b)) => a.to_bits() == b.to_bits(),
+            (Reading::Other(a), Reading::Other(b)) => a == b,
+            _ => {
+                let bits = |float: &f32| float.to_bits();
+                let (ours, theirs) = (self.floats(), other.floats());
+                !ours.is_empty() && ours.iter().map(bits).eq(theirs.iter().map(bits))
+            }
+        }
+    }
+}
+
+impl Serialize for Reading {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        use asheron_scenario::Real;
+        match self {
+            Reading::Id(word) | Reading::Flags(word) => word.serialize(serializer),
+            Reading::Single(float) => Real(*float).serialize(serializer),
+            Reading::Double(double) => Real(*double).serialize(serializer),
+            Reading::Other(value) => value.serialize(serializer),
+            _ => serializer.collect_seq(self.floats().iter().copied().map(Real)),
+        }
+    }
+}
+
+/// A value that is not the same, to the bit, on both sides.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Difference {
+    /// A state's field, or a path in a vector's `out`.
+    pub field: Cow<'static, str>,
+    #[schemars(with = "Value")]
+    pub expected: Reading,
+    #[schemars(with = "Value")]
+    pub actual: Reading,
+    /// How far apart they are, for values that have a distance.
+    pub distance: Option<f64>,
+    pub unit: &'static str,
+    pub within_tolerance: bool,
+}

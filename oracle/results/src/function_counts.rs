@@ -1,0 +1,65 @@
+//! How often each retail function ran in what was checked.
+
+use std::collections::BTreeMap;
+
+use asheron_physics::probe::{function_at, functions};
+use asheron_scenario::Hex;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::check::{Check, Subject};
+
+/// What ran one function. Being in a frame that diverged is no guilt.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Runs {
+    pub agreeing_frames: u32,
+    pub diverged_frames: u32,
+    /// Of traces in which some frame agreed.
+    pub set_ups: u32,
+    /// Its own, not its callers'.
+    pub agreeing_vectors: u32,
+    pub diverged_vectors: u32,
+}
+
+/// By address. A function that never ran is absent.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(transparent)]
+pub struct Exercise(BTreeMap<Hex, Runs>);
+
+impl Exercise {
+    pub fn of(&self, address: Hex) -> Runs {
+        self.0.get(&address).copied().unwrap_or_default()
+    }
+
+    pub fn entry(&mut self, index: usize) -> &mut Runs {
+        self.0.entry(Hex(functions()[index].address)).or_default()
+    }
+
+    pub fn add(&mut self, other: &Exercise) {
+        for (&address, more) in &other.0 {
+            let runs = self.0.entry(address).or_default();
+            let pairs = [
+                (&mut runs.agreeing_frames, more.agreeing_frames),
+                (&mut runs.diverged_frames, more.diverged_frames),
+                (&mut runs.set_ups, more.set_ups),
+                (&mut runs.agreeing_vectors, more.agreeing_vectors),
+                (&mut runs.diverged_vectors, more.diverged_vectors),
+            ];
+            for (sum, more) in pairs {
+                *sum = sum.saturating_add(more);
+            }
+        }
+    }
+
+    /// Takes a finished check's counts out of it.
+    pub fn take_from(&mut self, check: &mut Check) {
+        self.add(&std::mem::take(&mut check.exercise));
+        if let Subject::Vectors { address, .. } = check.subject
+            && let Some(function) = function_at(address.0)
+        {
+            let (runs, counts) = (self.entry(function.index), check.summary);
+            runs.agreeing_vectors += (counts.checked() - counts.diverged) as u32;
+            runs.diverged_vectors += counts.diverged as u32;
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! A function that a divergence is put down to.
+
+use asheron_physics::probe::{Function, Switch, function_at};
+use asheron_physics::quirks::Quirk;
+use asheron_scenario::Hex;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::calls::location;
+use crate::check::{Check, Subject};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Suspect {
+    pub function: String,
+    pub address: Hex,
+    /// The file and line of our transcription: of the slip, where one was found.
+    pub source: Option<String>,
+    pub quirk: Option<String>,
+    pub missing_objects: Vec<Hex>,
+    pub evidence: String,
+    /// A comparison is all but a tie, and its other outcome gives the build's state too.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub may_be_rounding: bool,
+    /// The alteration of `physics` that gives the other side's state in its cause's example.
+    #[serde(skip)]
+    pub switch: Option<Switch>,
+}
+
+impl Suspect {
+    pub fn new(function: &str, address: Hex, evidence: String) -> Self {
+        let source = function_at(address.0).map(location);
+        let function = function.to_owned();
+        Suspect {
+            function,
+            address,
+            source,
+            quirk: None,
+            missing_objects: Vec::new(),
+            evidence,
+            may_be_rounding: false,
+            switch: None,
+        }
+    }
+
+    pub fn of(function: &Function, evidence: String) -> Self {
+        Suspect::new(function.name, Hex(function.address), evidence)
+    }
+
+    pub fn of_quirk(quirk: Quirk) -> Option<Self> {
+        let described = quirk.description();
+        let evidence = format!(
+            "Known bug `{quirk}`. Your build: {} Retail: {}",
+            described.change, described.retail
+        );
+        let mut suspect = Suspect::of(function_at(described.address)?, evidence);
+        suspect.quirk = Some(quirk.name().to_owned());
+        Some(suspect)
+    }
+
+    /// The function that a check's first divergence itself points at.
+    pub fn of_check(check: &Check) -> Option<Self> {
+        let divergence = check.divergence.as_ref()?;
+        match &check.subject {
+            Subject::Vectors { .. } if !check.suspects.is_empty() => {
+                check.suspects.first().cloned()
+            }
+            Subject::Vectors { function, address } => {
+                let (wrong, all) = (check.summary.diverged, check.summary.checked());
+                let evidence = format!(
+                    "It, or something that it calls, gets {wrong} of its {all} vectors wrong."
+                );
+                Some(Suspect::new(function, *address, evidence))
+            }
+            Subject::Capture { .. } => check.suspects.first().cloned(),
+            Subject::Trace { scenario } => {
+                let call = divergence.call.as_ref()?;
+                let function = call.culprit()?.function;
+                let how = if call.is_in_the_result() {
+                    "returns something else"
+                } else {
+                    "calls something else"
+                };
+                let evidence = format!(
+                    "In frame {} of {scenario}, it is the first that {how}.",
+                    divergence.frame
+                );
+                Some(Suspect::new(function.name, Hex(function.address), evidence))
+            }
+        }
+    }
+}

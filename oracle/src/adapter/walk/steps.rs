@@ -1,0 +1,240 @@
+//! `oracle adapter check`: a new adapter's way through the protocol, the simplest step first.
+
+use std::sync::Arc;
+
+use asheron_builds::{Build, Failure, Launcher, LiveBuild};
+use asheron_engine::compare::{Options, Playback};
+use asheron_formats::{Case, Layer, Library, Provenance, Record, Result};
+use asheron_results::values::reading;
+use asheron_results::{Divergence, Field};
+use asheron_scenario::State;
+use serde::Serialize;
+
+use super::lessons::{AFTER_FLIGHT, FLIGHT, FLIGHT_FRAMES, Lesson};
+
+const MEND_OR_DECLINE: &str = "mend the error, or answer `unsupported` to what your port cannot do";
+
+#[derive(Serialize)]
+#[serde(tag = "format", rename = "adapter-check/1")]
+pub struct Walk {
+    /// It ends early where the protocol itself is broken.
+    pub steps: Vec<Step>,
+}
+
+#[derive(Serialize)]
+pub struct Step {
+    pub name: &'static str,
+    pub verdict: Verdict,
+    pub detail: String,
+    /// What to do about it.
+    pub advice: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Passed,
+    /// The build does without this, which it may.
+    Lacking,
+    /// It answers, but not as retail does.
+    Diverged,
+    Failed,
+}
+
+impl Step {
+    /// One that passed.
+    fn new(name: &'static str, detail: impl ToString) -> Self {
+        Step {
+            name,
+            verdict: Verdict::Passed,
+            detail: detail.to_string(),
+            advice: None,
+        }
+    }
+
+    fn but(self, verdict: Verdict, advice: impl ToString) -> Self {
+        Step {
+            verdict,
+            advice: Some(advice.to_string()),
+            ..self
+        }
+    }
+}
+
+impl Walk {
+    /// The step to work on: the first that is wrong, or else the first that is lacking.
+    pub fn next(&self) -> Option<&Step> {
+        let first = |wanted: &[Verdict]| self.steps.iter().find(|it| wanted.contains(&it.verdict));
+        first(&[Verdict::Failed, Verdict::Diverged]).or(first(&[Verdict::Lacking]))
+    }
+
+    /// Notes a step without which there is no going on.
+    fn require<T>(
+        &mut self,
+        name: &'static str,
+        result: Result<T, Failure>,
+        advice: &str,
+    ) -> Option<T> {
+        self.steps.push(match &result {
+            Ok(_) => Step::new(name, ""),
+            Err(failure) => Step::new(name, failure).but(Verdict::Failed, advice),
+        });
+        result.ok()
+    }
+
+    fn protocol(&mut self, build: &mut LiveBuild, case: &Case) -> Option<()> {
+        let advice =
+            "read one line, answer with the line {\"protocol\": \"oracle/1\"}, and flush it";
+        let layers = self.require("hello", build.hello(), advice)?;
+        self.steps.push(declared(layers.as_deref()));
+
+        let advice =
+            "answer a request that you do not know with {\"unsupported\": \"...\"}, and go on";
+        self.require("an unknown request", build.try_unknown_request(), advice)?;
+
+        let advice = "set up the scenario's world and mover, and answer {\"ok\": true}. This one is a player in the air above level terrain";
+        self.require("load", build.load(case), advice)?;
+
+        let advice =
+            "play the frame, and answer {\"state\": {\"m_position\": {\"origin\": [x, y, z]}}}";
+        let first = build.step(&case.scenario.frames[0], &[]);
+        let first = self.require("step", first.and_then(require_origin), advice)?;
+        self.steps.push(reported(&first.state));
+
+        let advice = "requests come several at a time: read them line by line. `load` must drop all of the last scenario and set the clock to 0";
+        self.require("load again", play_twice(build, case), advice)
+    }
+}
+
+pub fn walk(launcher: &Arc<Launcher>) -> Result<Walk> {
+    let library = Library::default();
+    let load = |lesson: &Lesson| {
+        let source = library.bundled(lesson.scenario);
+        library.load(&source.expect("a lesson's scenario is bundled"))
+    };
+    let mut flight = load(&FLIGHT)?;
+    flight.scenario.frames.truncate(FLIGHT_FRAMES);
+
+    let mut build = LiveBuild::new(launcher.clone());
+    let mut walk = Walk { steps: Vec::new() };
+    if walk.protocol(&mut build, &flight).is_some() {
+        walk.steps.push(take(&FLIGHT, &mut build, flight)?);
+        for lesson in AFTER_FLIGHT {
+            walk.steps.push(take(lesson, &mut build, load(lesson)?)?);
+        }
+    }
+    Ok(walk)
+}
+
+fn declared(layers: Option<&[Layer]>) -> Step {
+    let names = |layers: &[Layer]| list(layers.iter().map(Layer::to_string));
+    match layers {
+        Some(own) if !own.is_empty() => Step::new("layers", names(own)),
+        _ => Step::new("layers", "none declared").but(
+            Verdict::Lacking,
+            format_args!(
+                "in the reply to `hello`, list as \"layers\" those in which your own code runs, of {}",
+                names(Layer::ALL)
+            ),
+        ),
+    }
+}
+
+fn reported(state: &State) -> Step {
+    let is_absent = |field: &Field| field.read(state).is_none();
+    let absent = list(Field::ALL.into_iter().filter(is_absent).map(Field::name));
+    if absent.is_empty() {
+        return Step::new("fields", "all");
+    }
+    let advice = if [Field::Cell, Field::Velocity].iter().any(is_absent) {
+        "report objcell_id and m_velocityVector: without them only a scenario's first divergence shows"
+    } else {
+        "report every field that you have: each makes the verdicts and their causes surer"
+    };
+    Step::new("fields", format_args!("without {absent}")).but(Verdict::Lacking, advice)
+}
+
+fn require_origin(record: Record) -> Result<Record, Failure> {
+    match record.state.position.origin {
+        Some(_) => Ok(record),
+        None => Err(Failure::Broken(
+            "the state has no m_position.origin".to_owned(),
+        )),
+    }
+}
+
+/// Plays as much as the build will, and says why it stopped short.
+fn play(build: &mut dyn Build, case: &Case) -> (Vec<String>, Vec<Record>, Option<Failure>) {
+    let functions = match build.load(case) {
+        Ok(functions) => functions,
+        Err(failure) => return (Vec::new(), Vec::new(), Some(failure)),
+    };
+    let (frames, mut records) = (&case.scenario.frames, Vec::new());
+    for (index, frame) in frames.iter().enumerate() {
+        match build.step(frame, &frames[index + 1..]) {
+            Ok(record) => records.push(record),
+            Err(failure) => return (functions, records, Some(failure)),
+        }
+    }
+    (functions, records, None)
+}
+
+fn play_twice(build: &mut dyn Build, case: &Case) -> Result<(), Failure> {
+    let mut states = || match play(build, case) {
+        (.., Some(failure)) => Err(failure),
+        // As text, in which a NaN equals itself.
+        (_, records, None) => Ok(list(records.iter().map(|it| format!("{:?}", it.state)))),
+    };
+    if states()? == states()? {
+        return Ok(());
+    }
+    let cause = "the same scenario gave other states the second time";
+    Err(Failure::Broken(cause.to_owned()))
+}
+
+fn take(lesson: &Lesson, build: &mut dyn Build, case: Case) -> Result<Step> {
+    let (functions, records, failure) = play(build, &case);
+    let played = records.len();
+    let playback = Playback {
+        source: Provenance::Build,
+        functions,
+        records,
+        ..Playback::of_scenario(Arc::new(case))
+    };
+    let judged = match played {
+        0 => None,
+        _ => playback.first_divergence(&Options::default())?,
+    };
+    let step = |frame: usize, what: String| {
+        let detail = format_args!("{}, frame {frame}: {what}", lesson.scenario);
+        Step::new(lesson.title, detail)
+    };
+    Ok(match (failure, judged.and_then(|it| it.divergence)) {
+        (Some(broken), _) if !matches!(broken, Failure::Unsupported(_)) => {
+            step(played, broken.to_string()).but(Verdict::Failed, MEND_OR_DECLINE)
+        }
+        (_, Some(divergence)) => {
+            step(divergence.frame, describe(&divergence)).but(Verdict::Diverged, lesson.hint)
+        }
+        (Some(what), None) => step(played, what.to_string()).but(Verdict::Lacking, lesson.hint),
+        (None, None) => Step::new(lesson.title, lesson.scenario),
+    })
+}
+
+fn describe(divergence: &Divergence) -> String {
+    let mut differences = divergence.differences.iter();
+    match differences.find(|it| !it.within_tolerance) {
+        Some(difference) => format!(
+            "{} is {}, and in retail {}",
+            difference.field,
+            reading(&difference.actual, false),
+            reading(&difference.expected, false)
+        ),
+        None => "its calls are not retail's".to_owned(),
+    }
+}
+
+fn list<T: ToString>(items: impl Iterator<Item = T>) -> String {
+    let items: Vec<_> = items.map(|item| item.to_string()).collect();
+    items.join(", ")
+}

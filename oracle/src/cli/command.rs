@@ -1,0 +1,79 @@
+//! The `oracle` command: one verb a file.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use super::output::{Status, print_error};
+use super::{
+    adapter, audit, classify, completions, corpus, diff, explain, functions, hunt, ids, import,
+    quirks, record, report, run, schema, serve, shrink, vectors, world,
+};
+
+/// Finds where a port of Asheron's Call's physics stops behaving like the retail client.
+#[derive(Parser)]
+#[command(
+    name = "oracle",
+    version,
+    after_help = "Exit status: 0 nothing diverged, 1 something did, 2 the question could not be answered."
+)]
+pub(super) struct Cli {
+    #[command(subcommand)]
+    verb: Verb,
+}
+
+#[derive(Subcommand)]
+enum Verb {
+    Diff(diff::Args),
+    Explain(explain::Args),
+    Shrink(shrink::Args),
+    Adapter(adapter::Args),
+    Report(report::Args),
+    Audit(audit::Args),
+    Run(run::Args),
+    Vectors(vectors::Args),
+    Hunt(hunt::Args),
+    Ids(ids::Args),
+    Classify(classify::Args),
+    Functions(functions::Args),
+    Quirks(quirks::Args),
+    Record(record::Args),
+    Import(import::Args),
+    Serve(serve::Args),
+    World(world::Args),
+    Corpus(corpus::Args),
+    Schema(schema::Args),
+    Completions(completions::Args),
+}
+
+/// Runs the command line of this process.
+pub fn main() -> ExitCode {
+    let status = match Cli::parse().verb {
+        Verb::Diff(args) => args.run(),
+        Verb::Explain(args) => args.run(),
+        Verb::Shrink(args) => args.run(),
+        Verb::Adapter(args) => args.run(),
+        Verb::Report(args) => args.run(),
+        Verb::Audit(args) => args.run(),
+        Verb::Run(args) => args.run(),
+        Verb::Vectors(args) => args.run(),
+        Verb::Hunt(args) => args.run(),
+        Verb::Ids(args) => args.run(),
+        Verb::Classify(args) => args.run(),
+        Verb::Functions(args) => args.run(),
+        Verb::Quirks(args) => args.run(),
+        Verb::Record(args) => args.run(),
+        Verb::Import(args) => args.run(),
+        Verb::Serve(args) => args.run(),
+        Verb::World(args) => args.run(),
+        Verb::Corpus(args) => args.run(),
+        Verb::Schema(args) => args.run(),
+        Verb::Completions(args) => args.run(),
+    };
+    let status = status.unwrap_or_else(|error| {
+        print_error(&error);
+        Status::Unanswered
+    });
+    ExitCode::from(status as u8)
+}
