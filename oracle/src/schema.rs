@@ -2,7 +2,7 @@
 
 use asheron_builds::{Reply, Request};
 use asheron_formats::{Header, Record, Vector, VectorHeader};
-use asheron_report::{DiffResult, Report};
+use asheron_report::{Report, WrittenResult};
 use asheron_results::hunt;
 use asheron_scenario::{Scenario, WorldFile};
 use clap::ValueEnum;
@@ -41,7 +41,7 @@ impl Format {
             Format::Vectors => header_or::<VectorHeader, Vector>("A line of vectors/1"),
             Format::Request => read::<Request>(),
             Format::Reply => read::<Reply>(),
-            Format::Result => written::<DiffResult>(),
+            Format::Result => written::<WrittenResult>(),
             Format::Hunt => written::<hunt::Report>(),
             Format::Report => written::<Report>(),
         }

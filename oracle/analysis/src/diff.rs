@@ -2,7 +2,7 @@
 
 use asheron_engine::compare::{Options, check_inputs, read_consoles};
 use asheron_formats::{Error, Library, Result, Source};
-use asheron_results::{Counts, Exercise, Outcome};
+use asheron_results::{Counts, DiffResult, FunctionCounts};
 
 use crate::blame::{Blame, blame};
 use crate::picture::of_causes;
@@ -13,7 +13,7 @@ pub fn diff(
     library: &Library,
     options: &Options,
     on_done: impl Fn() + Sync,
-) -> Outcome {
+) -> DiffResult {
     let options = &Options {
         console: read_consoles(&mut sources),
         ..options.clone()
@@ -36,13 +36,13 @@ pub fn diff(
         false => Vec::new(),
     };
     let mut inputs: Vec<_> = inputs.into_iter().map(|it| it.input).collect();
-    let mut functions = Exercise::default();
+    let mut functions = FunctionCounts::default();
     for check in inputs.iter_mut().flat_map(|input| &mut input.checks) {
         functions.take_from(check);
     }
     let launcher = options.build.as_ref();
     let notes = launcher.and_then(|it| it.note()).into_iter();
-    Outcome {
+    DiffResult {
         summary,
         inputs,
         causes: blame.causes.into_iter().map(|it| it.cause).collect(),

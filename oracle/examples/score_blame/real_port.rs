@@ -6,14 +6,14 @@ use asheron_analysis::diff;
 use asheron_engine::compare::Options;
 use asheron_formats::{Library, find_inputs};
 use asheron_physics::quirks::{Quirk, Quirks};
-use asheron_results::{Outcome, Suspect};
+use asheron_results::{DiffResult, Suspect};
 
 use crate::{Result, print_score, rank_in_words};
 
 /// Scores on the traces in `folder`: each of their quirks as the only unknown bug, then all at once.
 pub fn score(folder: &Path) -> Result<()> {
     let library = Library::default();
-    let blame = |allowed: Quirks, forgotten: Quirks| -> Result<Outcome> {
+    let blame = |allowed: Quirks, forgotten: Quirks| -> Result<DiffResult> {
         let mut options = Options::default();
         (options.allowed, options.forgotten) = (allowed, forgotten);
         let sources = find_inputs(&[folder.to_owned()], false);

@@ -12,6 +12,7 @@ pub mod openac;
 mod source;
 mod trace;
 mod vectors;
+mod write;
 
 pub use atlas::{Atlas, NO_SCENERY, land_cell};
 pub use cells::{has_cell, is_outdoors, is_within, landblock_of, representative};
@@ -23,3 +24,4 @@ pub use lines::{Line, Lines};
 pub use source::Source;
 pub use trace::{Header, ListedCall, Provenance, Record, Return, TraceReader};
 pub use vectors::{Vector, VectorHeader, VectorReader};
+pub use write::{unwritable, write_files};

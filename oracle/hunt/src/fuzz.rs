@@ -15,14 +15,14 @@ use asheron_results::hunt::Goal;
 use crate::folder::digest;
 use crate::generate::Generator;
 use crate::saved::Saved;
-use crate::tester::{Hit, Quarry, Subject, Tester, Watch};
+use crate::tester::{Hit, Subject, Target, Tester, Watch};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 /// Inputs kept by one process for each look of a hit.
 const MOST_KEPT: usize = 2;
 const HOPELESS: usize = 100;
 
-struct Target {
+struct Fuzzer {
     tester: Tester,
     /// Where hits go, in place of a panic.
     keep_in: Option<PathBuf>,
@@ -32,7 +32,7 @@ struct Target {
 }
 
 thread_local! {
-    static TARGET: RefCell<Option<Target>> = const { RefCell::new(None) };
+    static FUZZER: RefCell<Option<Fuzzer>> = const { RefCell::new(None) };
 }
 
 /// Plays the case that `bytes` stand for.
@@ -40,9 +40,9 @@ thread_local! {
 /// # Panics
 /// On a fault that retail does not share, unless `ORACLE_KEEP` names a folder to save it in.
 pub fn movement(goal: Goal, bytes: &[u8]) {
-    TARGET.with_borrow_mut(|target| {
-        let target = target.get_or_insert_with(|| or_exit(Target::from_environment(goal)));
-        or_exit(target.play(bytes));
+    FUZZER.with_borrow_mut(|fuzzer| {
+        let fuzzer = fuzzer.get_or_insert_with(|| or_exit(Fuzzer::from_environment(goal)));
+        or_exit(fuzzer.play(bytes));
     });
 }
 
@@ -62,7 +62,7 @@ fn quirks(name: &str) -> Result<Quirks> {
     quirks.map_err(|unknown| Error::new(format_args!("{name}: {unknown}")))
 }
 
-impl Target {
+impl Fuzzer {
     fn from_environment(goal: Goal) -> Result<Self> {
         let subject = match (variable("ORACLE_LIVE"), quirks("ORACLE_QUIRKS")?) {
             (None, quirks) => Subject::Physics(quirks),
@@ -73,8 +73,8 @@ impl Target {
             allowed: quirks("ORACLE_ALLOW")?,
             ..Options::default()
         };
-        Ok(Target {
-            tester: Tester::new(Quarry {
+        Ok(Fuzzer {
+            tester: Tester::new(Target {
                 goal,
                 subject,
                 options,

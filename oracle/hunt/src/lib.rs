@@ -18,4 +18,4 @@ pub use baseline::Baseline;
 pub use folder::Folder;
 pub use saved::plan_offset;
 pub use search::{Budget, Search};
-pub use tester::{Quarry, Subject};
+pub use tester::{Subject, Target};

@@ -18,7 +18,7 @@ use crate::folder::Folder;
 use crate::generate::Generator;
 use crate::pool::{Bytes, Pool};
 use crate::saved::{Saved, find_saved};
-use crate::tester::{Quarry, Tester, Trial, Watch, states, unmet_need};
+use crate::tester::{Target, Tester, Trial, Watch, states, unmet_need};
 use crate::triage::Triage;
 
 /// Rounds start short, so that an easy bug is reported at once.
@@ -67,7 +67,7 @@ struct Played {
 
 /// What the threads share.
 struct Players<'a> {
-    quarry: &'a Quarry,
+    target: &'a Target,
     generator: &'a Generator,
     idle: Mutex<Vec<Tester>>,
 }
@@ -80,7 +80,7 @@ impl Players<'_> {
             Saved::Scenario(_) => None,
         };
         let idle = self.idle.lock().unwrap().pop();
-        let mut tester = idle.unwrap_or_else(|| Tester::new(self.quarry.clone()));
+        let mut tester = idle.unwrap_or_else(|| Tester::new(self.target.clone()));
         let case = case.map_err(|error| error.to_string());
         let outcome = case.and_then(|case| tester.test(&case, known, watch));
         self.idle.lock().unwrap().push(tester);
@@ -91,14 +91,14 @@ impl Players<'_> {
 impl<'a> Search<'a> {
     /// Takes up the findings that are in the folder already.
     pub fn resume(
-        quarry: &'a Quarry,
+        target: &'a Target,
         generator: &'a Generator,
         folder: &'a Folder,
         baseline: &'a Baseline,
         budget: &'a Budget<'a>,
         report: Report,
     ) -> Result<Self> {
-        let mut triage = Triage::new(quarry, folder, baseline, budget);
+        let mut triage = Triage::new(target, folder, baseline, budget);
         let mut earlier = Effort::default();
         if let Some(last) = folder.earlier_report()? {
             earlier = last.total;
@@ -106,7 +106,7 @@ impl<'a> Search<'a> {
         }
         Ok(Search {
             players: Players {
-                quarry,
+                target,
                 generator,
                 idle: Mutex::default(),
             },

@@ -22,7 +22,7 @@ pub enum Subject {
 
 /// What is hunted, and in what.
 #[derive(Clone)]
-pub struct Quarry {
+pub struct Target {
     pub goal: Goal,
     pub subject: Subject,
     /// With no build of its own.
@@ -64,23 +64,23 @@ impl Trial {
 
 /// One thread's means of testing.
 pub struct Tester {
-    pub quarry: Quarry,
+    pub target: Target,
     build: Option<Box<dyn Build>>,
 }
 
 impl Tester {
-    pub fn new(quarry: Quarry) -> Self {
-        let build = match &quarry.subject {
+    pub fn new(target: Target) -> Self {
+        let build = match &target.subject {
             Subject::Physics(_) => None,
             Subject::Build(launcher) => Some(launcher.build()),
         };
-        Tester { quarry, build }
+        Tester { target, build }
     }
 
     /// Fails with the reason where the case cannot be played. A divergence is no hit if the `known`
     /// quirks account for all of it.
     pub fn test(&mut self, case: &Arc<Case>, known: Quirks, watch: Watch) -> Result<Trial, String> {
-        let allowed = self.quarry.options.allowed;
+        let allowed = self.target.options.allowed;
         let mut branches = Vec::new();
         let expected = match watch {
             Watch::Branches => covering(&mut branches, || play(case, allowed))?,
@@ -89,7 +89,7 @@ impl Tester {
         let mut playback = Playback::of_scenario(case.clone());
         playback.source = Provenance::Build;
         let mut played = Ok(());
-        match (&mut self.build, &self.quarry.subject) {
+        match (&mut self.build, &self.target.subject) {
             (Some(build), _) => played = record(build.as_mut(), &mut playback),
             (None, &Subject::Physics(quirks)) if quirks != allowed => {
                 playback.records = records(&play(case, quirks)?);
@@ -118,7 +118,7 @@ impl Tester {
         expected: &[State],
         known: Quirks,
     ) -> Result<Vec<Hit>, String> {
-        let Quarry { goal, options, .. } = &self.quarry;
+        let Target { goal, options, .. } = &self.target;
         let states = states(playback);
         let mut diverged = states != expected;
         let mut hits = Vec::new();
@@ -162,7 +162,7 @@ impl Tester {
         playback: &Playback,
         also: Quirks,
     ) -> Result<Option<Divergence>, String> {
-        let mut options = self.quarry.options.clone();
+        let mut options = self.target.options.clone();
         options.allowed = also.iter().fold(options.allowed, Quirks::with);
         let judged = options.allowed.run(|| playback.first_divergence(&options));
         let judged = judged.map_err(|error| error.cause)?;

@@ -18,7 +18,7 @@ use serde_json::Value;
 use crate::baseline::{Baseline, cause_of};
 use crate::folder::Folder;
 use crate::search::Budget;
-use crate::tester::{Hit, Quarry, Tester, Trial, Watch, states};
+use crate::tester::{Hit, Target, Tester, Trial, Watch, states};
 
 /// Bounds the shrinking of a case that makes a build hang, and how long a hunt outlasts its time.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -34,7 +34,7 @@ struct Lookalikes {
 }
 
 /// A case, and what the subject does wrong in it.
-struct Exhibit {
+struct Reproduction {
     playback: Playback,
     hit: Hit,
     parting: Option<usize>,
@@ -52,13 +52,13 @@ pub struct Triage<'a> {
 
 impl<'a> Triage<'a> {
     pub fn new(
-        quarry: &Quarry,
+        target: &Target,
         folder: &'a Folder,
         baseline: &'a Baseline,
         budget: &'a Budget<'a>,
     ) -> Self {
         Triage {
-            tester: Tester::new(quarry.clone()),
+            tester: Tester::new(target.clone()),
             folder,
             baseline,
             budget,
@@ -83,7 +83,7 @@ impl<'a> Triage<'a> {
 
     /// Plays an earlier run's findings again, since the build may have changed.
     pub fn take_up(&mut self, earlier: Vec<Finding>) -> Result<()> {
-        let goal = std::mem::replace(&mut self.tester.quarry.goal, Goal::All);
+        let goal = std::mem::replace(&mut self.tester.target.goal, Goal::All);
         // A finding whose scenario was deleted has been dismissed.
         for mut finding in earlier.into_iter().filter(|it| it.scenario.exists()) {
             let source = Source::Disk(finding.scenario.clone());
@@ -104,7 +104,7 @@ impl<'a> Triage<'a> {
             }
             self.findings.push(finding);
         }
-        self.tester.quarry.goal = goal;
+        self.tester.target.goal = goal;
         Ok(())
     }
 
@@ -122,9 +122,9 @@ impl<'a> Triage<'a> {
             || (self.budget.until_first && self.has_a_new_finding());
         let mut changed = false;
         if (is_first || (is_due && !is_over))
-            && let Some(exhibit) = self.shrink(trial, hit)
+            && let Some(shown) = self.shrink(trial, hit)
         {
-            finding = self.file(exhibit, number)?;
+            finding = self.file(shown, number)?;
             self.lookalikes.entry(key).or_default().finding = finding;
             changed = true;
         }
@@ -135,7 +135,7 @@ impl<'a> Triage<'a> {
     }
 
     /// `None` if a quirk that has become known since accounts for the hit.
-    fn shrink(&mut self, found: &Trial, hit: &Hit) -> Option<Exhibit> {
+    fn shrink(&mut self, found: &Trial, hit: &Hit) -> Option<Reproduction> {
         let playback = &found.playback;
         let must_part = found.parting.is_some() && hit.symptom.is_a_fault();
         let (tester, known, budget) = (&mut self.tester, self.known, self.budget);
@@ -148,7 +148,7 @@ impl<'a> Triage<'a> {
             let is_as_plain = (hit.symptom.frame > 0 || !must_lead_in)
                 && (!must_part || trial.parting.is_some())
                 && (!must_be_clean || Tester::is_clean_in_retail(case));
-            is_as_plain.then_some(Exhibit {
+            is_as_plain.then_some(Reproduction {
                 playback: trial.playback,
                 hit,
                 parting: trial.parting,
@@ -157,16 +157,16 @@ impl<'a> Triage<'a> {
         let started = Instant::now();
         let smallest = Shrinker::default().shrink(&playback.case, |case| {
             let is_late = started.elapsed() > PATIENCE || budget.is_over(PATIENCE);
-            let exhibit = if is_late { None } else { show(case) }?;
-            let parting = exhibit.parting.filter(|_| must_part);
-            let last = exhibit.hit.symptom.shown_by.max(parting.unwrap_or(0));
+            let shown = if is_late { None } else { show(case) }?;
+            let parting = shown.parting.filter(|_| must_part);
+            let last = shown.hit.symptom.shown_by.max(parting.unwrap_or(0));
             // The build's states lead into a lost object, where no case should start.
-            Some(match exhibit.hit.symptom.objects.is_empty() {
-                true => Sighting::at(last).following(states(&exhibit.playback)),
+            Some(match shown.hit.symptom.objects.is_empty() {
+                true => Sighting::at(last).following(states(&shown.playback)),
                 false => Sighting::at(last),
             })
         });
-        let as_found = || Exhibit {
+        let as_found = || Reproduction {
             playback: playback.clone(),
             hit: hit.clone(),
             parting: found.parting,
@@ -180,9 +180,9 @@ impl<'a> Triage<'a> {
     }
 
     /// Returns the index of its finding.
-    fn file(&mut self, exhibit: Exhibit, number: u64) -> Result<Option<usize>> {
-        let mut finding = self.describe(&exhibit, number)?;
-        self.settle(&mut finding, &exhibit.playback);
+    fn file(&mut self, shown: Reproduction, number: u64) -> Result<Option<usize>> {
+        let mut finding = self.describe(&shown, number)?;
+        self.settle(&mut finding, &shown.playback);
         let identity = |it: &Finding| (it.kind, it.standing, it.cause.clone());
         let twin = self
             .findings
@@ -200,7 +200,7 @@ impl<'a> Triage<'a> {
             _ => return Ok(twin),
         }
 
-        let files = self.save(self.folder.path(), &finding.name(), &exhibit)?;
+        let files = self.save(self.folder.path(), &finding.name(), &shown)?;
         (finding.scenario, finding.expected) = (files.scenario, files.expected);
         finding.trace = files.actual;
         match twin {
@@ -210,24 +210,24 @@ impl<'a> Triage<'a> {
         Ok(twin.or(Some(self.findings.len() - 1)))
     }
 
-    fn save(&self, folder: &Path, name: &str, exhibit: &Exhibit) -> Result<Files> {
-        let about = format!("Found by `oracle hunt`: {}.", exhibit.hit.symptom);
-        let allowed = self.tester.quarry.options.allowed;
-        let mut files = allowed.run(|| save(folder, name, &about, &exhibit.playback))?;
+    fn save(&self, folder: &Path, name: &str, shown: &Reproduction) -> Result<Files> {
+        let about = format!("Found by `oracle hunt`: {}.", shown.hit.symptom);
+        let allowed = self.tester.target.options.allowed;
+        let mut files = allowed.run(|| save(folder, name, &about, &shown.playback))?;
         if let Some(cut_off) = files
             .actual
-            .take_if(|_| exhibit.hit.symptom.kind == Kind::Crash)
+            .take_if(|_| shown.hit.symptom.kind == Kind::Crash)
         {
             fs::remove_file(cut_off).map_err(Error::new)?;
         }
         Ok(files)
     }
 
-    fn describe(&self, exhibit: &Exhibit, number: u64) -> Result<Finding> {
-        let (case, hit) = (&exhibit.playback.case, &exhibit.hit);
+    fn describe(&self, shown: &Reproduction, number: u64) -> Result<Finding> {
+        let (case, hit) = (&shown.playback.case, &shown.hit);
         let standing = Standing::of(&hit.symptom);
         let suspects = match standing {
-            Standing::New => self.blame(exhibit)?,
+            Standing::New => self.blame(shown)?,
             _ => Vec::new(),
         };
         let mut causes = suspects.iter().filter_map(cause_of);
@@ -249,7 +249,7 @@ impl<'a> Triage<'a> {
             lost_objects: hit.symptom.objects.clone(),
             cause,
             suspects,
-            moves: exhibit.parting.is_some(),
+            moves: shown.parting.is_some(),
             objects: case.world.file.objects.len() + case.scenario.objects.len(),
             frames: case.scenario.frames.len(),
             hits: 0,
@@ -257,17 +257,17 @@ impl<'a> Triage<'a> {
         })
     }
 
-    /// What `oracle diff` says of the exhibit's trace.
-    fn blame(&self, exhibit: &Exhibit) -> Result<Vec<Value>> {
+    /// What `oracle diff` says of the shown's trace.
+    fn blame(&self, shown: &Reproduction) -> Result<Vec<Value>> {
         let scratch = tempfile::tempdir().map_err(Error::new)?;
-        let Some(trace) = self.save(scratch.path(), "the-finding", exhibit)?.actual else {
+        let Some(trace) = self.save(scratch.path(), "the-finding", shown)?.actual else {
             return Ok(Vec::new());
         };
         let sources = vec![Ok(Source::Disk(trace))];
         let outcome = diff(
             sources,
             &Library::default(),
-            &self.tester.quarry.options,
+            &self.tester.target.options,
             || {},
         );
         let suspects = outcome.suspects.iter().map(serde_json::to_value);

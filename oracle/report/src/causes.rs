@@ -5,7 +5,7 @@ use std::io;
 use std::io::Write;
 
 use asheron_results::values::{count, quantity};
-use asheron_results::{Cause, Confidence, Outcome, Suspect};
+use asheron_results::{Cause, Confidence, DiffResult, Suspect};
 use asheron_scenario::Hex;
 
 use crate::divergence::describe;
@@ -18,7 +18,7 @@ const IN_FULL: usize = 3;
 const IN_BRIEF: usize = 16;
 const RIVALS: usize = 4;
 
-pub fn write_causes(out: &mut impl Write, outcome: &Outcome, all: bool) -> io::Result<()> {
+pub fn write_causes(out: &mut impl Write, outcome: &DiffResult, all: bool) -> io::Result<()> {
     let causes = &outcome.causes;
     if causes.is_empty() {
         return Ok(());

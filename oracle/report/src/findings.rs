@@ -6,7 +6,7 @@ use asheron_analysis::picture;
 use asheron_engine::compare::{Options, Playback};
 use asheron_formats::{Library, Source};
 use asheron_results::hunt::{Finding, Report, Standing};
-use asheron_results::picture::Exhibit;
+use asheron_results::picture::Picture;
 use asheron_results::values::count;
 use asheron_results::{Confidence, Suspect};
 use serde::Deserialize;
@@ -76,7 +76,7 @@ pub fn add(folder: &Path, hunt: &Report, cards: &mut Vec<Card>, notes: &mut Vec<
 }
 
 /// The trace is sought beside the hunt's result, and then where the hunt wrote it.
-fn picture(folder: &Path, finding: &Finding, suspect: Option<&Suspect>) -> Option<Exhibit> {
+fn picture(folder: &Path, finding: &Finding, suspect: Option<&Suspect>) -> Option<Picture> {
     let written = finding.trace.as_ref()?;
     let name = written.to_str()?.rsplit(['/', '\\']).next()?;
     let mut places = [folder.join(name), written.clone()].into_iter();

@@ -4,7 +4,7 @@
 
 use asheron_results::Confidence;
 use asheron_results::explanation::Explanation;
-use asheron_results::picture::Exhibit;
+use asheron_results::picture::Picture;
 use serde::Serialize;
 
 use crate::explanation::write_explanation;
@@ -40,7 +40,7 @@ pub fn report_page(report: &Report) -> String {
     page(report)
 }
 
-pub fn frame_page(explanation: &Explanation, exhibit: Option<Exhibit>) -> String {
+pub fn frame_page(explanation: &Explanation, exhibit: Option<Picture>) -> String {
     let mut text = Vec::new();
     write_explanation(&mut text, explanation).expect("a vector takes any bytes");
     let mut card = match &explanation.parting {

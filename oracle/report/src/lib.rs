@@ -37,7 +37,7 @@ pub use junit::write_junit;
 pub use markdown::markdown;
 pub use model::Report;
 pub use render_all::render_all;
-pub use result::DiffResult;
+pub use result::WrittenResult;
 pub use rows::SOURCE_URL;
 pub use saved::SavedDiff;
 pub use text::write_text;

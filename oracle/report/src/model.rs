@@ -1,6 +1,6 @@
 //! A report, apart from how it is shown. Written as JSON, it is `report/1`.
 
-use asheron_results::picture::Exhibit;
+use asheron_results::picture::Picture;
 use asheron_results::{Confidence, Counts, Suspect, Verdict};
 use asheron_scenario::Hex;
 use schemars::JsonSchema;
@@ -55,7 +55,7 @@ pub struct Card {
     pub suspects: Vec<Suspect>,
     /// Each reproduces it, quoted for a POSIX shell.
     pub commands: Vec<String>,
-    pub exhibit: Option<Exhibit>,
+    pub exhibit: Option<Picture>,
     /// Why there is none.
     pub no_exhibit: Option<String>,
 }

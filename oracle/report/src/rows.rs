@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use asheron_physics::probe::{Function, functions};
 use asheron_physics::quirks::Quirk;
-use asheron_results::{Confidence, Exercise};
+use asheron_results::{Confidence, FunctionCounts};
 use asheron_scenario::Hex;
 
 use crate::builds::Results;
@@ -21,7 +21,7 @@ const RIVALS_OF_A_SURE_CAUSE: usize = 2;
 
 /// What one build's results say of the functions.
 pub struct Standings<'a> {
-    exercise: Exercise,
+    exercise: FunctionCounts,
     charges: BTreeMap<Hex, Charge>,
     /// Those that the build says are its own, unless all are.
     layers: Option<Vec<&'a str>>,
@@ -41,7 +41,7 @@ struct Charge {
 
 impl<'a> Standings<'a> {
     pub fn new(results: &'a Results, cards: &[Card]) -> Self {
-        let mut exercise = Exercise::default();
+        let mut exercise = FunctionCounts::default();
         for diff in &results.diffs {
             exercise.add(&diff.functions);
         }

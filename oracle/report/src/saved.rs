@@ -2,15 +2,15 @@
 
 use asheron_formats::{Error, Provenance, Result, Source};
 use asheron_results::hunt;
-use asheron_results::picture::Exhibit;
+use asheron_results::picture::Picture;
 use asheron_results::{
-    Confidence, Counts, Example, Exercise, Ledger, Subject, Suspect, Symptom, Tolerance,
+    Confidence, Counts, Example, FrameResults, FunctionCounts, Subject, Suspect, Symptom, Tolerance,
 };
 use asheron_scenario::Hex;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::result::DiffResult;
+use crate::result::WrittenResult;
 
 /// No run counts so many frames, and sums of smaller numbers cannot overflow.
 const MAX_COUNT: usize = u32::MAX as usize;
@@ -35,8 +35,8 @@ pub struct SavedDiff {
     pub layers: Option<Vec<String>>,
     pub build: Option<String>,
     pub options: Vec<String>,
-    pub functions: Exercise,
-    pub exhibits: Vec<Exhibit>,
+    pub functions: FunctionCounts,
+    pub exhibits: Vec<Picture>,
 }
 
 #[derive(Deserialize)]
@@ -56,7 +56,7 @@ pub struct SavedCheck {
     #[serde(default)]
     pub symptoms: Vec<Symptom>,
     pub notes: Vec<String>,
-    pub ledger: Ledger,
+    pub ledger: FrameResults,
 }
 
 #[derive(Deserialize)]
@@ -94,7 +94,7 @@ impl SavedCheck {
 
 impl SavedDiff {
     /// As it would be read back, so that a report is the same whether or not it was saved first.
-    pub fn of(result: &DiffResult) -> Result<Self> {
+    pub fn of(result: &WrittenResult) -> Result<Self> {
         parse(&serde_json::to_string(result).map_err(Error::new)?)
     }
 

@@ -3,12 +3,12 @@
 use std::io;
 use std::io::Write;
 
-use asheron_results::{Outcome, Subject};
+use asheron_results::{DiffResult, Subject};
 
 use crate::text::{BOLD, DIM};
 
 /// A line for each, with those that retail does not share first.
-pub fn write_symptoms(out: &mut impl Write, outcome: &Outcome, limit: usize) -> io::Result<()> {
+pub fn write_symptoms(out: &mut impl Write, outcome: &DiffResult, limit: usize) -> io::Result<()> {
     let mut symptoms = Vec::new();
     for check in outcome.inputs.iter().flat_map(|input| &input.checks) {
         if let Subject::Trace { scenario } | Subject::Capture { capture: scenario } = &check.subject

@@ -6,7 +6,7 @@ use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
 use asheron_results::values::{actual_side, count, expected_side};
-use asheron_results::{Check, Counts, Divergence, Outcome, Subject, values};
+use asheron_results::{Check, Counts, DiffResult, Divergence, Subject, values};
 use indicatif::HumanCount;
 
 use crate::causes::write_causes;
@@ -24,7 +24,7 @@ const IN_BRIEF: usize = 20;
 const SKIPPED_NAMES: usize = 12;
 
 /// Writes with ANSI styles. The outcome's errors are only counted: they belong on standard error.
-pub fn write_text(out: &mut impl Write, outcome: &Outcome, all: bool) -> io::Result<()> {
+pub fn write_text(out: &mut impl Write, outcome: &DiffResult, all: bool) -> io::Result<()> {
     let limit = |usual: usize| if all { usize::MAX } else { usual };
     write_causes(out, outcome, all)?;
     write_divergences(out, outcome, limit(IN_FULL))?;
@@ -34,7 +34,7 @@ pub fn write_text(out: &mut impl Write, outcome: &Outcome, all: bool) -> io::Res
     write_verdict(out, outcome)
 }
 
-fn checks(outcome: &Outcome) -> impl Iterator<Item = &Check> {
+fn checks(outcome: &DiffResult) -> impl Iterator<Item = &Check> {
     outcome.inputs.iter().flat_map(|input| &input.checks)
 }
 
@@ -72,7 +72,7 @@ pub fn verdicts(counts: &Counts) -> String {
     parts.collect::<Vec<_>>().join(", ")
 }
 
-fn write_divergences(out: &mut impl Write, outcome: &Outcome, in_full: usize) -> io::Result<()> {
+fn write_divergences(out: &mut impl Write, outcome: &DiffResult, in_full: usize) -> io::Result<()> {
     let exact = outcome.tolerance.is_none();
     let mut rest = Vec::new();
     let mut shown = 0;
@@ -122,7 +122,7 @@ fn write_divergences(out: &mut impl Write, outcome: &Outcome, in_full: usize) ->
 }
 
 /// Skips and notes, each said once with the names that it applies to.
-fn write_remarks(out: &mut impl Write, outcome: &Outcome, limit: usize) -> io::Result<()> {
+fn write_remarks(out: &mut impl Write, outcome: &DiffResult, limit: usize) -> io::Result<()> {
     let mut skips: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     let mut notes: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     for check in checks(outcome) {
@@ -151,7 +151,7 @@ fn write_remarks(out: &mut impl Write, outcome: &Outcome, limit: usize) -> io::R
 }
 
 /// A line for each kind of evidence, since a recording and the reference do not weigh the same.
-fn write_totals(out: &mut impl Write, outcome: &Outcome) -> io::Result<()> {
+fn write_totals(out: &mut impl Write, outcome: &DiffResult) -> io::Result<()> {
     let mut totals = BTreeMap::new();
     for check in checks(outcome) {
         let units = match check.subject {
@@ -207,7 +207,7 @@ fn write_totals(out: &mut impl Write, outcome: &Outcome) -> io::Result<()> {
     Ok(())
 }
 
-fn write_verdict(out: &mut impl Write, outcome: &Outcome) -> io::Result<()> {
+fn write_verdict(out: &mut impl Write, outcome: &DiffResult) -> io::Result<()> {
     let summary = &outcome.summary;
     let checked = HumanCount(summary.checked() as u64);
     if summary.diverged > 0 {

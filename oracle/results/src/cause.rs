@@ -37,7 +37,7 @@ pub struct Cause {
     pub frames: usize,
     pub scenarios: Vec<String>,
     /// The fields that differ in them.
-    pub fields: Vec<&'static str>,
+    pub fields: Vec<String>,
     /// The furthest that one of them puts the mover from where it should be, in metres.
     pub largest_error: Option<f64>,
     pub confidence: Confidence,

@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::call_difference::CallDifference;
 use crate::fields::Difference;
-use crate::function_counts::Exercise;
-use crate::ledger::Ledger;
+use crate::frame_results::FrameResults;
+use crate::function_counts::FunctionCounts;
 use crate::suspect::Suspect;
 use crate::symptom::Symptom;
 
@@ -202,9 +202,9 @@ pub struct Check {
     pub suspects: Vec<Suspect>,
     /// These two are kept only for a report.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub ledger: Option<Ledger>,
+    pub ledger: Option<FrameResults>,
     #[serde(skip)]
-    pub exercise: Exercise,
+    pub exercise: FunctionCounts,
 }
 
 impl Check {
@@ -223,7 +223,7 @@ impl Check {
             notes: Vec::new(),
             suspects: Vec::new(),
             ledger: None,
-            exercise: Exercise::default(),
+            exercise: FunctionCounts::default(),
         }
     }
 

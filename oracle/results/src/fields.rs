@@ -173,6 +173,6 @@ pub struct Difference {
     pub actual: Reading,
     /// How far apart they are, for values that have a distance.
     pub distance: Option<f64>,
-    pub unit: &'static str,
+    pub unit: Cow<'static, str>,
     pub within_tolerance: bool,
 }

@@ -24,9 +24,9 @@ pub struct Runs {
 /// By address. A function that never ran is absent.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]
-pub struct Exercise(BTreeMap<Hex, Runs>);
+pub struct FunctionCounts(BTreeMap<Hex, Runs>);
 
-impl Exercise {
+impl FunctionCounts {
     pub fn of(&self, address: Hex) -> Runs {
         self.0.get(&address).copied().unwrap_or_default()
     }
@@ -35,7 +35,7 @@ impl Exercise {
         self.0.entry(Hex(functions()[index].address)).or_default()
     }
 
-    pub fn add(&mut self, other: &Exercise) {
+    pub fn add(&mut self, other: &FunctionCounts) {
         for (&address, more) in &other.0 {
             let runs = self.0.entry(address).or_default();
             let pairs = [

@@ -9,7 +9,7 @@ pub type Point = [f32; 3];
 
 /// Some frames of one scenario, on both sides.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Exhibit {
+pub struct Picture {
     /// Its place among the result's causes.
     pub cause: usize,
     pub scenario: String,
@@ -27,7 +27,7 @@ pub struct Exhibit {
     /// Of the mover's spheres.
     pub radii: Vec<f32>,
     pub bodies: Vec<Body>,
-    pub frames: Vec<Moment>,
+    pub frames: Vec<ViewFrame>,
     /// What the frames' calls index into: lines of a diff.
     pub lines: Vec<String>,
     /// Whose calls the lines with a `+` are.
@@ -54,11 +54,11 @@ pub struct Body {
 
 /// The end of one frame.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Moment {
+pub struct ViewFrame {
     pub diverged: bool,
     /// `None` where a side has no position that can be drawn.
-    pub retail: Option<Stance>,
-    pub build: Option<Stance>,
+    pub retail: Option<MoverView>,
+    pub build: Option<MoverView>,
     /// In this frame alone: the field, retail's value, the other side's, and how far apart they are.
     pub differences: Vec<[String; 4]>,
     pub calls: Vec<usize>,
@@ -66,7 +66,7 @@ pub struct Moment {
 
 /// The mover, on one side.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Stance {
+pub struct MoverView {
     pub origin: Point,
     /// Of its spheres.
     pub centres: Vec<Point>,

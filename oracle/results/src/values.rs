@@ -143,7 +143,7 @@ pub fn size(difference: &Difference) -> String {
     match (steps, difference.distance) {
         (Some(0), _) => "the sign of zero".to_owned(),
         (Some(steps @ ..100), _) => count(steps as usize, "float step"),
-        (_, Some(distance)) => quantity(distance, difference.unit),
+        (_, Some(distance)) => quantity(distance, &difference.unit),
         _ => String::new(),
     }
 }

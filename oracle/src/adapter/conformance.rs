@@ -10,8 +10,8 @@ use asheron_dat::Dat;
 use asheron_engine::compare::Options;
 use asheron_formats::{Atlas, Library, find_inputs, landblock_of};
 use asheron_physics::quirks::{Quirk, Quirks};
-use asheron_report::{DiffResult, write_text};
-use asheron_results::Outcome;
+use asheron_report::{WrittenResult, write_text};
+use asheron_results::DiffResult;
 use asheron_scenario::Hex;
 use serde_json::Value;
 
@@ -65,7 +65,7 @@ impl Conformance {
         let outcome = self.outcome(&options);
         let allowed: Vec<_> = self.allowed.iter().map(|quirk| quirk.name()).collect();
         let allow = (!allowed.is_empty()).then(|| ["--allow".to_owned(), allowed.join(",")]);
-        let result = DiffResult {
+        let result = WrittenResult {
             outcome,
             build: None,
             options: allow.into_iter().flatten().collect(),
@@ -82,7 +82,7 @@ impl Conformance {
         }
     }
 
-    fn outcome(&self, options: &Options) -> Outcome {
+    fn outcome(&self, options: &Options) -> DiffResult {
         diff(
             find_inputs(&self.inputs, true),
             &Library::default(),

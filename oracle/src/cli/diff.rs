@@ -6,7 +6,7 @@ use asheron_analysis::{diff, picture};
 use asheron_engine::compare::Options;
 use asheron_formats::{Error, Result, find_inputs};
 use asheron_report::{
-    Baselines, DiffResult, Report, Results, SavedDiff, write_changes, write_json, write_text,
+    Baselines, Report, Results, SavedDiff, WrittenResult, write_changes, write_json, write_text,
 };
 use asheron_results::find_functions;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
@@ -86,7 +86,7 @@ impl Args {
             || !self.reporting.baseline.is_empty()
     }
 
-    fn make_report(&self, result: &DiffResult, baselines: &Baselines) -> Result<Report> {
+    fn make_report(&self, result: &WrittenResult, baselines: &Baselines) -> Result<Report> {
         let builds = [Results::of_diff(SavedDiff::of(result)?)];
         let mut report = Report::new(&builds, baselines, &self.reporting.source_url)?;
         if let Some(folder) = &self.report {
@@ -95,7 +95,7 @@ impl Args {
         Ok(report)
     }
 
-    fn print(&self, result: &DiffResult, report: Option<&Report>) -> Result<()> {
+    fn print(&self, result: &WrittenResult, report: Option<&Report>) -> Result<()> {
         match (self.format, report) {
             (ReportFormat::Json, _) => print(|out| write_json(out, result, JSON_DEPTH)),
             (ReportFormat::Markdown | ReportFormat::Junit, Some(it)) => self.format.print(it),
@@ -138,7 +138,7 @@ impl Args {
         })
     }
 
-    fn compare(&self, options: &Options) -> Result<DiffResult> {
+    fn compare(&self, options: &Options) -> Result<WrittenResult> {
         let library = self.judging.library()?;
         let sources = find_inputs(&self.paths, options.build.is_some());
 
@@ -159,7 +159,7 @@ impl Args {
         let threads = threads.build().map_err(Error::new)?;
         let outcome = threads.install(|| diff(sources, &library, options, on_done));
         bar.finish_and_clear();
-        Ok(DiffResult {
+        Ok(WrittenResult {
             outcome,
             build: self.judging.command().cloned(),
             options: self.judging.words(),

@@ -10,7 +10,7 @@ use asheron_builds::{Launcher, end_all_processes};
 use asheron_engine::compare::Options;
 use asheron_formats::{Error, Library, Result, Source};
 use asheron_hunt::generate::{Generator, starts};
-use asheron_hunt::{Baseline, Budget, Folder, Quarry, Search, Subject};
+use asheron_hunt::{Baseline, Budget, Folder, Search, Subject, Target};
 use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_report::write_summary;
 use asheron_results::Tolerance;
@@ -112,7 +112,7 @@ impl Args {
             interrupted: &INTERRUPTED,
             started: Instant::now(),
         };
-        let (quarry, generator) = (self.quarry()?, self.generator()?);
+        let (target, generator) = (self.target()?, self.generator()?);
         let baseline = match &self.baseline {
             Some(path) => Baseline::read(&Source::from_argument(path))?,
             None => Baseline::default(),
@@ -125,7 +125,7 @@ impl Args {
         let threads = self.jobs.map_or(0, NonZeroUsize::get);
         let threads = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let report = threads.map_err(Error::new)?.install(|| {
-            Search::resume(&quarry, &generator, &folder, &baseline, &budget, report)?
+            Search::resume(&target, &generator, &folder, &baseline, &budget, report)?
                 .run(&self.replay, |report| progress.show(report))
         });
         progress.spinner.finish_and_clear();
@@ -141,7 +141,7 @@ impl Args {
         })
     }
 
-    fn quarry(&self) -> Result<Quarry> {
+    fn target(&self) -> Result<Target> {
         let subject = match &self.live {
             Some(line) => Subject::Build(Launcher::live(line, self.timeout)?),
             None => Subject::Physics(self.quirks.set()),
@@ -152,7 +152,7 @@ impl Args {
             tolerance: self.tolerance.unwrap_or_default(),
             ..Options::default()
         };
-        Ok(Quarry {
+        Ok(Target {
             goal: self.kind,
             subject,
             options,

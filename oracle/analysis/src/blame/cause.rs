@@ -86,7 +86,7 @@ impl Blamed {
         };
         let cause = Cause {
             frames: frames.len(),
-            fields: field_names(&finding.fits),
+            fields: Vec::from_iter(field_names(&finding.fits).into_iter().map(String::from)),
             largest_error: Some(error).filter(|metres| metres.is_finite()),
             confidence,
             why,

@@ -6,7 +6,7 @@ use asheron_engine::PhysicsBuild;
 use asheron_engine::compare::{Compared, Mark, Options, Playback, Reel};
 use asheron_engine::detect::examine;
 use asheron_formats::{Provenance, Result};
-use asheron_results::picture::Exhibit;
+use asheron_results::picture::Picture;
 use asheron_results::{Kind, Suspect, Symptom};
 use rayon::prelude::*;
 
@@ -19,11 +19,11 @@ use crate::blame::Blamed;
 const MAX_EXHIBITS: usize = 24;
 
 /// A picture for each of a run's first causes that shows in frames.
-pub fn of_causes(causes: &[Blamed], inputs: &[Compared], options: &Options) -> Vec<Exhibit> {
+pub fn of_causes(causes: &[Blamed], inputs: &[Compared], options: &Options) -> Vec<Picture> {
     let causes = causes.par_iter().enumerate().take(MAX_EXHIBITS);
     let exhibit = |(place, cause)| {
         let exhibit = options.allowed.run(|| of_cause(cause, inputs, options))?;
-        Some(Exhibit {
+        Some(Picture {
             cause: place,
             ..exhibit
         })
@@ -31,7 +31,7 @@ pub fn of_causes(causes: &[Blamed], inputs: &[Compared], options: &Options) -> V
     causes.with_max_len(1).filter_map(exhibit).collect()
 }
 
-fn of_cause(blamed: &Blamed, inputs: &[Compared], options: &Options) -> Option<Exhibit> {
+fn of_cause(blamed: &Blamed, inputs: &[Compared], options: &Options) -> Option<Picture> {
     let (cause, example) = (&blamed.cause, &blamed.cause.example);
     let mut inputs = inputs.iter().enumerate();
     let (index, input) = inputs.find(|(_, it)| it.input.name == example.input)?;
@@ -47,7 +47,7 @@ pub fn of_frame(
     frame: usize,
     suspect: Option<&Suspect>,
     options: &Options,
-) -> Result<Option<Exhibit>> {
+) -> Result<Option<Picture>> {
     let is_unopposed = playback.records.is_empty();
     let mut input = match is_unopposed {
         true => Playback::of_build(&mut PhysicsBuild::new(false), playback.case.clone())?
@@ -87,7 +87,7 @@ fn assemble(
     own: &[usize],
     suspect: Option<&Suspect>,
     options: &Options,
-) -> Option<Exhibit> {
+) -> Option<Picture> {
     let stand_in = suspect.and_then(StandIn::of);
     let footage = Footage::take(reel, key, own, stand_in.as_ref(), options)?;
     let mut notes = Vec::new();
@@ -114,7 +114,7 @@ fn assemble(
         Provenance::Physics => "the file",
         _ => "physics",
     };
-    Some(Exhibit {
+    Some(Picture {
         cause: 0,
         scenario: scenario.name.clone(),
         about: scenario.about.chars().take(400).collect(),

@@ -9,7 +9,7 @@ use asheron_formats::{Provenance, Return};
 use asheron_physics::Transient;
 use asheron_physics::glam::Vec3;
 use asheron_physics::probe::{Function, Probe, functions};
-use asheron_results::picture::{Moment, Stance};
+use asheron_results::picture::{MoverView, ViewFrame};
 use asheron_results::{Call, Difference, Field, values};
 use asheron_scenario::{Frame, Hex, Snapshot, Sphere, Stage, State};
 
@@ -27,7 +27,7 @@ pub(super) struct Footage {
     pub parts_at: Option<usize>,
     pub space: Space,
     pub spheres: Vec<Sphere>,
-    pub moments: Vec<Moment>,
+    pub moments: Vec<ViewFrame>,
     pub lines: Vec<String>,
     pub other_calls: Option<String>,
     pub before_key: Snapshot,
@@ -85,7 +85,7 @@ impl Footage {
                 sides.reverse();
             }
             let [retail, build] = stances;
-            footage.moments.push(Moment {
+            footage.moments.push(ViewFrame {
                 diverged: shot.mark == Mark::Diverged,
                 retail,
                 build,
@@ -151,7 +151,7 @@ impl Footage {
     }
 
     /// What `state` lacks of its cell and rotation is taken from `ours`.
-    fn stance(&self, state: &State, ours: &State) -> Option<Stance> {
+    fn stance(&self, state: &State, ours: &State) -> Option<MoverView> {
         let cell = state.position.objcell_id.or(ours.position.objcell_id)?;
         let origin = self.space.offset(cell) + Vec3::from(state.position.origin?);
         let turn = rotation(state.position.quat.or(ours.position.quat)?);
@@ -168,7 +168,7 @@ impl Footage {
             [normal, from - normal * (normal.dot(from - corner) + d)].map(point)
         });
         let sliding_normal = state.sliding_normal.filter(|_| has(Transient::SLIDING));
-        origin.is_finite().then(|| Stance {
+        origin.is_finite().then(|| MoverView {
             origin: point(origin),
             centres: self.spheres.iter().map(centre).map(point).collect(),
             contact,

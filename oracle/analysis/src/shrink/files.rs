@@ -1,11 +1,10 @@
 //! Writing a small case out: all of its files or none, and never over another case.
 
-use std::io::Write;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use asheron_engine::compare::Playback;
-use asheron_formats::{ACTUAL_TRACE, Error, Header, Provenance, Record, Result};
+use asheron_formats::{ACTUAL_TRACE, Error, Header, Provenance, Record, Result, write_files};
 use asheron_physics::quirks::Quirks;
 use serde::Serialize;
 
@@ -41,9 +40,6 @@ pub fn save(folder: &Path, name: &str, about: &str, other: &Playback) -> Result<
     let is_plain = |letter: char| letter.is_alphanumeric() || "-_".contains(letter);
     let letters = name.chars().take(MAX_STEM);
     let stem: String = letters.map(|c| if is_plain(c) { c } else { '-' }).collect();
-    let unwritable = |error: io::Error| {
-        Error::new(format_args!("cannot be written to: {error}")).in_file(folder.display())
-    };
     for number in 1.. {
         let mut scenario = other.case.self_contained();
         scenario.about = about.to_owned();
@@ -59,16 +55,16 @@ pub fn save(folder: &Path, name: &str, about: &str, other: &Playback) -> Result<
             actual: actual.map(|_| path(ACTUAL_TRACE)),
         };
         let mut contents = vec![
-            (&files.scenario, json_line(&scenario)),
-            (&files.expected, trace(&file_name, expected)),
+            (files.scenario.clone(), json_line(&scenario)),
+            (files.expected.clone(), trace(&file_name, expected)),
         ];
-        contents.extend((files.actual.as_ref()).zip(actual.map(|side| trace(&file_name, side))));
+        contents.extend((files.actual.clone()).zip(actual.map(|side| trace(&file_name, side))));
 
-        let is_free = |(path, text): &(&PathBuf, String)| {
+        let is_free = |(path, text): &(PathBuf, String)| {
             !path.exists() || fs::read_to_string(path).is_ok_and(|there| there == *text)
         };
         if contents.iter().all(is_free) {
-            write_all_or_none(folder, &contents).map_err(unwritable)?;
+            write_files(&contents)?;
             return Ok(files);
         }
     }
@@ -91,21 +87,4 @@ fn trace(scenario: &str, playback: &Playback) -> String {
         ));
     }
     text
-}
-
-/// Everything is written under hidden names before any file gets its own.
-fn write_all_or_none(folder: &Path, contents: &[(&PathBuf, String)]) -> io::Result<()> {
-    fs::create_dir_all(folder)?;
-    let mut written = Vec::new();
-    for (path, text) in contents {
-        // Made as any other file is, since a temporary one would be private to its owner.
-        let mut file =
-            tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-        file.write_all(text.as_bytes())?;
-        written.push((file, path));
-    }
-    for (file, path) in written {
-        file.persist(path)?;
-    }
-    Ok(())
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use asheron_formats::{Case, Provenance, Record, Result};
-use asheron_results::{Call, Check, Divergence, Field, FunctionList, Ledger, Subject};
+use asheron_results::{Call, Check, Divergence, Field, FrameResults, FunctionList, Subject};
 use asheron_scenario::{Frame, Snapshot, State};
 
 use super::evidence::{Evidence, Mark, Reel, Shot};
@@ -70,7 +70,7 @@ impl<'a> Judge<'a> {
             check.notes.push(format!("calls of these are not compared, since `oracle functions` has no such name: {names}"));
         }
         if options.for_report {
-            check.ledger = Some(Ledger::of_case(case, listed.functions().count()));
+            check.ledger = Some(FrameResults::of_case(case, listed.functions().count()));
         }
         Ok(Judge {
             check,

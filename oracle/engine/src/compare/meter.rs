@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use asheron_formats::Case;
 use asheron_physics::probe::{Probe, functions};
-use asheron_results::Exercise;
+use asheron_results::FunctionCounts;
 use asheron_scenario::{Frame, Snapshot, Stage};
 
 use super::evidence::{Evidence, Mark};
@@ -41,7 +41,13 @@ impl Meter {
         })
     }
 
-    pub fn count(&mut self, before: &Snapshot, frame: &Frame, agrees: bool, all: &mut Exercise) {
+    pub fn count(
+        &mut self,
+        before: &Snapshot,
+        frame: &Frame,
+        agrees: bool,
+        all: &mut FunctionCounts,
+    ) {
         self.stage.restore(before);
         if self.probe.run(|| self.stage.play(frame)).is_err() {
             return;
@@ -60,7 +66,7 @@ impl Meter {
 }
 
 /// Of a capture, only the records that were kept for blame are counted.
-pub(super) fn count_samples(evidence: &Evidence, all: &mut Exercise) {
+pub(super) fn count_samples(evidence: &Evidence, all: &mut FunctionCounts) {
     for reel in evidence.reels() {
         if let Some(before) = &reel.before
             && let Some(mut meter) = Meter::of_frames(&reel.case)

@@ -4,7 +4,7 @@ use asheron_builds::{Build, Failure};
 use asheron_formats::{Error, Provenance, Result, Vector, VectorReader};
 use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_results::{
-    Check, Difference, Divergence, Fingerprint, Ledger, Reading, Subject, Suspect,
+    Check, Difference, Divergence, Fingerprint, FrameResults, Reading, Subject, Suspect,
 };
 use asheron_scenario::{Hex, narrow};
 use serde_json::Value;
@@ -29,7 +29,7 @@ pub(super) fn check_vectors(
         Some(_) => Check::new(subject, source, Provenance::Build),
         None => Check::against_physics(subject, source),
     };
-    check.ledger = options.for_report.then(Ledger::default);
+    check.ledger = options.for_report.then(FrameResults::default);
     let mut judge = VectorJudge {
         check,
         address,
@@ -297,7 +297,7 @@ impl Walk {
             expected,
             actual,
             distance,
-            unit: "",
+            unit: "".into(),
             within_tolerance: distance.is_some_and(|distance| distance <= self.tolerance * size),
         });
     }

@@ -33,7 +33,7 @@ pub fn differences(
             distance: gap
                 .map(|gap| gap.distance)
                 .filter(|distance| distance.is_finite()),
-            unit: gap.map_or("", |gap| gap.unit),
+            unit: gap.map_or("", |gap| gap.unit).into(),
             within_tolerance: gap.is_some_and(|gap| gap.distance <= gap.allowed),
         };
         Some((field, difference))

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use asheron_results::values::count;
-use asheron_results::{CALLS, FrameSet, Ledger};
+use asheron_results::{CALLS, FrameResults, FrameSet};
 
 use super::changes::{Change, Kind};
 use super::words::growth;
@@ -94,7 +94,7 @@ fn by_frames(old: &SavedCheck, new: &SavedCheck, exact: bool) -> Vec<Change> {
         Change::new(kind, &new.subject, frames, fields, detail.as_deref())
     };
     let mut changes: Vec<Change> = merged.into_iter().map(change).collect();
-    let has_calls = |ledger: &Ledger| ledger.lacking.get(CALLS) != Some(&ledger.checked);
+    let has_calls = |ledger: &FrameResults| ledger.lacking.get(CALLS) != Some(&ledger.checked);
     if now.listed < before.listed && !both.is_empty() && has_calls(before) && has_calls(now) {
         let detail = format!(
             "it reports the calls of {}, not {}",
@@ -111,7 +111,7 @@ fn by_frames(old: &SavedCheck, new: &SavedCheck, exact: bool) -> Vec<Change> {
 }
 
 /// By frame and field. What is not finite is infinitely far off.
-fn errors(ledger: &Ledger) -> BTreeMap<(usize, &str), f32> {
+fn errors(ledger: &FrameResults) -> BTreeMap<(usize, &str), f32> {
     let misses = ledger.diverged.iter();
     let fields = misses.flat_map(|miss| miss.errors.iter().map(|field| (miss.frame, field)));
     fields
@@ -119,7 +119,12 @@ fn errors(ledger: &Ledger) -> BTreeMap<(usize, &str), f32> {
         .collect()
 }
 
-fn add_errors<'a>(groups: &mut Groups<'a>, before: &'a Ledger, now: &'a Ledger, exact: bool) {
+fn add_errors<'a>(
+    groups: &mut Groups<'a>,
+    before: &'a FrameResults,
+    now: &'a FrameResults,
+    exact: bool,
+) {
     let (old, new) = (errors(before), errors(now));
     let mut add = |kind, (frame, field), errors: Option<[f32; 2]>| {
         let group: &mut Group = groups.entry((kind, field)).or_default();
@@ -127,7 +132,7 @@ fn add_errors<'a>(groups: &mut Groups<'a>, before: &'a Ledger, now: &'a Ledger, 
         group.errors = group.errors.or(errors);
     };
     let looked =
-        |it: &Ledger, (frame, field)| it.checked.contains(frame) && !it.lacks(frame, field);
+        |it: &FrameResults, (frame, field)| it.checked.contains(frame) && !it.lacks(frame, field);
     // A trace with too little state to restart from is skipped after its first divergence.
     let was_hidden = |frame| match before.checked.contains(frame) {
         true => before
@@ -165,8 +170,8 @@ fn weigh(now: f32, before: f32, exact: bool) -> Ordering {
 fn add_lacks<'a>(
     groups: &mut Groups<'a>,
     kind: Kind,
-    richer: &Ledger,
-    poorer: &'a Ledger,
+    richer: &FrameResults,
+    poorer: &'a FrameResults,
     both: &FrameSet,
 ) {
     for (field, lacking) in &poorer.lacking {

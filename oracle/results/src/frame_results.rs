@@ -16,7 +16,7 @@ use crate::frame_set::FrameSet;
 pub const CALLS: &str = "calls";
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-pub struct Ledger {
+pub struct FrameResults {
     /// A hash of what was asked: the scenario with its world, or the vectors' `in`.
     pub fingerprint: String,
     pub checked: FrameSet,
@@ -24,7 +24,7 @@ pub struct Ledger {
     pub lacking: BTreeMap<String, FrameSet>,
     /// How many functions the other side reports the calls of.
     pub listed: usize,
-    pub diverged: Vec<Miss>,
+    pub diverged: Vec<DivergedFrame>,
     /// Whether it has only the first divergence, as for a capture.
     pub is_partial: bool,
     /// The first sequence of calls that differs, as a unified diff.
@@ -34,23 +34,23 @@ pub struct Ledger {
 
 /// A frame that diverged.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Miss {
+pub struct DivergedFrame {
     pub frame: usize,
     /// By field, how far off it is. `None` where it is not finite.
     pub errors: BTreeMap<String, Option<f32>>,
 }
 
-impl Ledger {
+impl FrameResults {
     /// Neither the name nor the description counts, nor where the world is written.
     pub fn of_case(case: &Case, listed: usize) -> Self {
         let scenario = &case.scenario;
         let mut fingerprint = Fingerprint::default();
         fingerprint.add(&(&scenario.objects, &scenario.mover, &scenario.frames));
         fingerprint.add(&case.world.file);
-        Ledger {
+        FrameResults {
             fingerprint: fingerprint.finish(),
             listed,
-            ..Ledger::default()
+            ..FrameResults::default()
         }
     }
 
@@ -65,10 +65,10 @@ impl Ledger {
             let lines = Lines::new(text).map_while(Result::ok);
             lines.for_each(|line| fingerprint.0.update(line.text.as_bytes()));
         }
-        let mut ledger = Ledger {
+        let mut ledger = FrameResults {
             fingerprint: fingerprint.finish(),
             is_partial: true,
-            ..Ledger::default()
+            ..FrameResults::default()
         };
         if let Some(first) = &check.divergence {
             ledger.add_miss(first.frame, &first.differences, false, exact);
@@ -107,11 +107,11 @@ impl Ledger {
         let errors = decisive.map(|field| (field.field.to_string(), error(field)));
         let calls = in_calls.then(|| (CALLS.to_owned(), Some(1.0)));
         let errors = errors.chain(calls).collect();
-        self.diverged.push(Miss { frame, errors });
+        self.diverged.push(DivergedFrame { frame, errors });
     }
 
     pub fn is_of(&self, case: &Case) -> bool {
-        self.fingerprint == Ledger::of_case(case, 0).fingerprint
+        self.fingerprint == FrameResults::of_case(case, 0).fingerprint
     }
 
     pub fn lacks(&self, frame: usize, field: &str) -> bool {

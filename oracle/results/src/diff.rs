@@ -6,14 +6,14 @@ use serde::Serialize;
 
 use crate::cause::Cause;
 use crate::check::{Counts, Input};
-use crate::function_counts::Exercise;
-use crate::picture::Exhibit;
+use crate::function_counts::FunctionCounts;
+use crate::picture::Picture;
 use crate::suspect::Suspect;
 use crate::tolerance::Tolerance;
 
 /// All that one run found.
 #[derive(Serialize, JsonSchema)]
-pub struct Outcome {
+pub struct DiffResult {
     pub summary: Counts,
     pub inputs: Vec<Input>,
     /// In the order in which to fix them.
@@ -32,7 +32,7 @@ pub struct Outcome {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub layers: Option<Vec<Layer>>,
     /// How often each retail function ran, by its address.
-    pub functions: Exercise,
+    pub functions: FunctionCounts,
     /// Pictures of the first causes, if they were asked for.
-    pub exhibits: Vec<Exhibit>,
+    pub exhibits: Vec<Picture>,
 }
