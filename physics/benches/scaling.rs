@@ -66,15 +66,16 @@ fn main() {
         );
     }
 
-    let (mut world, mover) = crowded_world(1, 10);
+    let (mut world, mover) = crowded_world(100, 1000);
+    let scope = world.snapshot_scope(&[mover]);
     let time = best_of_five(|| {
         for _ in 0..MOVER_TICKS {
-            let snapshot = black_box(world.snapshot(mover).expect("it is there"));
+            let snapshot = black_box(world.snapshot_of(&scope).expect("it is there"));
             assert!(world.restore(&snapshot));
         }
     });
     println!(
-        "saving and restoring a mover: {} ns",
+        "saving and restoring a mover among 1000: {} ns",
         (time / MOVER_TICKS).as_nanos()
     );
 }

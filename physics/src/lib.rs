@@ -62,7 +62,7 @@ mod transition;
 pub use api::geometry;
 pub use api::{
     Error, Frame, Keys, Motion, Movement, MoverState, Object, ObjectMut, ObjectRef, Plane,
-    Position, Reports, Resolution, Scatter, ServerUpdate, Snapshot, World,
+    Position, Reports, Resolution, Scatter, ServerUpdate, Snapshot, SnapshotScope, World,
 };
 pub use glam;
 pub use math::CellId;

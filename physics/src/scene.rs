@@ -171,7 +171,7 @@ impl Objects {
 pub struct Scene {
     pub landscape: Arc<Landscape>,
     /// By `CellRef::index`.
-    contents: Vec<CellContents>,
+    pub contents: Vec<CellContents>,
     pub objects: Objects,
     pub player: Option<Handle>,
     /// `Timer::cur_time`.
@@ -184,7 +184,7 @@ pub struct Scene {
     pub keys: crate::quirks::keys::Keys,
     #[cfg(feature = "quirks")]
     pub withheld: crate::quirks::withheld::Withheld,
-    notes: Mutex<Notes>,
+    pub notes: Mutex<Notes>,
 }
 
 impl Scene {

@@ -1,7 +1,8 @@
 //! What stands between the brackets of `#[retail(..)]` and `retail_omitted!(..)`.
 
+use crate::roles::Roles;
 use syn::parse::{Parse, ParseStream};
-use syn::{Attribute, Error, Ident, LitInt, LitStr, Path, Result, Token, parse_quote};
+use syn::{Attribute, Ident, LitInt, LitStr, Path, Result, Token, parse_quote};
 
 mod keyword {
     syn::custom_keyword!(within);
@@ -15,6 +16,7 @@ pub struct Annotation {
     pub lost_comparison: bool,
     pub vectors: bool,
     pub no_return: bool,
+    pub roles: Roles,
     pub reason: Option<String>,
     /// Marks a helper that holds part of the function at `address`.
     pub is_part: bool,
@@ -45,7 +47,7 @@ impl Parse for Annotation {
             } else if input.peek(LitStr) {
                 annotation.reason = Some(input.parse::<LitStr>()?.value());
             } else if !input.is_empty() {
-                annotation.set_flag(&input.parse()?)?;
+                annotation.set_flag(input.parse()?)?;
             }
         }
         Ok(annotation)
@@ -62,15 +64,12 @@ fn parse_name(input: ParseStream) -> Result<String> {
 }
 
 impl Annotation {
-    fn set_flag(&mut self, flag: &Ident) -> Result<()> {
+    fn set_flag(&mut self, flag: Ident) -> Result<()> {
         match flag.to_string().as_str() {
             "lost_comparison" => self.lost_comparison = true,
             "vectors" => self.vectors = true,
             "no_return" => self.no_return = true,
-            _ => {
-                let message = "expected `lost_comparison`, `vectors` or `no_return`";
-                return Err(Error::new(flag.span(), message));
-            }
+            _ => self.roles.add(flag)?,
         }
         Ok(())
     }

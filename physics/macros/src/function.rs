@@ -111,7 +111,7 @@ impl Probed<'_> {
             #[inline]
             #[allow(clippy::all)]
             #visibility #signature {
-                if crate::probe::hook::watched(&#body) { #probed } else { #plain }
+                if crate::probe::hook::may_be_watched(&#body) { #probed } else { #plain }
             }
         }
     }

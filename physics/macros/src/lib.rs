@@ -10,6 +10,7 @@ mod function;
 mod options;
 mod parameter;
 mod registry;
+mod roles;
 mod sites;
 mod source;
 mod syntax;
@@ -17,7 +18,8 @@ mod syntax;
 use annotation::Annotation;
 use proc_macro::TokenStream;
 use quote::quote;
-use syn::{DeriveInput, Error, ImplItem, ItemFn, ItemImpl, parse_macro_input};
+use roles::Roles;
+use syn::{DeriveInput, Error, ImplItem, Item, ItemFn, ItemImpl, parse_macro_input};
 
 /// Without it no twin is even generated, which saves a plain build the time.
 const PROBE: bool = cfg!(feature = "probe");
@@ -31,22 +33,28 @@ const PROBE: bool = cfg!(feature = "probe");
 /// | `lost_comparison` | The listing lost one of its comparisons |
 /// | `vectors` | Derive a vector adapter from the signature |
 /// | `no_return` | A trace records its return as null |
+/// | `bookkeeping`, `edits_lists`, `contact_test`, `relay` | Its `probe::Roles` |
 ///
 /// `#[retail(within = 0x2013)]` marks a helper that holds part of that function's body.
-/// An `impl` block that holds annotated methods takes a bare `#[retail]`.
+/// An `impl` block that holds annotated methods takes `#[retail]`, bare or with roles for them all.
 #[proc_macro_attribute]
 pub fn retail(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    let expanded = if arguments.is_empty() {
-        expand_impl(parse_macro_input!(item as ItemImpl))
-    } else {
-        let annotation = parse_macro_input!(arguments as Annotation);
-        function::expand(&annotation, parse_macro_input!(item as ItemFn), None)
-            .map(|function::Expansion { functions, beside }| quote!(#functions #beside))
+    let expanded = match parse_macro_input!(item as Item) {
+        Item::Impl(block) => expand_impl(block, &parse_macro_input!(arguments as Roles)),
+        Item::Fn(function) => {
+            let annotation = parse_macro_input!(arguments as Annotation);
+            function::expand(&annotation, function, None)
+                .map(|function::Expansion { functions, beside }| quote!(#functions #beside))
+        }
+        other => Err(Error::new_spanned(
+            other,
+            "expected a function or an `impl` block",
+        )),
     };
     expanded.unwrap_or_else(Error::into_compile_error).into()
 }
 
-fn expand_impl(mut block: ItemImpl) -> syn::Result<proc_macro2::TokenStream> {
+fn expand_impl(mut block: ItemImpl, roles: &Roles) -> syn::Result<proc_macro2::TokenStream> {
     let mut beside = proc_macro2::TokenStream::new();
     for item in &mut block.items {
         let ImplItem::Fn(method) = item else { continue };
@@ -54,7 +62,8 @@ fn expand_impl(mut block: ItemImpl) -> syn::Result<proc_macro2::TokenStream> {
         let Some(at) = attrs.position(|attr| attr.path().is_ident("retail")) else {
             continue;
         };
-        let annotation = method.attrs.remove(at).parse_args()?;
+        let mut annotation: Annotation = method.attrs.remove(at).parse_args()?;
+        annotation.roles.inherit(roles);
         let method = ItemFn {
             attrs: method.attrs.clone(),
             vis: method.vis.clone(),

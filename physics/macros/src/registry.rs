@@ -49,7 +49,7 @@ fn declare(
     let (name, address) = (&annotation.name, annotation.address);
     let address_2015 = option(annotation.address_2015);
     let omitted = option(annotation.reason.as_ref());
-    let lost_comparison = annotation.lost_comparison;
+    let (lost_comparison, roles) = (annotation.lost_comparison, &annotation.roles);
     let adapter = option(adapter);
     quote! {
         #[cfg(feature = "probe")]
@@ -61,6 +61,7 @@ fn declare(
             file: file!(),
             line: #line,
             lost_comparison: #lost_comparison,
+            roles: #roles,
             omitted: #omitted,
             adapter: #adapter,
         });

@@ -20,6 +20,6 @@ pub use object::{MoverState, Object, ObjectRef};
 pub use object_mut::ObjectMut;
 pub use placing::Scatter;
 pub use resolve::Resolution;
-pub use snapshot::Snapshot;
+pub use snapshot::{Snapshot, SnapshotScope};
 pub use values::{Frame, Plane, Position};
 pub use world::{Reports, World};

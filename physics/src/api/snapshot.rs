@@ -1,91 +1,184 @@
-//! Saving a mover, to run the same frame again.
+//! Saving the movers, to run the same frame again.
 
 use std::sync::Arc;
 
 use glam::Vec3;
 
 use super::{Plane, World};
-use crate::cells::{CellRef, Landscape};
+use crate::cells::{CellContents, CellRef, Landscape};
 use crate::object::{Physics, PhysicsObj};
+use crate::scene::Scene;
 use crate::transition::Transition;
 use crate::{CellId, Handle};
 
-/// All that moving one object can change: the object, its places in the cells' lists, the clocks,
-/// and what the last transition left behind. Other objects are not in it.
+/// Which objects a series of snapshots saves: those that are going to move.
+#[derive(Clone, Debug)]
+pub struct SnapshotScope {
+    landscape: Arc<Landscape>,
+    /// Sorted.
+    movers: Vec<Handle>,
+    /// The cells that list a mover ahead of another object. A mover that leaves a list has the last
+    /// object take its place, and it joins a list last, so only here can the others be reordered.
+    unsettled_cells: Vec<CellRef>,
+}
+
+/// All that moving some objects can change: each of them whole, the lists of their cells, the
+/// clocks, and what the last transition left behind. A move changes no other object.
 #[derive(Clone, Debug)]
 pub struct Snapshot {
     landscape: Arc<Landscape>,
-    object: PhysicsObj,
-    places: Vec<(CellRef, usize)>,
+    /// Sorted by handle.
+    movers: Vec<PhysicsObj>,
+    cells: Vec<(CellRef, CellContents)>,
     pool: Transition,
     physics: Physics,
     cur_time: f64,
     physics_time: f64,
 }
 
+impl Snapshot {
+    fn holds(&self, handle: Handle) -> bool {
+        let found = self.movers.binary_search_by_key(&handle, |it| it.handle);
+        found.is_ok()
+    }
+
+    /// Puts the movers back in their places in a list. The others get their order back too, unless
+    /// this world lists different ones, which are then left as they are.
+    fn restore_list(&self, list: &mut Vec<Handle>, saved: &[Handle]) {
+        let others = saved.iter().filter(|&&listed| !self.holds(listed));
+        let are_the_same = others.clone().eq(&*list)
+            || others.clone().count() == list.len() && others.clone().all(|it| list.contains(it));
+        if are_the_same {
+            return saved.clone_into(list);
+        }
+        for (index, &listed) in saved.iter().enumerate() {
+            if self.holds(listed) {
+                list.insert(index.min(list.len()), listed);
+            }
+        }
+    }
+}
+
+/// The cells that list an object, some of them twice.
+fn cells_of(object: &PhysicsObj) -> impl Iterator<Item = CellRef> {
+    let shadows = object.shadow_objects.iter();
+    shadows.filter_map(|shadow| shadow.cell).chain(object.cell)
+}
+
 impl World {
     /// Saves an object.
     pub fn snapshot(&self, handle: Handle) -> Option<Snapshot> {
-        let object = self.scene.objects.get(handle)?;
-        let place = |cell| {
-            let list = &self.scene.contents(cell).shadow_object_list;
-            Some((cell, list.iter().rposition(|&listed| listed == handle)?))
-        };
-        Some(Snapshot {
-            landscape: self.scene.landscape.clone(),
-            object: object.clone(),
-            places: object
-                .shadow_objects
+        self.snapshot_of(&self.snapshot_scope(&[handle]))
+    }
+
+    /// Chooses the objects for [`snapshot_of`](Self::snapshot_of). Do so once all objects have
+    /// been added, and its snapshots can be restored in any order.
+    pub fn snapshot_scope(&self, movers: &[Handle]) -> SnapshotScope {
+        let mut movers = movers.to_vec();
+        movers.sort_unstable();
+        movers.dedup();
+        let is_unsettled = |&cell: &CellRef| {
+            let is_mover = |listed| movers.binary_search(listed).is_ok();
+            let lists = self.scene.contents(cell).lists();
+            !lists
                 .iter()
-                .filter_map(|shadow| place(shadow.cell?))
-                .collect(),
-            pool: self.pool.clone(),
-            physics: self.physics,
-            cur_time: self.scene.cur_time,
-            physics_time: self.scene.physics_time,
+                .all(|list| list.iter().is_sorted_by_key(is_mover))
+        };
+        let objects = movers.iter().filter_map(|&it| self.scene.objects.get(it));
+        SnapshotScope {
+            landscape: self.scene.landscape.clone(),
+            unsettled_cells: objects.flat_map(cells_of).filter(is_unsettled).collect(),
+            movers,
+        }
+    }
+
+    /// Saves several objects, unless one has been removed. The size of the world costs nothing.
+    pub fn snapshot_of(&self, scope: &SnapshotScope) -> Option<Snapshot> {
+        // Every field is named, so that a new one does not compile until it is saved or excused.
+        let World {
+            scene,
+            pool,
+            physics,
+            geometry: _,
+            reports: _,
+        } = self;
+        let Scene {
+            landscape,
+            contents,
+            objects,
+            cur_time,
+            physics_time,
+            // Only the caller changes these, between moves.
+            player: _,
+            #[cfg(feature = "quirks")]
+                keys: _,
+            #[cfg(feature = "quirks")]
+                withheld: _,
+            // No move reads what an earlier one left in these.
+            scratch_cells: _,
+            notes: _,
+        } = scene;
+
+        let mut movers = Vec::with_capacity(scope.movers.len());
+        for &handle in &scope.movers {
+            movers.push(objects.get(handle)?.clone());
+        }
+        let mut cells: Vec<_> = movers.iter().flat_map(cells_of).collect();
+        if Arc::ptr_eq(landscape, &scope.landscape) {
+            cells.extend(&scope.unsettled_cells);
+        }
+        cells.sort_unstable_by_key(|cell| cell.index);
+        cells.dedup();
+        let save = |cell: CellRef| (cell, contents[cell.index as usize].clone());
+        Some(Snapshot {
+            landscape: landscape.clone(),
+            movers,
+            cells: cells.into_iter().map(save).collect(),
+            pool: pool.clone(),
+            physics: *physics,
+            cur_time: *cur_time,
+            physics_time: *physics_time,
         })
     }
 
     /// Goes back to a snapshot, of this world or of one made in the same way on the same geometry.
-    /// Says whether it could: not if the object has been removed, or the geometry is another.
+    /// Says whether it could: not if one of its objects has been removed, or the geometry is another.
     #[must_use]
     pub fn restore(&mut self, snapshot: &Snapshot) -> bool {
-        let (scene, handle) = (&mut self.scene, snapshot.object.handle);
-        if !Arc::ptr_eq(&scene.landscape, &snapshot.landscape) {
+        let Snapshot {
+            landscape,
+            movers,
+            cells,
+            pool,
+            physics,
+            cur_time,
+            physics_time,
+        } = snapshot;
+        let scene = &mut self.scene;
+        let is_present = |saved: &PhysicsObj| scene.objects.get(saved.handle).is_some();
+        if !Arc::ptr_eq(&scene.landscape, landscape) || !movers.iter().all(is_present) {
             return false;
         }
-        let Some(mut object) = scene.objects.take(handle) else {
-            return false;
-        };
-        for cell in object
-            .shadow_objects
-            .iter()
-            .filter_map(|shadow| shadow.cell)
-        {
-            scene
-                .contents_mut(cell)
-                .shadow_object_list
-                .retain(|&listed| listed != handle);
+        for saved in movers {
+            let mut object = scene.objects.take(saved.handle).expect("it is present");
+            for cell in cells_of(&object) {
+                for list in scene.contents_mut(cell).lists_mut() {
+                    list.retain(|&listed| listed != saved.handle);
+                }
+            }
+            (*object).clone_from(saved);
+            scene.objects.put_back(object);
         }
-        if let Some(cell) = object.cell {
-            scene
-                .contents_mut(cell)
-                .object_list
-                .retain(|&listed| listed != handle);
+        for (cell, saved) in cells {
+            let lists = scene.contents_mut(*cell).lists_mut();
+            for (list, saved) in lists.into_iter().zip(saved.lists()) {
+                snapshot.restore_list(list, saved);
+            }
         }
-        (*object).clone_from(&snapshot.object);
-        for &(cell, index) in &snapshot.places {
-            let list = &mut scene.contents_mut(cell).shadow_object_list;
-            list.insert(index.min(list.len()), handle);
-        }
-        if let Some(cell) = object.cell {
-            scene.contents_mut(cell).object_list.push(handle);
-        }
-        scene.objects.put_back(object);
         scene.notes().exceeded = None;
-        (scene.cur_time, scene.physics_time) = (snapshot.cur_time, snapshot.physics_time);
-        self.pool.clone_from(&snapshot.pool);
-        self.physics = snapshot.physics;
+        (scene.cur_time, scene.physics_time) = (*cur_time, *physics_time);
+        self.pool.clone_from(pool);
+        self.physics = *physics;
         true
     }
 

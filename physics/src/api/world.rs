@@ -27,7 +27,7 @@ impl<F: FnMut(Handle, Report) + Send + Sync> Reports for F {
 
 /// Objects that move through one [`Geometry`].
 pub struct World {
-    geometry: Geometry,
+    pub(super) geometry: Geometry,
     pub(crate) scene: Scene,
     pub(super) pool: Transition,
     pub(super) physics: Physics,

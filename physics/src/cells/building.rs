@@ -102,7 +102,7 @@ impl Building {
     }
 
     /// Tests the shell.
-    #[retail(CBuildingObj::find_building_collisions, 0x006B_5300)]
+    #[retail(CBuildingObj::find_building_collisions, 0x006B_5300, relay)]
     pub fn find_building_collisions(
         &self,
         scene: &Scene,

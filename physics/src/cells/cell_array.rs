@@ -18,7 +18,7 @@ pub struct CellArray {
     pub cells: Vec<CellInfo>,
 }
 
-#[retail]
+#[retail(bookkeeping)]
 impl CellArray {
     #[inline]
     pub fn clear(&mut self) {

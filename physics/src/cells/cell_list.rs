@@ -8,7 +8,7 @@ use crate::shapes::{CylSphere, Sphere};
 use crate::transition::SpherePath;
 
 /// Lists the cells that spheres reach from `p`, and optionally finds the one that holds the first.
-#[retail(CObjCell::find_cell_list, 0x0052_B4E0, 0x0052_C0F0)]
+#[retail(CObjCell::find_cell_list, 0x0052_B4E0, 0x0052_C0F0, bookkeeping)]
 pub fn find_cell_list(
     scene: &Scene,
     p: &Position,
@@ -73,7 +73,7 @@ pub fn find_cell_list(
 }
 
 /// Lists the cells that a mover reaches at its trial position.
-#[retail(CObjCell::find_cell_list, 0x0052_B960, 0x0052_C570)]
+#[retail(CObjCell::find_cell_list, 0x0052_B960, 0x0052_C570, bookkeeping)]
 #[inline(always)]
 pub fn find_cell_list_for_path(
     scene: &Scene,
@@ -94,7 +94,7 @@ pub fn find_cell_list_for_path(
 }
 
 /// Lists the cells that a sphere local to `p` reaches. It is not scaled with its object.
-#[retail(CObjCell::find_cell_list, 0x0052_B990, 0x0052_C5A0)]
+#[retail(CObjCell::find_cell_list, 0x0052_B990, 0x0052_C5A0, bookkeeping)]
 pub fn find_cell_list_for_sphere(
     scene: &Scene,
     p: &Position,
@@ -109,7 +109,7 @@ pub fn find_cell_list_for_sphere(
 }
 
 /// Lists the cells that spheres at the feet of the first ten cylspheres reach.
-#[retail(CObjCell::find_cell_list, 0x0052_B9F0, 0x0052_C600)]
+#[retail(CObjCell::find_cell_list, 0x0052_B9F0, 0x0052_C600, bookkeeping)]
 pub fn find_cell_list_for_cylspheres(
     scene: &Scene,
     p: &Position,

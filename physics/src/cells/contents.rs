@@ -11,7 +11,7 @@ pub struct ShadowObj {
     pub cell: Option<CellRef>,
 }
 
-#[retail]
+#[retail(bookkeeping, edits_lists)]
 impl ShadowObj {
     /// Points the shadow at its object.
     #[retail(CShadowObj::set_physobj, 0x0051_BB30, 0x0051_C660)]
@@ -30,8 +30,21 @@ pub struct CellContents {
     pub shadow_object_list: Vec<Handle>,
 }
 
-#[retail]
+#[retail(bookkeeping, edits_lists)]
 impl CellContents {
+    /// All that it holds, for a snapshot.
+    pub fn lists(&self) -> [&[Handle]; 2] {
+        let Self {
+            object_list,
+            shadow_object_list,
+        } = self;
+        [object_list, shadow_object_list]
+    }
+
+    pub fn lists_mut(&mut self) -> [&mut Vec<Handle>; 2] {
+        [&mut self.object_list, &mut self.shadow_object_list]
+    }
+
     /// Lists an object as reaching into the cell, last.
     #[retail(CObjCell::add_shadow_object, 0x0052_B280, 0x0052_BE90)]
     #[inline]

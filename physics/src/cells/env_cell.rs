@@ -114,7 +114,7 @@ impl EnvCell {
     }
 
     /// Tests the cell's walls, then its objects.
-    #[retail(CEnvCell::find_collisions, 0x0052_C100, 0x0052_CD10)]
+    #[retail(CEnvCell::find_collisions, 0x0052_C100, 0x0052_CD10, relay)]
     pub fn find_collisions(&self, scene: &Scene, transition: &mut Transition) -> TransitionState {
         let ts = self.find_env_collisions(scene, transition);
         if ts != TransitionState::Ok {
@@ -124,7 +124,7 @@ impl EnvCell {
     }
 
     /// Tests the cell's walls, floor and ceiling.
-    #[retail(CEnvCell::find_env_collisions, 0x0052_C130, 0x0052_CD40)]
+    #[retail(CEnvCell::find_env_collisions, 0x0052_C130, 0x0052_CD40, relay)]
     pub fn find_env_collisions(
         &self,
         scene: &Scene,

@@ -7,7 +7,7 @@ use crate::object::PhysicsPart;
 use crate::scene::Scene;
 use crate::shapes::{Bounding, Sphere};
 
-#[retail]
+#[retail(bookkeeping)]
 impl EnvCell {
     fn is_reached_by(&self, sphere: &Sphere) -> bool {
         shortcut!(let Some(is_reached) = self.bounds.as_ref().and_then(|it| it.are_reached_by(sphere)) => return is_reached);

@@ -48,7 +48,7 @@ impl LandCell {
     }
 
     /// Tests the terrain, then the building, then the objects.
-    #[retail(CLandCell::find_collisions, 0x0053_2D60, 0x0053_3AA0)]
+    #[retail(CLandCell::find_collisions, 0x0053_2D60, 0x0053_3AA0, relay)]
     pub fn find_collisions(&self, scene: &Scene, transition: &mut Transition) -> TransitionState {
         let mut ts = self.find_env_collisions(scene, transition);
         if ts == TransitionState::Ok {
@@ -61,7 +61,7 @@ impl LandCell {
     }
 
     /// Tests the terrain under the foot. A landblock that is all water is a wall.
-    #[retail(CLandCell::find_env_collisions, 0x0053_2F20, 0x0053_3C60)]
+    #[retail(CLandCell::find_env_collisions, 0x0053_2F20, 0x0053_3C60, relay)]
     pub fn find_env_collisions(
         &self,
         scene: &Scene,
@@ -196,7 +196,7 @@ impl LandCell {
     }
 
     /// Tests the cell's building.
-    #[retail(CSortCell::find_collisions, 0x0053_40A0, 0x0053_4DE0)]
+    #[retail(CSortCell::find_collisions, 0x0053_40A0, 0x0053_4DE0, relay)]
     #[inline]
     fn find_building_collisions(
         &self,

@@ -27,11 +27,17 @@ retail_omitted!(
     CLandBlockStruct::AdjPlanes,
     0x0053_1380,
     0x0053_20C0,
+    bookkeeping,
     "Redoes the planes when distant terrain is stitched to a neighbour of other detail. Terrain here is built once, at full detail, and `AddPolygon` makes each plane."
 );
 
 /// The terrain's 81 vertices, at index 9x + y.
-#[retail(CLandBlockStruct::ConstructVertices, 0x0053_28D0, 0x0053_3610)]
+#[retail(
+    CLandBlockStruct::ConstructVertices,
+    0x0053_28D0,
+    0x0053_3610,
+    bookkeeping
+)]
 fn construct_vertices(heights: &[F32; 81]) -> [Vec3; 81] {
     let poly_size = BLOCK_LENGTH / f64::from(SIDE_CELLS);
     std::array::from_fn(|index| {
@@ -41,12 +47,12 @@ fn construct_vertices(heights: &[F32; 81]) -> [Vec3; 81] {
 }
 
 /// One triangle of terrain.
-#[retail(CLandBlockStruct::AddPolygon, 0x0053_10D0, 0x0053_1E10)]
+#[retail(CLandBlockStruct::AddPolygon, 0x0053_10D0, 0x0053_1E10, bookkeeping)]
 fn add_polygon(vertices: &[Vec3; 81], vindex0: usize, vindex1: usize, vindex2: usize) -> Polygon {
     Polygon::new([vertices[vindex0], vertices[vindex1], vertices[vindex2]].into())
 }
 
-#[retail]
+#[retail(bookkeeping)]
 impl LandBlock {
     /// Builds the landblock's 64 cells from its heights.
     #[retail(CLandBlockStruct::generate, 0x0053_2BB0, 0x0053_38F0)]

@@ -32,7 +32,7 @@ fn grown_to<T: Default>(list: &mut Vec<T>, index: u8) -> &mut T {
     &mut list[index]
 }
 
-#[retail]
+#[retail(bookkeeping)]
 impl Landscape {
     #[inline]
     fn entry(&self, id: CellId) -> Option<&BlockEntry> {

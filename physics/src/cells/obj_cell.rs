@@ -157,7 +157,7 @@ impl ObjCell {
     }
 
     /// Tests the objects that reach into the cell, in order, up to the first that is in the way.
-    #[retail(CObjCell::find_obj_collisions, 0x0052_B750, 0x0052_C360)]
+    #[retail(CObjCell::find_obj_collisions, 0x0052_B750, 0x0052_C360, relay)]
     #[inline(never)]
     pub fn find_obj_collisions(
         &self,
@@ -178,7 +178,7 @@ impl ObjCell {
     }
 
     /// Whether any other object that reaches into the cell overlaps the mover.
-    #[retail(CObjCell::check_collisions, 0x0052_B7B0, 0x0052_C3C0)]
+    #[retail(CObjCell::check_collisions, 0x0052_B7B0, 0x0052_C3C0, relay)]
     pub fn check_collisions(
         &self,
         scene: &Scene,

@@ -10,7 +10,13 @@ use crate::scene::{Limit, Scene};
 use crate::shapes::Sphere;
 
 /// Lists the land cell at map coordinates, loaded or not.
-#[retail(CLandCell::add_outside_cell, 0x0053_2EC0, 0x0053_3C00, vectors)]
+#[retail(
+    CLandCell::add_outside_cell,
+    0x0053_2EC0,
+    0x0053_3C00,
+    vectors,
+    bookkeeping
+)]
 #[inline]
 fn add_outside_cell(scene: &Scene, cell_array: &mut CellArray, x: i32, y: i32) {
     if landdefs::is_on_map(x, y) {
@@ -22,7 +28,13 @@ fn add_outside_cell(scene: &Scene, cell_array: &mut CellArray, x: i32, y: i32) {
 }
 
 /// Lists a rectangle of land cells, column by column.
-#[retail(CLandCell::add_cell_block, 0x0053_31D0, 0x0053_3F10, vectors)]
+#[retail(
+    CLandCell::add_cell_block,
+    0x0053_31D0,
+    0x0053_3F10,
+    vectors,
+    bookkeeping
+)]
 fn add_cell_block(
     scene: &Scene,
     min_x: i32,
@@ -45,7 +57,13 @@ fn add_cell_block(
 }
 
 /// Lists the neighbours of a cell whose borders a point in it is near.
-#[retail(CLandCell::check_add_cell_boundary, 0x0053_3260, 0x0053_3FA0, vectors)]
+#[retail(
+    CLandCell::check_add_cell_boundary,
+    0x0053_3260,
+    0x0053_3FA0,
+    vectors,
+    bookkeeping
+)]
 #[inline]
 fn check_add_cell_boundary(
     scene: &Scene,
@@ -77,7 +95,13 @@ fn check_add_cell_boundary(
 }
 
 /// Lists the land cells that spheres reach, or with none the cell under `p`. Once for each list.
-#[retail(CLandCell::add_all_outside_cells, 0x0053_3630, 0x0053_4370, vectors)]
+#[retail(
+    CLandCell::add_all_outside_cells,
+    0x0053_3630,
+    0x0053_4370,
+    vectors,
+    bookkeeping
+)]
 #[inline]
 pub fn add_all_outside_cells(
     scene: &Scene,
@@ -141,7 +165,12 @@ fn add_cells_under_spheres(
 }
 
 /// Lists the rectangle of land cells that parts cover. Once for each list.
-#[retail(CLandCell::add_all_outside_cells, 0x0053_3360, 0x0053_40A0)]
+#[retail(
+    CLandCell::add_all_outside_cells,
+    0x0053_3360,
+    0x0053_40A0,
+    bookkeeping
+)]
 pub fn add_all_outside_cells_for_parts(
     scene: &Scene,
     parts: &[PhysicsPart],

@@ -21,7 +21,7 @@ fn is_solid_to(player: &Arc<dyn Weenie>, mover: ObjectState) -> bool {
 #[retail]
 impl PhysicsObj {
     /// Tests a mover against this object: by its parts' BSP trees, else cylspheres, else spheres.
-    #[retail(CPhysicsObj::FindObjCollisions, 0x0050_F050, 0x0050_FB20)]
+    #[retail(CPhysicsObj::FindObjCollisions, 0x0050_F050, 0x0050_FB20, relay)]
     #[inline(always)]
     pub fn find_obj_collisions(
         &self,
@@ -129,7 +129,12 @@ impl PhysicsObj {
     }
 
     /// Whether anything in the object's cells overlaps it.
-    #[retail(CPhysicsObj::ethereal_check_for_collisions, 0x0051_0A40, 0x0051_1510)]
+    #[retail(
+        CPhysicsObj::ethereal_check_for_collisions,
+        0x0051_0A40,
+        0x0051_1510,
+        relay
+    )]
     pub fn ethereal_check_for_collisions(&self, scene: &Scene, pool: &mut Transition) -> bool {
         let mut cells = self.shadow_objects.iter().filter_map(|shadow| shadow.cell);
         cells.any(|cell| scene.cell(cell).base().check_collisions(scene, pool, self))

@@ -14,7 +14,7 @@ const STATIONARY: Transient = Transient::STATIONARY_FALL
     .union(Transient::STATIONARY_STOP)
     .union(Transient::STATIONARY_STUCK);
 
-#[retail]
+#[retail(edits_lists)]
 impl PhysicsObj {
     /// Whether a surface is level enough to stand on.
     #[retail(CPhysicsObj::is_valid_walkable, 0x0050_F530, 0x0051_0000, vectors)]
@@ -139,7 +139,13 @@ impl PhysicsObj {
     }
 
     /// Reports what was hit, bounces, and keeps the ladder's count in the transient bits.
-    #[retail(CPhysicsObj::handle_all_collisions, 0x0051_4780, 0x0051_5280, vectors)]
+    #[retail(
+        CPhysicsObj::handle_all_collisions,
+        0x0051_4780,
+        0x0051_5280,
+        vectors,
+        relay
+    )]
     pub fn handle_all_collisions(
         &mut self,
         scene: &Scene,

@@ -46,7 +46,8 @@ impl GfxObj {
         CGfxObj::find_obj_collisions,
         0x0053_4700,
         0x0053_5440,
-        lost_comparison
+        lost_comparison,
+        relay
     )]
     #[inline]
     pub fn find_obj_collisions(

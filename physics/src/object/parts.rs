@@ -58,7 +58,7 @@ pub struct PhysicsPart {
     pub pos: Position,
 }
 
-#[retail]
+#[retail(bookkeeping)]
 impl PhysicsPart {
     /// The solid's bounds, which are not scaled with the part.
     #[retail(CPhysicsPart::GetBoundingBox, 0x0050_D600, 0x0050_E0D0)]
@@ -73,7 +73,7 @@ impl PhysicsPart {
     }
 
     /// Tests the part's solid, scaled evenly by its Z scale.
-    #[retail(CPhysicsPart::find_obj_collisions, 0x0050_D8D0, 0x0050_E3A0)]
+    #[retail(CPhysicsPart::find_obj_collisions, 0x0050_D8D0, 0x0050_E3A0, relay)]
     #[inline(always)]
     pub fn find_obj_collisions(
         &self,
@@ -106,7 +106,7 @@ pub struct PartArray {
     pub reaches: Vec<Reach>,
 }
 
-#[retail]
+#[retail(bookkeeping)]
 impl PartArray {
     pub fn new(setup: Arc<Setup>) -> Self {
         let part = |part: &SetupPart| PhysicsPart {
@@ -270,7 +270,7 @@ impl PartArray {
     }
 
     /// Tests the parts in order, up to the first that is in the way.
-    #[retail(CPartArray::FindObjCollisions, 0x0051_8180, 0x0051_8CB0)]
+    #[retail(CPartArray::FindObjCollisions, 0x0051_8180, 0x0051_8CB0, relay)]
     #[inline(never)]
     pub fn find_obj_collisions(
         &self,
@@ -291,7 +291,7 @@ impl PartArray {
     }
 }
 
-#[retail]
+#[retail(bookkeeping)]
 impl PhysicsObj {
     pub fn parts(&self) -> &[PhysicsPart] {
         self.part_array

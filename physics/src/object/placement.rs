@@ -44,7 +44,7 @@ impl SetPositionStruct {
     }
 }
 
-#[retail]
+#[retail(edits_lists)]
 impl PhysicsObj {
     /// Puts the object at a position, or as near as the flags allow.
     #[retail(CPhysicsObj::SetPosition, 0x0051_60C0, 0x0051_6BC0)]

@@ -9,7 +9,7 @@ use crate::cells::{self, CellArray, CellInfo, CellRef, ShadowObj};
 use crate::math::{CellId, Frame};
 use crate::scene::Scene;
 
-#[retail]
+#[retail(bookkeeping, edits_lists)]
 impl PhysicsObj {
     /// Stands the object in a cell.
     #[retail(CPhysicsObj::enter_cell, 0x0051_0ED0, 0x0051_19A0)]

@@ -17,7 +17,7 @@ fn is_older(stamp: u16, than: u16) -> bool {
     }
 }
 
-#[retail]
+#[retail(edits_lists)]
 impl PhysicsObj {
     /// Wakes an object that has no cell, with no time to catch up.
     #[retail(CPhysicsObj::prepare_to_enter_world, 0x0051_1FA0, 0x0051_2A70, vectors)]

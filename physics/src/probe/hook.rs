@@ -1,7 +1,7 @@
 //! All that the code written by `#[retail]` and `#[derive(Fields)]` refers to.
 
-use super::session::{self, Watch};
-use super::{SiteKind, inspection};
+use super::watches::{self, Watch};
+use super::{Roles, SiteKind, inspection, session};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 pub(crate) use super::fields::{
@@ -27,6 +27,7 @@ pub(crate) struct Declaration {
     pub file: &'static str,
     pub line: u32,
     pub lost_comparison: bool,
+    pub roles: Roles,
     pub omitted: Option<&'static str>,
     pub adapter: Option<Adapter>,
 }
@@ -72,8 +73,8 @@ inventory::collect!(Declaration);
 inventory::collect!(BodyEntry);
 
 #[inline]
-pub(crate) fn watched(body: &Body) -> bool {
-    !session::watch_of(body.function_index()).is_empty()
+pub(crate) fn may_be_watched(body: &Body) -> bool {
+    watches::may_be_watched(body.function_index())
 }
 
 /// A watched call in progress.
@@ -82,18 +83,8 @@ pub(crate) struct Entered(Watch);
 
 #[inline(never)]
 pub(crate) fn enter(body: &Body) -> Entered {
-    let index = body.function_index();
-    let mut watch = session::watch_of(index);
-    if body.is_part {
-        watch &= Watch::SITES;
-    }
-    if watch.contains(Watch::RECORD) {
-        session::with(|probe| probe.open_call(index));
-    }
-    if watch.contains(Watch::INSPECT) {
-        session::with(|probe| probe.open_inspection(index));
-    }
-    Entered(watch)
+    let function = body.function_index();
+    Entered(session::with(|probe| probe.enter(function, body.is_part)))
 }
 
 impl Entered {

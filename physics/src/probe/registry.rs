@@ -1,13 +1,10 @@
 //! The list of retail functions and of their sites, built from the annotations.
 
 use super::hook::{Adapter, Body, BodyEntry, Declaration};
-use super::{Site, adapters};
+use super::{Roles, Site, adapters};
 use std::ops::Range;
 use std::sync::LazyLock;
 use std::sync::atomic::Ordering::Relaxed;
-
-/// The most functions that a probe can tell apart.
-pub(super) const CAPACITY: usize = 512;
 
 /// A function of the retail client.
 #[derive(Debug)]
@@ -31,6 +28,8 @@ pub struct Function {
     pub layer: String,
     /// Whether the listing lost one of its comparisons, which then had to be inferred.
     pub lost_comparison: bool,
+    /// What blame and explain need to know of it.
+    pub roles: Roles,
     /// If it has no Rust body: why, and what stands for it.
     pub omitted: Option<&'static str>,
     pub(super) adapter: Option<Adapter>,
@@ -82,7 +81,6 @@ struct Registry {
 static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
     let mut declarations: Vec<_> = inventory::iter::<Declaration>().collect();
     declarations.sort_by_key(|declaration| declaration.address);
-    assert!(declarations.len() <= CAPACITY, "raise the capacity");
     let mut bodies: Vec<_> = inventory::iter::<BodyEntry>().map(|e| e.0).collect();
     bodies.sort_by_key(|body| (body.address, body.is_part, body.file, body.sites[0].1));
 
@@ -125,6 +123,8 @@ impl Registry {
         assert!(!repeated, "{address:#010X} is annotated twice");
         let file = source_path(declaration.file);
         let layer = file.split(['/', '.']).nth(2).unwrap_or_default().to_owned();
+        let mut roles = declaration.roles;
+        roles.bookkeeping |= layer == "math";
         self.functions.push(Function {
             index: self.functions.len(),
             name: declaration.name,
@@ -135,6 +135,7 @@ impl Registry {
             line: declaration.line,
             layer,
             lost_comparison: declaration.lost_comparison,
+            roles,
             omitted: declaration.omitted,
             adapter: declaration.adapter.or_else(|| adapters::irregular(address)),
             site_range: first_site..self.sites.len(),

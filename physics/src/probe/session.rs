@@ -3,37 +3,16 @@
 use super::coverage::Coverage;
 use super::jitter::Jitter;
 use super::number::Lanes;
-use super::registry::CAPACITY;
+use super::watches::{Watch, Watches};
 use super::{
     Alteration, Function, Hit, Inspected, Operands, Return, Switch, Visit, fuel, functions,
 };
 use serde_json::{Map, Value};
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::mem;
 
-bitflags::bitflags! {
-    /// What a probe wants of one function.
-    #[derive(Clone, Copy)]
-    pub(super) struct Watch: u8 {
-        const RECORD = 1;
-        const INSPECT = 2;
-        const SITES = 4;
-    }
-}
-
-type Watches = [Watch; CAPACITY];
-
-const UNWATCHED: Watches = [Watch::empty(); CAPACITY];
-
 thread_local! {
-    /// Kept apart from the probe, so that an unwatched function pays for one look-up alone.
-    static WATCHES: Cell<Watches> = const { Cell::new(UNWATCHED) };
     static ACTIVE: RefCell<Probe> = const { RefCell::new(Probe::new()) };
-}
-
-#[inline]
-pub(super) fn watch_of(function: usize) -> Watch {
-    WATCHES.with(|watches| watches.as_array_of_cells()[function % CAPACITY].get())
 }
 
 #[inline]
@@ -65,7 +44,7 @@ pub struct Call {
 /// }
 /// ```
 pub struct Probe {
-    watches: Option<Box<Watches>>,
+    watches: Watches,
     /// Each with the number of visits that its site has had.
     switches: Vec<(Switch, u32)>,
     /// The latest value at each site that a switch is [like](Alteration::Like).
@@ -89,7 +68,7 @@ impl Probe {
     /// A probe that watches nothing.
     pub const fn new() -> Self {
         Self {
-            watches: None,
+            watches: Watches::NONE,
             switches: Vec::new(),
             likenesses: Vec::new(),
             jitter: None,
@@ -159,9 +138,8 @@ impl Probe {
     }
 
     fn watching<'a>(mut self, which: impl IntoIterator<Item = &'a Function>, how: Watch) -> Self {
-        let watches = self.watches.get_or_insert_with(|| Box::new(UNWATCHED));
         for function in which {
-            watches[function.index] |= how;
+            self.watches.add(function.index, how);
         }
         self
     }
@@ -231,7 +209,23 @@ impl Probe {
 
 /// What the hooks report.
 impl Probe {
-    pub(super) fn open_call(&mut self, function: usize) {
+    /// Opens a call, or a part of one, and says what is wanted of it.
+    #[inline]
+    pub(super) fn enter(&mut self, function: usize, is_part: bool) -> Watch {
+        let mut watch = self.watches.of(function);
+        if is_part {
+            watch &= Watch::SITES;
+        }
+        if watch.contains(Watch::RECORD) {
+            self.open_call(function);
+        }
+        if watch.contains(Watch::INSPECT) {
+            self.open_inspection(function);
+        }
+        watch
+    }
+
+    fn open_call(&mut self, function: usize) {
         let depth = self.open_calls.len() as u32;
         self.open_calls.push(self.calls.len());
         self.calls.push(Call {
@@ -247,7 +241,7 @@ impl Probe {
         }
     }
 
-    pub(super) fn open_inspection(&mut self, function: usize) {
+    fn open_inspection(&mut self, function: usize) {
         let (depth, start) = (self.open_inspections.len(), self.trail().len());
         self.open_inspections.push(self.inspected.len());
         self.inspected.push(Inspected {
@@ -331,7 +325,7 @@ impl<'a> Installed<'a> {
     }
 
     fn swap(&mut self) {
-        WATCHES.set(*self.probe.watches.as_deref().unwrap_or(&UNWATCHED));
+        self.probe.watches.install();
         with(|active| mem::swap(active, self.probe));
     }
 }

@@ -14,6 +14,8 @@ pub struct Description {
     pub retail: &'static str,
     /// What a player sees.
     pub symptom: &'static str,
+    /// Whether it acts in the set-up or keeps state of its own, so that one frame cannot show it.
+    pub needs_history: bool,
 }
 
 macro_rules! catalogue {
@@ -21,6 +23,7 @@ macro_rules! catalogue {
         change: $change:literal,
         retail: $retail:literal,
         symptom: $symptom:literal,
+        $(needs_history: $needs_history:literal,)?
     })+) => {
         /// A known bug of a port.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -42,6 +45,7 @@ macro_rules! catalogue {
                         change: $change,
                         retail: $retail,
                         symptom: $symptom,
+                        needs_history: false $(| $needs_history)?,
                     },)+
                 }
             }
@@ -169,6 +173,7 @@ catalogue! {
         change: "Lets the walking velocity change by only 8 m/s² on the ground.",
         retail: "Adds the root motion to the position as it is.",
         symptom: "Starts, stops and turns lag.",
+        needs_history: true,
     }
     AceMaxQuantum "ace-max-quantum" in 0x0051_5D10 {
         change: "Cuts time into ticks of 0.1 s.",
@@ -229,6 +234,7 @@ catalogue! {
         change: "Registers an object's parts only in the landblock of its own cell.",
         retail: "Registers them in every land cell that they cover.",
         symptom: "What overhangs a landblock's border can be walked through.",
+        needs_history: true,
     }
     AceObjectOrder "ace-object-order" in 0x0052_B750 {
         change: "Tests a cell's objects from the last to the first.",
@@ -289,6 +295,7 @@ catalogue! {
         change: "Clears only MISSILE when a missile hits the environment.",
         retail: "Clears ALIGNPATH and PATHCLIPPED too.",
         symptom: "A missile that has bounced turns to face its new path.",
+        needs_history: true,
     }
     AceHeadingTilt "ace-heading-tilt" in 0x0053_5E40 {
         change: "Adds the slope of the object's X axis to the pitch that a new heading keeps.",
@@ -304,6 +311,7 @@ catalogue! {
         change: "Takes the last tick's movement as the distance from the constraint.",
         retail: "Adds each tick's movement to that distance.",
         symptom: "A constraint holds the mover for one tick at most.",
+        needs_history: true,
     }
     AceCellListKept "ace-cell-list-kept" in 0x0052_B4E0 {
         change: "Keeps in a sweep's cell list every cell that an earlier step reached.",
@@ -359,16 +367,19 @@ catalogue! {
         change: "Lets a missile pass any ethereal object, since every object has a weenie.",
         retail: "Lets it pass only one that has a weenie.",
         symptom: "A missile flies on as one after it has touched such an object.",
+        needs_history: true,
     }
     AceDoorwaySide "ace-doorway-side" in 0x0052_C680 {
         change: "Lets a building's rooms have an outdoor object's part if it lies across the doorway's plane or outside it.",
         retail: "Does so if it lies across that plane or inside it.",
         symptom: "From indoors, an outdoor object that stands in a house can be walked through.",
+        needs_history: true,
     }
     AceBoxCorners "ace-box-corners" in 0x005B_2120 {
         change: "Takes a box's first two corners, once turned, as its least and its greatest, whichever is which.",
         retail: "Starts from the first corner, and grows the box to hold the second.",
         symptom: "The tip of a tilted object that reaches into another cell can be walked through.",
+        needs_history: true,
     }
     AceConstraintAsleep "ace-constraint-asleep" in 0x0051_0520 {
         change: "In `MakePositionManager`, wakes the mover only when the manager is first made.",

@@ -30,13 +30,13 @@ thread_local! {
 
 /// A set of quirks.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Quirks(u128);
+pub struct Quirks([u64; WORDS]);
 
-const _: () = assert!(Quirk::ALL.len() <= u128::BITS as usize);
+const WORDS: usize = Quirk::ALL.len().div_ceil(64);
 
 impl Quirks {
     /// Retail's behaviour.
-    pub const NONE: Self = Self(0);
+    pub const NONE: Self = Self([0; WORDS]);
 
     /// Those that are switched on, on this thread.
     pub fn current() -> Self {
@@ -45,26 +45,29 @@ impl Quirks {
 
     /// This set and one more.
     #[must_use]
-    pub fn with(self, quirk: Quirk) -> Self {
-        Self(self.0 | 1 << quirk as u8)
+    pub fn with(mut self, quirk: Quirk) -> Self {
+        self.0[quirk.word()] |= quirk.bit();
+        self
     }
 
     /// This set less one.
     #[must_use]
-    pub fn without(self, quirk: Quirk) -> Self {
-        Self(self.0 & !(1 << quirk as u8))
+    pub fn without(mut self, quirk: Quirk) -> Self {
+        self.0[quirk.word()] &= !quirk.bit();
+        self
     }
 
     /// This set with a quirk that it lacks, or without one that it has.
     #[must_use]
-    pub fn toggled(self, quirk: Quirk) -> Self {
-        Self(self.0 ^ 1 << quirk as u8)
+    pub fn toggled(mut self, quirk: Quirk) -> Self {
+        self.0[quirk.word()] ^= quirk.bit();
+        self
     }
 
     /// Whether a quirk is in the set.
     #[inline]
     pub fn contains(self, quirk: Quirk) -> bool {
-        self.0 & 1 << quirk as u8 != 0
+        self.0[quirk.word()] & quirk.bit() != 0
     }
 
     /// The quirks, in the order of [`Quirk::ALL`].
@@ -110,6 +113,16 @@ impl FromIterator<Quirk> for Quirks {
 }
 
 impl Quirk {
+    #[inline]
+    fn word(self) -> usize {
+        self as usize / 64
+    }
+
+    #[inline]
+    fn bit(self) -> u64 {
+        1 << (self as usize % 64)
+    }
+
     #[inline]
     pub(crate) fn is_on(self) -> bool {
         ON.get().contains(self)
@@ -159,8 +172,8 @@ impl FromStr for Quirks {
         let mut words = list.split([',', ' ']).filter(|word| !word.is_empty());
         words.try_fold(Self::NONE, |set, word| {
             match word.strip_prefix('-').filter(|_| set != Self::NONE) {
-                Some(pattern) => Ok(Self(set.0 & !matching(pattern)?.0)),
-                None => Ok(Self(set.0 | matching(word)?.0)),
+                Some(pattern) => Ok(matching(pattern)?.iter().fold(set, Self::without)),
+                None => Ok(matching(word)?.iter().fold(set, Self::with)),
             }
         })
     }

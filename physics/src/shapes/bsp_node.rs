@@ -65,7 +65,7 @@ impl Bsp {
     }
 }
 
-#[retail]
+#[retail(bookkeeping)]
 impl BspNode {
     /// Whether a sphere is moving into a polygon under this node. Any touch sets `polygon`.
     #[retail(BSPNODE::sphere_intersects_poly, 0x0053_CA30, 0x0053_D790)]
@@ -221,7 +221,7 @@ impl BspNode {
     }
 }
 
-#[retail]
+#[retail(bookkeeping)]
 impl BspLeaf {
     /// Whether a sphere is moving into one of the polygons. Any touch sets `polygon`.
     #[retail(BSPLEAF::sphere_intersects_poly, 0x0053_D580, 0x0053_E2E0)]

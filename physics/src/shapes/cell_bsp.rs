@@ -19,7 +19,7 @@ pub enum Bounding {
     EntirelyInside = 2,
 }
 
-#[retail]
+#[retail(bookkeeping)]
 impl CellBsp {
     /// Whether a point is inside the cell.
     #[retail(BSPTREE::point_inside_cell_bsp, 0x0053_98C0)]
@@ -41,7 +41,7 @@ impl CellBsp {
 }
 
 /// Whether a point is behind none of the planes.
-#[retail(BSPNODE::point_inside_cell_bsp, 0x0053_C1F0)]
+#[retail(BSPNODE::point_inside_cell_bsp, 0x0053_C1F0, bookkeeping)]
 fn point_inside_cell_bsp(planes: &[Plane], origin: Vec3) -> bool {
     for plane in planes {
         if plane.distance(origin) < -EPSILON {
@@ -52,7 +52,12 @@ fn point_inside_cell_bsp(planes: &[Plane], origin: Vec3) -> bool {
 }
 
 /// How much of a sphere, grown by a centimetre, is in front of all the planes.
-#[retail(BSPNODE::sphere_intersects_cell_bsp, 0x0053_C260, 0x0053_CFC0)]
+#[retail(
+    BSPNODE::sphere_intersects_cell_bsp,
+    0x0053_C260,
+    0x0053_CFC0,
+    bookkeeping
+)]
 fn sphere_intersects_cell_bsp(planes: &[Plane], curr_sphere: &Sphere) -> Bounding {
     let mut reach = curr_sphere.radius + F32(0.01);
     for (index, plane) in planes.iter().enumerate() {
@@ -73,7 +78,12 @@ fn sphere_intersects_cell_bsp(planes: &[Plane], curr_sphere: &Sphere) -> Boundin
 }
 
 /// Whether no plane has all of a box behind it.
-#[retail(BSPNODE::box_intersects_cell_bsp, 0x0053_C880, 0x0053_D5E0)]
+#[retail(
+    BSPNODE::box_intersects_cell_bsp,
+    0x0053_C880,
+    0x0053_D5E0,
+    bookkeeping
+)]
 fn box_intersects_cell_bsp(planes: &[Plane], #[field("box")] bbox: &BBox) -> bool {
     let corners = bbox.corners();
     for plane in planes {

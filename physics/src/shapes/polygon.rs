@@ -157,7 +157,7 @@ impl Polygon {
     }
 
     /// Whether a sphere touches while moving against the face. Any touch sets `struck_poly`.
-    #[retail(CPolygon::pos_hits_sphere, 0x0053_94F0, 0x0053_A230)]
+    #[retail(CPolygon::pos_hits_sphere, 0x0053_94F0, 0x0053_A230, contact_test)]
     #[inline]
     pub fn pos_hits_sphere<'a>(
         &'a self,
@@ -174,14 +174,20 @@ impl Polygon {
     }
 
     /// Whether a sphere touches.
-    #[retail(CPolygon::hits_sphere, 0x0053_9540, 0x0053_A280, vectors)]
+    #[retail(CPolygon::hits_sphere, 0x0053_9540, 0x0053_A280, vectors, contact_test)]
     #[inline]
     pub fn hits_sphere(&self, object: &Sphere) -> bool {
         self.polygon_hits_sphere_slow_but_sure(object, &mut Vec3::default())
     }
 
     /// Whether a sphere touches, and the polygon is level enough to stand on.
-    #[retail(CPolygon::walkable_hits_sphere, 0x0053_9560, 0x0053_A2A0, vectors)]
+    #[retail(
+        CPolygon::walkable_hits_sphere,
+        0x0053_9560,
+        0x0053_A2A0,
+        vectors,
+        contact_test
+    )]
     #[inline]
     pub fn walkable_hits_sphere(&self, path: &SpherePath, object: &Sphere, up: Vec3) -> bool {
         if self.plane.normal.dot_zyx(up) > path.walkable_allowance {

@@ -79,7 +79,8 @@ impl Polygon {
         0x0053_87C0,
         0x0053_9500,
         lost_comparison,
-        vectors
+        vectors,
+        contact_test
     )]
     #[inline]
     pub fn polygon_hits_sphere(&self, object: &Sphere, contact_pt: &mut Vec3) -> bool {
@@ -115,7 +116,8 @@ impl Polygon {
         0x0053_8A10,
         0x0053_9750,
         lost_comparison,
-        vectors
+        vectors,
+        contact_test
     )]
     pub fn polygon_hits_sphere_slow_but_sure(
         &self,

@@ -30,7 +30,7 @@ pub struct CollisionInfo {
     pub frames_stationary_fall: u32,
 }
 
-#[retail]
+#[retail(bookkeeping)]
 impl CollisionInfo {
     /// Clears the flags, and forgets the objects.
     #[retail(COLLISIONINFO::init, 0x0050_9D60, 0x0050_A830, vectors)]

@@ -51,10 +51,11 @@ pub struct Transition {
 retail_omitted!(
     CTransition::cleanupTransition,
     0x0050_9DC0,
+    bookkeeping,
     "Gives a transition back to the pool. The end of its borrow does that here."
 );
 
-#[retail]
+#[retail(bookkeeping)]
 impl Transition {
     /// Takes the pooled transition for a new sweep.
     #[retail(CTransition::makeTransition, 0x0050_B150, 0x0050_BC20)]

@@ -77,7 +77,7 @@ pub struct SpherePath {
     pub placement_allows_sliding: bool,
 }
 
-#[retail]
+#[retail(bookkeeping)]
 impl SpherePath {
     #[inline]
     fn spheres(&self) -> std::ops::Range<usize> {

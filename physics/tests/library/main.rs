@@ -15,6 +15,7 @@ mod reports;
 mod restrictions;
 #[cfg(feature = "probe")]
 mod shortcuts;
+mod snapshots;
 mod support;
 mod worlds;
 

@@ -3,27 +3,32 @@
 mod convert;
 mod error;
 mod geometry;
+mod input;
+mod mover;
+
+use std::slice;
 
 use asheron_physics::geometry::Geometry;
 use asheron_physics::glam::Vec3;
-use asheron_physics::{
-    self as physics, CellId, Handle, Movement, MoverState, ObjectMut, PlaceFlags, RootMotion,
-    Snapshot, Transient, World,
-};
+use asheron_physics::{self as physics, CellId, Handle, ObjectMut, Snapshot, SnapshotScope, World};
 
 pub use error::{Record, StageError};
 
-use self::convert::{cell, plane, position, rotation};
-use crate::{Frame, Hex, Mover, Object, Scenario, State, StatePosition, WorldFile};
+use self::convert::plane;
+use crate::{Frame, Mover, Object, Scenario, State, WorldFile};
 
 /// Why a frame was not played to its end: retail would have looped for too long.
 pub type Refusal = physics::Limit;
 
-/// A scenario's world and mover, ready for the next frame.
+/// A scenario's world and movers, ready for the next frame.
 #[derive(Debug)]
 pub struct Stage {
     world: World,
-    mover: Handle,
+    /// In order of entry, which in a new world is the order of handles too.
+    objects: Vec<Handle>,
+    /// In the order of play. The first is the player.
+    movers: Vec<Handle>,
+    scope: SnapshotScope,
 }
 
 impl Stage {
@@ -49,37 +54,33 @@ impl Stage {
         world_file: &WorldFile,
         scenario: &Scenario,
     ) -> Result<Self, StageError> {
-        let (mut world, _) = Self::populate(geometry, world_file)?;
-        enter(&mut world, &scenario.objects, Record::ScenarioObject)?;
+        Self::with_movers(geometry, world_file, scenario, &[])
+    }
 
-        let given = &scenario.mover;
-        let mut object = convert::object(&given.object());
-        object.movement = given.has_movement_manager.then(|| Movement::Given {
-            max_speed: given.max_speed,
-            adjusted_max_speed: given.adjusted_max_speed,
-            leave_ground_velocity: given.leave_ground_velocity.map(Vec3::from),
-        });
-        let mover = require_finite(given)
-            .and_then(|()| world.add_object(&object))
-            .map_err(StageError::at(Record::Mover, given.id))?;
-        world.set_player(Some(mover));
-
-        let mut stage = Self { world, mover };
-        let mut state = stage.mover_state();
-        state.transient_state = Transient::from_bits_retain(given.transient_state.0);
-        state.velocity = given.velocity.into();
-        state.omega = given.omega.into();
-        state.acceleration = given.acceleration.unwrap_or_default().into();
-        state.elasticity = given.elasticity;
-        state.friction = given.friction;
-        state.contact_plane = plane(given.contact_plane);
-        state.contact_plane_cell = cell(given.contact_plane_cell_id);
-        state.sliding_normal = given.sliding_normal.into();
-        stage.mover().set_state(&state);
-        if given.acceleration.is_none() {
-            stage.mover().calc_acceleration();
-        }
-        Ok(stage)
+    /// Like [`new`](Self::new), and enters more movers after the scenario's own, which is the player.
+    pub fn with_movers(
+        geometry: &Geometry,
+        world_file: &WorldFile,
+        scenario: &Scenario,
+        others: &[Mover],
+    ) -> Result<Self, StageError> {
+        let (mut world, mut objects) = Self::populate(geometry, world_file)?;
+        objects.extend(enter(
+            &mut world,
+            &scenario.objects,
+            Record::ScenarioObject,
+        )?);
+        let given = [&scenario.mover].into_iter().chain(others);
+        let movers = given.map(|given| mover::enter(&mut world, given));
+        let movers = movers.collect::<Result<Vec<_>, _>>()?;
+        world.set_player(Some(movers[0]));
+        let scope = world.snapshot_scope(&movers);
+        Ok(Self {
+            world,
+            objects,
+            movers,
+            scope,
+        })
     }
 
     /// The world, for what a scenario cannot say.
@@ -87,130 +88,79 @@ impl Stage {
         &mut self.world
     }
 
-    /// The mover, for what a scenario cannot say.
+    /// The player, for what a scenario cannot say.
     #[inline]
     pub fn mover(&mut self) -> ObjectMut<'_> {
-        self.world
-            .object_mut(self.mover)
-            .expect("the mover stays in its world")
+        mover::lend(&mut self.world, self.movers[0])
     }
 
-    #[inline]
-    fn mover_state(&self) -> MoverState {
-        self.world
-            .object(self.mover)
-            .expect("the mover stays in its world")
-            .state()
+    /// The movers, in the order of play. The first is the player.
+    pub fn movers(&self) -> &[Handle] {
+        &self.movers
     }
 
-    /// Runs a frame's commands, advances the clock and updates the mover.
+    /// The object at a place among the world's objects and then the scenario's.
+    pub fn object_handle(&self, index: usize) -> Option<Handle> {
+        self.objects.get(index).copied()
+    }
+
+    /// The reverse of [`object_handle`](Self::object_handle). A mover has no such place.
+    pub fn object_index(&self, handle: Handle) -> Option<usize> {
+        self.objects.binary_search(&handle).ok()
+    }
+
+    /// Runs a frame's commands on the player, advances the clock and updates each mover.
     pub fn play(&mut self, frame: &Frame) -> Result<(), Refusal> {
-        if has_commands(frame) {
-            run_commands(&mut self.mover(), frame)?;
-        }
-        self.world.set_time(self.world.time() + frame.dt);
-        if let Some(target) = frame.transition_to {
-            return self.transition_to(target.into());
-        }
-        self.mover()
-            .update(&mut |_, root: &mut RootMotion| match frame.root_offset {
-                Some(offset) => root.set(physics::Frame {
-                    origin: offset.into(),
-                    rotation: frame.root_quat.map(rotation).unwrap_or_default(),
-                }),
-                None => root.apply(
-                    frame.root_velocity.unwrap_or_default().into(),
-                    frame.root_omega.unwrap_or_default().into(),
-                ),
-            })
+        self.play_each(slice::from_ref(frame))
     }
 
-    /// What a port's collision resolver does: a transition, without the rest of the commit.
-    fn transition_to(&mut self, origin: Vec3) -> Result<(), Refusal> {
-        let mut state = self.mover_state();
-        let from = state.position;
-        let to = physics::Position { origin, ..from };
-        let Some(outcome) = self.mover().resolve_move(from, to)? else {
-            return Ok(());
-        };
-        state.position = outcome.position;
-        let flags = &mut state.transient_state;
-        flags.set(Transient::CONTACT, outcome.contact_plane.is_some());
-        flags.set(Transient::ON_WALKABLE, outcome.on_walkable);
-        flags.set(Transient::SLIDING, outcome.sliding_normal.is_some());
-        if let Some(plane) = outcome.contact_plane {
-            (state.contact_plane, state.contact_plane_cell) = (plane, outcome.contact_plane_cell);
+    /// Plays one frame with an input for each mover: all their commands run, the clock advances by
+    /// the player's `dt`, and each is updated in turn. Movers past the last input are given none.
+    ///
+    /// # Panics
+    /// If there is no input, or there are more than movers.
+    #[inline]
+    pub fn play_each(&mut self, inputs: &[Frame]) -> Result<(), Refusal> {
+        let (driven, idle) = self.movers.split_at(inputs.len());
+        let world = &mut self.world;
+        for (&mover, input) in driven.iter().zip(inputs) {
+            if input::has_commands(input) {
+                input::run_commands(&mut mover::lend(world, mover), input)?;
+            }
         }
-        state.sliding_normal = outcome.sliding_normal.unwrap_or(state.sliding_normal);
-        self.mover().set_state(&state);
+        world.set_time(world.time() + inputs[0].dt);
+        for (&mover, input) in driven.iter().zip(inputs) {
+            input::advance(&mut mover::lend(world, mover), input)?;
+        }
+        for &mover in idle {
+            input::advance(&mut mover::lend(world, mover), &Frame::default())?;
+        }
         Ok(())
     }
 
-    /// The mover as a trace records it, with every field.
+    /// The player as a trace records it, with every field.
     pub fn state(&self) -> State {
-        let state = self.mover_state();
-        let [x, y, z, w] = state.position.rotation.to_array();
-        State {
-            position: StatePosition {
-                objcell_id: Some(Hex(state.position.cell.0)),
-                origin: Some(state.position.origin.into()),
-                quat: Some([w, x, y, z]),
-            },
-            velocity: Some(state.velocity.into()),
-            acceleration: Some(state.acceleration.into()),
-            omega: Some(state.omega.into()),
-            cached_velocity: Some(state.cached_velocity.into()),
-            transient_state: Some(Hex(state.transient_state.bits())),
-            contact_plane: Some(
-                state
-                    .contact_plane
-                    .normal
-                    .extend(state.contact_plane.d)
-                    .into(),
-            ),
-            contact_plane_cell_id: Some(Hex(state.contact_plane_cell.0)),
-            sliding_normal: Some(state.sliding_normal.into()),
-            update_time: Some(state.update_time),
-        }
+        mover::state(&self.world, self.movers[0])
     }
 
-    /// Takes the fields that a state has, and keeps the rest.
-    pub fn set_state(&mut self, given: &State) {
-        let old = self.mover_state();
-        let mut new = old;
-        new.position.cell = given.position.objcell_id.map_or(old.position.cell, cell);
-        new.position.origin = given
-            .position
-            .origin
-            .map_or(old.position.origin, Vec3::from);
-        new.position.rotation = given.position.quat.map_or(old.position.rotation, rotation);
-        new.velocity = given.velocity.map_or(old.velocity, Vec3::from);
-        new.acceleration = given.acceleration.map_or(old.acceleration, Vec3::from);
-        new.omega = given.omega.map_or(old.omega, Vec3::from);
-        new.cached_velocity = given
-            .cached_velocity
-            .map_or(old.cached_velocity, Vec3::from);
-        new.transient_state = given.transient_state.map_or(old.transient_state, |bits| {
-            Transient::from_bits_retain(bits.0)
-        });
-        new.contact_plane = given.contact_plane.map_or(old.contact_plane, plane);
-        new.contact_plane_cell = given
-            .contact_plane_cell_id
-            .map_or(old.contact_plane_cell, cell);
-        new.sliding_normal = given.sliding_normal.map_or(old.sliding_normal, Vec3::from);
-        new.update_time = given.update_time.unwrap_or(old.update_time);
-        self.mover().set_state(&new);
+    /// The [`state`](Self::state) of each mover, in order.
+    pub fn states(&self) -> impl ExactSizeIterator<Item = State> {
+        self.movers.iter().map(|&it| mover::state(&self.world, it))
+    }
 
-        // Whoever committed another plane or normal has it left over in their pool too.
-        let bits = |normal: Vec3, d: f32| normal.extend(d).to_array().map(f32::to_bits);
-        let (old_plane, new_plane) = (old.contact_plane, new.contact_plane);
-        self.world.set_leftovers(
-            (bits(new_plane.normal, new_plane.d) != bits(old_plane.normal, old_plane.d))
-                .then_some(new_plane),
-            (bits(new.sliding_normal, 0.0) != bits(old.sliding_normal, 0.0))
-                .then_some(new.sliding_normal),
-            None,
-        );
+    /// Gives the player the fields that a state has, and keeps the rest.
+    pub fn set_state(&mut self, given: &State) {
+        self.set_states(slice::from_ref(given));
+    }
+
+    /// [`set_state`](Self::set_state) for each mover in order. Those past the last state keep theirs.
+    ///
+    /// # Panics
+    /// If there are more states than movers.
+    pub fn set_states(&mut self, given: &[State]) {
+        for (&mover, given) in self.movers[..given.len()].iter().zip(given) {
+            mover::set_state(&mut self.world, mover, given);
+        }
     }
 
     /// Puts values that no frame would leave into the transition pool, to show which results depend
@@ -218,7 +168,7 @@ impl Stage {
     #[doc(hidden)]
     pub fn scramble_pool(&mut self) {
         // Another cell of the mover's own landblock, so that no offset between landblocks changes.
-        let other_cell = CellId(self.mover_state().position.cell.0 | 0xFFFD);
+        let other_cell = CellId(self.state().position.objcell_id.unwrap_or_default().0 | 0xFFFD);
         self.world.set_leftovers(
             Some(plane([3.0, 5.0, 7.0, 11.0])),
             Some(Vec3::new(13.0, 17.0, 19.0)),
@@ -226,11 +176,10 @@ impl Stage {
         );
     }
 
-    /// Saves all that a frame can change.
+    /// Saves all that a frame can change, for every mover.
     pub fn snapshot(&self) -> Snapshot {
-        self.world
-            .snapshot(self.mover)
-            .expect("the mover stays in its world")
+        let snapshot = self.world.snapshot_of(&self.scope);
+        snapshot.expect("the movers stay in their world")
     }
 
     /// Goes back to a snapshot of this stage, or of one with the same geometry and objects.
@@ -255,98 +204,4 @@ fn enter(
         added.map_err(StageError::at(record(index), object.id))
     };
     objects.iter().enumerate().map(add).collect()
-}
-
-fn require_finite(mover: &Mover) -> Result<(), physics::Error> {
-    let vectors = [
-        mover.velocity,
-        mover.omega,
-        mover.sliding_normal,
-        mover.acceleration.unwrap_or_default(),
-        mover.leave_ground_velocity.unwrap_or_default(),
-    ];
-    let scalars = [
-        mover.elasticity,
-        mover.friction,
-        mover.max_speed,
-        mover.adjusted_max_speed,
-    ];
-    let mut numbers = vectors
-        .as_flattened()
-        .iter()
-        .chain(&scalars)
-        .chain(&mover.contact_plane);
-    if numbers.all(|number| number.is_finite()) {
-        return Ok(());
-    }
-    Err(physics::Error::Invalid(
-        "it has a number that is not finite".to_owned(),
-    ))
-}
-
-/// Few frames have any, and lending the mover out for none costs a hundredth of a frame.
-#[inline]
-fn has_commands(frame: &Frame) -> bool {
-    !matches!(
-        frame,
-        Frame {
-            teleport_hook: false,
-            set_position: None,
-            unconstrain: false,
-            constrain_to: None,
-            interpolate_to: None,
-            unstick_from_object: false,
-            stick_to_object: None,
-            set_heading: None,
-            set_velocity: None,
-            dt: _,
-            root_velocity: _,
-            root_omega: _,
-            root_offset: _,
-            root_quat: _,
-            transition_to: _,
-        }
-    )
-}
-
-fn run_commands(mover: &mut ObjectMut<'_>, frame: &Frame) -> Result<(), Refusal> {
-    if frame.teleport_hook {
-        mover.teleport_hook();
-    }
-    if let Some(command) = frame.set_position {
-        let placed = mover.set_position(
-            position(command.position),
-            PlaceFlags::from_bits_retain(command.flags.0),
-        );
-        // Finding no room is an outcome like any other.
-        if let Err(physics::Error::Limit(limit)) = placed {
-            return Err(limit);
-        }
-    }
-    if frame.unconstrain {
-        mover.unconstrain();
-    }
-    if let Some(command) = frame.constrain_to {
-        mover.constrain_to(
-            position(command.position),
-            command.start_distance,
-            command.max_distance,
-        );
-    }
-    if let Some(command) = frame.interpolate_to {
-        mover.interpolate_to(position(command.position), command.keep_heading);
-    }
-    if frame.unstick_from_object {
-        mover.unstick();
-    }
-    if let Some(id) = frame.stick_to_object {
-        mover.stick_to(id.0);
-    }
-    if let Some(degrees) = frame.set_heading {
-        mover.set_heading(degrees);
-    }
-    if let Some(velocity) = frame.set_velocity {
-        mover.set_velocity(velocity.into());
-    }
-    Ok(())
 }

@@ -1,26 +1,12 @@
 //! The build that a port ships has no probes, so the oracle cannot check it. These tests do.
 
 use std::io::{BufRead, BufReader};
-use std::path::Path;
 
-use asheron_scenario::{Scenario, Stage, State, WorldFile, WorldSource};
+use asheron_scenario::State;
 use flate2::read::GzDecoder;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 
-fn bundled<T: DeserializeOwned>(path: &Path) -> T {
-    serde_json::from_slice(asheron_corpus::file(path).unwrap()).unwrap()
-}
-
-fn stage(path: &Path) -> (Stage, Scenario) {
-    let scenario: Scenario = bundled(path);
-    let world: WorldFile = match scenario.world.clone().unwrap() {
-        WorldSource::Path(name) => bundled(&path.with_file_name(name)),
-        WorldSource::Inline(world) => world,
-    };
-    let geometry = Stage::geometry(&world).unwrap();
-    (Stage::new(&geometry, &world, &scenario).unwrap(), scenario)
-}
+use crate::stage;
 
 #[test]
 fn every_reference_state_is_reproduced_to_the_bit() {
@@ -36,7 +22,7 @@ fn every_reference_state_is_reproduced_to_the_bit() {
         let Some(stem) = path.to_str().unwrap().strip_suffix(".trace.jsonl.gz") else {
             continue;
         };
-        let (mut stage, scenario) = stage(Path::new(&format!("{stem}.scenario.json")));
+        let (mut stage, scenario) = stage(stem);
         let mut lines = BufReader::new(GzDecoder::new(bytes)).lines().skip(1);
         for (index, frame) in scenario.frames.iter().enumerate() {
             let line: Line = serde_json::from_str(&lines.next().unwrap().unwrap()).unwrap();
@@ -60,7 +46,7 @@ fn a_steady_frame_allocates_nothing() {
         "room-01",
         "building-01",
     ] {
-        let (mut stage, scenario) = stage(Path::new(&format!("scenarios/{name}.scenario.json")));
+        let (mut stage, scenario) = stage(&format!("scenarios/{name}"));
         let mut start = stage.state();
         let mut lap = || {
             start.update_time = Some(stage.world().time());
