@@ -7,13 +7,16 @@ use asheron_formats::{
     open_input,
 };
 use asheron_physics::probe::{Probe, call_vector_under, functions};
+use asheron_results::Patch;
 use asheron_scenario::Stage;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use crate::replay::Replay;
+
 /// How much of each kind of evidence runs a function.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
-pub struct Reach {
+pub struct Coverage {
     /// Frames that were recorded from the client.
     pub retail_ticks: usize,
     /// Recordings and reference traces that call it, in a frame or in their set-up.
@@ -24,7 +27,7 @@ pub struct Reach {
     pub vectors_of_callers: usize,
 }
 
-impl Reach {
+impl Coverage {
     /// The kinds of evidence, the strongest first.
     pub fn evidence(&self) -> Vec<&'static str> {
         let kinds = [
@@ -41,7 +44,7 @@ impl Reach {
         }
     }
 
-    fn add(&mut self, other: &Reach) {
+    fn add(&mut self, other: &Coverage) {
         self.retail_ticks += other.retail_ticks;
         self.retail_traces += other.retail_traces;
         self.reference_traces += other.reference_traces;
@@ -51,13 +54,13 @@ impl Reach {
 }
 
 /// By place in the registry.
-pub fn measure() -> Result<Vec<Reach>> {
+pub fn measure() -> Result<Vec<Coverage>> {
     let library = Library::default();
-    let nothing = || vec![Reach::default(); functions().len()];
+    let nothing = || vec![Coverage::default(); functions().len()];
     let of_file = |source: Result<Source>| {
-        let (source, mut reach) = (source?, nothing());
-        add_file(&source, &library, &mut reach).map_err(|error| error.in_file(&source))?;
-        Ok(reach)
+        let (source, mut coverage) = (source?, nothing());
+        add_file(&source, &library, &mut coverage).map_err(|error| error.in_file(&source))?;
+        Ok(coverage)
     };
     let files = find_inputs(&[], false).into_par_iter().map(of_file);
     files.try_reduce(nothing, |mut all, more| {
@@ -73,16 +76,16 @@ pub fn strongest() -> Result<Vec<&'static str>> {
     Ok(measure()?.iter().map(|it| it.evidence()[0]).collect())
 }
 
-fn add_file(source: &Source, library: &Library, reach: &mut [Reach]) -> Result<()> {
+fn add_file(source: &Source, library: &Library, coverage: &mut [Coverage]) -> Result<()> {
     match open_input(source)? {
         Contents::Vectors(reader) if reader.header.source < Provenance::Physics => {
-            add_vectors(reader, reach)
+            add_vectors(reader, coverage)
         }
         // A bundled file holds one trace. What `physics` wrote is no evidence about retail.
         Contents::Traces(mut reader) => match reader.next_trace()? {
             Some(header) if header.source < Provenance::Physics => {
                 let case = library.load(&library.find(&header.scenario, source)?)?;
-                add_trace(&case, header.source, reach)
+                add_trace(&case, header.source, coverage)
             }
             _ => Ok(()),
         },
@@ -97,30 +100,38 @@ pub fn called(probe: &Probe) -> impl Iterator<Item = usize> {
     indices.filter(move |&index| !std::mem::replace(&mut seen[index], true))
 }
 
-fn add_trace(case: &Case, source: Provenance, reach: &mut [Reach]) -> Result<()> {
+/// A replay that records every call, and the functions that its set-up ran.
+pub(crate) fn watched_replay(case: &Case, patch: &Patch) -> Result<(Replay, BTreeSet<usize>)> {
     let mut probe = Probe::new().recording(functions());
-    let world = &case.world.file;
-    let stage = probe.run(|| Stage::new(&Stage::geometry(world)?, world, &case.scenario));
-    let mut stage = stage.map_err(|error| case.error(&error))?;
-    let mut reached: BTreeSet<_> = called(&probe).collect();
+    let mut replay = probe.run(|| {
+        // The case's geometry was built before anything watched.
+        drop(Stage::geometry(&case.world.file));
+        Replay::new(case, patch)
+    })?;
+    let set_up = called(&probe).collect();
+    replay.watch(Some(probe));
+    Ok((replay, set_up))
+}
+
+fn add_trace(case: &Case, source: Provenance, coverage: &mut [Coverage]) -> Result<()> {
+    let (mut replay, mut reached) = watched_replay(case, &Patch::RETAIL)?;
     for (index, frame) in case.scenario.frames.iter().enumerate() {
-        let played = probe.run(|| stage.play(frame));
-        played.map_err(|refusal| case.refusal(index, refusal))?;
-        for function in called(&probe) {
-            reach[function].retail_ticks += usize::from(source == Provenance::Retail);
+        (replay.play(frame)).map_err(|halt| case.refusal(index, halt))?;
+        for function in replay.probe().into_iter().flat_map(called) {
+            coverage[function].retail_ticks += usize::from(source == Provenance::Retail);
             reached.insert(function);
         }
     }
     for function in reached {
         match source {
-            Provenance::Retail => reach[function].retail_traces += 1,
-            _ => reach[function].reference_traces += 1,
+            Provenance::Retail => coverage[function].retail_traces += 1,
+            _ => coverage[function].reference_traces += 1,
         }
     }
     Ok(())
 }
 
-fn add_vectors(mut reader: VectorReader, reach: &mut [Reach]) -> Result<()> {
+fn add_vectors(mut reader: VectorReader, coverage: &mut [Coverage]) -> Result<()> {
     let address = reader.header.address.0;
     while let Some(vector) = reader.next_vector()? {
         let probe = Probe::new().recording(functions());
@@ -131,9 +142,9 @@ fn add_vectors(mut reader: VectorReader, reach: &mut [Reach]) -> Result<()> {
             |index| (probe.inspected().iter()).any(|call| call.function.index == index);
         for index in called(&probe).filter(|&index| !is_replaced(index)) {
             if functions()[index].address == address {
-                reach[index].vectors += 1;
+                coverage[index].vectors += 1;
             } else {
-                reach[index].vectors_of_callers += 1;
+                coverage[index].vectors_of_callers += 1;
             }
         }
     }

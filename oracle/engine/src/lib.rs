@@ -7,10 +7,9 @@ pub mod detect;
 pub mod ids;
 mod physics_build;
 mod player;
-mod replay;
+pub mod replay;
 mod serve;
 
-pub use physics_build::{PhysicsBuild, recorded_calls};
+pub use physics_build::PhysicsBuild;
 pub use player::{PLAYER_ID, player};
-pub use replay::{Nudge, TRIALS, differences};
 pub use serve::serve;

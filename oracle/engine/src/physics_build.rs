@@ -1,76 +1,14 @@
-//! The one place where the oracle runs `physics`.
+//! `physics` as a build.
 
 use asheron_builds::{Build, Failure, Loaded, Registration};
-use asheron_formats::{Atlas, Case, Error, Record, Result, Return, landblock_of};
+use asheron_formats::{Atlas, Case, Error, Record, Result, landblock_of};
 use asheron_physics::probe;
-use asheron_physics::probe::{Function, Probe, VectorError};
-use asheron_results::{Call, FunctionList, our_function_names};
-use asheron_scenario::{Frame, Hex, Snapshot, Stage, State};
+use asheron_physics::probe::{Probe, VectorError};
+use asheron_results::{FunctionList, Patch, our_function_names};
+use asheron_scenario::{Frame, Hex};
 use serde_json::Value;
 
-/// A scenario being played.
-pub struct Physics {
-    stage: Stage,
-    probe: Probe,
-}
-
-impl Physics {
-    /// Sets the scenario up, to record the calls of `recorded` in each frame.
-    pub fn new(case: &Case, recorded: impl IntoIterator<Item = &'static Function>) -> Result<Self> {
-        let stage = Stage::new(&case.world.geometry, &case.world.file, &case.scenario);
-        let stage = stage.map_err(|error| case.error(&error))?;
-        Ok(Physics {
-            stage,
-            probe: Probe::new().recording(recorded),
-        })
-    }
-
-    /// Plays a frame and returns its recorded calls. Fails where it passes a limit.
-    pub fn play(&mut self, frame: &Frame) -> Result<Vec<Call>> {
-        self.probe
-            .run(|| self.stage.play(frame))
-            .map_err(Error::new)?;
-        Ok(recorded_calls(&self.probe))
-    }
-
-    pub fn state(&self) -> State {
-        self.stage.state()
-    }
-
-    pub fn set_state(&mut self, state: &State) {
-        self.stage.set_state(state);
-    }
-
-    pub fn snapshot(&self) -> Snapshot {
-        self.stage.snapshot()
-    }
-
-    pub fn restore(&mut self, snapshot: &Snapshot) {
-        self.stage.restore(snapshot);
-    }
-
-    /// Puts other leftovers in the transition pool, to show which results depend on them.
-    pub fn scramble_pool(&mut self) {
-        self.stage.scramble_pool();
-    }
-}
-
-pub fn recorded_calls(probe: &Probe) -> Vec<Call> {
-    let convert = |call: &probe::Call| Call {
-        depth: call.depth as usize,
-        function: call.function,
-        result: returned(call.returned),
-    };
-    probe.calls().iter().map(convert).collect()
-}
-
-fn returned(value: probe::Return) -> Return {
-    match value {
-        probe::Return::Nothing => Return::Nothing,
-        probe::Return::Integer(number) => Return::Integer(number),
-        probe::Return::Name(name) => Return::Transition(name),
-    }
-}
+use crate::replay::Replay;
 
 /// Calls a function of `physics` on a vector's `in`.
 pub fn answer_vector(address: Hex, input: &Value) -> Result<Value, Failure> {
@@ -82,22 +20,23 @@ pub fn answer_vector(address: Hex, input: &Value) -> Result<Value, Failure> {
     })
 }
 
-/// `physics` as a build.
 pub struct PhysicsBuild {
     names: &'static [String],
     listed: FunctionList,
-    physics: Option<Physics>,
+    patch: Patch,
+    replay: Option<Replay>,
     atlas: Atlas,
 }
 
 impl PhysicsBuild {
     /// With `calls`, its records also hold the calls of the functions that the reference lists.
-    pub fn new(calls: bool) -> Self {
+    pub fn new(patch: Patch, calls: bool) -> Self {
         let names = if calls { our_function_names() } else { &[] };
         PhysicsBuild {
             names,
             listed: FunctionList::resolve(names).0,
-            physics: None,
+            patch,
+            replay: None,
             atlas: Atlas::default(),
         }
     }
@@ -109,13 +48,15 @@ impl PhysicsBuild {
 
     /// [`Build::load`], with the place of an error kept apart from its cause.
     pub fn set_up(&mut self, case: &Case) -> Result<Vec<String>> {
-        self.physics = None;
-        self.physics = Some(Physics::new(case, self.listed.functions())?);
+        self.replay = None;
+        let replay = self.replay.insert(Replay::new(case, &self.patch)?);
+        let has_calls = !self.names.is_empty();
+        replay.watch(has_calls.then(|| Probe::new().recording(self.listed.functions())));
         Ok(self.names.to_vec())
     }
 
-    pub fn physics(&mut self) -> Result<&mut Physics> {
-        self.physics
+    pub fn replay(&mut self) -> Result<&mut Replay> {
+        self.replay
             .as_mut()
             .ok_or_else(|| Error::new("no scenario is loaded"))
     }
@@ -127,9 +68,9 @@ impl Build for PhysicsBuild {
     }
 
     fn step(&mut self, frame: &Frame, _: &[Frame]) -> Result<Record, Failure> {
-        let physics = self.physics()?;
-        let calls = physics.play(frame)?;
-        let state = physics.state();
+        let replay = self.replay()?;
+        replay.play(frame).map_err(Error::new)?;
+        let (state, calls) = (replay.state(), replay.calls());
         Ok(Record::new(
             None,
             state,
@@ -138,7 +79,7 @@ impl Build for PhysicsBuild {
     }
 
     fn answer(&mut self, address: Hex, input: &Value) -> Result<Value, Failure> {
-        answer_vector(address, input)
+        self.patch.quirks.run(|| answer_vector(address, input))
     }
 
     fn landblock(&mut self, id: Hex) -> Result<Vec<Registration>, Failure> {
@@ -147,6 +88,10 @@ impl Build for PhysicsBuild {
             return Err(Failure::Unsupported(what.to_owned()));
         }
         let landblock = landblock_of(id);
-        Ok(Loaded::new(&self.atlas, landblock)?.registrations(landblock))
+        let loaded = self
+            .patch
+            .quirks
+            .run(|| Loaded::new(&self.atlas, landblock))?;
+        Ok(loaded.registrations(landblock))
     }
 }

@@ -62,7 +62,7 @@ fn answer(build: &mut PhysicsBuild, request: Request<'_>) -> Result<Reply, Failu
             reply.calls = record.calls;
         }
         Request::SetState(state) => {
-            build.physics()?.set_state(&state);
+            build.replay()?.set_state(&state);
             reply.ok = Some(true);
         }
         Request::Vector { address, input } => reply.out = Some(build.answer(address, &input)?),

@@ -5,7 +5,9 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use asheron_scenario::{Geometry, Record, Scenario, Stage, StageError, WorldFile, WorldSource};
+use asheron_scenario::{
+    Geometry, Object, Record, Scenario, Stage, StageError, WorldFile, WorldSource,
+};
 use serde::de::DeserializeOwned;
 
 use crate::atlas::Atlas;
@@ -71,6 +73,11 @@ impl Case {
     pub fn stage(&self) -> Result<Stage> {
         let stage = Stage::new(&self.world.geometry, &self.world.file, &self.scenario);
         stage.map_err(|error| self.error(&error))
+    }
+
+    /// The world's objects and then the scenario's, in order of entry.
+    pub fn objects(&self) -> impl Iterator<Item = &Object> {
+        self.world.file.objects.iter().chain(&self.scenario.objects)
     }
 
     /// What a trace's header calls it.

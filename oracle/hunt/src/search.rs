@@ -18,7 +18,7 @@ use crate::folder::Folder;
 use crate::generate::Generator;
 use crate::pool::{Bytes, Pool};
 use crate::saved::{Saved, find_saved};
-use crate::tester::{Target, Tester, Trial, Watch, states, unmet_need};
+use crate::tester::{Target, Tester, Trial, Watch, unmet_need};
 use crate::triage::Triage;
 
 /// Rounds start short, so that an easy bug is reported at once.
@@ -194,7 +194,7 @@ impl<'a> Search<'a> {
                 }
             };
             if self.report.unchecked.is_none() {
-                let need = unmet_need(self.report.kind, &states(&trial.playback));
+                let need = unmet_need(self.report.kind, &trial.playback.states());
                 self.report.unchecked = need.map(str::to_owned);
             }
             self.report.run.frames += trial.playback.records.len() as u64;

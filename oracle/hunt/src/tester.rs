@@ -3,15 +3,17 @@
 use std::sync::Arc;
 
 use asheron_builds::{Build, Failure, Launcher};
+use asheron_engine::PhysicsBuild;
 use asheron_engine::compare::{Options, Playback};
 use asheron_engine::detect::{examine, parting};
-use asheron_formats::{Case, Provenance, Record};
+use asheron_formats::Case;
 use asheron_physics::probe;
 use asheron_physics::probe::Probe;
 use asheron_physics::quirks::Quirks;
+use asheron_results::Patch;
 use asheron_results::hunt::Goal;
 use asheron_results::{Divergence, Kind, Symptom};
-use asheron_scenario::{Stage, State};
+use asheron_scenario::State;
 
 /// The thing under test.
 #[derive(Clone)]
@@ -82,25 +84,21 @@ impl Tester {
     pub fn test(&mut self, case: &Arc<Case>, known: Quirks, watch: Watch) -> Result<Trial, String> {
         let allowed = self.target.options.allowed;
         let mut branches = Vec::new();
-        let expected = match watch {
+        let retail = match watch {
             Watch::Branches => covering(&mut branches, || play(case, allowed))?,
             Watch::Nothing => play(case, allowed)?,
         };
-        let mut playback = Playback::of_scenario(case.clone());
-        playback.source = Provenance::Build;
-        let mut played = Ok(());
-        match (&mut self.build, &self.target.subject) {
-            (Some(build), _) => played = record(build.as_mut(), &mut playback),
-            (None, &Subject::Physics(quirks)) if quirks != allowed => {
-                playback.records = records(&play(case, quirks)?);
-            }
-            (None, _) => playback.records = records(&expected),
-        }
-        let parting = parting(&expected, &states(&playback));
-        let mut hits = match played {
-            Ok(()) => self.inspect(&playback, &expected, known)?,
-            Err(Failure::Unsupported(reason)) => return Err(reason),
-            Err(broken) => vec![crash(playback.records.len(), broken.to_string())],
+        let expected = retail.states();
+        let (playback, failure) = match (&mut self.build, &self.target.subject) {
+            (Some(build), _) => Playback::record(build.as_mut(), case.clone()),
+            (None, &Subject::Physics(quirks)) if quirks != allowed => (play(case, quirks)?, None),
+            (None, _) => (retail, None),
+        };
+        let parting = parting(&expected, &playback.states());
+        let mut hits = match failure {
+            None => self.inspect(&playback, &expected, known)?,
+            Some((Failure::Unsupported(reason), _)) => return Err(reason),
+            Some((broken, _)) => vec![crash(playback.records.len(), broken.to_string())],
         };
         // Retail ends a hang by standing the mover where it is, which can look just the same.
         hits.retain(|hit| parting.is_some() || !hit.is_a_faulty_wedge());
@@ -119,7 +117,7 @@ impl Tester {
         known: Quirks,
     ) -> Result<Vec<Hit>, String> {
         let Target { goal, options, .. } = &self.target;
-        let states = states(playback);
+        let states = playback.states();
         let mut diverged = states != expected;
         let mut hits = Vec::new();
         if !goal.wants(Kind::Divergence)
@@ -135,7 +133,7 @@ impl Tester {
                 // A quirk that was named in error parts from the build where retail does not.
                 let behind = self.divergence(playback, known)?;
                 let agrees = |it: &Divergence| {
-                    let judged = options.allowed.run(|| playback.frame(it.frame, options));
+                    let judged = playback.frame(it.frame, options);
                     judged.is_ok_and(|judged| judged.divergence.is_none())
                 };
                 if !behind.as_ref().is_some_and(agrees) {
@@ -145,8 +143,7 @@ impl Tester {
             hits.extend(first.as_ref().map(of_divergence));
         }
         let may_lack_objects = diverged && goal.wants(Kind::LostObject);
-        let examined = || examine(&playback.case, &states, may_lack_objects);
-        for symptom in options.allowed.run(examined) {
+        for symptom in examine(&playback.case, &options.patch(), &states, may_lack_objects) {
             let is_repeat = hits.iter().any(|hit| hit.is_like(&symptom));
             if goal.wants(symptom.kind) && symptom.retail_shares.is_some() && !is_repeat {
                 let mark = String::new();
@@ -162,16 +159,15 @@ impl Tester {
         playback: &Playback,
         also: Quirks,
     ) -> Result<Option<Divergence>, String> {
-        let mut options = self.target.options.clone();
-        options.allowed = also.iter().fold(options.allowed, Quirks::with);
-        let judged = options.allowed.run(|| playback.first_divergence(&options));
+        let judged = playback.first_divergence(&self.target.options.allowing(also));
         let judged = judged.map_err(|error| error.cause)?;
         Ok(judged.and_then(|judged| judged.divergence))
     }
 
     /// Whether `physics` itself plays the case with no symptom.
-    pub fn is_clean_in_retail(case: &Case) -> bool {
-        play(case, Quirks::NONE).is_ok_and(|states| examine(case, &states, false).is_empty())
+    pub fn is_clean_in_retail(case: &Arc<Case>) -> bool {
+        play(case, Quirks::NONE)
+            .is_ok_and(|it| examine(case, &Patch::RETAIL, &it.states(), false).is_empty())
     }
 }
 
@@ -194,38 +190,12 @@ impl Hit {
     }
 }
 
-fn play(case: &Case, quirks: Quirks) -> Result<Vec<State>, String> {
-    quirks.run(|| {
-        let stage = Stage::new(&case.world.geometry, &case.world.file, &case.scenario);
-        let mut stage = stage.map_err(|error| error.to_string())?;
-        let mut states = Vec::with_capacity(case.scenario.frames.len());
-        for frame in &case.scenario.frames {
-            stage.play(frame).map_err(|limit| limit.to_string())?;
-            states.push(stage.state());
-        }
-        Ok(states)
-    })
-}
-
-/// Keeps the frames before a failure, and tells a crash from a refusal.
-fn record(build: &mut dyn Build, playback: &mut Playback) -> Result<(), Failure> {
-    playback.functions = build.load(&playback.case)?;
-    let frames = &playback.case.scenario.frames;
-    for (index, frame) in frames.iter().enumerate() {
-        playback
-            .records
-            .push(build.step(frame, &frames[index + 1..])?);
+fn play(case: &Arc<Case>, quirks: Quirks) -> Result<Playback, String> {
+    let mut physics = PhysicsBuild::new(quirks.into(), false);
+    match Playback::record(&mut physics, case.clone()) {
+        (playback, None) => Ok(playback),
+        (_, Some((failure, _))) => Err(failure.to_string()),
     }
-    build.finish()
-}
-
-fn records(states: &[State]) -> Vec<Record> {
-    let record = |state: &State| Record::new(None, *state, None);
-    states.iter().map(record).collect()
-}
-
-pub fn states(playback: &Playback) -> Vec<State> {
-    playback.records.iter().map(|record| record.state).collect()
 }
 
 /// Why some of the goal's detectors cannot run on these states.

@@ -18,7 +18,7 @@ use serde_json::Value;
 use crate::baseline::{Baseline, cause_of};
 use crate::folder::Folder;
 use crate::search::Budget;
-use crate::tester::{Hit, Target, Tester, Trial, Watch, states};
+use crate::tester::{Hit, Target, Tester, Trial, Watch};
 
 /// Bounds the shrinking of a case that makes a build hang, and how long a hunt outlasts its time.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -139,6 +139,7 @@ impl<'a> Triage<'a> {
         let playback = &found.playback;
         let must_part = found.parting.is_some() && hit.symptom.is_a_fault();
         let (tester, known, budget) = (&mut self.tester, self.known, self.budget);
+        let shrinker = Shrinker::new(tester.target.options.allowed);
         let must_be_clean = Tester::is_clean_in_retail(&playback.case);
         // A frame of run-up shows a reader how the mover got there.
         let must_lead_in = hit.symptom.frame > 0 && hit.symptom.kind != Kind::Divergence;
@@ -155,14 +156,14 @@ impl<'a> Triage<'a> {
             })
         };
         let started = Instant::now();
-        let smallest = Shrinker::default().shrink(&playback.case, |case| {
+        let smallest = shrinker.shrink(&playback.case, |case| {
             let is_late = started.elapsed() > PATIENCE || budget.is_over(PATIENCE);
             let shown = if is_late { None } else { show(case) }?;
             let parting = shown.parting.filter(|_| must_part);
             let last = shown.hit.symptom.shown_by.max(parting.unwrap_or(0));
             // The build's states lead into a lost object, where no case should start.
             Some(match shown.hit.symptom.objects.is_empty() {
-                true => Sighting::at(last).following(states(&shown.playback)),
+                true => Sighting::at(last).following(shown.playback.states()),
                 false => Sighting::at(last),
             })
         });
@@ -212,8 +213,8 @@ impl<'a> Triage<'a> {
 
     fn save(&self, folder: &Path, name: &str, shown: &Reproduction) -> Result<Files> {
         let about = format!("Found by `oracle hunt`: {}.", shown.hit.symptom);
-        let allowed = self.tester.target.options.allowed;
-        let mut files = allowed.run(|| save(folder, name, &about, &shown.playback))?;
+        let allowed = self.tester.target.options.patch();
+        let mut files = save(folder, name, &about, &shown.playback, &allowed)?;
         if let Some(cut_off) = files
             .actual
             .take_if(|_| shown.hit.symptom.kind == Kind::Crash)

@@ -6,7 +6,6 @@ use std::io::Write;
 
 use asheron_results::values::{count, quantity};
 use asheron_results::{Cause, Confidence, DiffResult, Suspect};
-use asheron_scenario::Hex;
 
 use crate::divergence::describe;
 use crate::text::{BOLD, DIM, RED};
@@ -76,7 +75,11 @@ fn write_cause(out: &mut impl Write, number: usize, cause: &Cause, all: bool) ->
     paragraph(out, &first.evidence)?;
     // Without a quirk, the evidence itself names them.
     if first.quirk.is_some() && !first.missing_objects.is_empty() {
-        let ids: Vec<_> = first.missing_objects.iter().map(Hex::to_string).collect();
+        let ids: Vec<_> = first
+            .missing_objects
+            .iter()
+            .map(|it| it.describe())
+            .collect();
         paragraph(out, &format!("Missing in your build: {}", ids.join(", ")))?;
     }
     let confidence = match cause.confidence {

@@ -96,6 +96,7 @@ pub fn our_function_names() -> &'static [String] {
 }
 
 /// The functions of a trace's header.
+#[derive(Default)]
 pub struct FunctionList {
     /// By place in the header; `None` for a name that the registry lacks.
     listed: Vec<Option<&'static Function>>,
@@ -137,21 +138,19 @@ impl FunctionList {
         close_gaps(calls.iter().map(resolve))
     }
 
+    fn place_of(&self, call: &Call) -> Option<usize> {
+        *self.places.get(call.function.index)?
+    }
+
     /// `calls` must all be of listed functions.
     pub fn encode(&self, calls: &[Call]) -> Vec<ListedCall> {
-        let encode = |call: &Call| {
-            Some(ListedCall(
-                call.depth,
-                self.places[call.function.index]?,
-                call.result,
-            ))
-        };
+        let encode = |call: &Call| Some(ListedCall(call.depth, self.place_of(call)?, call.result));
         calls.iter().filter_map(encode).collect()
     }
 
     /// The calls as a source with this list would report them.
     pub fn restrict(&self, calls: &[Call]) -> Vec<Call> {
-        let keep = |call: &Call| (call.depth, self.places[call.function.index].map(|_| *call));
+        let keep = |call: &Call| (call.depth, self.place_of(call).map(|_| *call));
         close_gaps(calls.iter().map(keep))
     }
 }

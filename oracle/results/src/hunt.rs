@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use asheron_scenario::Hex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::object_key::ObjectKey;
 use crate::symptom::{Kind, Symptom};
 
 /// What to look for. A crash or a NaN is always reported.
@@ -81,7 +81,7 @@ pub struct Finding {
     pub frame: usize,
     pub what: String,
     /// An object that is passed through, then the one that took its key.
-    pub lost_objects: Vec<Hex>,
+    pub lost_objects: Vec<ObjectKey>,
     /// A quirk or a function: findings of one kind and cause are merged.
     pub cause: Option<String>,
     /// As in `result/1`.

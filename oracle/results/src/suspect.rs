@@ -1,13 +1,15 @@
 //! A function that a divergence is put down to.
 
 use asheron_physics::probe::{Function, Switch, function_at};
-use asheron_physics::quirks::Quirk;
+use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_scenario::Hex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::calls::location;
 use crate::check::{Check, Subject};
+use crate::object_key::ObjectKey;
+use crate::patch::Patch;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Suspect {
@@ -16,14 +18,14 @@ pub struct Suspect {
     /// The file and line of our transcription: of the slip, where one was found.
     pub source: Option<String>,
     pub quirk: Option<String>,
-    pub missing_objects: Vec<Hex>,
+    pub missing_objects: Vec<ObjectKey>,
     pub evidence: String,
     /// A comparison is all but a tie, and its other outcome gives the build's state too.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub may_be_rounding: bool,
-    /// The alteration of `physics` that gives the other side's state in its cause's example.
+    /// The change to `physics` that gives the other side's state in its cause's example.
     #[serde(skip)]
-    pub switch: Option<Switch>,
+    pub mutation: Option<Switch>,
 }
 
 impl Suspect {
@@ -38,12 +40,23 @@ impl Suspect {
             missing_objects: Vec::new(),
             evidence,
             may_be_rounding: false,
-            switch: None,
+            mutation: None,
         }
     }
 
     pub fn of(function: &Function, evidence: String) -> Self {
         Suspect::new(function.name, Hex(function.address), evidence)
+    }
+
+    /// What makes `physics` do as the other side does, if that is known.
+    pub fn patch(&self) -> Option<Patch> {
+        let quirk = self.quirk.as_ref().and_then(|it| it.parse::<Quirk>().ok());
+        match (quirk, self.mutation) {
+            (Some(quirk), _) => Some(Quirks::from(quirk).into()),
+            (_, Some(mutation)) => Some(mutation.into()),
+            _ if self.missing_objects.is_empty() => None,
+            _ => Some(Patch::without(self.missing_objects.iter().copied())),
+        }
     }
 
     pub fn of_quirk(quirk: Quirk) -> Option<Self> {

@@ -3,9 +3,10 @@
 use std::fmt;
 use std::ops::Range;
 
-use asheron_scenario::Hex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::object_key::ObjectKey;
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
@@ -66,7 +67,7 @@ pub struct Symptom {
     /// What happens, in a sentence.
     pub what: String,
     /// An object that is passed through, then the one that took its key.
-    pub objects: Vec<Hex>,
+    pub objects: Vec<ObjectKey>,
     /// Unknown where `physics` was not asked, as when there is no world.
     pub retail_shares: Option<bool>,
     /// Whether the quirks that are allowed account for it.

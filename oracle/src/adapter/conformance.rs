@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anstream::StripStream;
-use asheron_analysis::{diff, picture};
+use asheron_analysis::diff;
 use asheron_builds::{Launcher, Port};
 use asheron_dat::Dat;
 use asheron_engine::compare::Options;

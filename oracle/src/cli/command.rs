@@ -1,6 +1,5 @@
 //! The `oracle` command: one verb a file.
 
-use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};

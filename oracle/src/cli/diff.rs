@@ -2,7 +2,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use asheron_analysis::{diff, picture};
+use asheron_analysis::diff;
 use asheron_engine::compare::Options;
 use asheron_formats::{Error, Result, find_inputs};
 use asheron_report::{

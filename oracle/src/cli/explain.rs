@@ -40,7 +40,7 @@ fn page_path(text: &str) -> Result<PathBuf, &'static str> {
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
         let options = self.chosen.options()?;
-        let explanation = options.allowed.run(|| self.explain(&options))?;
+        let explanation = self.explain(&options)?;
         match self.format {
             Format::Text => print(|out| write_explanation(out, &explanation))?,
             Format::Json => print_json(&explanation)?,

@@ -2,7 +2,7 @@ use std::io;
 use std::io::Write;
 
 use asheron_engine::coverage;
-use asheron_engine::coverage::Reach;
+use asheron_engine::coverage::Coverage;
 use asheron_formats::Result;
 use asheron_physics::probe::{Function, functions};
 use asheron_results::{find_functions, location};
@@ -35,11 +35,11 @@ struct Row {
     lost_comparison: bool,
     omitted: Option<&'static str>,
     evidence: Vec<&'static str>,
-    reach: Reach,
+    coverage: Coverage,
 }
 
 impl Row {
-    fn new(function: &'static Function, reach: Reach) -> Self {
+    fn new(function: &'static Function, coverage: Coverage) -> Self {
         Row {
             name: function.name,
             address: Hex(function.address),
@@ -49,8 +49,8 @@ impl Row {
             summary: function.summary,
             lost_comparison: function.lost_comparison,
             omitted: function.omitted,
-            evidence: reach.evidence(),
-            reach,
+            evidence: coverage.evidence(),
+            coverage,
         }
     }
 }
@@ -61,8 +61,8 @@ impl Args {
             Some(query) => find_functions(query)?,
             None => functions().iter().collect(),
         };
-        let reach = coverage::measure()?;
-        let row = |function: &'static Function| Row::new(function, reach[function.index]);
+        let coverage = coverage::measure()?;
+        let row = |function: &'static Function| Row::new(function, coverage[function.index]);
         let rows: Vec<_> = chosen.into_iter().map(row).collect();
         match self.format {
             Format::Text => print(|out| write_table(out, &rows))?,
@@ -83,7 +83,7 @@ fn write_table(out: &mut dyn Write, rows: &[Row]) -> io::Result<()> {
         let later = row
             .address_2015
             .map_or("-".to_owned(), |address| address.to_string());
-        let [retail, reference, vectors] = evidence_cells(row.reach);
+        let [retail, reference, vectors] = evidence_cells(row.coverage);
         write!(
             out,
             "{}  {later:10}  {:width$}  {retail:>6}  {reference:>9}  {vectors:>7}  {}",
@@ -120,16 +120,17 @@ fn write_table(out: &mut dyn Write, rows: &[Row]) -> io::Result<()> {
     Ok(())
 }
 
-fn evidence_cells(reach: Reach) -> [String; 3] {
+fn evidence_cells(coverage: Coverage) -> [String; 3] {
     let cell = |count: usize, otherwise: Option<String>| match count {
         0 => otherwise.unwrap_or("-".to_owned()),
         _ => count.to_string(),
     };
-    let set_up = (reach.retail_traces > 0).then(|| "set-up".to_owned());
-    let callers = (reach.vectors_of_callers > 0).then(|| format!("({})", reach.vectors_of_callers));
+    let set_up = (coverage.retail_traces > 0).then(|| "set-up".to_owned());
+    let callers =
+        (coverage.vectors_of_callers > 0).then(|| format!("({})", coverage.vectors_of_callers));
     [
-        cell(reach.retail_ticks, set_up),
-        cell(reach.reference_traces, None),
-        cell(reach.vectors, callers),
+        cell(coverage.retail_ticks, set_up),
+        cell(coverage.reference_traces, None),
+        cell(coverage.vectors, callers),
     ]
 }

@@ -6,7 +6,7 @@ use std::io::{BufWriter, Write};
 use anstyle::AnsiColor;
 use asheron_builds::end_all_processes;
 use asheron_formats::{Error, Result};
-use clap::{Parser, ValueEnum};
+use clap::ValueEnum;
 use serde::Serialize;
 
 /// The exit status.

@@ -31,10 +31,6 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
-        self.quirks.set().run(|| self.play())
-    }
-
-    fn play(&self) -> Result<Status> {
         let library = Library::default().with_atlas(self.geometry.atlas()?);
         let bundled = || {
             library
@@ -44,7 +40,7 @@ impl Args {
         let source = bundled().unwrap_or_else(|| Source::from_argument(&self.scenario));
         let case = library.load(&source)?;
         case.world.caveats.iter().for_each(print_note);
-        let mut physics = PhysicsBuild::new(!self.no_calls);
+        let mut physics = PhysicsBuild::new(self.quirks.set().into(), !self.no_calls);
         let mut header = Header::ours(case.file_name(), physics.set_up(&case)?);
         if self.quirks.set() != Quirks::NONE {
             header.source = Provenance::Build;

@@ -23,11 +23,8 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
-        self.quirks.set().run(|| self.serve())
-    }
-
-    fn serve(&self) -> Result<Status> {
-        let mut build = PhysicsBuild::new(!self.no_calls).with_atlas(self.geometry.atlas()?);
+        let mut build = PhysicsBuild::new(self.quirks.set().into(), !self.no_calls)
+            .with_atlas(self.geometry.atlas()?);
         match serve(&mut build, io::stdin(), io::stdout().lock()) {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::new(error)),
             _ => Ok(Status::Clean),

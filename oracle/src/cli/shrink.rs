@@ -53,7 +53,7 @@ struct SmallCase {
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
         let options = self.chosen.options()?;
-        let summary = options.allowed.run(|| self.shrink(&options))?;
+        let summary = self.shrink(&options)?;
         match self.format {
             Format::Text => print(|out| summary.write(out))?,
             Format::Json => print_json(&summary)?,
@@ -98,7 +98,13 @@ impl Args {
             frame,
             before: Size::of(&playback.case),
             after: Size::of(&shrunk.playback.case),
-            files: save(&self.output, &small_name, &about, &shrunk.playback)?,
+            files: save(
+                &self.output,
+                &small_name,
+                &about,
+                &shrunk.playback,
+                &options.patch(),
+            )?,
             confirmed: matches!(shrunk.basis, Basis::Build { .. }),
             trials: shrunk.trials,
             notes: notes(&shrunk),
@@ -114,13 +120,13 @@ impl Args {
 fn basis(basis: &Basis) -> String {
     match basis {
         Basis::Build { .. } => "The build played this case, and diverged in its last frame.".into(),
-        Basis::Trace { stand_in: None } => {
+        Basis::Trace { patch: None } => {
             "No build played this case: it keeps what gives `physics` the same result, and the actual trace is cut from the long one.".into()
         }
         Basis::Trace {
-            stand_in: Some(bug),
+            patch: Some(patch),
         } => format!(
-            "No build played this case: it keeps what gives `physics` the same result, with and without {bug}, which reproduces the trace's frame."
+            "No build played this case: it keeps what gives `physics` the same result, with and without {patch}, which reproduces the trace's frame."
         ),
         Basis::Excerpt => {
             "It is `physics` that diverges here, so the trace is cut from the long one and the world is left whole.".into()
@@ -131,7 +137,7 @@ fn basis(basis: &Basis) -> String {
 fn notes(shrunk: &Shrunk) -> Vec<String> {
     let mut notes = vec![basis(&shrunk.basis)];
     match shrunk.basis {
-        Basis::Trace { stand_in: None } => notes.push(
+        Basis::Trace { patch: None } => notes.push(
             "What only your build ran into may be gone. Give --live or --build to be sure.".into(),
         ),
         Basis::Build { failures: 1.. } => {

@@ -214,7 +214,9 @@ fn random_damage_gives_a_world_or_an_error() {
             );
         }
         let [portal, cell] = damaged;
-        let atlas = Dat::from_bytes(portal, cell).map_err(Into::into).and_then(|dat| Atlas::new(&[], Some(dat)));
+        let atlas = Dat::from_bytes(portal, cell)
+            .map_err(Into::into)
+            .and_then(|dat| Atlas::new(&[], Some(dat)));
         let world = atlas.and_then(|atlas| atlas.around(&cells, WorldFile::default(), &[]));
         refused += usize::from(world.is_err());
     }

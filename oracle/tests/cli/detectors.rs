@@ -3,7 +3,7 @@
 use asheron_engine::detect::{Move, examine, stalls};
 use asheron_formats::{Case, Library};
 use asheron_physics::quirks::{Quirk, Quirks};
-use asheron_results::Kind;
+use asheron_results::{Kind, Patch};
 use asheron_scenario::{Stage, State};
 use serde_json::{Value, json};
 
@@ -33,7 +33,7 @@ fn the_reference_stalls_at_walls_and_has_no_symptom() {
     let mut counts = Vec::new();
     for case in core_cases() {
         let states = play(&case, Quirks::NONE);
-        let symptoms = examine(&case, &states[1..], true);
+        let symptoms = examine(&case, &asheron_results::Patch::RETAIL, &states[1..], true);
         assert_eq!(symptoms, [], "{}", case.scenario.name);
         let moves = Move::of_frames(&states[0], &states[1..], &case.scenario.frames);
         counts.push(stalls(&moves).len());
@@ -49,7 +49,7 @@ fn each_quirk_wedges_in_as_many_scenarios_as_it_does_in_the_reference() {
     let mut losing = Vec::new();
     // The reference has no switch for the later ones.
     for &quirk in &Quirk::ALL[..36] {
-        let examined = |case| examine(case, &play(case, quirk.into())[1..], true);
+        let examined = |case| examine(case, &asheron_results::Patch::RETAIL, &play(case, quirk.into())[1..], true);
         let symptoms: Vec<_> = cases.iter().map(examined).collect();
         let scenarios = |kind| {
             let all = symptoms.iter();

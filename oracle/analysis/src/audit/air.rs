@@ -4,8 +4,8 @@ use asheron_builds::Failure;
 use asheron_scenario::Frame;
 
 use super::course::{Course, DT, Layout, waiting};
-use super::quantities::Finding::{Number, Words};
-use super::quantities::Measured;
+use super::finding::Finding::{Number, Words};
+use super::finding::Measured;
 
 const HITCH: f64 = 5.0;
 /// Retail moves nothing in the first tick from rest, so a fall starts with this speed.

@@ -5,8 +5,8 @@ use asheron_physics::glam::DVec3;
 use asheron_scenario::Frame;
 
 use super::course::{Course, DT, Layout, RADIUS, RUN_UP, waiting, walking};
-use super::quantities::Finding::{Number, Words};
-use super::quantities::{Finding, Measured};
+use super::finding::Finding::{Number, Words};
+use super::finding::{Finding, Measured};
 
 /// Frames in which the mover lands, before an experiment starts.
 const SETTLING: usize = 8;

@@ -4,7 +4,9 @@
 
 mod air;
 mod course;
+mod finding;
 mod ground;
 mod quantities;
 
-pub use quantities::{Audit, Finding, Row, audit};
+pub use finding::Finding;
+pub use quantities::{Audit, Row, audit};

@@ -4,22 +4,13 @@ use asheron_builds::{Build, Failure};
 use asheron_engine::PhysicsBuild;
 use asheron_formats::{Error, Result};
 use asheron_physics::probe::function_at;
-use asheron_results::location;
+use asheron_results::{Patch, location};
 use asheron_scenario::Hex;
 use serde::Serialize;
 
 use super::course::Course;
+use super::finding::{Finding, Measured};
 use super::{air, ground};
-
-/// What an experiment shows: a figure, or a behaviour that has none.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(untagged)]
-pub enum Finding {
-    Number(f64),
-    Words(&'static str),
-}
-
-pub(super) type Measured = Result<Finding, Failure>;
 
 /// Written as JSON, it is `audit/1`.
 #[derive(Serialize)]
@@ -165,7 +156,7 @@ const QUANTITIES: [Quantity; 13] = [
 
 /// Runs every experiment. A build that breaks ends the audit.
 pub fn audit(build: &mut dyn Build) -> Result<Audit> {
-    let mut physics = PhysicsBuild::new(false);
+    let mut physics = PhysicsBuild::new(Patch::RETAIL, false);
     let mut rows = Vec::new();
     for quantity in &QUANTITIES {
         let failed = |failure| {

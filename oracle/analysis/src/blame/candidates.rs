@@ -1,4 +1,4 @@
-//! Slips that bring one diverged frame nearer to the other side's state.
+//! Mutations that bring one diverged frame nearer to the other side's state.
 
 use asheron_physics::probe::{Alteration, Domain, Hit, Site, SiteKind, Switch};
 use asheron_results::Field;
@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::fit::PARTIAL;
 use super::study::Study;
-use super::survey::{Closeup, is_decision};
+use super::survey::{FrameDetail, is_decision};
 use super::trial::Reach;
 
 /// Less credit than this is noise.
@@ -20,7 +20,7 @@ const SCAN_FUEL: u64 = 12_000_000;
 const TRIAL_FUEL: u64 = 200;
 const TRIALS_BEYOND_THE_FRAME: usize = 2000;
 
-/// A slip worth weighing.
+/// A mutation worth weighing.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Candidate {
     /// At every visit.
@@ -28,7 +28,7 @@ pub(super) struct Candidate {
     pub reach: Reach,
 }
 
-/// What trying one slip on one frame showed.
+/// What trying one mutation on one frame showed.
 pub(super) struct Tried {
     pub candidate: Candidate,
     pub credit: f64,
@@ -79,7 +79,7 @@ fn is_discrete(site: &Site) -> bool {
         )
 }
 
-impl Closeup {
+impl FrameDetail {
     fn trials_allowed(&self) -> usize {
         let affordable = (SCAN_FUEL / (self.footprint.fuel + TRIAL_FUEL)) as usize;
         match self.reach {
@@ -88,19 +88,19 @@ impl Closeup {
         }
     }
 
-    /// The credit for a slip at every visit, or failing that at a single one.
+    /// The credit for a mutation at every visit, or failing that at a single one.
     pub fn best_of(&self, study: &Study<'_>, switch: Switch) -> (f64, Switch, bool) {
-        let (before, rules) = (study.take(self.at).fit, study.rules(self.at));
+        let before = study.result(self.at).fit;
         let fit_of = |switch| study.switched(self.at, self.reach, switch, self.fuel());
         let fit = fit_of(switch);
-        let (credit, matters) = (fit.credit(&before, rules), fit != before);
+        let (credit, matters) = (fit.credit(&before), fit != before);
         if credit > PARTIAL || !matters {
             return (credit, switch, matters);
         }
         let singly = self.single_visits(&switch).into_iter().map(|visit| {
             let visit = Some(visit);
             let switch = Switch { visit, ..switch };
-            (fit_of(switch).credit(&before, rules), switch, true)
+            (fit_of(switch).credit(&before), switch, true)
         });
         let mut reproducing = singly.filter(|&(credit, ..)| credit > PARTIAL);
         reproducing.next().unwrap_or((credit, switch, matters))
@@ -146,7 +146,7 @@ impl Closeup {
         switches.into_par_iter().map(try_one).collect()
     }
 
-    /// Tries the usual slips at these sites, in order, for as long as the fuel lasts.
+    /// Tries the usual mutations at these sites, in order, for as long as the fuel lasts.
     pub fn scan(&self, study: &Study<'_>, hits: &[&Hit]) -> Vec<Tried> {
         let switches = hits.iter().flat_map(|hit| {
             let always = |alteration| hit.site.always(alteration);
@@ -192,7 +192,7 @@ impl Closeup {
         value: f64,
     ) -> Option<Vec<Switch>> {
         const STEPS: usize = 4;
-        let theirs = &study.shot(self.at).theirs;
+        let theirs = &study.frame(self.at).theirs;
         let residual = |factor: f64| {
             let switch = site.always(Alteration::Scale(factor));
             let result = study.trial_of(self.at, self.reach, switch, self.fuel())?;

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use asheron_engine::compare::Compared;
+use asheron_results::ObjectKey;
 use asheron_results::{Cause, Confidence, Example, Subject, Suspect};
-use asheron_scenario::Hex;
 
 use super::fit::{Fit, field_names};
 use super::study::{At, Study};
@@ -19,12 +19,12 @@ pub(super) const FRAMES_TO_BE_SURE: usize = 3;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Place {
     input: usize,
-    reel: usize,
+    segment: usize,
     frame: usize,
 }
 
 /// A cause, while it is still in terms of a study.
-pub(super) struct Finding {
+pub(super) struct Hypothesis {
     pub frames: Vec<At>,
     /// How each of them comes out without it.
     pub fits: Vec<Fit>,
@@ -33,8 +33,8 @@ pub(super) struct Finding {
     pub suspects: Vec<Suspect>,
     pub confidence: Confidence,
     pub why: String,
-    /// By film.
-    pub missing: BTreeMap<usize, Vec<Hex>>,
+    /// By trace.
+    pub missing: BTreeMap<usize, Vec<ObjectKey>>,
 }
 
 /// A cause, and where in the run it shows.
@@ -46,20 +46,22 @@ pub struct Blamed {
     /// By their places in the run.
     inputs: BTreeSet<usize>,
     /// What each input's world lacks.
-    missing: BTreeMap<usize, Vec<Hex>>,
+    missing: BTreeMap<usize, Vec<ObjectKey>>,
 }
 
 impl Blamed {
-    pub(super) fn new(study: &Study<'_>, finding: Finding) -> Option<Self> {
-        let frames = &finding.frames;
-        let errors = frames.iter().zip(finding.fits.iter().map(|fit| fit.metres));
+    pub(super) fn new(study: &Study<'_>, hypothesis: Hypothesis) -> Option<Self> {
+        let frames = &hypothesis.frames;
+        let errors = frames
+            .iter()
+            .zip(hypothesis.fits.iter().map(|fit| fit.metres));
         let (worst, error) = errors.rev().max_by(|a, b| a.1.total_cmp(&b.1))?;
-        let example = finding.example.unwrap_or(*worst);
-        let film = |at: &At| &study.films[at.film];
-        let scenarios: BTreeSet<_> = frames.iter().map(|at| film(at).scenario()).collect();
-        let weak = frames.iter().all(|at| film(at).is_weak());
-        let mut why = finding.why;
-        let mut confidence = finding.confidence;
+        let example = hypothesis.example.unwrap_or(*worst);
+        let trace = |at: &At| &study.traces[at.trace];
+        let scenarios: BTreeSet<_> = frames.iter().map(|at| trace(at).scenario()).collect();
+        let weak = frames.iter().all(|at| trace(at).is_weak());
+        let mut why = hypothesis.why;
+        let mut confidence = hypothesis.confidence;
         if weak {
             why += " The traces have too little state to restart from, so the evidence is weak.";
             confidence = confidence.min(Confidence::Likely);
@@ -72,45 +74,45 @@ impl Blamed {
         let visibility = if error >= VISIBLE_METRES { 1.0 } else { 0.02 };
         let reach = scenarios.len() as f64 + frames.len() as f64 / 10.0;
 
-        let mut missing: BTreeMap<usize, Vec<Hex>> = BTreeMap::new();
-        for (film, ids) in finding.missing {
+        let mut missing: BTreeMap<usize, Vec<ObjectKey>> = BTreeMap::new();
+        for (trace, ids) in hypothesis.missing {
             missing
-                .entry(study.films[film].input)
+                .entry(study.traces[trace].input)
                 .or_default()
                 .extend(ids);
         }
         let place = |at: &At| Place {
-            input: film(at).input,
-            reel: film(at).place,
-            frame: at.shot,
+            input: trace(at).input,
+            segment: trace(at).place,
+            frame: at.frame,
         };
         let cause = Cause {
             frames: frames.len(),
-            fields: Vec::from_iter(field_names(&finding.fits).into_iter().map(String::from)),
+            fields: Vec::from_iter(field_names(&hypothesis.fits).into_iter().map(String::from)),
             largest_error: Some(error).filter(|metres| metres.is_finite()),
             confidence,
             why,
             weak,
             example: Example {
-                input: film(&example).name.to_owned(),
-                scenario: Some(film(&example).scenario().to_owned()),
-                frame: film(&example).reel.start + example.shot,
+                input: trace(&example).name.to_owned(),
+                scenario: Some(trace(&example).scenario().to_owned()),
+                frame: trace(&example).segment.start + example.frame,
             },
             scenarios: scenarios.into_iter().map(str::to_owned).collect(),
-            suspects: finding.suspects,
+            suspects: hypothesis.suspects,
         };
         Some(Blamed {
             cause,
             weight: reach * trust * visibility,
             places: frames.iter().map(place).collect(),
-            inputs: frames.iter().map(|at| film(at).input).collect(),
+            inputs: frames.iter().map(|at| trace(at).input).collect(),
             missing,
         })
     }
 
-    /// Its frames in one reel of one input, by their places in the reel.
-    pub fn shots_in(&self, input: usize, reel: usize) -> impl Iterator<Item = usize> {
-        let here = move |place: &&Place| (place.input, place.reel) == (input, reel);
+    /// Its frames in one segment of one input, by their places in the segment.
+    pub fn frames_in(&self, input: usize, segment: usize) -> impl Iterator<Item = usize> {
+        let here = move |place: &&Place| (place.input, place.segment) == (input, segment);
         self.places.iter().filter(here).map(|place| place.frame)
     }
 
@@ -121,7 +123,7 @@ impl Blamed {
 }
 
 /// The causes that need no experiment: vectors, and calls in traces that `physics` cannot replay.
-pub(super) fn from_testimony(inputs: &[Compared], found: &[Blamed]) -> Vec<Blamed> {
+pub(super) fn from_answers(inputs: &[Compared], found: &[Blamed]) -> Vec<Blamed> {
     let mut causes: Vec<Blamed> = Vec::new();
     for (index, Compared { input, .. }) in inputs.iter().enumerate() {
         let is_replayed = found.iter().any(|cause| cause.shows_in(index));
@@ -146,7 +148,7 @@ pub(super) fn from_testimony(inputs: &[Compared], found: &[Blamed]) -> Vec<Blame
                     scenario: scenario.clone(),
                     frame: divergence.frame,
                 };
-                causes.push(testified(suspect.clone(), example));
+                causes.push(answered(suspect.clone(), example));
                 causes.len() - 1
             });
             let Blamed { cause, inputs, .. } = &mut causes[place];
@@ -159,7 +161,7 @@ pub(super) fn from_testimony(inputs: &[Compared], found: &[Blamed]) -> Vec<Blame
     causes
 }
 
-fn testified(suspect: Suspect, example: Example) -> Blamed {
+fn answered(suspect: Suspect, example: Example) -> Blamed {
     let cause = Cause {
         frames: 0,
         scenarios: Vec::new(),
@@ -207,7 +209,7 @@ pub(super) fn merge_suspects<'a>(causes: impl Iterator<Item = &'a Blamed>) -> Ve
 pub(super) fn suspects_of_input(causes: &[Blamed], input: usize) -> Vec<Suspect> {
     let shown = causes.iter().filter(|cause| cause.shows_in(input));
     let mut suspects = merge_suspects(shown);
-    let lacks = |id: &Hex| {
+    let lacks = |id: &ObjectKey| {
         let mut lists = causes.iter().filter_map(|cause| cause.missing.get(&input));
         lists.any(|ids| ids.contains(id))
     };

@@ -1,14 +1,13 @@
-//! How near one of our states is to the other side's.
+//! A frame's mismatch, scored for comparison with others.
 
-use asheron_engine::differences;
-use asheron_results::{Field, Tolerance};
-use asheron_scenario::State;
+use asheron_engine::replay::{FieldMismatch, Mismatch};
+use asheron_results::Field;
 
 /// What a wrong flag, cell or call adds to a [`Fit::distance`]: as much as 4 cm does.
 const DISCRETE: f64 = 6.0;
 /// A field's error counts by its logarithm, in units of this.
 const UNIT: f64 = 1e-4;
-const CALLS: u16 = 1 << Field::ALL.len();
+const CALLS: u64 = 1 << Field::ALL.len();
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Grade {
@@ -20,66 +19,62 @@ pub(super) enum Grade {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Fit {
     /// A bit for each field that differs at all.
-    differing: u16,
+    differing: u64,
     /// A bit for each that is known and beyond its tolerance.
-    far: u16,
+    far: u64,
+    /// A bit for each that makes the frame diverge.
+    wrong: u64,
     /// Over the far fields.
     distance: f64,
     /// Between the origins.
     pub metres: f64,
 }
 
-/// What counts as a difference.
-#[derive(Clone, Copy)]
-pub(super) struct Rules {
-    pub exact: bool,
-    /// Leftovers from the transition pool have to agree too.
-    pub strict: bool,
-    pub tolerance: Tolerance,
-}
-
-fn bit(field: Field) -> u16 {
-    1 << field as u16
+fn bit(field: Field) -> u64 {
+    1 << field as u64
 }
 
 impl Fit {
     pub const HOPELESS: Fit = Fit {
-        differing: u16::MAX,
-        far: u16::MAX,
+        differing: u64::MAX,
+        far: u64::MAX,
+        wrong: u64::MAX,
         distance: f64::INFINITY,
         metres: f64::INFINITY,
     };
 
-    pub fn of(ours: &State, theirs: &State, dt: f64, rules: &Rules) -> Fit {
-        let mut fit = Fit::default();
-        for (field, difference) in differences(ours, theirs, dt, &rules.tolerance) {
-            let is_leftover = difference.actual.is_finite()
-                && (field.is_marked_invalid(ours) || field.is_marked_invalid(theirs));
-            if rules.strict || !is_leftover {
-                fit.differing |= bit(field);
-            }
-            if !is_leftover && !difference.within_tolerance {
-                fit.far |= bit(field);
+    pub fn of(mismatch: &Mismatch) -> Fit {
+        let mut fit = Fit {
+            wrong: mismatch.decisive().fold(0, |bits, it| bits | bit(it.field)),
+            ..Fit::default()
+        };
+        for FieldMismatch {
+            field,
+            difference,
+            is_invalid,
+            ..
+        } in &mismatch.fields
+        {
+            fit.differing |= bit(*field);
+            if !is_invalid && !difference.within_tolerance {
+                fit.far |= bit(*field);
                 fit.distance += difference.distance.map_or(DISCRETE, |d| (d / UNIT).ln_1p());
             }
-            if field == Field::Origin {
+            if *field == Field::Origin {
                 fit.metres = difference.distance.unwrap_or(f64::INFINITY);
             }
         }
-        fit
+        match mismatch.call {
+            Some(_) => fit.with_other_calls(),
+            None => fit,
+        }
     }
 
     pub fn with_other_calls(mut self) -> Fit {
         self.differing |= CALLS;
         self.far |= CALLS;
+        self.wrong |= CALLS;
         self.distance += DISCRETE;
-        self
-    }
-
-    /// The same with a field taken as unknown.
-    pub fn excusing(mut self, field: Field) -> Fit {
-        self.differing &= !bit(field);
-        self.far &= !bit(field);
         self
     }
 
@@ -91,28 +86,19 @@ impl Fit {
         }
     }
 
-    /// The fields that make the frame diverge.
-    fn wrong(&self, rules: &Rules) -> u16 {
-        if rules.exact {
-            self.differing
-        } else {
-            self.far
-        }
-    }
-
-    pub fn agrees(&self, rules: &Rules) -> bool {
-        self.wrong(rules) == 0
+    pub fn agrees(&self) -> bool {
+        self.wrong == 0
     }
 
     /// Whether it has put some field right, and none wrong.
-    pub fn mends_a_field_of(&self, before: &Fit, rules: &Rules) -> bool {
-        let shrinks = |now: u16, before: u16| now != before && now & !before == 0;
-        shrinks(self.far, before.far) || shrinks(self.wrong(rules), before.wrong(rules))
+    pub fn fixes_a_field_of(&self, before: &Fit) -> bool {
+        let shrinks = |now: u64, before: u64| now != before && now & !before == 0;
+        shrinks(self.far, before.far) || shrinks(self.wrong, before.wrong)
     }
 
     /// How much of a divergence is gone: 1 for all of it, and under [`PARTIAL`] for a part.
-    pub fn credit(&self, before: &Fit, rules: &Rules) -> f64 {
-        if self.agrees(rules) {
+    pub fn credit(&self, before: &Fit) -> f64 {
+        if self.agrees() {
             return 1.0;
         }
         match (before.grade(), self.grade()) {
@@ -122,11 +108,11 @@ impl Fit {
         }
     }
 
-    /// How badly a frame that agreed is spoiled, up to 1.
-    pub fn harm(&self, before: &Fit, rules: &Rules) -> f64 {
+    /// How badly a frame that agreed is broken, up to 1.
+    pub fn harm(&self, before: &Fit) -> f64 {
         match self.grade() {
             Grade::Far if before.grade() != Grade::Far => 1.0,
-            Grade::Close if rules.exact && before.grade() == Grade::Exact => 0.3,
+            Grade::Close if !self.agrees() && before.grade() == Grade::Exact => 0.3,
             _ => 0.0,
         }
     }

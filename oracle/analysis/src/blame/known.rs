@@ -6,57 +6,47 @@ use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_results::{Confidence, Suspect};
 use rayon::prelude::*;
 
-use super::cause::{FRAMES_TO_BE_SURE, Finding};
-use super::film::{Film, Take};
+use super::cause::{FRAMES_TO_BE_SURE, Hypothesis};
 use super::study::{At, Study, spread};
+use super::trace::FrameResult;
 use super::world;
 use super::world::ADD_SHADOWS_TO_CELLS;
 
-/// These act in the set-up or keep state of their own, so one frame cannot show them.
-pub const WITH_A_HISTORY: [Quirk; 7] = [
-    Quirk::AceBoxCorners,
-    Quirk::AceDoorwaySide,
-    Quirk::AceConstraintOffset,
-    Quirk::AceMissilePassesEthereal,
-    Quirk::AceMissileKeepsAligning,
-    Quirk::AceCellBlockOneLandblock,
-    Quirk::HoltburgerAccelCap,
-];
-/// The most frames, and the most whole films, on which each quirk is screened in a round.
+/// The most frames, and the most whole traces, on which each quirk is screened in a round.
 const SCREENED_FRAMES: usize = 300;
-const SCREENED_FILMS: usize = 24;
-/// The most times that all films are replayed for a quirk that passed the screen and then failed.
+const SCREENED_TRACES: usize = 24;
+/// The most times that all traces are replayed for a quirk that passed the screen and then failed.
 const MAX_REJECTIONS: usize = 12;
-/// Two bugs can cancel in a frame, so a true one may spoil one frame for so many that it mends.
-const MENDED_FOR_EACH_SPOILED: usize = 25;
+/// Two bugs can cancel in a frame, so a true one may break one frame for so many that it fixes.
+const FIXED_FOR_EACH_BROKEN: usize = 25;
 
 /// What switching a quirk on does to some frames.
 #[derive(Default)]
 struct Effect {
     /// Diverged frames that come to agree, and those in which only some fields do.
-    mended: Vec<usize>,
+    fixed: Vec<usize>,
     eased: Vec<usize>,
     /// Diverged frames that change, and are no better.
-    muddled: usize,
-    spoiled: usize,
+    only_changed: usize,
+    broken: usize,
     /// Frames that a trace with little state is followed further.
     gained: usize,
 }
 
 impl Effect {
-    fn on(film: &Film<'_>, without: &[Take], with: &[Take]) -> Self {
+    fn on(without: &[FrameResult], with: &[FrameResult]) -> Self {
         let mut effect = Effect {
             gained: with.len().saturating_sub(without.len()),
             ..Effect::default()
         };
-        for (shot, (old, new)) in without.iter().zip(with).enumerate() {
+        for (frame, (old, new)) in without.iter().zip(with).enumerate() {
             match (old.agrees, new.agrees) {
-                (true, false) => effect.spoiled += 1,
-                (false, true) => effect.mended.push(shot),
-                (false, false) if new.fit.mends_a_field_of(&old.fit, &film.rules) => {
-                    effect.eased.push(shot);
+                (true, false) => effect.broken += 1,
+                (false, true) => effect.fixed.push(frame),
+                (false, false) if new.fit.fixes_a_field_of(&old.fit) => {
+                    effect.eased.push(frame);
                 }
-                (false, false) if new.fit != old.fit => effect.muddled += 1,
+                (false, false) if new.fit != old.fit => effect.only_changed += 1,
                 _ => {}
             }
         }
@@ -64,18 +54,18 @@ impl Effect {
     }
 
     fn helped(&self) -> usize {
-        self.mended.len() + self.eased.len()
+        self.fixed.len() + self.eased.len()
     }
 
     fn gain(&self) -> f64 {
-        let good = self.mended.len() as f64 + 0.3 * self.eased.len() as f64;
-        good + 0.1 * self.gained as f64 - self.spoiled as f64
+        let good = self.fixed.len() as f64 + 0.3 * self.eased.len() as f64;
+        good + 0.1 * self.gained as f64 - self.broken as f64
     }
 }
 
 /// Switches on the quirks that the other side has, and off the allowed ones that it lacks. Says
 /// which frames each accounts for.
-pub(super) fn find_quirks(study: &mut Study<'_>) -> Vec<Finding> {
+pub(super) fn find_quirks(study: &mut Study<'_>) -> Vec<Hypothesis> {
     let mut found = Vec::new();
     let mut rejections = 0;
     // One that fails may pass once another is on, so those are tried again last.
@@ -85,9 +75,9 @@ pub(super) fn find_quirks(study: &mut Study<'_>) -> Vec<Finding> {
         hopeful.sort_by_key(|&quirk| rejected.contains(quirk));
         for quirk in hopeful {
             let quirks = study.quirks.toggled(quirk);
-            let takes = study.replay(quirks);
-            if is_convincing(&effects(study, &study.takes, &takes)) {
-                study.adopt(quirks, takes);
+            let results = study.replay(quirks);
+            if is_convincing(&effects(&study.results, &results)) {
+                study.adopt(quirks, results);
                 found.push(quirk);
                 continue 'rounds;
             }
@@ -100,33 +90,37 @@ pub(super) fn find_quirks(study: &mut Study<'_>) -> Vec<Finding> {
         break;
     }
     let confirmed = |quirk| Some((quirk, confirm(study, quirk)?));
-    let mut findings: Vec<(Quirk, Finding)> = found.into_iter().filter_map(confirmed).collect();
-    place_the_rest(study, &mut findings);
-    for (quirk, finding) in &mut findings {
-        name_rivals(study, *quirk, finding);
+    let mut hypotheses: Vec<(Quirk, Hypothesis)> =
+        found.into_iter().filter_map(confirmed).collect();
+    place_the_rest(study, &mut hypotheses);
+    for (quirk, hypothesis) in &mut hypotheses {
+        name_rivals(study, *quirk, hypothesis);
     }
-    findings.into_iter().map(|(_, finding)| finding).collect()
+    hypotheses
+        .into_iter()
+        .map(|(_, hypothesis)| hypothesis)
+        .collect()
 }
 
 /// Many bugs stop a mover in the same place, so a frame or two may not tell them apart.
-fn name_rivals(study: &Study<'_>, quirk: Quirk, finding: &mut Finding) {
-    if !(1..FRAMES_TO_BE_SURE).contains(&finding.frames.len()) {
+fn name_rivals(study: &Study<'_>, quirk: Quirk, hypothesis: &mut Hypothesis) {
+    if !(1..FRAMES_TO_BE_SURE).contains(&hypothesis.frames.len()) {
         return;
     }
     let fits_too = |&&rival: &&Quirk| {
         let quirks = study.quirks.toggled(quirk).with(rival);
         let agrees = |at: &At| {
-            let takes = study.films[at.film].replay(quirks, &[], &study.takes[at.film]);
-            takes.get(at.shot).is_some_and(|take| take.agrees)
+            let results = study.traces[at.trace].replay(&quirks.into(), &study.results[at.trace]);
+            results.get(at.frame).is_some_and(|result| result.agrees)
         };
         is_untried(study, rival)
             && !study.allowed.contains(rival)
-            && finding.frames.iter().all(agrees)
+            && hypothesis.frames.iter().all(agrees)
     };
     let rivals = Quirk::ALL.par_iter().filter(fits_too);
     let rivals: Vec<_> = rivals.map(|rival| format!("`{rival}`")).collect();
     if !rivals.is_empty() {
-        finding.why += &format!(" So would {}.", rivals.join(" or "));
+        hypothesis.why += &format!(" So would {}.", rivals.join(" or "));
     }
 }
 
@@ -136,31 +130,31 @@ fn is_untried(study: &Study<'_>, quirk: Quirk) -> bool {
 }
 
 /// Among scores of quirks, one may fit a frame or two by chance.
-pub(super) fn doubt_if_scarce(finding: &mut Finding) {
-    if finding.confidence == Confidence::Sure && finding.frames.len() < FRAMES_TO_BE_SURE {
-        finding.confidence = Confidence::Likely;
-        finding.why += " So few frames may fit by chance.";
+pub(super) fn doubt_if_scarce(hypothesis: &mut Hypothesis) {
+    if hypothesis.confidence == Confidence::Sure && hypothesis.frames.len() < FRAMES_TO_BE_SURE {
+        hypothesis.confidence = Confidence::Likely;
+        hypothesis.why += " So few frames may fit by chance.";
     }
 }
 
-/// A frame may agree under the quirks and need no one of them, as when either of two mends it. The
+/// A frame may agree under the quirks and need no one of them, as when either of two fixes it. The
 /// quirks are switched off one after another, the last found first, and the frame goes with the one
 /// whose loss makes it diverge again.
-fn place_the_rest(study: &Study<'_>, findings: &mut [(Quirk, Finding)]) {
-    let frames = findings.iter().flat_map(|(_, found)| &found.frames);
+fn place_the_rest(study: &Study<'_>, hypotheses: &mut [(Quirk, Hypothesis)]) {
+    let frames = hypotheses.iter().flat_map(|(_, found)| &found.frames);
     let placed: BTreeSet<At> = frames.copied().collect();
-    let is_left = |at: &At| study.is_asked(*at) && study.take(*at).agrees && !placed.contains(at);
+    let is_left = |at: &At| study.is_asked(*at) && study.result(*at).agrees && !placed.contains(at);
     let left: Vec<At> = study.frames().filter(is_left).collect();
-    for in_film in left.chunk_by(|a, b| a.film == b.film) {
-        let index = in_film[0].film;
-        let (mut open, mut quirks) = (in_film.to_vec(), study.quirks);
-        for (quirk, finding) in findings.iter_mut().rev() {
+    for in_trace in left.chunk_by(|a, b| a.trace == b.trace) {
+        let index = in_trace[0].trace;
+        let (mut open, mut quirks) = (in_trace.to_vec(), study.quirks);
+        for (quirk, hypothesis) in hypotheses.iter_mut().rev() {
             quirks = quirks.toggled(*quirk);
-            let takes = study.films[index].replay(quirks, &[], &study.takes[index]);
-            let is_lost = |at: &mut At| takes.get(at.shot).is_some_and(|take| !take.agrees);
+            let results = study.traces[index].replay(&quirks.into(), &study.results[index]);
+            let is_lost = |at: &mut At| results.get(at.frame).is_some_and(|result| !result.agrees);
             for at in open.extract_if(.., is_lost) {
-                finding.frames.push(at);
-                finding.fits.push(takes[at.shot].fit);
+                hypothesis.frames.push(at);
+                hypothesis.fits.push(results[at.frame].fit);
             }
             if open.is_empty() {
                 break;
@@ -175,14 +169,14 @@ fn is_cut_short(study: &Study<'_>, found: &[Quirk]) -> bool {
 }
 
 fn is_open(study: &Study<'_>, at: At) -> bool {
-    let film = &study.films[at.film];
-    !study.take(at).agrees && (study.is_asked(at) || film.is_weak() && film.diverges())
+    let trace = &study.traces[at.trace];
+    !study.result(at).agrees && (study.is_asked(at) || trace.is_weak() && trace.diverges())
 }
 
-fn effects(study: &Study<'_>, without: &[Vec<Take>], with: &[Vec<Take>]) -> Vec<Effect> {
-    let films = study.films.iter().zip(without).zip(with);
-    films
-        .map(|((film, without), with)| Effect::on(film, without, with))
+fn effects(without: &[Vec<FrameResult>], with: &[Vec<FrameResult>]) -> Vec<Effect> {
+    let traces = without.iter().zip(with);
+    traces
+        .map(|(without, with)| Effect::on(without, with))
         .collect()
 }
 
@@ -192,36 +186,39 @@ fn total(effects: &[Effect], count: impl Fn(&Effect) -> usize) -> usize {
 
 fn is_convincing(effects: &[Effect]) -> bool {
     let helped = total(effects, Effect::helped);
-    helped > 0 && total(effects, |effect| effect.spoiled) * MENDED_FOR_EACH_SPOILED <= helped
+    helped > 0 && total(effects, |effect| effect.broken) * FIXED_FOR_EACH_BROKEN <= helped
 }
 
 /// The quirks that help in a sample of the frames that still diverge, the most helpful first.
 fn screen(study: &Study<'_>) -> Vec<Quirk> {
     let open: Vec<At> = study.frames().filter(|&at| is_open(study, at)).collect();
-    let mut films: Vec<usize> = open.iter().map(|at| at.film).collect();
-    films.dedup();
+    let mut traces: Vec<usize> = open.iter().map(|at| at.trace).collect();
+    traces.dedup();
     let (weak, frames): (Vec<At>, Vec<At>) = open
         .into_iter()
-        .partition(|at| study.films[at.film].is_weak());
-    let weak = spread(weak.iter().map(|at| at.film).collect(), 2 * SCREENED_FILMS);
-    let (frames, films) = (
+        .partition(|at| study.traces[at.trace].is_weak());
+    let weak = spread(
+        weak.iter().map(|at| at.trace).collect(),
+        2 * SCREENED_TRACES,
+    );
+    let (frames, traces) = (
         spread(frames, SCREENED_FRAMES),
-        spread(films, SCREENED_FILMS),
+        spread(traces, SCREENED_TRACES),
     );
 
     let gain = |quirk: Quirk| -> f64 {
         let quirks = study.quirks.toggled(quirk);
-        let in_film = |&index: &usize| {
-            let (film, known) = (&study.films[index], &study.takes[index]);
-            Effect::on(film, known, &film.replay(quirks, &[], known)).gain()
+        let in_trace = |&index: &usize| {
+            let (trace, known) = (&study.traces[index], &study.results[index]);
+            Effect::on(known, &trace.replay(&quirks.into(), known)).gain()
         };
-        if WITH_A_HISTORY.contains(&quirk) {
-            return films.iter().map(in_film).sum();
+        if quirk.description().needs_history {
+            return traces.iter().map(in_trace).sum();
         }
         let in_frames = frames
             .iter()
             .filter_map(|&at| gain_in_frame(study, quirks, at));
-        in_frames.chain(weak.iter().map(in_film)).sum()
+        in_frames.chain(weak.iter().map(in_trace)).sum()
     };
     let untried = Quirk::ALL.par_iter().filter(|&&it| is_untried(study, it));
     let mut gains: Vec<_> = untried.map(|&quirk| (quirk, gain(quirk))).collect();
@@ -231,50 +228,53 @@ fn screen(study: &Study<'_>) -> Vec<Quirk> {
 }
 
 fn gain_in_frame(study: &Study<'_>, quirks: Quirks, at: At) -> Option<f64> {
-    let (film, take) = (&study.films[at.film], study.take(at));
-    let fit = study.on_a_stage(at.film, |stage| {
-        stage.restore(&take.before);
-        quirks.run(|| film.play(stage, at.shot, film.frame(at.shot)))
+    let (trace, result) = (&study.traces[at.trace], study.result(at));
+    let fit = study.with_a_replay(at.trace, |replay| {
+        replay.set_patch(&trace.segment.case, &quirks.into());
+        replay.restore(&result.before);
+        let fit = trace.attempt(replay, at.frame);
+        replay.set_patch(&trace.segment.case, &study.quirks.into());
+        fit
     })?;
-    if fit.agrees(&film.rules) {
+    if fit.agrees() {
         return Some(1.0);
     }
-    fit.mends_a_field_of(&take.fit, &film.rules).then_some(0.3)
+    fit.fixes_a_field_of(&result.fit).then_some(0.3)
 }
 
 /// Finds the frames that need the quirk, given all the others. One that stirs more frames than
 /// it helps is a likeness of some other bug, and is switched off again.
-fn confirm(study: &mut Study<'_>, quirk: Quirk) -> Option<Finding> {
+fn confirm(study: &mut Study<'_>, quirk: Quirk) -> Option<Hypothesis> {
     let others = study.quirks.toggled(quirk);
     let without = study.replay_diverging(others);
-    let effects = effects(study, &without, &study.takes);
-    let (helped, muddled) = (
+    let effects = effects(&without, &study.results);
+    let (helped, only_changed) = (
         total(&effects, Effect::helped),
-        total(&effects, |e| e.muddled),
+        total(&effects, |e| e.only_changed),
     );
-    let mended = total(&effects, |effect| effect.mended.len());
-    if helped <= muddled || mended == 0 && helped < 3 * muddled + 3 {
+    let fixed = total(&effects, |effect| effect.fixed.len());
+    if helped <= only_changed || fixed == 0 && helped < 3 * only_changed + 3 {
         study.adopt(others, study.replay(others));
         return None;
     }
-    let helped_in = |(film, effect): (usize, &Effect)| {
-        let shots = effect.mended.iter().chain(&effect.eased);
-        shots.map(|&shot| At { film, shot }).collect::<Vec<_>>()
+    let helped_in = |(trace, effect): (usize, &Effect)| {
+        let frames = effect.fixed.iter().chain(&effect.eased);
+        frames.map(|&frame| At { trace, frame }).collect::<Vec<_>>()
     };
     let mut frames: Vec<At> = effects.iter().enumerate().flat_map(helped_in).collect();
     frames.sort();
     if frames.iter().any(|&at| study.is_asked(at)) {
         frames.retain(|&at| study.is_asked(at));
     } else {
-        frames.retain(|&at| study.films[at.film].is_weak());
+        frames.retain(|&at| study.traces[at.trace].is_weak());
     }
     let fits = frames
         .iter()
-        .map(|at| without[at.film][at.shot].fit)
+        .map(|at| without[at.trace][at.frame].fit)
         .collect();
 
     let described = quirk.description();
-    let spoiled = total(&effects, |effect| effect.spoiled);
+    let broken = total(&effects, |effect| effect.broken);
     let mut suspect = Suspect::of_quirk(quirk)?;
     let mut missing = BTreeMap::new();
     if study.allowed.contains(quirk) {
@@ -288,21 +288,21 @@ fn confirm(study: &mut Study<'_>, quirk: Quirk) -> Option<Finding> {
         suspect.missing_objects = lacking.suspects[0].missing_objects.clone();
         missing = lacking.missing;
     }
-    let changed = helped + muddled + spoiled;
-    let (confidence, reproduces) = if 2 * mended < changed {
+    let changed = helped + only_changed + broken;
+    let (confidence, reproduces) = if 2 * fixed < changed {
         (Confidence::Guess, "It is only a likeness, and reproduces")
-    } else if muddled == 0 && spoiled == 0 {
+    } else if only_changed == 0 && broken == 0 {
         (Confidence::Sure, "It reproduces")
     } else {
         (Confidence::Likely, "It reproduces")
     };
-    Some(Finding {
+    Some(Hypothesis {
         frames,
         fits,
         example: None,
         suspects: vec![suspect],
         confidence,
-        why: format!("{reproduces} {mended} of the {changed} frames that it changes."),
+        why: format!("{reproduces} {fixed} of the {changed} frames that it changes."),
         missing,
     })
 }

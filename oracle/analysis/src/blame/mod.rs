@@ -1,11 +1,10 @@
 //! Putting diverged frames down to their causes, by experiments on `physics`.
 //!
-//! The world and the known bugs are tried first, then slips at every site that the frames reach.
+//! The world and the known bugs are tried first, then mutations at every site that the frames reach.
 //! The number of experiments is bounded, and depends on no clock.
 
 mod candidates;
 mod cause;
-mod film;
 mod fit;
 mod known;
 mod mutations;
@@ -14,10 +13,10 @@ mod search;
 mod study;
 mod survey;
 mod ties;
+mod trace;
 mod trial;
 mod weigh;
 mod world;
 
 pub use cause::Blamed;
-pub use known::WITH_A_HISTORY;
 pub use search::{Blame, blame, blame_frame};

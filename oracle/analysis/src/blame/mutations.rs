@@ -1,4 +1,4 @@
-//! The search for a slip that nobody has catalogued. A round finds one cause.
+//! The search for a mutation that nobody has catalogued. A round finds one cause.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,19 +6,19 @@ use asheron_physics::probe::{Hit, Site, SiteKind};
 use rayon::prelude::*;
 
 use super::candidates::{Candidate, Tried, is_retail};
-use super::cause::Finding;
+use super::cause::Hypothesis;
 use super::fit::{Grade, PARTIAL};
 use super::ranking::Ranking;
 use super::study::{At, Study, spread};
-use super::survey::{Closeup, Spectrum, Survey, Way, is_decision};
+use super::survey::{FrameDetail, Spectrum, Survey, Way, is_decision};
 use super::trial::Reach;
-use super::weigh::{Scales, Weighed};
+use super::weigh::{Scorer, Weighed};
 
-/// The diverged frames that each slip is tried on.
+/// The diverged frames that each mutation is tried on.
 const TARGETS: usize = 16;
-/// The most of those that are scanned for slips, in the first round and in later ones.
+/// The most of those that are scanned for mutations, in the first round and in later ones.
 const SEEDS: [usize; 2] = [3, 1];
-/// The most new slips that one scan hands on to be weighed.
+/// The most new mutations that one scan hands on to be weighed.
 const CANDIDATES: usize = 500;
 const CANDIDATES_BEYOND_THE_FRAME: usize = 60;
 /// The most diverged frames on which a round's winner is tried.
@@ -34,11 +34,11 @@ pub(super) struct Search<'a> {
 
 /// What one round has learnt so far.
 struct Round<'a> {
-    scales: Scales<'a>,
+    scorer: Scorer<'a>,
     spectrum: Spectrum<'a>,
     /// The best first.
     weighed: Vec<Weighed>,
-    /// The sites at which some slip changes a seed's outcome.
+    /// The sites at which some mutation changes a seed's outcome.
     influential: BTreeSet<usize>,
 }
 
@@ -53,24 +53,24 @@ impl<'a> Search<'a> {
     }
 
     /// Finds the cause of some of the `open` frames.
-    pub fn round(&mut self, open: &[At]) -> Option<Finding> {
+    pub fn round(&mut self, open: &[At]) -> Option<Hypothesis> {
         let study = self.study;
         let usable = open
             .iter()
             .filter(|&&at| self.survey.footprint(at).is_usable());
         let (far, faint): (Vec<At>, Vec<At>) =
-            usable.partition(|&&at| study.take(at).fit.grade() == Grade::Far);
+            usable.partition(|&&at| study.result(at).fit.grade() == Grade::Far);
         if far.is_empty() && std::mem::replace(&mut self.tried_faint, true) {
             return None;
         }
         let diverged = if far.is_empty() { faint } else { far };
-        let closeup = |at| Closeup::new(study, at, Reach::Frame);
-        let targets: Vec<Closeup> = sample(&diverged)
+        let closeup = |at| FrameDetail::new(study, at, Reach::Frame);
+        let targets: Vec<FrameDetail> = sample(&diverged)
             .into_par_iter()
             .filter_map(closeup)
             .collect();
         let mut round = Round {
-            scales: Scales {
+            scorer: Scorer {
                 study,
                 survey: &self.survey,
                 targets: &targets,
@@ -83,7 +83,7 @@ impl<'a> Search<'a> {
         let seeds = round.search(self.rounds == 0);
         self.rounds += 1;
         let ranking = Ranking::new(
-            &round.scales,
+            &round.scorer,
             &round.spectrum,
             &round.weighed,
             &seeds,
@@ -91,14 +91,14 @@ impl<'a> Search<'a> {
             &diverged,
         );
         let frames = round.frames_of(&ranking, open, seeds.first()?.at);
-        ranking.into_finding(frames)
+        ranking.into_hypothesis(frames)
     }
 }
 
-/// Each film's first diverged frame is the cleanest evidence, so those fill half of the sample.
+/// Each trace's first diverged frame is the cleanest evidence, so those fill half of the sample.
 fn sample(diverged: &[At]) -> Vec<At> {
     let mut firsts = diverged.to_vec();
-    firsts.dedup_by_key(|at| at.film);
+    firsts.dedup_by_key(|at| at.trace);
     let mut sample = spread(firsts, TARGETS / 2);
     let others = diverged.iter().filter(|at| !sample.contains(at));
     sample.extend(spread(others.copied().collect(), TARGETS - sample.len()));
@@ -106,11 +106,11 @@ fn sample(diverged: &[At]) -> Vec<At> {
 }
 
 impl<'a> Round<'a> {
-    /// Tries ever dearer kinds of slip until one fits. Returns the frames that it scanned.
-    fn search(&mut self, is_first: bool) -> Vec<&'a Closeup> {
+    /// Tries ever dearer kinds of mutation until one fits. Returns the frames that it scanned.
+    fn search(&mut self, is_first: bool) -> Vec<&'a FrameDetail> {
         let most_seeds = SEEDS[usize::from(!is_first)];
-        let study = self.scales.study;
-        let mut seeds: Vec<&Closeup> = Vec::new();
+        let study = self.scorer.study;
+        let mut seeds: Vec<&FrameDetail> = Vec::new();
         while seeds.len() < most_seeds && !self.is_settled() {
             let Some(seed) = self.next_seed(&seeds) else {
                 break;
@@ -134,22 +134,22 @@ impl<'a> Round<'a> {
         seeds
     }
 
-    /// Whether one slip accounts for nearly all the frames, and spoils nothing.
+    /// Whether one mutation accounts for nearly all the frames, and breaks nothing.
     fn is_settled(&self) -> bool {
         let best = self.weighed.first();
         best.is_some_and(|best| best.is_clean() && best.recall >= 0.8)
     }
 
-    /// A frame that the best slip so far does not reproduce, of another film, and quick to run.
-    fn next_seed(&self, seeds: &[&Closeup]) -> Option<&'a Closeup> {
-        let targets = self.scales.targets.iter();
+    /// A frame that the best mutation so far does not reproduce, of another trace, and quick to run.
+    fn next_seed(&self, seeds: &[&FrameDetail]) -> Option<&'a FrameDetail> {
+        let targets = self.scorer.targets.iter();
         let unused = targets.filter(|target| seeds.iter().all(|seed| seed.at != target.at));
         unused.min_by_key(|target| {
             let is_explained = self
                 .weighed
                 .first()
-                .is_some_and(|best| self.scales.credit(best.candidate, target.at) > PARTIAL);
-            let is_alike = seeds.iter().any(|seed| seed.at.film == target.at.film);
+                .is_some_and(|best| self.scorer.credit(best.candidate, target.at) > PARTIAL);
+            let is_alike = seeds.iter().any(|seed| seed.at.trace == target.at.trace);
             // With several bugs, a frame that lacks the most suspicious branch has a rarer one.
             let suspicion = target
                 .hits
@@ -160,7 +160,7 @@ impl<'a> Round<'a> {
         })
     }
 
-    fn by_suspicion<'c>(&self, closeup: &'c Closeup) -> Vec<&'c Hit> {
+    fn by_suspicion<'c>(&self, closeup: &'c FrameDetail) -> Vec<&'c Hit> {
         let mut hits: Vec<&Hit> = closeup
             .hits
             .iter()
@@ -172,16 +172,16 @@ impl<'a> Round<'a> {
     }
 
     /// Tries the sites that run only before the seed's frame, the rarest first.
-    fn scan_beyond(&mut self, seed: &Closeup, reach: Reach) {
-        let study = self.scales.study;
+    fn scan_beyond(&mut self, seed: &FrameDetail, reach: Reach) {
+        let study = self.scorer.study;
         let lesser = match reach {
             Reach::Frame | Reach::SetUp => Reach::Frame,
             Reach::History => Reach::SetUp,
             Reach::Geometry => Reach::History,
         };
         let closeups =
-            Closeup::new(study, seed.at, reach).zip(Closeup::new(study, seed.at, lesser));
-        let is_from_the_start = study.films[seed.at.film].reel.before.is_none();
+            FrameDetail::new(study, seed.at, reach).zip(FrameDetail::new(study, seed.at, lesser));
+        let is_from_the_start = study.traces[seed.at.trace].segment.before.is_none();
         let Some((wide, narrow)) = closeups.filter(|_| is_from_the_start) else {
             return;
         };
@@ -209,7 +209,7 @@ impl<'a> Round<'a> {
         self.consider(wide.scan(study, &hits));
     }
 
-    /// Weighs the slips that helped, and the other slips at the sites of those that reproduced.
+    /// Weighs the mutations that helped, and the other mutations at the sites of those that reproduced.
     fn consider(&mut self, mut tried: Vec<Tried>) {
         let site = |tried: &Tried| -> &'static Site { tried.candidate.switch.site };
         let mattering = tried.iter().filter(|tried| tried.matters);
@@ -251,20 +251,20 @@ impl<'a> Round<'a> {
                 }
             }
         }
-        self.scales.weigh(&mut self.weighed, candidates);
+        self.scorer.weigh(&mut self.weighed, candidates);
     }
 
     /// The open frames that go with the round's first suspect.
     fn frames_of(&self, ranking: &Ranking<'_>, open: &[At], seed: At) -> Vec<At> {
-        let reaches = |at: At, ways: &[Way]| self.scales.survey.footprint(at).has_any(ways);
+        let reaches = |at: At, ways: &[Way]| self.scorer.survey.footprint(at).has_any(ways);
         let belongs = |&(place, &at): &(usize, &At)| match ranking.winner() {
             Some(best) if best.is_clean() && (place < CONFIRMED || best.recall < 0.8) => {
-                self.scales.credit(best.candidate, at) > PARTIAL
+                self.scorer.credit(best.candidate, at) > PARTIAL
             }
             Some(best) if best.candidate.reach != Reach::Frame || best.recall < 0.6 => {
-                at == seed || self.scales.credit(best.candidate, at) > 0.0
+                at == seed || self.scorer.credit(best.candidate, at) > 0.0
             }
-            // The true slip is not quite this one, so its frames are those that come this way.
+            // The true mutation is not quite this one, so its frames are those that come this way.
             Some(best) => reaches(at, &Way::changed_by(&best.candidate.switch)),
             None => at == seed || reaches(at, ranking.likeliest_way().as_slice()),
         };

@@ -1,4 +1,4 @@
-//! From slips, the spectrum and the other side's own calls to a ranking of functions.
+//! From mutations, the spectrum and the other side's own calls to a ranking of functions.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,67 +6,67 @@ use asheron_physics::probe::{Alteration, Function, Site, SiteKind, Switch, funct
 use asheron_results::{Confidence, Suspect};
 
 use super::candidates::is_retail;
-use super::cause::{FRAMES_TO_BE_SURE, Finding};
+use super::cause::{FRAMES_TO_BE_SURE, Hypothesis};
 use super::fit::PARTIAL;
 use super::study::At;
-use super::survey::{Closeup, Spectrum, Way, is_decision};
-use super::weigh::{Scales, Weighed};
+use super::survey::{FrameDetail, Spectrum, Way, is_decision};
+use super::weigh::{Scorer, Weighed};
 
 const SUSPECTS: usize = 8;
-/// What the spectrum and a differing call are worth, beside a slip that fits perfectly.
+/// What the spectrum and a differing call are worth, beside a mutation that fits perfectly.
 const SPECTRUM: f64 = 0.2;
-const TESTIMONY: f64 = 0.9;
+const REPORTED_CALLS: f64 = 0.9;
 
 /// All that points at one function.
 #[derive(Default)]
-struct Dossier<'a> {
-    slip: Option<&'a Weighed>,
+struct Score<'a> {
+    mutation: Option<&'a Weighed>,
     /// Its most suspicious site and way, and how suspicious.
     branch: Option<(&'static Site, Way, f64)>,
     /// The diverged frames in which it is the first whose calls or result differ.
-    testimony: usize,
+    reports: usize,
 }
 
 pub(super) struct Ranking<'a> {
-    scales: &'a Scales<'a>,
+    scorer: &'a Scorer<'a>,
     spectrum: &'a Spectrum<'a>,
     /// The likeliest first.
-    functions: Vec<(&'static Function, Dossier<'a>)>,
+    functions: Vec<(&'static Function, Score<'a>)>,
 }
 
-impl Dossier<'_> {
+impl Score<'_> {
     fn score(&self, diverged: usize) -> f64 {
-        let slip = self.slip.map_or(0.0, Weighed::score);
-        let is_clean = self.slip.is_some_and(Weighed::is_clean);
+        let mutation = self.mutation.map_or(0.0, Weighed::score);
+        let is_clean = self.mutation.is_some_and(Weighed::is_clean);
         let branch = self.branch.map_or(0.0, |branch| branch.2);
-        let testimony = self.testimony as f64 / diverged as f64;
-        // A slip that fits perfectly is no less likely for running in every frame.
+        let reports = self.reports as f64 / diverged as f64;
+        // A mutation that fits perfectly is no less likely for running in every frame.
         let branch = if is_clean {
-            branch.max(0.8 * slip)
+            branch.max(0.8 * mutation)
         } else {
             branch
         };
-        slip + SPECTRUM * branch + TESTIMONY * testimony * (1.0 - slip)
+        mutation + SPECTRUM * branch + REPORTED_CALLS * reports * (1.0 - mutation)
     }
 }
 
 impl<'a> Ranking<'a> {
     pub fn new(
-        scales: &'a Scales<'a>,
+        scorer: &'a Scorer<'a>,
         spectrum: &'a Spectrum<'a>,
         weighed: &'a [Weighed],
-        seeds: &[&Closeup],
+        seeds: &[&FrameDetail],
         influential: &BTreeSet<usize>,
         diverged: &[At],
     ) -> Self {
-        let mut dossiers: BTreeMap<usize, Dossier<'a>> = BTreeMap::new();
-        for slip in weighed.iter().filter(|slip| slip.recall > 0.0) {
-            let function = slip.candidate.switch.site.function();
+        let mut dossiers: BTreeMap<usize, Score<'a>> = BTreeMap::new();
+        for mutation in weighed.iter().filter(|mutation| mutation.recall > 0.0) {
+            let function = mutation.candidate.switch.site.function();
             dossiers
                 .entry(function.index)
                 .or_default()
-                .slip
-                .get_or_insert(slip);
+                .mutation
+                .get_or_insert(mutation);
         }
         for hit in seeds
             .iter()
@@ -84,68 +84,68 @@ impl<'a> Ranking<'a> {
             } else {
                 0.6
             };
-            let dossier = dossiers.entry(hit.site.function().index).or_default();
+            let score = dossiers.entry(hit.site.function().index).or_default();
             for way in Way::taken(hit) {
                 let suspicion = spectrum.suspicion(way) * of_kind * of_influence;
-                if dossier.branch.is_none_or(|best| suspicion > best.2) {
-                    dossier.branch = Some((hit.site, way, suspicion));
+                if score.branch.is_none_or(|best| suspicion > best.2) {
+                    score.branch = Some((hit.site, way, suspicion));
                 }
             }
         }
         for culprit in diverged
             .iter()
-            .filter_map(|&at| scales.study.shot(at).culprit)
+            .filter_map(|&at| scorer.study.frame(at).culprit)
         {
-            dossiers.entry(culprit.index).or_default().testimony += 1;
+            dossiers.entry(culprit.index).or_default().reports += 1;
         }
-        let name = |(index, dossier): (usize, Dossier<'a>)| (&functions()[index], dossier);
+        let name = |(index, score): (usize, Score<'a>)| (&functions()[index], score);
         let mut functions: Vec<_> = dossiers.into_iter().map(name).collect();
-        let score = |dossier: &Dossier<'_>| dossier.score(diverged.len());
+        let score = |score: &Score<'_>| score.score(diverged.len());
         functions.sort_by(|a, b| score(&b.1).total_cmp(&score(&a.1)));
         functions.truncate(SUSPECTS);
         Ranking {
-            scales,
+            scorer,
             spectrum,
             functions,
         }
     }
 
-    /// The first suspect's slip, if that reproduces any frame.
+    /// The first suspect's mutation, if that reproduces any frame.
     pub fn winner(&self) -> Option<&'a Weighed> {
         self.functions
             .first()?
             .1
-            .slip
-            .filter(|slip| slip.reproduced > 0)
+            .mutation
+            .filter(|mutation| mutation.reproduced > 0)
     }
 
     pub fn likeliest_way(&self) -> Option<Way> {
         Some(self.functions.first()?.1.branch?.1)
     }
 
-    pub fn into_finding(self, frames: Vec<At>) -> Option<Finding> {
-        let study = self.scales.study;
-        let reproduces = |target: &&Closeup| {
+    pub fn into_hypothesis(self, frames: Vec<At>) -> Option<Hypothesis> {
+        let study = self.scorer.study;
+        let reproduces = |target: &&FrameDetail| {
             frames.contains(&target.at)
                 && self
                     .winner()
                     .is_none_or(|best| self.switch_in(best, target).is_some())
         };
-        let error = |target: &Closeup| study.take(target.at).fit.metres;
-        let examples = self.scales.targets.iter().filter(reproduces);
+        let error = |target: &FrameDetail| study.result(target.at).fit.metres;
+        let examples = self.scorer.targets.iter().filter(reproduces);
         let example = examples.rev().max_by(|a, b| error(a).total_cmp(&error(b)));
         let (confidence, why) = self.confidence();
-        let suspect = |(function, dossier): &(&Function, Dossier<'_>)| {
-            let mut suspect = Suspect::of(function, self.evidence(dossier));
-            if let Some(slip) = dossier.slip.filter(|slip| slip.reproduced > 0) {
-                let site = slip.candidate.switch.site;
+        let suspect = |(function, score): &(&Function, Score<'_>)| {
+            let mut suspect = Suspect::of(function, self.evidence(score));
+            if let Some(mutation) = score.mutation.filter(|mutation| mutation.reproduced > 0) {
+                let site = mutation.candidate.switch.site;
                 suspect.source = Some(format!("{}:{}", site.file(), site.line));
-                suspect.switch = example.and_then(|example| self.switch_in(slip, example));
+                suspect.mutation = example.and_then(|example| self.switch_in(mutation, example));
             }
             suspect
         };
-        (!frames.is_empty()).then(|| Finding {
-            fits: frames.iter().map(|&at| study.take(at).fit).collect(),
+        (!frames.is_empty()).then(|| Hypothesis {
+            fits: frames.iter().map(|&at| study.result(at).fit).collect(),
             example: example.map(|example| example.at),
             suspects: self.functions.iter().map(suspect).collect(),
             frames,
@@ -155,22 +155,22 @@ impl<'a> Ranking<'a> {
         })
     }
 
-    /// The form of a slip that reproduces a frame, if one does.
-    fn switch_in(&self, slip: &Weighed, target: &Closeup) -> Option<Switch> {
-        if self.scales.credit(slip.candidate, target.at) > PARTIAL {
-            return Some(slip.candidate.switch);
+    /// The form of a mutation that reproduces a frame, if one does.
+    fn switch_in(&self, mutation: &Weighed, target: &FrameDetail) -> Option<Switch> {
+        if self.scorer.credit(mutation.candidate, target.at) > PARTIAL {
+            return Some(mutation.candidate.switch);
         }
-        let (credit, switch, _) = target.best_of(self.scales.study, slip.candidate.switch);
+        let (credit, switch, _) = target.best_of(self.scorer.study, mutation.candidate.switch);
         (credit > PARTIAL).then_some(switch)
     }
 
     fn confidence(&self) -> (Confidence, String) {
-        let has_testimony = self
+        let has_reported_calls = self
             .functions
             .first()
-            .is_some_and(|first| first.1.testimony > 0);
+            .is_some_and(|first| first.1.reports > 0);
         let Some(best) = self.winner() else {
-            return match has_testimony {
+            return match has_reported_calls {
                 true => (
                     Confidence::Likely,
                     "The other side's own calls show it.".to_owned(),
@@ -186,16 +186,19 @@ impl<'a> Ranking<'a> {
             let why = "A slip there reproduces these frames, but only as it acts at some visits: the true one is near it, or feeds it.";
             return (Confidence::Likely, why.to_owned());
         }
-        let is_as_good = |slip: &&Weighed| slip.is_clean() && slip.recall >= best.recall;
-        let slips = self.functions[1..].iter().filter_map(|other| other.1.slip);
-        let why = match slips.filter(is_as_good).count() {
+        let is_as_good =
+            |mutation: &&Weighed| mutation.is_clean() && mutation.recall >= best.recall;
+        let mutations = self.functions[1..]
+            .iter()
+            .filter_map(|other| other.1.mutation);
+        let why = match mutations.filter(is_as_good).count() {
             0 => "One slip reproduces these frames and spoils none, and none elsewhere does."
                 .to_owned(),
             rivals => format!(
                 "One slip reproduces these frames and spoils none. A slip in {rivals} of the next suspects would look the same."
             ),
         };
-        // Among thousands of slips, one may fit a frame or two by chance.
+        // Among thousands of mutations, one may fit a frame or two by chance.
         let confidence = if best.reproduced >= FRAMES_TO_BE_SURE {
             Confidence::Sure
         } else {
@@ -204,26 +207,26 @@ impl<'a> Ranking<'a> {
         (confidence, why)
     }
 
-    fn evidence(&self, dossier: &Dossier<'_>) -> String {
+    fn evidence(&self, score: &Score<'_>) -> String {
         let mut sentences = Vec::new();
-        if dossier.testimony > 0 {
+        if score.reports > 0 {
             sentences.push(format!(
                 "It is the first whose calls or result differ in {} of {} frames.",
-                dossier.testimony, self.spectrum.diverged
+                score.reports, self.spectrum.diverged
             ));
         }
-        let reproducing = dossier.slip.filter(|slip| slip.reproduced > 0);
-        if let Some(slip) = reproducing {
+        let reproducing = score.mutation.filter(|mutation| mutation.reproduced > 0);
+        if let Some(mutation) = reproducing {
             sentences.push(format!(
                 "With {}{}, `physics` gives your state in {} of {} frames tried, and spoils {} of {} that agreed.",
-                slip_in_words(&slip.candidate.switch),
-                if slip.singly > 0 { " at some visits" } else { "" },
-                slip.reproduced,
-                self.scales.targets.len(),
-                slip.spoiled.ceil(),
-                slip.tried
+                mutation_in_words(&mutation.candidate.switch),
+                if mutation.singly > 0 { " at some visits" } else { "" },
+                mutation.reproduced,
+                self.scorer.targets.len(),
+                mutation.broken.ceil(),
+                mutation.tried
             ));
-        } else if let Some((site, way, _)) = dossier.branch {
+        } else if let Some((site, way, _)) = score.branch {
             let (diverged, agreeing) = self.spectrum.counts(way);
             let what = match site.kind {
                 SiteKind::Body(_) => "It runs".to_owned(),
@@ -232,11 +235,11 @@ impl<'a> Ranking<'a> {
             sentences.push(format!(
                 "{what} in {diverged} of {} diverged frames, and in {agreeing} of {} that agree.",
                 self.spectrum.diverged,
-                self.scales.survey.witnesses.len()
+                self.scorer.survey.passing.len()
             ));
         }
-        if let Some(slip) = dossier.slip.filter(|_| reproducing.is_none()) {
-            let words = slip_in_words(&slip.candidate.switch);
+        if let Some(mutation) = score.mutation.filter(|_| reproducing.is_none()) {
+            let words = mutation_in_words(&mutation.candidate.switch);
             sentences.push(format!(
                 "With {words}, `physics` comes nearer to your state."
             ));
@@ -245,7 +248,7 @@ impl<'a> Ranking<'a> {
     }
 }
 
-fn slip_in_words(
+fn mutation_in_words(
     Switch {
         site, alteration, ..
     }: &Switch,

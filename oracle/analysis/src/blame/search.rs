@@ -5,15 +5,15 @@ use std::collections::BTreeSet;
 use asheron_engine::compare::{Compared, Options};
 use asheron_results::{Cause, Confidence, Suspect};
 
-use super::cause::{Blamed, Finding};
+use super::cause::{Blamed, Hypothesis};
 use super::mutations::Search;
 use super::study::{At, Study};
 use super::{cause, known, ties, world};
 
 /// The most causes that are sought beyond the known bugs.
 const MAX_ROUNDS: usize = 6;
-/// So many agreeing frames would have shown up a slip that only mimics a missing object.
-const MANY_WITNESSES: usize = 2000;
+/// So many agreeing frames would have shown up a mutation that only mimics a missing object.
+const MANY_PASSING_FRAMES: usize = 2000;
 
 /// What a run's divergences are put down to.
 #[derive(Default)]
@@ -27,7 +27,7 @@ pub struct Blame {
 /// Finds the causes over all inputs, and gives each input its suspects.
 pub fn blame(inputs: &mut [Compared], options: &Options) -> Blame {
     let mut causes = explain(Study::new(inputs, options, None));
-    causes.extend(cause::from_testimony(inputs, &causes));
+    causes.extend(cause::from_answers(inputs, &causes));
     let diverged: usize = inputs.iter().map(|it| it.input.summary.diverged).sum();
     let explained: BTreeSet<_> = causes.iter().flat_map(|cause| &cause.places).collect();
     let unplaced = causes.iter().filter(|cause| cause.places.is_empty());
@@ -43,7 +43,7 @@ pub fn blame(inputs: &mut [Compared], options: &Options) -> Blame {
 }
 
 /// The causes of one diverged frame, with the rest of its input as evidence. A suspect's
-/// [`switch`](Suspect::switch) is the one that reproduces this frame.
+/// [`mutation`](Suspect::mutation) is the one that reproduces this frame.
 pub fn blame_frame(
     input: &Compared,
     scenario: &str,
@@ -62,76 +62,82 @@ fn explain(mut study: Study<'_>) -> Vec<Blamed> {
     let diverged = study.unexplained();
     let doubt = ties::doubt(&study, &diverged);
     let missing = world::ask_first(&study, &diverged);
-    let mut findings = known::find_quirks(&mut study);
-    if let (Some(doubt), [only]) = (doubt, &mut findings[..]) {
+    let mut hypotheses = known::find_quirks(&mut study);
+    if let (Some(doubt), [only]) = (doubt, &mut hypotheses[..]) {
         ties::weigh_in(doubt, only);
     }
     let mut open = study.unexplained();
-    let missing = missing.and_then(|it| world::displace_quirks(&study, it, &mut findings));
-    findings.iter_mut().for_each(known::doubt_if_scarce);
+    let missing = missing.and_then(|it| world::displace_quirks(&study, it, &mut hypotheses));
+    hypotheses.iter_mut().for_each(known::doubt_if_scarce);
     if let Some(missing) = missing {
-        let mended: BTreeSet<_> = missing.frames.iter().collect();
-        open.retain(|at| !mended.contains(at));
-        findings.push(missing);
+        let fixed: BTreeSet<_> = missing.frames.iter().collect();
+        open.retain(|at| !fixed.contains(at));
+        hypotheses.push(missing);
     }
     if !open.is_empty() {
-        for mut finding in find_unknown(&study, open) {
-            if let Some(doubt) = ties::doubt(&study, &finding.frames) {
-                ties::weigh_in(doubt, &mut finding);
+        for mut hypothesis in find_unknown(&study, open) {
+            if let Some(doubt) = ties::doubt(&study, &hypothesis.frames) {
+                ties::weigh_in(doubt, &mut hypothesis);
             }
-            findings.push(finding);
+            hypotheses.push(hypothesis);
         }
     }
-    let describe = |finding| Blamed::new(&study, finding);
-    let mut causes: Vec<Blamed> = findings.into_iter().filter_map(describe).collect();
+    let describe = |hypothesis| Blamed::new(&study, hypothesis);
+    let mut causes: Vec<Blamed> = hypotheses.into_iter().filter_map(describe).collect();
     causes.sort_by(|a, b| b.weight.total_cmp(&a.weight));
     causes
 }
 
-fn find_unknown(study: &Study<'_>, mut open: Vec<At>) -> Vec<Finding> {
+fn find_unknown(study: &Study<'_>, mut open: Vec<At>) -> Vec<Hypothesis> {
     let mut missing = world::find_missing(study, study.quirks, &open);
     let mut search = Search::new(study);
-    let mut findings = Vec::new();
+    let mut hypotheses = Vec::new();
     for _ in 0..MAX_ROUNDS {
         if open.is_empty() {
             break;
         }
-        let slip = search.round(&open);
-        let finding = match (missing.take(), slip) {
-            (Some(missing), slip) => world_or_code(study, missing, slip),
-            (None, Some(slip)) => slip,
+        let mutation = search.round(&open);
+        let hypothesis = match (missing.take(), mutation) {
+            (Some(missing), mutation) => world_or_code(study, missing, mutation),
+            (None, Some(mutation)) => mutation,
             (None, None) => break,
         };
-        let explained: BTreeSet<_> = finding.frames.iter().collect();
+        let explained: BTreeSet<_> = hypothesis.frames.iter().collect();
         open.retain(|at| !explained.contains(at));
-        findings.push(finding);
+        hypotheses.push(hypothesis);
     }
-    findings
+    hypotheses
 }
 
-/// Missing objects come first, unless one slip accounts for the same frames and for more.
-fn world_or_code(study: &Study<'_>, mut missing: Finding, slip: Option<Finding>) -> Finding {
-    let Some(mut slip) = slip else { return missing };
-    let theirs: BTreeSet<_> = slip.frames.iter().collect();
+/// Missing objects come first, unless one mutation accounts for the same frames and for more.
+fn world_or_code(
+    study: &Study<'_>,
+    mut missing: Hypothesis,
+    mutation: Option<Hypothesis>,
+) -> Hypothesis {
+    let Some(mut mutation) = mutation else {
+        return missing;
+    };
+    let theirs: BTreeSet<_> = mutation.frames.iter().collect();
     let shared = missing.frames.iter().filter(|at| theirs.contains(at));
     if shared.count() * 10 < missing.frames.len() * 9 {
         return missing;
     }
-    let is_clean = slip.confidence == Confidence::Sure;
-    let is_well_tried = study.witnesses().count() >= MANY_WITNESSES;
-    let films: BTreeSet<_> = missing.frames.iter().map(|at| at.film).collect();
-    let explains_more = match slip.confidence {
-        Confidence::Sure => slip.frames.len() > missing.frames.len(),
-        _ => slip.frames.len() >= 2 * missing.frames.len(),
+    let is_clean = mutation.confidence == Confidence::Sure;
+    let is_well_tried = study.passing().count() >= MANY_PASSING_FRAMES;
+    let traces: BTreeSet<_> = missing.frames.iter().map(|at| at.trace).collect();
+    let explains_more = match mutation.confidence {
+        Confidence::Sure => mutation.frames.len() > missing.frames.len(),
+        _ => mutation.frames.len() >= 2 * missing.frames.len(),
     };
-    if explains_more || is_clean && is_well_tried && films.len() > 1 {
-        slip.suspects.extend(missing.suspects);
-        return slip;
+    if explains_more || is_clean && is_well_tried && traces.len() > 1 {
+        mutation.suspects.extend(missing.suspects);
+        return mutation;
     }
-    if is_well_tried && slip.confidence != Confidence::Guess {
+    if is_well_tried && mutation.confidence != Confidence::Guess {
         missing.confidence = Confidence::Likely;
-        missing.suspects.extend(slip.suspects);
-    } else if slip.confidence != Confidence::Guess && films.len() == 1 {
+        missing.suspects.extend(mutation.suspects);
+    } else if mutation.confidence != Confidence::Guess && traces.len() == 1 {
         missing.confidence = Confidence::Likely;
         missing.why += " A slip in the code would look the same in so few frames: more traces would tell the two apart.";
     }

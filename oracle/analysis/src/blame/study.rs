@@ -2,129 +2,129 @@
 
 use std::sync::Mutex;
 
-use asheron_engine::compare::{Compared, Options, Shot};
+use asheron_engine::compare::{Compared, KeptFrame, Options};
+use asheron_engine::replay::Rules;
 use asheron_physics::quirks::Quirks;
 use rayon::prelude::*;
 
-use super::film::{Film, Take};
-use super::fit::Rules;
+use super::trace::{FrameResult, Trace};
 
 /// The most frames that are studied, of traces that diverge and of those that do not.
 const MAX_DIVERGING: usize = 24_000;
 const MAX_AGREEING: usize = 18_000;
 
-/// One frame of one film.
+/// One frame of one trace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct At {
-    pub film: usize,
-    pub shot: usize,
+    pub trace: usize,
+    pub frame: usize,
 }
 
-/// By film. A film's takes end where it cannot be followed any further.
-pub(super) type Takes = Vec<Vec<Take>>;
+/// By trace. A trace's results end where it cannot be followed any further.
+pub(super) type FrameResults = Vec<Vec<FrameResult>>;
 
 pub(super) struct Study<'a> {
     /// Those that diverge come first.
-    pub films: Vec<Film<'a>>,
+    pub traces: Vec<Trace<'a>>,
     pub allowed: Quirks,
     /// Those that the other side is taken to have: at first, the allowed ones.
     pub quirks: Quirks,
     /// Those that are never tried.
     pub forgotten: Quirks,
-    pub takes: Takes,
+    pub results: FrameResults,
 }
 
 impl<'a> Study<'a> {
     pub fn new(inputs: &'a [Compared], options: &Options, focus: Option<(&str, usize)>) -> Self {
-        let reels = inputs
-            .iter()
-            .enumerate()
-            .flat_map(|(index, Compared { input, evidence })| {
-                let reels = evidence.reels().enumerate();
-                reels.map(move |(place, reel)| {
-                    Film::new((index, input), (place, reel), options, focus)
-                })
-            });
-        let (diverging, agreeing): (Vec<_>, Vec<_>) = reels.partition(Film::diverges);
-        let mut films = thin(diverging, MAX_DIVERGING);
-        if !films.is_empty() {
-            films.extend(thin(agreeing, MAX_AGREEING));
+        let segments =
+            inputs
+                .iter()
+                .enumerate()
+                .flat_map(|(index, Compared { input, evidence })| {
+                    let segments = evidence.segments().enumerate();
+                    segments.map(move |(place, segment)| {
+                        Trace::new((index, &input.name), (place, segment), options, focus)
+                    })
+                });
+        let (diverging, agreeing): (Vec<_>, Vec<_>) = segments.partition(Trace::diverges);
+        let mut traces = thin(diverging, MAX_DIVERGING);
+        if !traces.is_empty() {
+            traces.extend(thin(agreeing, MAX_AGREEING));
         }
-        let replay = |film: &Film<'_>| film.replay(options.allowed, &[], &[]);
-        let takes: Takes = films.par_iter().map(replay).collect();
+        let replay = |trace: &Trace<'_>| trace.replay(&options.patch(), &[]);
+        let results: FrameResults = traces.par_iter().map(replay).collect();
         Study {
-            films,
+            traces,
             allowed: options.allowed,
             quirks: options.allowed,
             forgotten: options.forgotten,
-            takes,
+            results,
         }
     }
 
-    /// Every film under other quirks.
-    pub fn replay(&self, quirks: Quirks) -> Takes {
-        let films = self.films.par_iter().zip(&self.takes);
-        films
-            .map(|(film, known)| film.replay(quirks, &[], known))
+    /// Every trace under other quirks.
+    pub fn replay(&self, quirks: Quirks) -> FrameResults {
+        let traces = self.traces.par_iter().zip(&self.results);
+        traces
+            .map(|(trace, known)| trace.replay(&quirks.into(), known))
             .collect()
     }
 
-    /// The same for only the films that diverge, which come first.
-    pub fn replay_diverging(&self, quirks: Quirks) -> Takes {
-        let count = self.films.partition_point(Film::diverges);
-        let films = self.films[..count].par_iter().zip(&self.takes);
-        films
-            .map(|(film, known)| film.replay(quirks, &[], known))
+    /// The same for only the traces that diverge, which come first.
+    pub fn replay_diverging(&self, quirks: Quirks) -> FrameResults {
+        let count = self.traces.partition_point(Trace::diverges);
+        let traces = self.traces[..count].par_iter().zip(&self.results);
+        traces
+            .map(|(trace, known)| trace.replay(&quirks.into(), known))
             .collect()
     }
 
-    pub fn adopt(&mut self, quirks: Quirks, takes: Takes) {
-        (self.quirks, self.takes) = (quirks, takes);
-        for film in &mut self.films {
-            film.stages = Mutex::default();
+    pub fn adopt(&mut self, quirks: Quirks, results: FrameResults) {
+        (self.quirks, self.results) = (quirks, results);
+        for trace in &mut self.traces {
+            trace.idle = Mutex::default();
         }
     }
 
-    pub fn take(&self, at: At) -> &Take {
-        &self.takes[at.film][at.shot]
+    pub fn result(&self, at: At) -> &FrameResult {
+        &self.results[at.trace][at.frame]
     }
 
-    pub fn shot(&self, at: At) -> &'a Shot {
-        &self.films[at.film].reel.shots[at.shot]
+    pub fn frame(&self, at: At) -> &'a KeptFrame {
+        &self.traces[at.trace].segment.frames[at.frame]
     }
 
     pub fn rules(&self, at: At) -> &Rules {
-        &self.films[at.film].rules
+        &self.traces[at.trace].rules
     }
 
     pub fn frames(&self) -> impl Iterator<Item = At> {
-        let films = self.takes.iter().enumerate();
-        films.flat_map(|(film, takes)| (0..takes.len()).map(move |shot| At { film, shot }))
+        let traces = self.results.iter().enumerate();
+        traces.flat_map(|(trace, results)| (0..results.len()).map(move |frame| At { trace, frame }))
     }
 
     /// Whether the frame diverged, and its cause is asked for.
     pub fn is_asked(&self, at: At) -> bool {
-        self.films[at.film].asks(at.shot)
+        self.traces[at.trace].asks(at.frame)
     }
 
     /// The frames that diverged, and still do.
     pub fn unexplained(&self) -> Vec<At> {
-        let is_open = |&at: &At| self.is_asked(at) && !self.take(at).agrees;
+        let is_open = |&at: &At| self.is_asked(at) && !self.result(at).agrees;
         self.frames().filter(is_open).collect()
     }
 
     /// The frames that agree with no excuse.
-    pub fn witnesses(&self) -> impl Iterator<Item = At> {
-        self.frames()
-            .filter(|&at| self.take(at).fit.agrees(self.rules(at)))
+    pub fn passing(&self) -> impl Iterator<Item = At> {
+        self.frames().filter(|&at| self.result(at).fit.agrees())
     }
 }
 
-/// An even choice of films that have about `most` frames between them.
-fn thin(films: Vec<Film<'_>>, most: usize) -> Vec<Film<'_>> {
-    let frames: usize = films.iter().map(|film| film.reel.shots.len()).sum();
-    let count = (films.len() * most).div_ceil(frames.max(1));
-    spread(films, count)
+/// An even choice of traces that have about `most` frames between them.
+fn thin(traces: Vec<Trace<'_>>, most: usize) -> Vec<Trace<'_>> {
+    let frames: usize = traces.iter().map(|trace| trace.segment.frames.len()).sum();
+    let count = (traces.len() * most).div_ceil(frames.max(1));
+    spread(traces, count)
 }
 
 /// At most `count` items, evenly spaced, starting with the first.

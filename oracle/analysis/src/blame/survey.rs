@@ -90,7 +90,7 @@ impl Footprint {
 }
 
 /// One run in detail.
-pub(super) struct Closeup {
+pub(super) struct FrameDetail {
     pub at: At,
     pub reach: Reach,
     pub hits: Vec<Hit>,
@@ -99,7 +99,7 @@ pub(super) struct Closeup {
     pub footprint: Footprint,
 }
 
-impl Closeup {
+impl FrameDetail {
     pub fn new(study: &Study<'_>, at: At, reach: Reach) -> Option<Self> {
         let mut probe = Probe::new().covering(functions());
         if reach == Reach::Frame {
@@ -108,7 +108,7 @@ impl Closeup {
         study.trial(at, reach, &mut probe, MAX_FUEL)?;
         let mut visits = probe.trail().to_vec();
         visits.sort_by_key(|visit| visit.site.index);
-        Some(Closeup {
+        Some(FrameDetail {
             at,
             reach,
             hits: probe.coverage().to_vec(),
@@ -141,37 +141,41 @@ pub(super) fn allowance(fuel: u64) -> u64 {
 pub(super) struct Survey {
     footprints: Vec<Vec<Footprint>>,
     /// The frames that agree, shuffled.
-    pub witnesses: Vec<At>,
+    pub passing: Vec<At>,
     /// How many of them take each way.
-    in_witnesses: Vec<u32>,
+    in_passing: Vec<u32>,
 }
 
 impl Survey {
     pub fn new(study: &Study<'_>) -> Self {
-        let of_film = |film: usize| {
+        let of_trace = |trace: usize| {
             let mut probe = Probe::new().covering(functions());
-            let of_shot =
-                |shot| match study.trial(At { film, shot }, Reach::Frame, &mut probe, MAX_FUEL) {
-                    Some(_) => Footprint::of(&probe),
-                    None => Footprint::default(),
-                };
-            (0..study.takes[film].len()).map(of_shot).collect()
+            let of_frame = |frame| match study.trial(
+                At { trace, frame },
+                Reach::Frame,
+                &mut probe,
+                MAX_FUEL,
+            ) {
+                Some(_) => Footprint::of(&probe),
+                None => Footprint::default(),
+            };
+            (0..study.results[trace].len()).map(of_frame).collect()
         };
         let mut survey = Survey {
-            footprints: (0..study.films.len())
+            footprints: (0..study.traces.len())
                 .into_par_iter()
-                .map(of_film)
+                .map(of_trace)
                 .collect(),
-            witnesses: study.witnesses().collect(),
-            in_witnesses: Vec::new(),
+            passing: study.passing().collect(),
+            in_passing: Vec::new(),
         };
-        fastrand::Rng::with_seed(0).shuffle(&mut survey.witnesses);
-        survey.in_witnesses = survey.count(&survey.witnesses);
+        fastrand::Rng::with_seed(0).shuffle(&mut survey.passing);
+        survey.in_passing = survey.count(&survey.passing);
         survey
     }
 
     pub fn footprint(&self, at: At) -> &Footprint {
-        &self.footprints[at.film][at.shot]
+        &self.footprints[at.trace][at.frame]
     }
 
     fn count(&self, frames: &[At]) -> Vec<u32> {
@@ -185,9 +189,9 @@ impl Survey {
     pub fn spectrum(&self, diverged: &[At]) -> Spectrum<'_> {
         Spectrum {
             diverged: diverged.len(),
-            witnesses: self.witnesses.len(),
+            passing: self.passing.len(),
             in_diverged: self.count(diverged),
-            in_witnesses: &self.in_witnesses,
+            in_passing: &self.in_passing,
         }
     }
 }
@@ -195,24 +199,24 @@ impl Survey {
 /// How often each way is taken in some diverged frames, and in those that agree.
 pub(super) struct Spectrum<'a> {
     pub diverged: usize,
-    witnesses: usize,
+    passing: usize,
     in_diverged: Vec<u32>,
-    in_witnesses: &'a [u32],
+    in_passing: &'a [u32],
 }
 
 impl Spectrum<'_> {
     pub fn counts(&self, Way(way): Way) -> (u32, u32) {
-        (self.in_diverged[way], self.in_witnesses[way])
+        (self.in_diverged[way], self.in_passing[way])
     }
 
     /// From 0 to 1. It is like Ochiai's measure, but harder on a way that some diverged frames
-    /// never take, since a slip has to run to do harm and need not do harm when it runs.
+    /// never take, since a mutation has to run to do harm and need not do harm when it runs.
     pub fn suspicion(&self, way: Way) -> f64 {
         let (diverged, agreeing) = self.counts(way);
         let recall = f64::from(diverged) / self.diverged as f64;
         let precision = f64::from(diverged) / f64::from(diverged + agreeing).max(1.0);
         // A way that every frame takes says nothing, however many of them diverge.
-        let chance = self.diverged as f64 / (self.diverged + self.witnesses) as f64;
+        let chance = self.diverged as f64 / (self.diverged + self.passing) as f64;
         let lift = (precision - chance).max(0.0) / (1.0 - chance).max(f64::MIN_POSITIVE);
         recall.powi(2) * lift.sqrt()
     }

@@ -8,7 +8,7 @@ use asheron_physics::probe::{Alteration, Probe, Switch, Visit, functions};
 use asheron_results::{Confidence, Suspect};
 
 use super::candidates::is_retail;
-use super::cause::Finding;
+use super::cause::Hypothesis;
 use super::study::{At, Study};
 use super::trial::Reach;
 
@@ -31,8 +31,9 @@ pub(super) enum Doubt {
 
 /// `None` unless these are a few frames of a port, and rounding accounts for each.
 pub(super) fn doubt(study: &Study<'_>, frames: &[At]) -> Option<Doubt> {
-    let could_round =
-        |&at: &At| !study.rules(at).exact && study.films[at.film].reel.source == Provenance::Build;
+    let could_round = |&at: &At| {
+        !study.rules(at).exact && study.traces[at.trace].segment.source == Provenance::Build
+    };
     if !(1..=MAX_FRAMES).contains(&frames.len()) || !frames.iter().all(could_round) {
         return None;
     }
@@ -56,33 +57,33 @@ fn suspect(switch: Switch) -> Suspect {
     );
     let mut suspect = Suspect::of(site.function(), evidence);
     suspect.source = Some(format!("{}:{}", site.file(), site.line));
-    suspect.switch = Some(switch);
+    suspect.mutation = Some(switch);
     suspect
 }
 
-/// Rounding is a simpler story than an unknown slip, and casts doubt on a known bug or a missing
+/// Rounding is a simpler story than an unknown mutation, and casts doubt on a known bug or a missing
 /// object.
-pub(super) fn weigh_in(doubt: Doubt, finding: &mut Finding) {
+pub(super) fn weigh_in(doubt: Doubt, hypothesis: &mut Hypothesis) {
     let is_known = |it: &Suspect| it.quirk.is_some() || !it.missing_objects.is_empty();
-    if finding.suspects.first().is_some_and(is_known) {
+    if hypothesis.suspects.first().is_some_and(is_known) {
         let evidence = match &doubt {
             Doubt::Tie(tie) => &tie.evidence,
             Doubt::Jitter => JITTER,
         };
-        finding.confidence = finding.confidence.min(Confidence::Likely);
-        finding.why = format!("{} {evidence}", finding.why);
+        hypothesis.confidence = hypothesis.confidence.min(Confidence::Likely);
+        hypothesis.why = format!("{} {evidence}", hypothesis.why);
     } else {
-        finding.confidence = Confidence::Guess;
-        finding.why = "So few frames cannot tell a slip from rounding.".to_owned();
+        hypothesis.confidence = Confidence::Guess;
+        hypothesis.why = "So few frames cannot tell a slip from rounding.".to_owned();
         match doubt {
             Doubt::Tie(tie) => {
-                finding.suspects.retain(|it| it.address != tie.address);
-                finding.suspects.insert(0, *tie);
+                hypothesis.suspects.retain(|it| it.address != tie.address);
+                hypothesis.suspects.insert(0, *tie);
             }
-            Doubt::Jitter => finding.why = format!("{} {JITTER}", finding.why),
+            Doubt::Jitter => hypothesis.why = format!("{} {JITTER}", hypothesis.why),
         }
     }
-    if let Some(first) = finding.suspects.first_mut() {
+    if let Some(first) = hypothesis.suspects.first_mut() {
         first.may_be_rounding = true;
     }
 }
@@ -90,7 +91,7 @@ pub(super) fn weigh_in(doubt: Doubt, finding: &mut Finding) {
 fn jitters_into_agreement(study: &Study<'_>, at: At) -> bool {
     (0..JITTERED_TRIALS).any(|seed| {
         let result = study.trial(at, Reach::Frame, &mut Probe::new().jittering(seed), FUEL);
-        result.is_some_and(|result| result.fit.agrees(study.rules(at)))
+        result.is_some_and(|result| result.fit.agrees())
     })
 }
 
@@ -128,9 +129,5 @@ fn tie(study: &Study<'_>, at: At) -> Option<Switch> {
                 visit,
             })
     });
-    switches.find(|&switch| {
-        study
-            .switched(at, Reach::Frame, switch, FUEL)
-            .agrees(study.rules(at))
-    })
+    switches.find(|&switch| study.switched(at, Reach::Frame, switch, FUEL).agrees())
 }

@@ -1,23 +1,17 @@
 //! One experiment: a frame played again under a probe.
 
-use asheron_engine::recorded_calls;
+use asheron_engine::replay::{Observed, Replay, recorded_calls};
+use asheron_formats::{Case, World};
 use asheron_physics::probe::{Probe, Switch};
-use asheron_scenario::{Stage, State};
+use asheron_results::Patch;
+use asheron_scenario::State;
 
-use super::film::Film;
 use super::fit::{Fit, Grade};
 use super::study::{At, Study};
+use super::trace::Trace;
 
 /// A trace with too little state to restart from may show an error some frames late.
 const RUN_UP: usize = 3;
-/// A slip in these can damage the cells' lists of objects, which no snapshot puts right.
-const LIST_KEEPERS: [&str; 5] = [
-    "cells/contents.rs",
-    "object/shadows.rs",
-    "object/commit.rs",
-    "object/placement.rs",
-    "object/world_entry.rs",
-];
 
 /// How much is run again under the probe. Each costs more than the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,43 +44,37 @@ impl Study<'_> {
         reach: Reach,
         probe: &mut Probe,
         fuel: u64,
-        spoils_stage: bool,
+        needs_own_stage: bool,
     ) -> Option<Result> {
-        let film = &self.films[at.film];
-        let calls = &self.shot(at).calls;
+        let (trace, patch) = (&self.traces[at.trace], &self.quirks.into());
+        let calls = &self.frame(at).calls;
         if calls.is_some() {
-            *probe = std::mem::take(probe).recording(film.reel.listed.iter().copied());
+            *probe = std::mem::take(probe).recording(trace.segment.listed.functions());
         }
-        let state = self.quirks.run(|| match reach {
-            Reach::Frame if spoils_stage => {
-                let mut stage = film.set_up()?;
-                probe.try_run(fuel, || self.play_from_snapshot(&mut stage, at))?
+        let from_the_start = |mut replay: Replay| play(trace, &mut replay, 0, at.frame);
+        let mut result = match reach {
+            Reach::Frame if needs_own_stage => {
+                let mut replay = trace.set_up(patch)?;
+                probe.try_run(fuel, || self.play_from_snapshot(&mut replay, at))?
             }
-            Reach::Frame => self.on_a_stage(at.film, |stage| {
-                probe.try_run(fuel, || self.play_from_snapshot(stage, at))
+            Reach::Frame => self.with_a_replay(at.trace, |replay| {
+                probe.try_run(fuel, || self.play_from_snapshot(replay, at))
             })?,
-            Reach::SetUp => {
-                probe.try_run(fuel, || self.play_from_snapshot(&mut film.set_up()?, at))?
-            }
-            Reach::History => {
-                probe.try_run(fuel, || play(film, &mut film.set_up()?, 0, at.shot))?
-            }
-            Reach::Geometry => {
-                probe.try_run(fuel, || play(film, &mut rebuild(film)?, 0, at.shot))?
-            }
-        })?;
-        let fit = film.fit(at.shot, &state);
-        let is_alone = reach == Reach::Frame && !film.is_weak();
+            Reach::SetUp => probe.try_run(fuel, || {
+                self.play_from_snapshot(&mut trace.set_up(patch)?, at)
+            })?,
+            Reach::History => probe.try_run(fuel, || from_the_start(trace.set_up(patch)?))?,
+            Reach::Geometry => probe.try_run(fuel, || from_the_start(rebuild(trace, patch)?))?,
+        }?;
+        let is_alone = reach == Reach::Frame && !trace.is_weak();
         let same_calls = calls.as_ref().is_none_or(|theirs| {
             let ours = recorded_calls(probe);
             ours.ends_with(theirs) && (!is_alone || ours.len() == theirs.len())
         });
-        let fit = if same_calls {
-            fit
-        } else {
-            fit.with_other_calls()
-        };
-        Some(Result { fit, state })
+        if !same_calls {
+            result.fit = result.fit.with_other_calls();
+        }
+        Some(result)
     }
 
     pub fn switched(&self, at: At, reach: Reach, switch: Switch, fuel: u64) -> Fit {
@@ -95,55 +83,60 @@ impl Study<'_> {
     }
 
     pub fn trial_of(&self, at: At, reach: Reach, switch: Switch, fuel: u64) -> Option<Result> {
-        let file = &switch.site.function().file;
-        let spoils_stage = LIST_KEEPERS.iter().any(|keeper| file.ends_with(keeper));
+        let edits_lists = switch.site.function().roles.edits_lists;
         self.run(
             at,
             reach,
             &mut Probe::new().switching(switch),
             fuel,
-            spoils_stage,
+            edits_lists,
         )
     }
 
-    /// Lends `work` a stage of the film. If it gives `None`, the stage is taken to be broken.
-    pub fn on_a_stage<R>(
+    /// Lends `work` a replay of the trace. If it gives `None`, the replay is taken to be damaged.
+    pub fn with_a_replay<R>(
         &self,
-        film: usize,
-        work: impl FnOnce(&mut Stage) -> Option<R>,
+        trace: usize,
+        work: impl FnOnce(&mut Replay) -> Option<R>,
     ) -> Option<R> {
-        let film = &self.films[film];
-        let idle = film.stages.lock().unwrap().pop();
-        let mut stage = idle.or_else(|| self.quirks.run(|| film.set_up()))?;
-        let result = work(&mut stage)?;
-        film.stages.lock().unwrap().push(stage);
+        let trace = &self.traces[trace];
+        let idle = trace.idle.lock().unwrap().pop();
+        let mut replay = idle.or_else(|| trace.set_up(&self.quirks.into()))?;
+        let result = work(&mut replay)?;
+        trace.idle.lock().unwrap().push(replay);
         Some(result)
     }
 
-    fn play_from_snapshot(&self, stage: &mut Stage, at: At) -> Option<State> {
-        let film = &self.films[at.film];
-        let first = at
-            .shot
-            .saturating_sub(if film.is_weak() { RUN_UP } else { 0 });
-        stage.restore(&self.takes[at.film][first].before);
-        play(film, stage, first, at.shot)
+    fn play_from_snapshot(&self, replay: &mut Replay, at: At) -> Option<Result> {
+        let trace = &self.traces[at.trace];
+        let first = (at.frame).saturating_sub(if trace.is_weak() { RUN_UP } else { 0 });
+        replay.restore(&self.results[at.trace][first].before);
+        play(trace, replay, first, at.frame)
     }
 }
 
-fn rebuild(film: &Film<'_>) -> Option<Stage> {
-    let case = &film.reel.case;
-    let geometry = Stage::geometry(&case.world.file).ok()?;
-    Stage::new(&geometry, &case.world.file, &case.scenario).ok()
+fn rebuild(trace: &Trace<'_>, patch: &Patch) -> Option<Replay> {
+    let Case {
+        scenario, world, ..
+    } = &*trace.segment.case;
+    let case = Case::new(scenario.clone(), World::new(world.file.clone()).ok()?);
+    Some(Replay::new(&case, patch).ok()?.judging_by(trace.rules))
 }
 
-fn play(film: &Film<'_>, stage: &mut Stage, first: usize, last: usize) -> Option<State> {
-    for shot in first..last {
-        stage.play(film.frame(shot)).ok()?;
-        let fit = film.fit(shot, &stage.state());
-        if fit.grade() == Grade::Far && film.is_weak() || !film.follow(stage, shot, &fit) {
+/// The trial's probe runs round the replay, so calls are compared afterwards.
+fn play(trace: &Trace<'_>, replay: &mut Replay, first: usize, last: usize) -> Option<Result> {
+    let (segment, theirs) = (trace.segment, |frame: usize| {
+        &trace.segment.frames[frame].theirs
+    });
+    for frame in first..last {
+        let judged = replay.follow(segment.input(frame), theirs(frame)).ok()?;
+        if Fit::of(&judged.mismatch).grade() == Grade::Far && trace.is_weak() {
             return None;
         }
     }
-    stage.play(film.frame(last)).ok()?;
-    Some(stage.state())
+    let mismatch = replay.attempt(segment.input(last), Observed::of(theirs(last)));
+    Some(Result {
+        fit: Fit::of(&mismatch.ok()?),
+        state: replay.state(),
+    })
 }

@@ -1,4 +1,4 @@
-//! How well a slip accounts for the diverged frames, and how many agreeing ones it spoils.
+//! How well a mutation accounts for the diverged frames, and how many agreeing ones it breaks.
 
 use asheron_physics::probe::{Alteration, SiteKind};
 use rayon::prelude::*;
@@ -6,18 +6,18 @@ use rayon::prelude::*;
 use super::candidates::Candidate;
 use super::fit::PARTIAL;
 use super::study::{At, Study};
-use super::survey::{Closeup, Survey, Way, allowance};
+use super::survey::{FrameDetail, Survey, Way, allowance};
 use super::trial::Reach;
 
-/// The best so many slips are each tried on up to so many agreeing frames, in turn.
-const HEATS: [(usize, usize); 3] = [(400, 24), (100, 250), (30, 2500)];
-/// So many spoiled frames show the rate well enough.
-const ENOUGH_SPOILED: f64 = 6.0;
-/// In the later heats, no function has more slips than this.
+/// The best so many mutations are each tried on up to so many agreeing frames, in turn.
+const ROUNDS: [(usize, usize); 3] = [(400, 24), (100, 250), (30, 2500)];
+/// So many broken frames show the rate well enough.
+const ENOUGH_BROKEN: f64 = 6.0;
+/// In the later rounds, no function has more mutations than this.
 const FOR_EACH_FUNCTION: usize = 4;
 const SET_UP_FUEL: u64 = 1_000_000;
 
-/// A slip and the evidence on it.
+/// A mutation and the evidence on it.
 #[derive(Clone)]
 pub(super) struct Weighed {
     pub candidate: Candidate,
@@ -26,31 +26,31 @@ pub(super) struct Weighed {
     /// Of that sample: how many it reproduces, and how many of those only at a single visit.
     pub reproduced: usize,
     pub singly: usize,
-    /// The agreeing frames that reach it, how many it was tried on, and how many it spoiled.
+    /// The agreeing frames that reach it, how many it was tried on, and how many it broke.
     pub exposed: usize,
     pub tried: usize,
-    pub spoiled: f64,
+    pub broken: f64,
     /// How many diverged frames the sample stands for.
     diverged: usize,
 }
 
 impl Weighed {
-    /// Whether it holds at every visit and spoils nothing.
+    /// Whether it holds at every visit and breaks nothing.
     pub fn is_clean(&self) -> bool {
-        self.reproduced > 0 && self.singly == 0 && self.spoiled == 0.0
+        self.reproduced > 0 && self.singly == 0 && self.broken == 0.0
     }
 
-    /// From 0 to 1. A slip that spoils frames may still be near the true one, which acts only on
+    /// From 0 to 1. A mutation that breaks frames may still be near the true one, which acts only on
     /// some visits: the more of its effects were seen, the nearer.
     pub fn score(&self) -> f64 {
         let explained = self.recall * self.diverged as f64;
-        let spoiled = self.spoiled * self.exposed as f64 / self.tried.max(1) as f64;
-        let precision = explained / (explained + spoiled).max(f64::MIN_POSITIVE);
+        let broken = self.broken * self.exposed as f64 / self.tried.max(1) as f64;
+        let precision = explained / (explained + broken).max(f64::MIN_POSITIVE);
         let purity = if self.is_clean() { 1.0 } else { 0.7 };
         self.recall.powi(2) * precision.powf(0.25) * purity * self.plausibility()
     }
 
-    /// A changed result or input only stands in for a slip inside some function.
+    /// A changed result or input only stands in for a mutation inside some function.
     fn plausibility(&self) -> f64 {
         let switch = &self.candidate.switch;
         let of_kind = match (switch.site.kind, switch.alteration) {
@@ -70,34 +70,34 @@ impl Weighed {
     }
 }
 
-/// The frames that slips are held against.
-pub(super) struct Scales<'a> {
+/// The frames that mutations are held against.
+pub(super) struct Scorer<'a> {
     pub study: &'a Study<'a>,
     pub survey: &'a Survey,
     /// A sample of the diverged frames.
-    pub targets: &'a [Closeup],
+    pub targets: &'a [FrameDetail],
     pub diverged: usize,
 }
 
-impl Scales<'_> {
+impl Scorer<'_> {
     /// Adds candidates to those that are weighed already, and sorts them all, the best first.
     pub fn weigh(&self, weighed: &mut Vec<Weighed>, candidates: Vec<Candidate>) {
         weighed.par_extend(candidates.into_par_iter().map(|c| self.on_targets(c)));
-        for (heat, (entrants, witnesses)) in HEATS.into_iter().enumerate() {
+        for (round, (entrants, passing)) in ROUNDS.into_iter().enumerate() {
             // One that falls back lets another in, which has yet to be tried as hard.
             for _ in 0..3 {
                 sort(weighed);
                 let mut functions = Vec::new();
-                let has_room = |slip: &&mut Weighed| {
-                    let function = slip.candidate.switch.site.function().index;
+                let has_room = |mutation: &&mut Weighed| {
+                    let function = mutation.candidate.switch.site.function().index;
                     functions.push(function);
-                    heat == 0
+                    round == 0
                         || functions.iter().filter(|&&f| f == function).count() <= FOR_EACH_FUNCTION
                 };
                 let chosen: Vec<_> = weighed.iter_mut().filter(has_room).take(entrants).collect();
                 chosen
                     .into_par_iter()
-                    .for_each(|slip| self.on_witnesses(slip, witnesses));
+                    .for_each(|mutation| self.on_passing(mutation, passing));
             }
         }
         sort(weighed);
@@ -112,7 +112,7 @@ impl Scales<'_> {
             singly: 0,
             exposed: usize::MAX,
             tried: 0,
-            spoiled: 0.0,
+            broken: 0.0,
             diverged: self.diverged,
         };
         for target in self.targets {
@@ -141,20 +141,20 @@ impl Scales<'_> {
             }
     }
 
-    /// For a slip at every visit.
+    /// For a mutation at every visit.
     pub fn credit(&self, Candidate { switch, reach }: Candidate, at: At) -> f64 {
         let fit = self.study.switched(at, reach, switch, self.fuel(reach, at));
-        fit.credit(&self.study.take(at).fit, self.study.rules(at))
+        fit.credit(&self.study.result(at).fit)
     }
 
-    fn on_witnesses(&self, slip: &mut Weighed, most: usize) {
-        let Candidate { switch, reach } = slip.candidate;
+    fn on_passing(&self, mutation: &mut Weighed, most: usize) {
+        let Candidate { switch, reach } = mutation.candidate;
         let most = match reach {
             Reach::Frame => most,
             Reach::SetUp => most / 4,
             Reach::History | Reach::Geometry => most / 12,
         };
-        if slip.tried >= most.min(slip.exposed) || slip.spoiled >= ENOUGH_SPOILED {
+        if mutation.tried >= most.min(mutation.exposed) || mutation.broken >= ENOUGH_BROKEN {
             return;
         }
         let ways = Way::changed_by(&switch);
@@ -164,21 +164,21 @@ impl Scales<'_> {
         };
         let mut exposed: Vec<At> = self
             .survey
-            .witnesses
+            .passing
             .iter()
             .filter(is_exposed)
             .copied()
             .collect();
-        slip.exposed = exposed.len();
+        mutation.exposed = exposed.len();
         if reach != Reach::Frame {
-            // With so few trials, spend them where the slip is known to act.
-            exposed.sort_by_key(|at| !self.study.films[at.film].diverges());
+            // With so few trials, spend them where the mutation is known to act.
+            exposed.sort_by_key(|at| !self.study.traces[at.trace].diverges());
         }
-        for &at in exposed.iter().take(most).skip(slip.tried) {
+        for &at in exposed.iter().take(most).skip(mutation.tried) {
             let fit = self.study.switched(at, reach, switch, self.fuel(reach, at));
-            slip.spoiled += fit.harm(&self.study.take(at).fit, self.study.rules(at));
-            slip.tried += 1;
-            if slip.spoiled >= ENOUGH_SPOILED {
+            mutation.broken += fit.harm(&self.study.result(at).fit);
+            mutation.tried += 1;
+            if mutation.broken >= ENOUGH_BROKEN {
                 break;
             }
         }

@@ -2,14 +2,16 @@
 
 use std::ops::AddAssign;
 
-use asheron_engine::captured::{Replay, Shape, Stages, corner};
+use asheron_engine::captured::{Converted, MoverShape, Stages, corner};
+use asheron_engine::replay::{Replay, Restart};
 use asheron_formats::cdb::is_recording;
 use asheron_formats::openac::Capture;
 use asheron_formats::{Case, Contents, Error, Library, Result, Source, TraceReader, open_input};
 use asheron_physics::Transient;
 use asheron_physics::glam::Vec3;
 use asheron_recorder::{Counters, read_counters};
-use asheron_scenario::{Hex, Stage, State};
+use asheron_results::Patch;
+use asheron_scenario::{Hex, State};
 use serde::Serialize;
 
 use super::moves::{Histogram, Move};
@@ -68,7 +70,7 @@ pub fn classify(source: &Source, library: &Library) -> Result<Classes> {
 
 impl Classes {
     fn add_capture(&mut self, mut capture: Capture, library: &Library) -> Result<()> {
-        let mut stages = Stages::new(library.atlas());
+        let mut stages = Stages::new(library.atlas(), Patch::RETAIL);
         let mut watch = Watch::of_steps();
         let mut unplayed = 0;
         while let Some(call) = capture.next_call()? {
@@ -83,14 +85,17 @@ impl Classes {
                 hit: call.hit(),
             });
 
-            let shape = Shape::of(&call).map(|shape| shape.with_retail_spheres().unwrap_or(shape));
+            let shape =
+                MoverShape::of(&call).map(|shape| shape.with_retail_spheres().unwrap_or(shape));
             let staged =
                 shape.map_or(Ok(None), |shape| stages.at(Hex(call.input.cell_id), shape))?;
             let steps = staged.and_then(|staged| {
-                let replay = Replay::new(&call, &staged.world.file)?;
-                let ours = watch.run(|| staged.play(&replay.before, &replay.input))?;
+                let record = Converted::new(&call, &staged.case.world.file)?;
+                let replay = staged.start(&record.before);
+                watch.run(|| replay.play(&record.input)).ok()?;
+                let ours = replay.state();
                 let is_known = staged
-                    .missing_cell(Hex(call.input.cell_id), &replay.path(&ours))
+                    .missing_cell(Hex(call.input.cell_id), &record.path(&ours))
                     .is_none();
                 is_known.then(|| watch.steps())
             });
@@ -124,8 +129,8 @@ impl Classes {
 
     /// A trace does not say where the mover meant to go. `physics` does, from the same state.
     fn add_trace(&mut self, reader: &mut TraceReader, case: &Case) -> Result<()> {
-        let stage = Stage::new(&case.world.geometry, &case.world.file, &case.scenario);
-        let mut stage = stage.map_err(|error| case.error(&error))?;
+        let mut replay = Replay::new(case, &Patch::RETAIL)?;
+        replay.rules.restart = Restart::Always;
         let mut watch = Watch::of_steps_and_targets();
         for (index, frame) in case.scenario.frames.iter().enumerate() {
             let theirs = reader.next_record()?.map(|record| record.state);
@@ -140,15 +145,14 @@ impl Classes {
                     format!("the trace is cut off, or has no finite origin, at frame {index}");
                 Error::new(cause).at_line(reader.line())
             })?;
-            let before = stage.state();
-            watch
-                .run(|| stage.play(frame))
-                .map_err(|refusal| case.refusal(index, refusal))?;
+            let judged = watch.run(|| replay.follow(frame, &theirs));
+            let before = judged
+                .map_err(|halt| case.refusal(index, halt))?
+                .states_before[0];
             *self.replayed_steps.get_or_insert_default() += watch.steps();
-            stage.set_state(&theirs);
             if frame.set_position.is_none() {
                 self.moves
-                    .add(frame_move(watch.wanted(), &before, &stage.state()));
+                    .add(frame_move(watch.wanted(), &before, &replay.state()));
             }
         }
         if reader.next_record()?.is_some() {

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use asheron_physics::probe::Function;
 use asheron_results::explanation::{Change, Repeat, Step};
 use asheron_results::location;
 use asheron_scenario::Hex;
@@ -10,30 +9,8 @@ use asheron_scenario::Hex;
 use super::changes::{changes, is_of_a_cache, small_arguments};
 use super::probed::Entry;
 
-/// Beside the maths: the files that keep lists and caches, and those that only descend a tree.
-const BOOKKEEPING: [&str; 14] = [
-    "cells/cell_array.rs",
-    "cells/cell_list.rs",
-    "cells/contents.rs",
-    "cells/env_transit.rs",
-    "cells/landblock.rs",
-    "cells/landscape.rs",
-    "cells/outside_cells.rs",
-    "object/parts.rs",
-    "object/shadows.rs",
-    "shapes/bsp_node.rs",
-    "shapes/cell_bsp.rs",
-    "transition/collision_info.rs",
-    "transition/mod.rs",
-    "transition/sphere_path.rs",
-];
 /// The longest run of calls whose repeats are folded.
 const MAX_SPAN: usize = 4;
-
-/// What such a function changes is put down to its caller.
-pub fn is_bookkeeping(function: &Function) -> bool {
-    function.layer == "math" || BOOKKEEPING.iter().any(|file| function.file.ends_with(file))
-}
 
 /// The call at `index`, and those inside it.
 pub(super) fn extent(calls: &[Entry], index: usize) -> Range<usize> {
@@ -118,20 +95,12 @@ fn tells_something(call: &Entry, step: &Step) -> bool {
     if step.parts_here || !step.hits.is_empty() {
         return true;
     }
-    let function = call.function;
-    // The tests of a polygon only write their point of contact.
-    let is_a_test =
-        function.name.starts_with("CPolygon::") && function.name.contains("hits_sphere");
-    if is_bookkeeping(function) || is_a_test {
+    let roles = call.function.roles;
+    if roles.bookkeeping || roles.contact_test {
         return false;
     }
-    // Cells, objects and parts hand a collision on to their shapes.
-    let passes_it_on = function.name.to_ascii_lowercase().ends_with("collisions")
-        && matches!(&*function.layer, "cells" | "object")
-        && step
-            .calls
-            .last()
-            .is_some_and(|last| last.result == step.result);
+    let passes_it_on =
+        roles.relay && (step.calls.last()).is_some_and(|last| last.result == step.result);
     let acts = call.is_obstructed() || !step.calls.is_empty();
     !step.changes.is_empty() || acts && !passes_it_on
 }

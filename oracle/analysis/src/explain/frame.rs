@@ -2,9 +2,10 @@
 
 use asheron_engine::compare::{Judged, Options, Playback};
 use asheron_formats::Result;
+use asheron_results::Patch;
 use asheron_results::explanation::Explanation;
 
-use super::probed::Capture;
+use super::probed::ProbedFrame;
 use super::{fold, hits, parting};
 
 /// With `unfolded`, every call is listed.
@@ -15,16 +16,16 @@ pub fn explain(
     unfolded: bool,
 ) -> Result<Explanation> {
     let case = &playback.case;
-    let capture = Capture::new(case, &judged, unfolded, None)?;
-    let (hits, hit_of_call) = hits::find(&capture.calls, case);
+    let probed = ProbedFrame::new(case, &judged, unfolded, [&options.patch(), &Patch::RETAIL])?;
+    let (hits, hit_of_call) = hits::find(&probed.calls, case);
     let parting = match judged.divergence {
-        Some(_) => parting::find(playback, &judged, &capture, options, unfolded)?,
+        Some(_) => parting::find(playback, &judged, &probed, options, unfolded)?,
         None => None,
     };
     let parts_in = parting.as_ref().and_then(|parting| parting.call);
 
     let mut notes: Vec<String> = judged.skip_reason.iter().cloned().collect();
-    if capture.is_partial {
+    if probed.is_partial {
         notes.push("The frame makes so many calls that the commonest have no arguments or changes here. `oracle shrink` gives a smaller case.".to_owned());
     }
     let counts = judged.verdict;
@@ -42,14 +43,14 @@ pub fn explain(
         length: case.scenario.frames.len(),
         other_side: verdict.map(|_| playback.source),
         verdict: verdict.map(|(name, _)| name),
-        state_before: capture.state_before,
+        state_before: probed.state_before,
         input: case.scenario.frames[judged.frame],
-        state_after: capture.state_after,
+        state_after: probed.state_after,
         divergence: judged.divergence,
         parting,
         hits,
-        call_count: capture.calls.len(),
-        calls: fold::tree(&capture.calls, &hit_of_call, parts_in, unfolded),
+        call_count: probed.calls.len(),
+        calls: fold::tree(&probed.calls, &hit_of_call, parts_in, unfolded),
         notes,
     })
 }

@@ -7,5 +7,4 @@ mod hits;
 mod parting;
 mod probed;
 
-pub use fold::is_bookkeeping;
 pub use frame::explain;

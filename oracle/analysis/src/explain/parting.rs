@@ -4,12 +4,11 @@
 use asheron_engine::compare::{Judged, Options, Playback};
 use asheron_formats::Result;
 use asheron_physics::probe::{SiteKind, Switch, Visit};
-use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_results::explanation::{Decision, Parting};
 
 use super::changes::{between, is_of_a_cache};
-use super::fold::{extent, is_bookkeeping};
-use super::probed::{Capture, Entry};
+use super::fold::extent;
+use super::probed::{Entry, ProbedFrame};
 use crate::blame::blame_frame;
 
 const SUSPECTS_KEPT: usize = 3;
@@ -18,7 +17,7 @@ const LOOK_AHEAD: usize = 8;
 pub(super) fn find(
     playback: &Playback,
     judged: &Judged,
-    retail: &Capture,
+    retail: &ProbedFrame,
     options: &Options,
     unfolded: bool,
 ) -> Result<Option<Parting>> {
@@ -30,14 +29,11 @@ pub(super) fn find(
     };
     cause.suspects.truncate(SUSPECTS_KEPT);
     let suspect = &cause.suspects[0];
-    let quirk = suspect.quirk.as_ref().and_then(|name| name.parse().ok());
-    let quirks = quirk.map_or(Quirks::current(), |quirk: Quirk| {
-        Quirks::current().with(quirk)
-    });
-    let switch = suspect.switch;
-    let theirs = (quirk.is_some() || switch.is_some())
-        .then(|| quirks.run(|| Capture::new(case, judged, unfolded, switch).ok()))
-        .flatten();
+    let switch = suspect.mutation;
+    // What is left out is still called on, so its calls would tell nothing.
+    let patch = suspect.patch().filter(|patch| patch.removed.is_empty());
+    let theirs =
+        patch.and_then(|it| ProbedFrame::new(case, judged, unfolded, [&options.patch(), &it]).ok());
 
     let mut parting = Parting {
         decision: (theirs.as_ref()).and_then(|theirs| decision(retail, theirs, switch)),
@@ -97,7 +93,7 @@ fn first_to_differ(ours: &[Entry], theirs: &[Entry]) -> Option<usize> {
     None
 }
 
-fn decision(ours: &Capture, theirs: &Capture, switch: Option<Switch>) -> Option<Decision> {
+fn decision(ours: &ProbedFrame, theirs: &ProbedFrame, switch: Option<Switch>) -> Option<Decision> {
     let is_a_decision = |visit: &&Visit| {
         matches!(
             visit.site.kind,
@@ -109,7 +105,7 @@ fn decision(ours: &Capture, theirs: &Capture, switch: Option<Switch>) -> Option<
     let is_shared = |visit: &&Visit| {
         switch.is_none_or(|switch| {
             let function = switch.site.function();
-            visit.site.function() != function || !is_bookkeeping(function)
+            visit.site.function() != function || !function.roles.bookkeeping
         })
     };
     let [our_trail, their_trail] = [ours, theirs].map(|side| {

@@ -5,11 +5,12 @@ use std::cmp::Reverse;
 use asheron_engine::compare::Judged;
 use asheron_formats::{Case, Error, Result};
 use asheron_physics::probe;
-use asheron_physics::probe::{Function, Inspected, Probe, Return, Switch, Visit, functions};
+use asheron_physics::probe::{Function, Inspected, Probe, Return, Visit, functions};
 use asheron_scenario::State;
 use serde_json::Value;
 
-use super::fold::is_bookkeeping;
+use asheron_engine::replay::{Halt, Replay};
+use asheron_results::{Call, Patch};
 
 /// An inspected call holds the whole transition twice, which is some 50 KB.
 const MAX_INSPECTED: usize = 4000;
@@ -37,7 +38,7 @@ impl Entry {
     }
 }
 
-pub(super) struct Capture {
+pub(super) struct ProbedFrame {
     pub state_before: State,
     pub state_after: State,
     pub calls: Vec<Entry>,
@@ -47,34 +48,37 @@ pub(super) struct Capture {
     pub is_partial: bool,
 }
 
-impl Capture {
+impl ProbedFrame {
     pub fn new(
         case: &Case,
         judged: &Judged,
         unfolded: bool,
-        switch: Option<Switch>,
+        [allowed, more]: [&Patch; 2],
     ) -> Result<Self> {
-        let mut stage = case.stage()?;
-        stage.restore(&judged.before);
-        let state_before = stage.state();
-        let mut play = |probe: Probe| {
-            let mut probe = switch.into_iter().fold(probe, Probe::switching);
-            stage.restore(&judged.before);
-            let played = probe.try_run(FUEL, || stage.play(&case.scenario.frames[judged.frame]));
-            let played = played.ok_or_else(|| {
-                Error::new("the frame makes too many calls to explain; try `oracle shrink` first")
-            })?;
-            played.map_err(|refusal| case.refusal(judged.frame, refusal))?;
-            Ok::<_, Error>(probe)
+        let mut replay = Replay::new(case, allowed)?;
+        replay.set_patch(case, &allowed.and(more));
+        replay.set_fuel(FUEL);
+        replay.restore(&judged.before);
+        let state_before = replay.state();
+        let play = |replay: &mut Replay, probe: Probe| {
+            replay.watch(Some(probe));
+            replay.restore(&judged.before);
+            (replay.play(&case.scenario.frames[judged.frame])).map_err(|halt| match halt {
+                Halt::Refused(_) => case.refusal(judged.frame, halt),
+                Halt::OutOfFuel => Error::new(
+                    "the frame makes too many calls to explain; try `oracle shrink` first",
+                ),
+            })
         };
 
-        let counted = play(Probe::new().recording(functions()))?;
-        let is_wanted = |function: &&Function| unfolded || !is_bookkeeping(function);
+        play(&mut replay, Probe::new().recording(functions()))?;
+        let is_wanted = |function: &&Function| unfolded || !function.roles.bookkeeping;
         let wanted: Vec<_> = functions().iter().filter(is_wanted).collect();
-        let affordable = rarest(&wanted, counted.calls());
+        let affordable = rarest(&wanted, &replay.calls());
         let watching = Probe::new().recording(functions());
         let covering = watching.covering(wanted.iter().copied()).with_trail();
-        let probe = play(covering.inspecting(affordable.iter().copied()))?;
+        play(&mut replay, covering.inspecting(affordable.iter().copied()))?;
+        let probe = replay.probe().expect("it is watched");
 
         let mut inspected = probe.inspected().iter().peekable();
         let entry = |call: &probe::Call| {
@@ -90,9 +94,9 @@ impl Capture {
                 inspected: inspected.cloned(),
             }
         };
-        Ok(Capture {
+        Ok(ProbedFrame {
             state_before,
-            state_after: stage.state(),
+            state_after: replay.state(),
             calls: probe.calls().iter().map(entry).collect(),
             trail: probe.trail().to_vec(),
             is_partial: affordable.len() < wanted.len(),
@@ -101,7 +105,7 @@ impl Capture {
 }
 
 /// `wanted`, less those that are called most, until the calls of the rest are few enough.
-fn rarest(wanted: &[&'static Function], calls: &[probe::Call]) -> Vec<&'static Function> {
+fn rarest(wanted: &[&'static Function], calls: &[Call]) -> Vec<&'static Function> {
     let mut counts = vec![0; functions().len()];
     for call in calls {
         counts[call.function.index] += 1;

@@ -2,82 +2,22 @@
 
 use asheron_formats::Case;
 use asheron_physics::State;
-use asheron_physics::glam::{Affine3A, Quat, Vec3};
+use asheron_physics::glam::{Affine3A, Vec3};
 use asheron_physics::probe::{Inspected, Probe, function_at};
-use asheron_results::picture::{Body, Point};
+use asheron_results::ObjectKey;
+use asheron_results::picture::Body;
 use asheron_scenario::{
     CylSphere, Hex, Landblock, Object, Polygon, Pose, Sphere, Stage, WorldFile,
 };
 
-use super::frames::Footage;
+use super::space::{LANDBLOCK_METRES, Space, point, rotation, rounded};
+use super::view::View;
 
-const LANDBLOCK_METRES: f32 = 192.0;
 const LAND_CELL_METRES: f32 = 24.0;
 const ADD_POLYGON: u32 = 0x0053_10D0;
 /// What is further than this from both paths is left out, in metres.
 const REACH: f32 = 3.0;
 const MAX_SHAPES: usize = 600;
-/// What retail sweeps for a mover that has no spheres.
-const DUMMY_SPHERE: Sphere = Sphere {
-    center: [0.0, 0.0, 0.1],
-    radius: 0.1,
-};
-
-/// The coordinates of one landblock.
-#[derive(Clone, Copy)]
-pub(super) struct Space(Hex);
-
-impl Space {
-    pub fn of(cell: Hex) -> Self {
-        Space(cell)
-    }
-
-    /// The corner of the landblock that has `cell`.
-    pub fn offset(self, cell: Hex) -> Vec3 {
-        let corner = |Hex(id): Hex| Vec3::new((id >> 24) as f32, (id >> 16 & 0xFF) as f32, 0.0);
-        match cell {
-            Hex(0) => Vec3::ZERO,
-            _ => (corner(cell) - corner(self.0)) * LANDBLOCK_METRES,
-        }
-    }
-
-    fn place(self, cell: Hex, Pose { origin, quat }: Pose) -> Affine3A {
-        Affine3A::from_rotation_translation(rotation(quat), self.offset(cell) + Vec3::from(origin))
-    }
-}
-
-pub(super) fn rotation([w, x, y, z]: [f32; 4]) -> Quat {
-    Quat::from_xyzw(x, y, z, w).normalize()
-}
-
-/// To the millimetre, which keeps a result small.
-pub(super) fn point(vector: Vec3) -> Point {
-    vector.to_array().map(rounded)
-}
-
-fn rounded(metres: f32) -> f32 {
-    let rounded = (metres * 1000.0).round() / 1000.0;
-    // Adding zero takes the sign off one that was rounded from below.
-    if rounded.is_finite() {
-        rounded + 0.0
-    } else {
-        0.0
-    }
-}
-
-/// Retail sweeps the first two.
-pub(super) fn mover_spheres(case: &Case) -> Vec<Sphere> {
-    let mover = &case.scenario.mover;
-    let setup = (case.world.file.setups.iter()).find(|setup| setup.id == mover.setup);
-    let scaled = |sphere: &Sphere| Sphere {
-        center: point(Vec3::from(sphere.center) * mover.scale),
-        radius: rounded(sphere.radius * mover.scale),
-    };
-    match setup.filter(|setup| !setup.spheres.is_empty()) {
-        Some(setup) => setup.spheres.iter().take(2).map(scaled).collect(),
-        None => vec![DUMMY_SPHERE],
-    }
-}
 
 enum Shape {
     Polygon(Vec<Vec3>),
@@ -117,9 +57,9 @@ impl Shape {
     }
 }
 
-/// The bodies near the footage's paths, and whether that is all of them.
-pub(super) fn near(case: &Case, footage: &Footage, missing: &[Hex]) -> (Vec<Body>, bool) {
-    let stances = (footage.moments.iter()).flat_map(|it| it.retail.iter().chain(&it.build));
+/// The bodies near the view's paths, and whether that is all of them.
+pub(super) fn near(case: &Case, view: &View, missing: &[ObjectKey]) -> (Vec<Body>, bool) {
+    let stances = (view.frames.iter()).flat_map(|it| it.retail.iter().chain(&it.build));
     let path: Vec<Vec3> = stances.map(|stance| stance.centres[0].into()).collect();
     let gap = |[low, high]: [Vec3; 2]| {
         let gaps = path.iter().map(|&at| at.distance(at.max(low).min(high)));
@@ -136,7 +76,7 @@ pub(super) fn near(case: &Case, footage: &Footage, missing: &[Hex]) -> (Vec<Body
         ..Body::default()
     };
 
-    let (world, space) = (&case.world.file, footage.space);
+    let (world, space) = (&case.world.file, view.space);
     for block in &world.landblocks {
         let corner = space.offset(block.id);
         let far = corner + LANDBLOCK_METRES;
@@ -159,9 +99,10 @@ pub(super) fn near(case: &Case, footage: &Footage, missing: &[Hex]) -> (Vec<Body
         let shapes = polygons(&cell.vertices, &cell.physics_polygons, place);
         add(named(format!("cell {}", cell.id)), shapes);
     }
-    for object in world.objects.iter().chain(&case.scenario.objects) {
+    let missing: Vec<_> = missing.iter().filter_map(|it| it.index_in(case)).collect();
+    for (index, object) in case.objects().enumerate() {
         let mut body = named(format!("object {}", object.id));
-        body.is_missing = missing.contains(&object.id);
+        body.is_missing = missing.contains(&index);
         add(body, shapes_of(object, world, space));
     }
 

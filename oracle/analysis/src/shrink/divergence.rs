@@ -3,16 +3,15 @@
 use std::sync::Arc;
 
 use asheron_builds::Build;
-use asheron_engine::PhysicsBuild;
 use asheron_engine::compare::{Options, Playback};
 use asheron_formats::{Case, Error, Provenance, Record, Result};
-use asheron_physics::quirks::{Quirk, Quirks};
-use asheron_results::Divergence;
+use asheron_physics::quirks::Quirk;
+use asheron_results::{Divergence, Patch};
 
 use super::likeness::Likeness;
+use super::patch::{bug_cut_off, find_patch, known_bug};
 use super::search::Sighting;
 use super::shrinker::{Shrinker, Smallest};
-use super::stand_in::{StandIn, bug_cut_off, known_bug};
 
 /// Each may cost a time-out.
 const MAX_FAILURES: usize = 10;
@@ -21,9 +20,9 @@ const MAX_FAILURES: usize = 10;
 pub enum Basis {
     /// The build played it. It failed on this many of the cases that it was offered.
     Build { failures: usize },
-    /// `physics` plays it as it played the large one. So does `physics` with this bug, if
+    /// `physics` plays it as it played the large one. So does `physics` with this patch, if
     /// there is one that gives the trace's state.
-    Trace { stand_in: Option<StandIn> },
+    Trace { patch: Option<Patch> },
     /// It is some frames of a trace that outranks `physics`, in their whole world.
     Excerpt,
 }
@@ -75,7 +74,7 @@ fn last_divergence(playback: &Playback, options: &Options) -> Option<(Divergence
 }
 
 fn sighting(playback: &Playback, frame: usize) -> Sighting {
-    Sighting::at(frame).following(playback.records.iter().map(|record| record.state).collect())
+    Sighting::at(frame).following(playback.states())
 }
 
 /// `playback` is the other side on `smallest`, perhaps with further frames.
@@ -112,7 +111,7 @@ fn with_build(
     };
     let mut best = whole.clone();
     let mut keep_it_the_same = |case: &Arc<Case>, likeness: &Likeness, play: &mut Play<'_>| {
-        Shrinker::default().shrink(case, |case| {
+        Shrinker::new(options.allowed).shrink(case, |case| {
             let playback = play(case)?;
             let (divergence, now) = last_divergence(&playback, options)?;
             likeness.is_same(&now).then(|| {
@@ -128,7 +127,7 @@ fn with_build(
         let mut akin = None;
         let frames_only = Shrinker {
             world: false,
-            ..Shrinker::default()
+            ..Shrinker::new(options.allowed)
         };
         let shorter = frames_only.shrink(&smallest.case, |case| {
             let playback = play(case)?;
@@ -163,7 +162,7 @@ fn with_trace(whole: &Playback, likeness: &Likeness, options: &Options) -> Optio
     let shrinker = Shrinker {
         inputs: false,
         world: !is_evidence,
-        ..Shrinker::default()
+        ..Shrinker::new(options.allowed)
     };
     let still_diverges = |playback: &Playback| {
         last_divergence(playback, options).is_some_and(|(_, now)| likeness.is_same(&now))
@@ -177,7 +176,7 @@ fn with_trace(whole: &Playback, likeness: &Likeness, options: &Options) -> Optio
     let cut_keeping = |bug: Option<Quirk>| {
         frames_only.shrink(&whole.case, |case| {
             let playback = excerpt(whole, case, with_calls);
-            let is_shown = |bug| known_bug(&[bug], &playback, options).is_some();
+            let is_shown = |bug| known_bug([bug], &playback, options).is_some();
             (still_diverges(&playback) && bug.is_none_or(is_shown))
                 .then(|| sighting(&playback, playback.records.len() - 1))
         })
@@ -189,11 +188,15 @@ fn with_trace(whole: &Playback, likeness: &Likeness, options: &Options) -> Optio
         short = cut_keeping(Some(bug))?;
     }
     let playback = excerpt(whole, &short.case, with_calls);
-    let stand_in = (!is_evidence).then(|| StandIn::find(&playback, whole, options));
-    let stand_in = stand_in.flatten();
+    let patch = (!is_evidence)
+        .then(|| find_patch(&playback, whole, options))
+        .flatten();
     let results = |case: &Arc<Case>| {
-        let ours = in_physics(case, options.allowed, with_calls)?.records;
-        Some((ours, stand_in.map(|bug| bug.play(case, with_calls))))
+        let play = |more| {
+            let played = Playback::of_patch(case, &options.patch().and(more), with_calls);
+            played.ok().map(|it| it.records)
+        };
+        Some((play(&Patch::RETAIL)?, patch.as_ref().map(play)))
     };
     let expected = results(&short.case)?;
     let mut smallest = shrinker.shrink(&short.case, |case| {
@@ -205,7 +208,7 @@ fn with_trace(whole: &Playback, likeness: &Likeness, options: &Options) -> Optio
     let basis = if is_evidence {
         Basis::Excerpt
     } else {
-        Basis::Trace { stand_in }
+        Basis::Trace { patch }
     };
     conclude(smallest, playback, basis, options)
 }
@@ -234,16 +237,11 @@ fn excerpt(whole: &Playback, case: &Arc<Case>, with_calls: bool) -> Playback {
     }
     records.reverse();
     Playback {
-        witnesses: Vec::new(),
+        passing: Vec::new(),
         case: case.clone(),
         source: whole.source,
         functions: (whole.functions.iter().filter(|_| with_calls).cloned()).collect(),
         records,
         lines: Vec::new(),
     }
-}
-
-pub(super) fn in_physics(case: &Arc<Case>, quirks: Quirks, calls: bool) -> Option<Playback> {
-    let play = || Playback::of_build(&mut PhysicsBuild::new(calls), case.clone());
-    quirks.run(play).ok()
 }

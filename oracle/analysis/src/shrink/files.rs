@@ -5,10 +5,8 @@ use std::path::{Path, PathBuf};
 
 use asheron_engine::compare::Playback;
 use asheron_formats::{ACTUAL_TRACE, Error, Header, Provenance, Record, Result, write_files};
-use asheron_physics::quirks::Quirks;
+use asheron_results::Patch;
 use serde::Serialize;
-
-use super::divergence::in_physics;
 
 /// The longest part of a scenario's name that goes into a file's.
 const MAX_STEM: usize = 80;
@@ -24,11 +22,16 @@ pub struct Files {
 
 /// Writes the scenario of `other`, the trace that is expected of it and the other side's own, as
 /// `NAME` or, if that is taken by another case, as `NAME-2` and so on.
-pub fn save(folder: &Path, name: &str, about: &str, other: &Playback) -> Result<Files> {
-    let quirks = Quirks::current();
-    let ours = in_physics(&other.case, quirks, true);
-    let mut ours = ours.ok_or_else(|| Error::new("`physics` refuses the small case"))?;
-    if quirks == Quirks::NONE {
+pub fn save(
+    folder: &Path,
+    name: &str,
+    about: &str,
+    other: &Playback,
+    allowed: &Patch,
+) -> Result<Files> {
+    let ours = Playback::of_patch(&other.case, allowed, true);
+    let mut ours = ours.map_err(|_| Error::new("`physics` refuses the small case"))?;
+    if *allowed == Patch::RETAIL {
         ours.source = Provenance::Physics;
     }
     let (expected, actual) = if other.source < Provenance::Physics {

@@ -1,9 +1,9 @@
 //! Fewer frames, and fewer commands in them.
 
-use asheron_results::Field;
-use asheron_scenario::{Frame, Hex, Position, Scenario, Stage, State};
+use asheron_engine::replay::{Replay, Restart};
+use asheron_scenario::{Frame, Hex, Position, Scenario, Stage};
 
-use super::search::{Search, stage};
+use super::search::Search;
 
 /// Every cut that leaves up to this many frames is tried. Beyond, the number grows by half.
 const EVERY_CUT_UP_TO: usize = 8;
@@ -33,26 +33,21 @@ pub(super) fn cut_leading(search: &mut Search<'_>) {
 fn starts(search: &Search<'_>, cuts: &[usize]) -> Vec<(usize, Scenario)> {
     let whole = &search.best.scenario;
     let mut starts = Vec::new();
-    let Some(mut stage) = stage(&search.best) else {
+    let Ok(mut replay) = Replay::new(&search.best, &search.allowed) else {
         return starts;
     };
+    replay.rules.restart = Restart::Always;
     for (index, frame) in whole.frames.iter().enumerate() {
         if cuts.contains(&index) {
-            starts.extend(start_at(whole, index, &mut stage).map(|scenario| (index, scenario)));
+            let start = replay.with_stage(|stage| start_at(whole, index, stage));
+            starts.extend(start.map(|scenario| (index, scenario)));
         }
-        if stage.play(frame).is_err() {
+        let theirs = search.states.get(index).copied().unwrap_or_default();
+        if replay.follow(frame, &theirs).is_err() {
             break;
-        }
-        if let Some(state) = search.states.get(index).filter(|state| is_finite(state)) {
-            stage.set_state(state);
         }
     }
     starts
-}
-
-fn is_finite(state: &State) -> bool {
-    let mut readings = (Field::ALL.iter()).filter_map(|field| field.read(state));
-    readings.all(|reading| reading.is_finite())
 }
 
 /// Folds the mover on `stage`, which is about to play frame `cut`, into the scenario's own.

@@ -8,10 +8,10 @@ mod files;
 mod frames;
 mod likeness;
 mod lists;
+mod patch;
 mod search;
 mod shrinker;
 mod size;
-mod stand_in;
 mod world;
 
 pub use divergence::{Basis, Shrunk, shrink_divergence};

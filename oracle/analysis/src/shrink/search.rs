@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use asheron_engine::replay::Replay;
 use asheron_formats::{Case, World};
 use asheron_physics::CellId;
-use asheron_scenario::{Scenario, Stage, State, WorldFile};
+use asheron_results::Patch;
+use asheron_scenario::{Scenario, State, WorldFile};
 
 /// What a test says of a case that shows the thing sought.
 #[derive(Clone, Debug)]
@@ -32,6 +34,8 @@ impl Sighting {
 
 /// The smallest case so far, and the means to try a smaller one.
 pub(super) struct Search<'a> {
+    /// What `physics` plays with, where it needs the mover's states.
+    pub allowed: Patch,
     pub best: Arc<Case>,
     /// Those of the best case's sighting.
     pub states: Vec<State>,
@@ -69,7 +73,7 @@ impl Search<'_> {
         self.trials += 1;
         let case = Arc::new(Case::new(scenario, world));
         // What a port does at the edge of the loaded world is a question of its own.
-        if !missing_cells(&case).is_some_and(|cells| cells.is_subset(&self.lacked)) {
+        if !missing_cells(&case, &self.allowed).is_some_and(|cells| cells.is_subset(&self.lacked)) {
             return false;
         }
         let Some(sighting) = (self.test)(&case) else {
@@ -88,14 +92,15 @@ impl Search<'_> {
     }
 }
 
-pub(super) fn stage(case: &Case) -> Option<Stage> {
-    Stage::new(&case.world.geometry, &case.world.file, &case.scenario).ok()
-}
-
 /// The cells that `physics` looks for in vain, or `None` if it cannot set the case up.
-pub(super) fn missing_cells(case: &Case) -> Option<HashSet<CellId>> {
-    let mut stage = stage(case)?;
+pub(super) fn missing_cells(case: &Case, allowed: &Patch) -> Option<HashSet<CellId>> {
+    let mut replay = Replay::new(case, allowed).ok()?;
     // A refusal may be the very thing that is sought.
-    let _ = (case.scenario.frames.iter()).try_for_each(|frame| stage.play(frame));
-    Some(stage.world().take_missing_cells().into_iter().collect())
+    let _ = (case.scenario.frames.iter()).try_for_each(|frame| replay.play(frame));
+    Some(
+        replay
+            .with_stage(|stage| stage.world().take_missing_cells())
+            .into_iter()
+            .collect(),
+    )
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use asheron_formats::Case;
+use asheron_physics::quirks::Quirks;
 
 use super::search::{Search, Sighting, missing_cells};
 use super::{frames, world};
@@ -16,16 +17,8 @@ pub struct Shrinker {
     pub world: bool,
     /// After so many tests, the smallest case so far is the result.
     pub max_trials: usize,
-}
-
-impl Default for Shrinker {
-    fn default() -> Self {
-        Shrinker {
-            inputs: true,
-            world: true,
-            max_trials: 5000,
-        }
-    }
+    /// What `physics` plays with.
+    pub allowed: Quirks,
 }
 
 /// The result of a search.
@@ -38,6 +31,15 @@ pub struct Smallest {
 }
 
 impl Shrinker {
+    pub fn new(allowed: Quirks) -> Self {
+        Shrinker {
+            inputs: true,
+            world: true,
+            max_trials: 5000,
+            allowed,
+        }
+    }
+
     /// Takes things out of `case` for as long as `test` still sees what it seeks. Gives `None` if
     /// it does not see it in `case` itself.
     ///
@@ -50,9 +52,10 @@ impl Shrinker {
     ) -> Option<Smallest> {
         let sighting = test(case)?;
         let mut search = Search {
+            allowed: self.allowed.into(),
             best: case.clone(),
             states: Vec::new(),
-            lacked: missing_cells(case)?,
+            lacked: missing_cells(case, &self.allowed.into())?,
             test: &mut test,
             trials: 1,
             max_trials: self.max_trials,

@@ -12,7 +12,7 @@ const CELL_METRES: f32 = 24.0;
 /// The least Z of a normal that can be stood on.
 const FLOOR_Z: f32 = 0.664_174_14;
 
-pub struct Replay {
+pub struct Converted {
     pub before: State,
     pub input: Frame,
     /// What the build made of it.
@@ -31,7 +31,7 @@ pub fn corner(cell: Hex) -> Vec3 {
     Vec3::new(x.into(), y.into(), 0.0) * LANDBLOCK_METRES
 }
 
-impl Replay {
+impl Converted {
     /// `None` unless the call has both bodies, and the world its cell.
     pub fn new(call: &Call, world: &WorldFile) -> Option<Self> {
         let cell = Hex(call.input.cell_id);
@@ -45,7 +45,7 @@ impl Replay {
         let (before, theirs) = states(call, corner_of)?;
         let mut input = Frame::default();
         input.transition_to = Some((call.input.target_pos - own_corner).into());
-        Some(Replay {
+        Some(Converted {
             before,
             input,
             theirs,

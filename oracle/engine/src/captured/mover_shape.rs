@@ -21,7 +21,7 @@ const PK_LITE: u32 = 0x1000;
 const NOT_A_WALKER: u32 = 0x4 | 0x8 | 0x40 | 0x400;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Shape {
+pub struct MoverShape {
     radius: f32,
     /// The heights of its spheres' centres.
     foot: f32,
@@ -32,10 +32,10 @@ pub struct Shape {
     falls: bool,
 }
 
-impl Shape {
+impl MoverShape {
     pub fn retail_player() -> Self {
         let human = geometry::Setup::human();
-        Shape {
+        MoverShape {
             radius: human.spheres[0].radius,
             foot: human.spheres[0].center.z,
             head: Some(human.spheres[1].center.z),
@@ -63,7 +63,7 @@ impl Shape {
         if !(sizes.iter().all(is_sane) && (0.01..100.0).contains(&input.sphere_radius)) {
             return Err("the mover's sizes cannot be right");
         }
-        Ok(Shape {
+        Ok(MoverShape {
             radius: input.sphere_radius,
             foot: input.sphere_radius,
             head: (input.sphere_height > 0.0).then_some(input.sphere_height - input.sphere_radius),
@@ -82,9 +82,9 @@ impl Shape {
     /// With retail's own spheres, if these are nearly those. Later builds log a radius and a
     /// height, and collide with the model's spheres all the same.
     pub fn with_retail_spheres(self) -> Option<Self> {
-        let Shape {
+        let MoverShape {
             radius, foot, head, ..
-        } = Shape::retail_player();
+        } = MoverShape::retail_player();
         let pairs = [
             (self.radius, radius),
             (self.foot, foot),
@@ -93,7 +93,7 @@ impl Shape {
         let is_alike = pairs
             .iter()
             .all(|(ours, retail)| (ours - retail).abs() < LIKENESS);
-        is_alike.then_some(Shape {
+        is_alike.then_some(MoverShape {
             radius,
             foot,
             head,
@@ -103,7 +103,7 @@ impl Shape {
 
     /// How it differs from retail's player, if it does.
     pub fn warning(&self) -> Option<String> {
-        let retail = Shape::retail_player();
+        let retail = MoverShape::retail_player();
         let sizes = [
             ("radius", Some(self.radius), retail.radius),
             ("head sphere", self.head, retail.head?),

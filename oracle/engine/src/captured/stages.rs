@@ -3,13 +3,16 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use asheron_formats::{Atlas, Case, Error, Result, World, has_cell, representative};
+use asheron_formats::{Atlas, Case, Result, World, has_cell, representative};
+use asheron_physics::CellId;
 use asheron_physics::glam::Vec3;
-use asheron_scenario::{Frame, Hex, Position, Scenario, Stage, State, WorldFile};
+use asheron_results::Patch;
+use asheron_scenario::{Hex, Position, Scenario, State, WorldFile};
 
-use super::convert::{Replay, UPRIGHT};
-use super::mover_shape::Shape;
-use super::unloaded_portals::Frontier;
+use super::convert::{Converted, UPRIGHT};
+use super::mover_shape::MoverShape;
+use super::unloaded_portals::UnloadedPortals;
+use crate::replay::Replay;
 
 /// A player at a corner of four landblocks, tried in two shapes, needs this many.
 const STAGES_KEPT: usize = 8;
@@ -18,14 +21,15 @@ const PORTAL_REACH: f32 = 0.1;
 
 /// A world with a mover of one shape in it.
 pub struct Staged {
-    pub world: Arc<World>,
-    pub shape: Shape,
-    pub stage: Stage,
-    frontier: Frontier,
+    /// With no frames.
+    pub case: Case,
+    pub shape: MoverShape,
+    pub replay: Replay,
+    unloaded_portals: UnloadedPortals,
 }
 
 struct Slot {
-    key: (Option<Hex>, Shape),
+    key: (Option<Hex>, MoverShape),
     world: Arc<World>,
     staged: Option<Staged>,
 }
@@ -33,19 +37,21 @@ struct Slot {
 /// Keeps the last few worlds set up, since a capture stays long in one place.
 pub struct Stages<'a> {
     atlas: &'a Atlas,
+    patch: Patch,
     slots: Vec<Slot>,
 }
 
 impl<'a> Stages<'a> {
-    pub fn new(atlas: &'a Atlas) -> Self {
+    pub fn new(atlas: &'a Atlas, patch: Patch) -> Self {
         Stages {
             atlas,
+            patch,
             slots: Vec::new(),
         }
     }
 
     /// `None` if the atlas lacks the cell.
-    pub fn at(&mut self, cell: Hex, shape: Shape) -> Result<Option<&mut Staged>> {
+    pub fn at(&mut self, cell: Hex, shape: MoverShape) -> Result<Option<&mut Staged>> {
         if !self.atlas.may_have(cell) {
             return Ok(None);
         }
@@ -70,20 +76,19 @@ impl<'a> Stages<'a> {
         if slot.staged.is_none() {
             let mut start = State::default();
             start.position.objcell_id = Some(cell);
-            let (world, scenario) = (slot.world.clone(), scenario(shape, &start));
-            let stage = Stage::new(&world.geometry, &world.file, &scenario).map_err(Error::new)?;
+            let case = Case::new(scenario(shape, &start), slot.world.clone());
             slot.staged = Some(Staged {
-                frontier: Frontier::of(&world.file),
-                world,
+                unloaded_portals: UnloadedPortals::of(&slot.world.file),
+                replay: Replay::new(&case, &self.patch)?,
+                case,
                 shape,
-                stage,
             });
         }
         Ok(slot.staged.as_mut())
     }
 }
 
-fn scenario(shape: Shape, start: &State) -> Scenario {
+fn scenario(shape: MoverShape, start: &State) -> Scenario {
     let mut mover = shape.mover(Position {
         objcell_id: start.position.objcell_id.unwrap_or_default(),
         origin: start.position.origin.unwrap_or_default(),
@@ -98,28 +103,34 @@ fn scenario(shape: Shape, start: &State) -> Scenario {
 }
 
 impl Staged {
-    /// `None` if the move passes a limit of `physics`.
-    pub fn play(&mut self, before: &State, input: &Frame) -> Option<State> {
-        self.stage.set_state(before);
-        self.stage.world().take_missing_cells();
-        self.stage.play(input).ok()?;
-        Some(self.stage.state())
+    /// Puts the mover where a move starts.
+    pub fn start(&mut self, before: &State) -> &mut Replay {
+        // A capture has no rotation, and an experiment may have left another.
+        let mut before = *before;
+        before.position.quat = Some(UPRIGHT);
+        self.replay.set_state(&before);
+        self.take_missing_cells();
+        &mut self.replay
     }
 
-    /// The replay as a scenario, whose set-up gives the same objects as this stage has.
-    pub fn case(&self, name: String, replay: &Replay) -> Case {
-        let mut scenario = scenario(self.shape, &replay.before);
+    pub fn take_missing_cells(&mut self) -> Vec<CellId> {
+        (self.replay).with_stage(|stage| stage.world().take_missing_cells())
+    }
+
+    /// A call as a scenario, whose set-up gives the same objects as this stage has.
+    pub fn case_of(&self, name: String, call: &Converted) -> Case {
+        let mut scenario = scenario(self.shape, &call.before);
         scenario.name = name;
         "One call of a port's collision resolver, from a capture.".clone_into(&mut scenario.about);
-        scenario.frames.push(replay.input);
-        Case::new(scenario, self.world.clone())
+        scenario.frames.push(call.input);
+        Case::new(scenario, self.case.world.clone())
     }
 
     /// A cell that the world lacks and the last move needed, given the places of its feet.
     pub fn missing_cell(&mut self, home: Hex, path: &[Vec3]) -> Option<Hex> {
-        let sought = self.stage.world().take_missing_cells();
+        let sought = self.take_missing_cells();
         let sought: Vec<_> = sought.into_iter().map(|cell| Hex(cell.0)).collect();
-        self.frontier
+        self.unloaded_portals
             .needed(home, self.shape.bounds(path, PORTAL_REACH), &sought)
     }
 }

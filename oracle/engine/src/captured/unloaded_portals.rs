@@ -17,13 +17,13 @@ struct Opening {
     high: Vec3,
 }
 
-pub(super) struct Frontier {
+pub(super) struct UnloadedPortals {
     openings: Vec<Opening>,
     /// The rooms that buildings lead into. A building does not say where its doors are.
     entrances: HashSet<Hex>,
 }
 
-impl Frontier {
+impl UnloadedPortals {
     pub fn of(world: &WorldFile) -> Self {
         let rooms: HashSet<Hex> = world.cells.iter().map(|cell| cell.id).collect();
         let lands: HashSet<Hex> = world
@@ -46,7 +46,7 @@ impl Frontier {
         }
         let buildings = world.landblocks.iter().flat_map(|land| &land.buildings);
         let doors = buildings.flat_map(|building| &building.portals);
-        Frontier {
+        UnloadedPortals {
             openings,
             entrances: doors.map(|door| door.other_cell_id).collect(),
         }

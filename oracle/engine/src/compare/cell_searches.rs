@@ -7,11 +7,10 @@ use asheron_physics::{CellId, Position};
 use asheron_results::{Check, Subject};
 use asheron_scenario::{Hex, State};
 
-use super::capture::{Skip, Skips, divergence};
+use super::capture::{Skip, Skips};
 use super::options::Options;
 use super::traces::Checked;
-use crate::captured::{Shape, Staged, Stages};
-use crate::replay::differences;
+use crate::captured::{MoverShape, Staged, Stages};
 
 pub(super) fn check_cell_searches(
     first: Line,
@@ -24,27 +23,23 @@ pub(super) fn check_cell_searches(
         capture: name.to_owned(),
     };
     let mut check = Check::against_physics(subject, Provenance::Retail);
-    let mut stages = Stages::new(atlas);
+    let mut stages = Stages::new(atlas, options.patch());
     let mut skips = Skips::default();
     let read = read_cell_searches(first, rest, |search| {
         let index = check.length;
         check.length += 1;
-        let Some(staged) = stages.at(search.seed, Shape::retail_player())? else {
+        let Some(staged) = stages.at(search.seed, MoverShape::retail_player())? else {
             skips.add(Skip::MissingCell(search.seed), index);
             return Ok(());
         };
-        check.notes.clone_from(&staged.world.caveats);
+        check.notes.clone_from(&staged.case.world.caveats);
         match pick(staged, &search) {
             Err(missing) => skips.add(Skip::MissingCell(missing), index),
             Ok(ours) if ours == search.picked => check.summary.exact += 1,
             Ok(ours) => {
-                let differences = differences(
-                    &in_cell(search.picked),
-                    &in_cell(ours),
-                    0.0,
-                    &options.tolerance,
-                );
-                let mut divergence = divergence(index, search.line, differences);
+                let rules = options.rules(Provenance::Retail);
+                let mismatch = rules.compare_states(&in_cell(ours), &in_cell(search.picked));
+                let mut divergence = mismatch.divergence(index, Some(search.line));
                 let mut before = in_cell(search.seed);
                 before.position.origin = Some(search.feet);
                 (divergence.earlier, divergence.state_before) = (check.summary, Some(before));
@@ -61,15 +56,15 @@ pub(super) fn check_cell_searches(
 
 /// The cell that `physics` chooses, which is 0 for none, or else the cell that it lacks.
 fn pick(staged: &mut Staged, search: &CellSearch) -> Result<Hex, Hex> {
-    if !has_cell(&staged.world.file, search.picked) {
+    if !has_cell(&staged.case.world.file, search.picked) {
         return Err(search.picked);
     }
     let feet = Vec3::from(search.feet);
-    staged.stage.world().take_missing_cells();
+    staged.take_missing_cells();
+    let place = Position::new(CellId(search.seed.0), feet);
     let ours = staged
-        .stage
-        .mover()
-        .cell_at(Position::new(CellId(search.seed.0), feet));
+        .replay
+        .with_stage(|stage| stage.mover().cell_at(place));
     match staged.missing_cell(search.seed, &[feet]) {
         Some(missing) => Err(missing),
         None => Ok(Hex(ours.map_or(0, |cell| cell.0))),

@@ -4,38 +4,32 @@ use std::sync::Arc;
 
 use asheron_formats::{Case, Provenance};
 use asheron_physics::probe::Function;
-use asheron_results::{Call, Input};
-use asheron_scenario::{Snapshot, State};
+use asheron_results::{Call, FunctionList, Input, Patch};
+use asheron_scenario::{Frame, Snapshot, State};
+
+use crate::replay::{Observed, Replay, Rules};
 
 /// Of a longer trace, only the first stretch of this many frames that diverges is kept.
-const MAX_REEL: usize = 2000;
+const MAX_SEGMENT: usize = 2000;
 /// With this many frames kept, an input keeps only traces that diverge; with twice as many, none.
 const MAX_FRAMES: usize = 24_000;
 const MAX_DIVERGED_SAMPLES: usize = 96;
 const MAX_AGREEING_SAMPLES: usize = 48;
 
-/// What the judge made of a frame.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mark {
-    Diverged,
-    /// It agreed, or was skipped.
-    Other,
-}
-
 /// The other side's frame.
-pub struct Shot {
+pub struct KeptFrame {
     pub theirs: State,
-    pub mark: Mark,
+    pub diverged: bool,
     /// Where it diverged: its calls if it reports them, and the first function that they differ in.
     pub calls: Option<Vec<Call>>,
     pub culprit: Option<&'static Function>,
 }
 
-impl Shot {
-    pub fn new(theirs: State, mark: Mark) -> Self {
-        Shot {
+impl KeptFrame {
+    pub fn new(theirs: State, diverged: bool) -> Self {
+        KeptFrame {
             theirs,
-            mark,
+            diverged,
             calls: None,
             culprit: None,
         }
@@ -43,20 +37,39 @@ impl Shot {
 }
 
 /// Consecutive frames of one scenario.
-pub struct Reel {
+pub struct Segment {
     pub case: Arc<Case>,
     pub source: Provenance,
     /// The functions that the other side reports.
-    pub listed: Vec<&'static Function>,
+    pub listed: Arc<FunctionList>,
     /// The first one's number, and what comes before it unless that is the set-up.
     pub start: usize,
     pub before: Option<Snapshot>,
-    pub shots: Vec<Shot>,
+    pub frames: Vec<KeptFrame>,
 }
 
-impl Reel {
+impl Segment {
+    /// A replay that stands before its first frame.
+    pub fn replay(&self, patch: &Patch, rules: Rules) -> Option<Replay> {
+        let mut replay = Replay::new(&self.case, patch).ok()?.judging_by(rules);
+        self.before.iter().for_each(|start| replay.restore(start));
+        Some(replay)
+    }
+
+    pub fn input(&self, frame: usize) -> &Frame {
+        &self.case.scenario.frames[self.start + frame]
+    }
+
+    pub fn observed(&self, frame: usize) -> Observed<'_> {
+        let KeptFrame { theirs, calls, .. } = &self.frames[frame];
+        Observed {
+            calls: calls.as_deref().map(|calls| (&*self.listed, calls)),
+            ..Observed::of(theirs)
+        }
+    }
+
     fn diverges(&self) -> bool {
-        self.shots.iter().any(|shot| shot.mark == Mark::Diverged)
+        self.frames.iter().any(|frame| frame.diverged)
     }
 }
 
@@ -69,14 +82,14 @@ pub struct Sample {
 }
 
 impl Sample {
-    fn into_reel(self, mark: Mark) -> Reel {
-        Reel {
+    fn into_segment(self, diverged: bool) -> Segment {
+        Segment {
             case: self.case,
             source: Provenance::Build,
-            listed: Vec::new(),
+            listed: Arc::default(),
             start: 0,
             before: Some(self.before),
-            shots: vec![Shot::new(self.theirs, mark)],
+            frames: vec![KeptFrame::new(self.theirs, diverged)],
         }
     }
 }
@@ -90,62 +103,62 @@ pub struct Compared {
 /// What one input's frames show.
 #[derive(Default)]
 pub struct Evidence {
-    reels: Vec<Reel>,
-    /// In all but the last reel.
+    segments: Vec<Segment>,
+    /// In all but the last segment.
     frames: usize,
     diverged: Reservoir<MAX_DIVERGED_SAMPLES>,
     agreeing: Reservoir<MAX_AGREEING_SAMPLES>,
 }
 
 impl Evidence {
-    pub fn reels(&self) -> impl Iterator<Item = &Reel> {
+    pub fn segments(&self) -> impl Iterator<Item = &Segment> {
         let samples = self.diverged.kept.iter().chain(&self.agreeing.kept);
-        self.reels.iter().chain(samples)
+        self.segments.iter().chain(samples)
     }
 
-    /// Adds frame `index` to the reel that it continues, or else to an `empty` one.
+    /// Adds frame `index` to the segment that it continues, or else to an `empty` one.
     pub(super) fn record(
         &mut self,
         case: &Arc<Case>,
         index: usize,
-        shot: Shot,
-        empty: impl FnOnce() -> Reel,
+        frame: KeptFrame,
+        empty: impl FnOnce() -> Segment,
     ) {
-        if let Some(last) = self.reels.last_mut() {
+        if let Some(last) = self.segments.last_mut() {
             let is_later = Arc::ptr_eq(&last.case, case) && index > last.start;
-            let is_full = last.shots.len() == MAX_REEL;
-            if is_later && !is_full && index == last.start + last.shots.len() {
-                return last.shots.push(shot);
+            let is_full = last.frames.len() == MAX_SEGMENT;
+            if is_later && !is_full && index == last.start + last.frames.len() {
+                return last.frames.push(frame);
             }
             let diverges = last.diverges();
             if is_later && diverges || self.frames >= 2 * MAX_FRAMES {
                 return;
             }
             if !diverges && (is_later || self.frames >= MAX_FRAMES) {
-                self.reels.pop();
+                self.segments.pop();
             } else {
-                self.frames += last.shots.len();
+                self.frames += last.frames.len();
             }
         }
-        let mut reel = empty();
-        reel.shots.push(shot);
-        self.reels.push(reel);
+        let mut segment = empty();
+        segment.frames.push(frame);
+        self.segments.push(segment);
     }
 
     pub(super) fn add_diverged(&mut self, sample: Sample) {
-        self.diverged.offer(|| sample.into_reel(Mark::Diverged));
+        self.diverged.offer(|| sample.into_segment(true));
     }
 
     pub(super) fn add_agreeing(&mut self, sample: impl FnOnce() -> Sample) {
-        self.agreeing.offer(|| sample().into_reel(Mark::Other));
+        self.agreeing.offer(|| sample().into_segment(false));
     }
 
     pub(super) fn into_agreeing(self) -> Vec<Sample> {
-        let sample = |reel: Reel| {
+        let sample = |segment: Segment| {
             Some(Sample {
-                case: reel.case,
-                before: reel.before?,
-                theirs: reel.shots.first()?.theirs,
+                case: segment.case,
+                before: segment.before?,
+                theirs: segment.frames.first()?.theirs,
             })
         };
         self.agreeing.kept.into_iter().filter_map(sample).collect()
@@ -155,19 +168,19 @@ impl Evidence {
 /// A uniform sample of a stream, and the same one on every run.
 #[derive(Default)]
 struct Reservoir<const SIZE: usize> {
-    kept: Vec<Reel>,
+    kept: Vec<Segment>,
     offered: u64,
 }
 
 impl<const SIZE: usize> Reservoir<SIZE> {
-    fn offer(&mut self, reel: impl FnOnce() -> Reel) {
+    fn offer(&mut self, segment: impl FnOnce() -> Segment) {
         self.offered += 1;
         if self.kept.len() < SIZE {
-            return self.kept.push(reel());
+            return self.kept.push(segment());
         }
         let slot = fastrand::Rng::with_seed(self.offered).u64(..self.offered);
         if let Some(kept) = self.kept.get_mut(slot as usize) {
-            *kept = reel();
+            *kept = segment();
         }
     }
 }

@@ -35,14 +35,8 @@ pub fn check_inputs(
             .as_ref()
             .map(|launcher| idle().unwrap_or_else(|| launcher.build()));
         let input = source.map(|source| {
-            options.allowed.run(|| {
-                check_input(
-                    &source,
-                    library,
-                    options,
-                    build.as_deref_mut().map(|b| b as _),
-                )
-            })
+            let lent = build.as_deref_mut().map(|build| build as _);
+            check_input(&source, library, options, lent)
         });
         idle_builds.lock().unwrap().extend(build);
         on_done();
@@ -140,7 +134,11 @@ impl Tally<'_> {
                 let mut checked =
                     check_capture(*capture, name, atlas, self.options, &mut self.evidence);
                 if self.options.for_report {
-                    count_samples(&self.evidence, &mut checked.0.exercise);
+                    count_samples(
+                        &self.evidence,
+                        &self.options.patch(),
+                        &mut checked.0.exercise,
+                    );
                 }
                 self.add(Ok(checked));
             }

@@ -1,51 +1,38 @@
-//! The verdict on each frame of one scenario.
+//! Counting a replay's verdicts on one scenario, and keeping what blame and a report need.
 
+use std::slice;
 use std::sync::Arc;
 
 use asheron_formats::{Case, Provenance, Record, Result};
-use asheron_results::{Call, Check, Divergence, Field, FrameResults, FunctionList, Subject};
-use asheron_scenario::{Frame, Snapshot, State};
+use asheron_physics::probe::Probe;
+use asheron_results::{Call, Check, Divergence, FrameResults, FunctionList, Subject};
+use asheron_scenario::{Snapshot, State};
 
-use super::evidence::{Evidence, Mark, Reel, Shot};
+use super::call_diff;
+use super::evidence::{Evidence, KeptFrame, Segment};
 use super::identity::Identity;
 use super::meter::Meter;
-use super::mismatch::Mismatch;
 use super::options::Options;
-use crate::physics_build::Physics;
-use crate::replay::{have_a_common_field, separation};
-
-/// A frame as one side saw it.
-pub(super) struct Seen {
-    pub state: State,
-    pub calls: Option<Vec<Call>>,
-}
-
-/// The frame under judgement.
-pub(super) struct Turn<'a> {
-    pub index: usize,
-    pub line: Option<usize>,
-    pub input: &'a Frame,
-    pub before: Snapshot,
-    pub state_before: State,
-    pub theirs: Seen,
-}
+use crate::replay::{
+    FrameVerdict, Observed, Replay, Restart, Verdict, have_a_common_field, separation,
+};
 
 /// Plays a scenario in `physics`, beside the frames of another side.
 pub(super) struct Judge<'a> {
     pub check: Check,
-    pub options: &'a Options,
+    options: &'a Options,
     case: &'a Arc<Case>,
-    pub physics: Physics,
+    replay: Replay,
     /// The functions that the other side reports.
-    pub listed: FunctionList,
-    pub source: Provenance,
+    listed: Arc<FunctionList>,
     identity: Identity,
-    /// Until a frame differs, our transition pool has had the same history as theirs.
-    pub same_pool: bool,
     /// Why no more frames can be judged.
     stopped: Option<&'static str>,
-    pub meter: Option<Meter>,
+    meter: Option<Meter>,
 }
+
+/// Where the other side's frame stands: its number, and its line if it is in a file.
+pub(super) type Place = (usize, Option<usize>);
 
 impl<'a> Judge<'a> {
     pub fn new(
@@ -61,261 +48,194 @@ impl<'a> Judge<'a> {
         check.length = case.scenario.frames.len();
         check.notes.clone_from(&case.world.caveats);
         let (listed, unknown) = FunctionList::resolve(functions);
-        let physics = Physics::new(
-            case,
-            listed.functions().chain(options.functions.iter().copied()),
-        )?;
+        let mut replay = Replay::new(case, &options.patch())?.judging_by(options.rules(source));
+        let watched: Vec<_> = (listed.functions().chain(options.functions.clone())).collect();
+        replay.watch((!watched.is_empty()).then(|| Probe::new().recording(watched)));
         if !unknown.is_empty() {
             let names = unknown.join(", ");
             check.notes.push(format!("calls of these are not compared, since `oracle functions` has no such name: {names}"));
         }
+        let mut meter = None;
         if options.for_report {
             check.ledger = Some(FrameResults::of_case(case, listed.functions().count()));
+            meter = Some(Meter::new(case, &options.patch())?);
         }
         Ok(Judge {
             check,
             options,
             case,
-            identity: Identity::new(physics.state()),
-            physics,
-            listed,
-            source,
-            same_pool: true,
+            identity: Identity::new(replay.state()),
+            replay,
+            listed: Arc::new(listed),
             stopped: None,
-            meter: options.for_report.then(|| Meter::new(case)).flatten(),
+            meter,
         })
     }
 
     /// Counts the frames from `index` on as skipped.
-    pub fn skip_from(&mut self, index: usize, reason: impl ToString) {
-        let reason = self
-            .stopped
-            .map_or_else(|| reason.to_string(), str::to_owned);
-        self.check.skip(self.check.length - index, reason);
+    pub fn skip_from(&mut self, index: usize, reason: &str) {
+        (self.check).skip(self.check.length - index, self.stopped.unwrap_or(reason));
     }
 
     pub fn snapshot(&self) -> Snapshot {
-        self.physics.snapshot()
+        self.replay.snapshot()
     }
 
-    pub fn seen(&self, record: &Record) -> Seen {
-        let calls = record.calls.as_ref().map(|calls| self.listed.decode(calls));
-        Seen {
-            state: record.state,
-            calls,
+    /// Judges one of the other side's frames against `physics`.
+    pub fn frame(&mut self, place: Place, record: &Record, evidence: &mut Evidence) -> Result<()> {
+        let (index, listed) = (place.0, self.listed.clone());
+        let calls = record.calls.as_ref().map(|calls| listed.decode(calls));
+        let theirs = observed(record, &listed, &calls);
+        let mut frame = KeptFrame::new(record.state, false);
+        let judged = self.step(place, theirs)?;
+        if let Some(judged) = &judged {
+            self.stopped = judged.dead_end;
+            self.check.weak |= !theirs.can_restart();
+            if !self.replay.restarts_from(theirs) {
+                self.note_drift(index, &judged.states[0], &record.state);
+            }
+            let is_wanted = self.options.wants(&judged.calls);
+            if is_wanted {
+                self.tally(place, judged, theirs);
+            }
+            if is_wanted && judged.verdict == Verdict::Diverged {
+                let culprit = judged.mismatch.call.as_ref().and_then(|it| it.culprit());
+                frame.culprit = culprit.map(|call| call.function);
+                (frame.diverged, frame.calls) = (true, calls);
+            }
         }
-    }
-
-    /// Judges the other side's frame `index` against `physics`.
-    pub fn frame(
-        &mut self,
-        index: usize,
-        line: Option<usize>,
-        record: &Record,
-        evidence: &mut Evidence,
-    ) -> Result<()> {
-        let mut shot = Shot::new(record.state, Mark::Other);
-        let turn = self.play(index, line, record)?;
-        if let Some((turn, ours)) = &turn {
-            self.judge(turn, ours, &mut shot);
-        }
-        let before = turn.map_or_else(|| self.physics.snapshot(), |(turn, _)| turn.before);
-        evidence.record(self.case, index, shot, || Reel {
+        evidence.record(self.case, index, frame, || Segment {
             case: self.case.clone(),
-            source: self.source,
-            listed: self.listed.functions().collect(),
+            source: self.replay.rules.source,
+            listed,
             start: index,
-            before: (index > 0).then_some(before),
-            shots: Vec::new(),
+            before: (index > 0).then(|| judged.map_or_else(|| self.snapshot(), |it| it.before)),
+            frames: Vec::new(),
         });
         Ok(())
     }
 
-    fn judge(&mut self, turn: &Turn<'_>, ours: &Seen, shot: &mut Shot) {
-        let theirs = &turn.theirs.state;
-        let restartable = theirs.position.origin.is_some() && theirs.velocity.is_some();
-        let lockstep = restartable && !self.options.free_run;
-        self.check.weak |= !restartable;
-        let first = self.check.divergence.is_none();
-
-        let mismatch = self.mismatch(turn, ours);
-        self.same_pool &= mismatch.is_exact();
-        let agrees = mismatch.is_exact() || (mismatch.is_close() && !self.options.exact);
-        let rounding = !agrees
-            && !self.options.exact
-            && (lockstep || first)
-            && self.is_rounding(turn, &mismatch);
-        if lockstep {
-            self.adopt(theirs);
-        } else {
-            self.note_drift(turn.index, &ours.state, theirs);
-        }
-        if !self.is_wanted(ours) {
-            return;
-        }
-
-        self.account(turn, ours, (!agrees && !rounding).then_some(&mismatch));
-        if agrees {
-            self.count_agreement(&mismatch);
-        } else if rounding {
-            self.check.summary.rounding += 1;
-        } else {
-            shot.mark = Mark::Diverged;
-            shot.calls.clone_from(&turn.theirs.calls);
-            let culprit = mismatch.call.as_ref().and_then(|call| call.culprit());
-            shot.culprit = culprit.map(|call| call.function);
-            if !self.options.free_run && (!restartable || theirs.position.objcell_id.is_none()) {
-                self.stopped = Some(
-                    "after a divergence, a trace needs objcell_id, origin and m_velocityVector to restart from",
-                );
-            }
-            self.count_divergence(turn, mismatch);
-        }
-    }
-
-    /// Judges the other side's frame against a trace that `physics` does not reproduce. A trace
-    /// cannot be restarted, so this runs free.
+    /// Judges it against the frame of a trace that `physics` does not reproduce, and whose judge is
+    /// `trace`. A trace cannot be restarted, so this runs free.
     pub fn frame_against(
         &mut self,
-        index: usize,
-        line: usize,
+        place: Place,
         record: &Record,
-        trace: (&Judge<'_>, &Record),
+        trace: &Judge<'_>,
+        expected: &Record,
     ) -> Result<()> {
-        let Some((mut turn, ours)) = self.play(index, Some(line), record)? else {
+        self.replay.rules.restart = Restart::Never;
+        let decode = |calls| trace.listed.restrict(&self.listed.decode(calls));
+        let (listed, calls) = (self.listed.clone(), record.calls.as_deref().map(decode));
+        let calls = calls.filter(|_| expected.calls.is_some());
+        let theirs = observed(record, &listed, &calls);
+        let Some(mut judged) = self.step(place, theirs)? else {
             return Ok(());
         };
-        let (witness, expected) = (trace.0, trace.0.seen(trace.1));
-        if !have_a_common_field(&expected.state, &turn.theirs.state) {
-            self.check
-                .skip(1, "the trace and the build report no field in common");
+        if !have_a_common_field(&expected.state, &record.state) {
+            (self.check).skip(1, "the trace and the build report no field in common");
             return Ok(());
         }
-        turn.theirs.calls = turn
-            .theirs
-            .calls
-            .map(|calls| witness.listed.restrict(&calls));
-        let strict = self.options.exact && witness.source != Provenance::Retail;
-        let mut mismatch = self.compare(&turn, &expected);
-        mismatch
-            .fields
-            .retain(|(field, _)| strict || !field.is_marked_invalid(&expected.state));
-        self.note_drift(index, &expected.state, &turn.theirs.state);
-        if !self.is_wanted(&ours) {
-            return Ok(());
+        let is_wanted = self.options.wants(&judged.calls);
+        self.note_drift(place.0, &expected.state, &record.state);
+        judged.calls = (trace.listed).decode(expected.calls.as_deref().unwrap_or_default());
+        let (states, dt) = ([expected.state], self.case.scenario.frames[place.0].dt);
+        judged.mismatch = self
+            .replay
+            .rules
+            .compare(&states, &judged.calls, theirs, dt);
+        if trace.replay.rules.source == Provenance::Retail {
+            judged.mismatch.fields.retain(|it| !it.is_invalid);
         }
-        let agrees = mismatch.is_exact() || (mismatch.is_close() && !self.options.exact);
-        self.account(&turn, &expected, (!agrees).then_some(&mismatch));
-        if agrees {
-            self.count_agreement(&mismatch);
-        } else {
-            self.count_divergence(&turn, mismatch);
+        judged.verdict = Verdict::of(&judged.mismatch);
+        if is_wanted {
+            self.tally(place, &judged, theirs);
         }
         Ok(())
     }
 
-    /// Plays the frame in `physics`, unless it has to be skipped.
-    fn play(
-        &mut self,
-        index: usize,
-        line: Option<usize>,
-        record: &Record,
-    ) -> Result<Option<(Turn<'a>, Seen)>> {
-        if let Some(reason) = self.stopped {
-            self.check.skip(1, reason);
-            return Ok(None);
-        }
+    /// `None` if the frame has to be skipped.
+    fn step(&mut self, (index, line): Place, theirs: Observed) -> Result<Option<FrameVerdict>> {
         let input = &self.case.scenario.frames[index];
-        if line.is_some() {
-            self.identity.check(index, input, &record.state)?;
-        }
-        let (before, state_before) = (self.physics.snapshot(), self.physics.state());
-        let turn = Turn {
-            index,
-            line,
-            input,
-            before,
-            state_before,
-            theirs: self.seen(record),
-        };
-        let ours = match self.run(input) {
-            Ok(ours) => ours,
-            Err(_) if self.check.divergence.is_some() => {
-                self.stopped = Some("the diverged state is past what `physics` will play");
-                return self.play(index, line, record);
+        if self.stopped.is_none() {
+            if line.is_some() {
+                self.identity.check(index, input, &theirs.states[0])?;
             }
-            Err(refusal) => return Err(self.case.refusal(index, refusal)),
-        };
-        let has_calls = turn.theirs.calls.is_some() && self.listed.functions().next().is_some();
-        if !has_calls && !have_a_common_field(&ours.state, &record.state) {
-            self.check.skip(1, "the frame has no known field");
-            return Ok(None);
+            match self.replay.step(input, theirs) {
+                Ok(judged) if judged.verdict != Verdict::Unknown => return Ok(Some(judged)),
+                Ok(_) => {}
+                Err(halt) if self.check.divergence.is_none() => {
+                    return Err(self.case.refusal(index, halt));
+                }
+                Err(_) => {
+                    self.stopped = Some("the diverged state is past what `physics` will play")
+                }
+            }
         }
-        Ok(Some((turn, ours)))
+        let reason = self.stopped.unwrap_or("the frame has no known field");
+        self.check.skip(1, reason);
+        Ok(None)
     }
 
-    pub fn run(&mut self, input: &Frame) -> Result<Seen> {
-        let calls = self.physics.play(input)?;
-        Ok(Seen {
-            state: self.physics.state(),
-            calls: Some(calls),
-        })
+    fn tally(&mut self, (index, line): Place, judged: &FrameVerdict, theirs: Observed) {
+        if judged.verdict == Verdict::Diverged && self.check.divergence.is_none() {
+            self.check.divergence = Some(Divergence {
+                earlier: self.check.summary,
+                ..judged.divergence(index, line, &self.case.scenario.frames[index])
+            });
+        }
+        judged.verdict.add_to(&mut self.check.summary);
+        self.keep_for_report(index, judged, theirs);
     }
 
-    fn is_wanted(&self, ours: &Seen) -> bool {
-        let wanted = &self.options.functions;
-        wanted.is_empty()
-            || ours
-                .calls
-                .iter()
-                .flatten()
-                .any(|call| wanted.contains(&call.function))
-    }
-
-    /// Starts the next frame from the other side's state.
-    fn adopt(&mut self, theirs: &State) {
-        let ours = self.physics.state();
-        let mut readings = Field::ALL
-            .iter()
-            .filter_map(|field| field.read(theirs).zip(field.read(&ours)));
-        if readings.clone().any(|(theirs, _)| !theirs.is_finite()) {
-            self.stopped = Some("no frame can start from a state that is not finite");
-        } else if readings.any(|(theirs, ours)| theirs != ours) {
-            self.physics.set_state(theirs);
+    fn keep_for_report(&mut self, index: usize, judged: &FrameVerdict, theirs: Observed) {
+        let Some((ledger, meter)) = self.check.ledger.as_mut().zip(self.meter.as_mut()) else {
+            return;
+        };
+        let (state, diverged) = (&theirs.states[0], judged.verdict == Verdict::Diverged);
+        let has_calls = theirs.calls.is_some() && ledger.listed > 0;
+        // Agreeing in spin or time alone says next to nothing of what ran.
+        if has_calls || state.position.origin.is_some() || diverged {
+            let input = &self.case.scenario.frames[index];
+            meter.count(&judged.before, input, !diverged, &mut self.check.exercise);
+        }
+        ledger.add_state(index, state, has_calls);
+        if !diverged {
+            return;
+        }
+        let mismatch = &judged.mismatch;
+        let differences = mismatch.decisive().map(|it| &it.difference);
+        ledger.add_miss(
+            index,
+            differences,
+            mismatch.call.is_some(),
+            self.options.exact,
+        );
+        if let Some((listed, theirs)) = theirs.calls
+            && mismatch.call.is_some()
+            && ledger.call_diff.is_empty()
+        {
+            let ours = listed.restrict(&judged.calls);
+            let [expected, actual] = self.replay.rules.rank(&ours[..], theirs);
+            ledger.call_diff = call_diff::unified(expected, actual);
         }
     }
 
     fn note_drift(&mut self, index: usize, ours: &State, theirs: &State) {
-        if let Some(metres) = separation(&ours.position, &theirs.position).filter(|m| m.is_finite())
-        {
+        let apart = separation(&ours.position, &theirs.position);
+        if let Some(metres) = apart.filter(|it| it.is_finite()) {
             self.check.drift.get_or_insert_default().add(index, metres);
         }
     }
+}
 
-    fn count_agreement(&mut self, mismatch: &Mismatch) {
-        let summary = &mut self.check.summary;
-        *if mismatch.is_exact() {
-            &mut summary.exact
-        } else {
-            &mut summary.close
-        } += 1;
-    }
-
-    fn count_divergence(&mut self, turn: &Turn<'_>, mismatch: Mismatch) {
-        let earlier = self.check.summary;
-        self.check.summary.diverged += 1;
-        self.check.divergence.get_or_insert_with(|| Divergence {
-            frame: turn.index,
-            line: turn.line,
-            earlier,
-            state_before: Some(turn.state_before),
-            input: Some(*turn.input),
-            differences: mismatch
-                .fields
-                .into_iter()
-                .map(|(_, difference)| difference)
-                .collect(),
-            call: mismatch.call,
-        });
+fn observed<'a>(
+    record: &'a Record,
+    listed: &'a FunctionList,
+    calls: &'a Option<Vec<Call>>,
+) -> Observed<'a> {
+    Observed {
+        states: slice::from_ref(&record.state),
+        calls: calls.as_deref().map(|calls| (listed, calls)),
     }
 }

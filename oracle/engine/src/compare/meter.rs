@@ -1,44 +1,27 @@
-//! Counting the functions that a frame runs.
+//! Counting the functions that frames run.
 
 use std::collections::BTreeSet;
 
-use asheron_formats::Case;
+use asheron_formats::{Case, Result};
 use asheron_physics::probe::{Probe, functions};
-use asheron_results::FunctionCounts;
-use asheron_scenario::{Frame, Snapshot, Stage};
+use asheron_results::{FunctionCounts, Patch};
+use asheron_scenario::{Frame, Snapshot};
 
-use super::evidence::{Evidence, Mark};
-use crate::coverage::called;
+use super::evidence::Evidence;
+use crate::coverage::{called, watched_replay};
+use crate::replay::Replay;
 
 /// Plays frames once more with every function recorded, which would slow the judge's experiments.
 pub(super) struct Meter {
-    stage: Stage,
-    probe: Probe,
+    replay: Replay,
     /// The functions of the set-up, until a frame agrees.
     set_up: BTreeSet<usize>,
 }
 
 impl Meter {
-    pub fn new(case: &Case) -> Option<Self> {
-        let mut probe = Probe::new().recording(functions());
-        let world = &case.world;
-        let stage = probe.run(|| {
-            Stage::geometry(&world.file)?;
-            Stage::new(&world.geometry, &world.file, &case.scenario)
-        });
-        Some(Meter {
-            stage: stage.ok()?,
-            set_up: called(&probe).collect(),
-            probe,
-        })
-    }
-
-    fn of_frames(case: &Case) -> Option<Self> {
-        Some(Meter {
-            stage: case.stage().ok()?,
-            probe: Probe::new().recording(functions()),
-            set_up: BTreeSet::new(),
-        })
+    pub fn new(case: &Case, patch: &Patch) -> Result<Self> {
+        let (replay, set_up) = watched_replay(case, patch)?;
+        Ok(Meter { replay, set_up })
     }
 
     pub fn count(
@@ -48,11 +31,11 @@ impl Meter {
         agrees: bool,
         all: &mut FunctionCounts,
     ) {
-        self.stage.restore(before);
-        if self.probe.run(|| self.stage.play(frame)).is_err() {
+        self.replay.restore(before);
+        if self.replay.play(frame).is_err() {
             return;
         }
-        for index in called(&self.probe) {
+        for index in self.replay.probe().into_iter().flat_map(called) {
             let runs = all.entry(index);
             runs.agreeing_frames += u32::from(agrees);
             runs.diverged_frames += u32::from(!agrees);
@@ -65,14 +48,19 @@ impl Meter {
     }
 }
 
-/// Of a capture, only the records that were kept for blame are counted.
-pub(super) fn count_samples(evidence: &Evidence, all: &mut FunctionCounts) {
-    for reel in evidence.reels() {
-        if let Some(before) = &reel.before
-            && let Some(mut meter) = Meter::of_frames(&reel.case)
+/// Of a capture, only the records that were kept for blame are counted, and no set-up.
+pub(super) fn count_samples(evidence: &Evidence, patch: &Patch, all: &mut FunctionCounts) {
+    for segment in evidence.segments() {
+        if let (Some(before), Ok(mut replay)) = (&segment.before, Replay::new(&segment.case, patch))
         {
-            let frame = &reel.case.scenario.frames[reel.start];
-            meter.count(before, frame, reel.shots[0].mark != Mark::Diverged, all);
+            replay.watch(Some(Probe::new().recording(functions())));
+            let set_up = BTreeSet::new();
+            Meter { replay, set_up }.count(
+                before,
+                segment.input(0),
+                !segment.frames[0].diverged,
+                all,
+            );
         }
     }
 }

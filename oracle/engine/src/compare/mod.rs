@@ -1,6 +1,5 @@
 //! Holding traces, vectors and builds against what retail does, frame by frame.
 
-mod account;
 mod call_diff;
 mod capture;
 mod cell_searches;
@@ -9,7 +8,6 @@ mod identity;
 mod inputs;
 mod judge;
 mod meter;
-mod mismatch;
 mod options;
 mod playback;
 mod recording;
@@ -18,7 +16,7 @@ mod vectors;
 
 pub use call_diff::story;
 pub use capture::{one_record, read_consoles};
-pub use evidence::{Compared, Evidence, Mark, Reel, Shot};
+pub use evidence::{Compared, Evidence, KeptFrame, Segment};
 pub use inputs::check_inputs;
 pub use options::Options;
 pub use playback::{Judged, Playback};

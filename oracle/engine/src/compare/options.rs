@@ -3,10 +3,13 @@
 use std::sync::Arc;
 
 use asheron_builds::Launcher;
+use asheron_formats::Provenance;
 use asheron_formats::openac::Console;
 use asheron_physics::probe::Function;
 use asheron_physics::quirks::Quirks;
-use asheron_results::Tolerance;
+use asheron_results::{Call, Patch, Tolerance};
+
+use crate::replay::{Restart, Rules};
 
 /// How to compare.
 #[derive(Clone, Default)]
@@ -20,7 +23,7 @@ pub struct Options {
     pub no_blame: bool,
     /// The differences that the other side keeps on purpose, which `physics` takes on.
     pub allowed: Quirks,
-    /// For measuring blame: known bugs that it has to find as if nobody had catalogued them.
+    /// Known bugs that blame has to find as if nobody had catalogued them.
     pub forgotten: Quirks,
     /// If any, only the frames that call one of these count, and their vectors.
     pub functions: Vec<&'static Function>,
@@ -32,4 +35,37 @@ pub struct Options {
     pub pictures: bool,
     /// What the console logs among the inputs say.
     pub console: Console,
+}
+
+impl Options {
+    /// What `physics` is modified by, for it to be the standard.
+    pub fn patch(&self) -> Patch {
+        self.allowed.into()
+    }
+
+    /// The same with these quirks allowed too.
+    #[must_use]
+    pub fn allowing(&self, more: Quirks) -> Self {
+        Options {
+            allowed: more.iter().fold(self.allowed, Quirks::with),
+            ..self.clone()
+        }
+    }
+
+    pub fn rules(&self, source: Provenance) -> Rules {
+        Rules {
+            source,
+            exact: self.exact,
+            tolerance: self.tolerance,
+            restart: match self.free_run {
+                true => Restart::Never,
+                false => Restart::IfPossible,
+            },
+        }
+    }
+
+    /// Whether a frame with these calls counts.
+    pub(super) fn wants(&self, calls: &[Call]) -> bool {
+        self.functions.is_empty() || calls.iter().any(|it| self.functions.contains(&it.function))
+    }
 }

@@ -6,13 +6,14 @@ use asheron_builds::{Build, Failure};
 use asheron_formats::{
     Case, Contents, Error, Library, Provenance, Record, Result, Source, open_input,
 };
-use asheron_results::{Counts, Divergence, Input};
-use asheron_scenario::Snapshot;
+use asheron_results::{Counts, Divergence, Input, Patch};
+use asheron_scenario::{Snapshot, State};
 
 use super::evidence::{Compared, Evidence, Sample};
 use super::judge::Judge;
 use super::options::Options;
-use crate::physics_build::Physics;
+use crate::physics_build::PhysicsBuild;
+use crate::replay::Replay;
 
 /// A scenario, and what one side made of it.
 #[derive(Clone)]
@@ -25,8 +26,8 @@ pub struct Playback {
     pub records: Vec<Record>,
     /// The records' lines, if they were read from a file.
     pub lines: Vec<usize>,
-    /// For a record of a capture, some others that agree: blame must not spoil them.
-    pub witnesses: Vec<Sample>,
+    /// For a record of a capture, some others that agree: blame must not break them.
+    pub passing: Vec<Sample>,
 }
 
 /// The verdict on one frame.
@@ -49,31 +50,46 @@ impl Playback {
             functions: Vec::new(),
             records: Vec::new(),
             lines: Vec::new(),
-            witnesses: Vec::new(),
+            passing: Vec::new(),
         }
+    }
+
+    /// Plays as much of the scenario as the build will, and says why and when it stopped short.
+    pub fn record(build: &mut dyn Build, case: Arc<Case>) -> (Self, Option<(Failure, String)>) {
+        let mut playback = Playback::of_scenario(case.clone());
+        playback.source = Provenance::Build;
+        let mut play = || {
+            let loaded = build.load(&case);
+            playback.functions = loaded.map_err(|it| (it, "while it was set up".to_owned()))?;
+            let frames = &case.scenario.frames;
+            for (index, frame) in frames.iter().enumerate() {
+                let record = build.step(frame, &frames[index + 1..]);
+                (playback.records).push(record.map_err(|it| (it, format!("at frame {index}")))?);
+            }
+            (build.finish()).map_err(|it| (it, "after its last frame".to_owned()))
+        };
+        let failure = play().err();
+        (playback, failure)
     }
 
     /// Plays the whole scenario in a build.
     pub fn of_build(build: &mut dyn Build, case: Arc<Case>) -> Result<Self> {
-        let failed = |when: &str, failure: Failure| {
-            Error::new(format_args!("{}, {when}: {failure}", case.scenario.name))
-        };
-        let loaded = build.load(&case);
-        let functions = loaded.map_err(|failure| failed("while it was set up", failure))?;
-        let frames = &case.scenario.frames;
-        let mut records = Vec::with_capacity(frames.len());
-        for (index, frame) in frames.iter().enumerate() {
-            let record = build.step(frame, &frames[index + 1..]);
-            records.push(record.map_err(|failure| failed(&format!("at frame {index}"), failure))?);
+        match Playback::record(build, case) {
+            (playback, None) => Ok(playback),
+            (Playback { case, .. }, Some((failure, when))) => Err(Error::new(format_args!(
+                "{}, {when}: {failure}",
+                case.scenario.name
+            ))),
         }
-        let finished = build.finish();
-        finished.map_err(|failure| failed("after its last frame", failure))?;
-        Ok(Playback {
-            source: Provenance::Build,
-            functions,
-            records,
-            ..Playback::of_scenario(case)
-        })
+    }
+
+    /// The same in a patched `physics`, as if that were a port.
+    pub fn of_patch(case: &Arc<Case>, patch: &Patch, calls: bool) -> Result<Self> {
+        Playback::of_build(&mut PhysicsBuild::new(patch.clone(), calls), case.clone())
+    }
+
+    pub fn states(&self) -> Vec<State> {
+        self.records.iter().map(|record| record.state).collect()
     }
 
     /// Offers a scenario, or each trace of a file in turn, until `choose` takes one.
@@ -172,7 +188,7 @@ impl Playback {
             )));
         }
         if self.records.is_empty() {
-            return self.unopposed(index);
+            return self.unopposed(index, &options.patch());
         }
         let judged = self.judge_until(options, |judged| judged.frame == index)?;
         Ok(judged.expect("there is a record for each frame"))
@@ -187,10 +203,10 @@ impl Playback {
             if frame + NEAR <= index {
                 evidence = Evidence::default();
             }
-            judge.frame(frame, None, record, &mut evidence)?;
+            judge.frame((frame, None), record, &mut evidence)?;
         }
-        for witness in &self.witnesses {
-            evidence.add_agreeing(|| witness.clone());
+        for sample in &self.passing {
+            evidence.add_agreeing(|| sample.clone());
         }
         let name = self.case.file_name();
         let input = Input::new(name, vec![judge.check], Vec::new());
@@ -198,15 +214,15 @@ impl Playback {
     }
 
     /// A frame that has no other side.
-    fn unopposed(&self, index: usize) -> Result<Judged> {
-        let mut physics = Physics::new(&self.case, [])?;
+    fn unopposed(&self, index: usize, patch: &Patch) -> Result<Judged> {
+        let mut replay = Replay::new(&self.case, patch)?;
         for (earlier, frame) in self.case.scenario.frames[..index].iter().enumerate() {
-            let played = physics.play(frame);
+            let played = replay.play(frame);
             played.map_err(|refusal| self.case.refusal(earlier, refusal))?;
         }
         Ok(Judged {
             frame: index,
-            before: physics.snapshot(),
+            before: replay.snapshot(),
             verdict: Counts::default(),
             divergence: None,
             skip_reason: None,
@@ -222,7 +238,7 @@ impl Playback {
         for (frame, record) in self.records.iter().enumerate() {
             let before = judge.snapshot();
             let line = self.lines.get(frame).copied();
-            judge.frame(frame, line, record, &mut Evidence::default())?;
+            judge.frame((frame, line), record, &mut Evidence::default())?;
             let judged = Judged {
                 frame,
                 before,

@@ -69,7 +69,7 @@ pub(super) fn check_trace(
     let mut play = || {
         while index < length {
             let record = trace.frame(index, length)?;
-            let verdict = judge.frame(index, Some(trace.reader.line()), &record, evidence);
+            let verdict = judge.frame((index, Some(trace.reader.line())), &record, evidence);
             verdict.map_err(|error| trace.place(error, case))?;
             states.push(record.state);
             index += 1;
@@ -77,7 +77,12 @@ pub(super) fn check_trace(
         trace.end(case)
     };
     let result = play();
-    judge.check.symptoms = examine(case, &states, judge.check.divergence.is_some());
+    judge.check.symptoms = examine(
+        case,
+        &options.patch(),
+        &states,
+        judge.check.divergence.is_some(),
+    );
     judge.skip_from(index, CUT_SHORT);
     let result =
         result.and_then(|()| require_something(&judge.check).map_err(|e| e.at_line(header_line)));
@@ -98,7 +103,7 @@ pub(super) fn check_build(
         exact: true,
         ..Options::default()
     };
-    let witness = trace.as_ref().map(|trace| {
+    let of_trace = trace.as_ref().map(|trace| {
         Judge::new(
             case,
             trace.header.source,
@@ -106,7 +111,7 @@ pub(super) fn check_build(
             &strictly,
         )
     });
-    let mut witness = witness.transpose()?;
+    let mut of_trace = of_trace.transpose()?;
     let loaded = build.load(case);
     let mut judge = Judge::new(
         case,
@@ -137,23 +142,29 @@ pub(super) fn check_build(
         };
         states.push(record.state);
         let mut verdict = || {
-            if let Some((trace, witness)) = trace.as_mut().zip(witness.as_mut()) {
+            if let Some((trace, of_trace)) = trace.as_mut().zip(of_trace.as_mut()) {
                 let expected = trace.frame(index, frames.len())?;
                 let line = trace.reader.line();
-                let verdict = witness.frame(index, Some(line), &expected, &mut Evidence::default());
+                let verdict =
+                    of_trace.frame((index, Some(line)), &expected, &mut Evidence::default());
                 verdict.map_err(|error| trace.place(error, case))?;
-                if witness.check.divergence.is_some() {
-                    return judge.frame_against(index, line, &record, (witness, &expected));
+                if of_trace.check.divergence.is_some() {
+                    return judge.frame_against((index, Some(line)), &record, of_trace, &expected);
                 }
             }
-            judge.frame(index, None, &record, evidence)
+            judge.frame((index, None), &record, evidence)
         };
         if let Err(error) = verdict() {
             judge.skip_from(index, CUT_SHORT);
             return Ok((judge.check, Err(error)));
         }
     }
-    judge.check.symptoms = examine(case, &states, judge.check.divergence.is_some());
+    judge.check.symptoms = examine(
+        case,
+        &options.patch(),
+        &states,
+        judge.check.divergence.is_some(),
+    );
     if let Err(failure) = build.finish() {
         return Ok(give_up(
             judge,
@@ -164,12 +175,12 @@ pub(super) fn check_build(
     }
 
     let mut result = require_something(&judge.check);
-    if let Some((mut trace, witness)) = trace.zip(witness) {
+    if let Some((mut trace, of_trace)) = trace.zip(of_trace) {
         result = trace
             .end(case)
-            .and(require_something(&witness.check))
+            .and(require_something(&of_trace.check))
             .and(result);
-        if let Some(divergence) = witness.check.divergence {
+        if let Some(divergence) = of_trace.check.divergence {
             judge.check.notes.push(format!(
                 "`physics` does not reproduce this trace from frame {} on, so from there the build ran free against the trace itself",
                 divergence.frame
@@ -186,14 +197,8 @@ fn give_up(mut judge: Judge<'_>, index: usize, failure: Failure, when: &str) -> 
         }
         _ => Ok(()),
     };
-    judge.skip_from(
-        index,
-        if result.is_ok() {
-            failure.to_string()
-        } else {
-            CUT_SHORT.to_owned()
-        },
-    );
+    let reason = failure.to_string();
+    judge.skip_from(index, if result.is_ok() { &reason } else { CUT_SHORT });
     (judge.check, result)
 }
 

@@ -38,7 +38,7 @@ pub(super) fn check_vectors(
         quirks: Quirk::ALL.to_vec(),
         fingerprint: Fingerprint::default(),
     };
-    let result = judge.all(&mut reader, build);
+    let result = options.allowed.run(|| judge.all(&mut reader, build));
     if let Some(ledger) = &mut judge.check.ledger {
         ledger.fingerprint = judge.fingerprint.finish();
     }

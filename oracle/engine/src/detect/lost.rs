@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use asheron_formats::Case;
 use asheron_physics::quirks::{Quirk, Quirks};
-use asheron_results::{Kind, Symptom};
-use asheron_scenario::{Hex, Object, State};
+use asheron_results::{Kind, ObjectKey, Patch, Symptom};
+use asheron_scenario::{Object, State};
 
 use super::motion::{DEPARTED, offset};
-use super::replay::Replay;
 use crate::ids;
 use crate::ids::Scheme;
+use crate::replay::{Replay, Restart};
 
 /// In metres.
 const SAME: f32 = 0.001;
@@ -21,8 +21,8 @@ const FEWEST_DEPARTED: usize = 2;
 const MOST_WINDOWS: usize = 3;
 const MOST_CANDIDATES: usize = 8;
 
-pub(super) fn lost_object(case: &Case, states: &[State]) -> Option<Symptom> {
-    let gaps = gaps(Replay::new(case)?, states);
+pub(super) fn lost_object(case: &Case, allowed: &Patch, states: &[State]) -> Option<Symptom> {
+    let gaps = gaps(case, allowed, states);
     let mut next = 0;
     for _ in 0..MOST_WINDOWS {
         let first = (next..gaps.len()).find(|&index| gaps[index] > DEPARTED)?;
@@ -30,7 +30,7 @@ pub(super) fn lost_object(case: &Case, states: &[State]) -> Option<Symptom> {
         next = window.end;
         let departed = gaps[window.clone()].iter().filter(|&&gap| gap > DEPARTED);
         if departed.count() >= FEWEST_DEPARTED
-            && let Some(symptom) = explain(case, &states[..window.end], window)
+            && let Some(symptom) = explain(case, allowed, &states[..window.end], window)
         {
             return Some(symptom);
         }
@@ -38,29 +38,49 @@ pub(super) fn lost_object(case: &Case, states: &[State]) -> Option<Symptom> {
     None
 }
 
-/// In lockstep, how far each frame ends from the other side's.
-fn gaps(mut replay: Replay<'_>, states: &[State]) -> Vec<f32> {
-    let gap = |(index, theirs)| Some(offset(&replay.follow(index, theirs)?, theirs)?.length());
-    states.iter().enumerate().map_while(gap).collect()
+/// Keeps `physics` beside a mover for as long as it can, and gives its own result of each frame.
+pub(super) fn following(
+    case: &Case,
+    patch: &Patch,
+    theirs: &[State],
+) -> Option<(Replay, Vec<State>)> {
+    let mut replay = Replay::new(case, patch).ok()?;
+    replay.rules.restart = Restart::Always;
+    let follow = |(frame, theirs)| {
+        let judged = replay.follow(frame, theirs).ok()?;
+        judged.dead_end.is_none().then(|| judged.states[0])
+    };
+    let ours = case
+        .scenario
+        .frames
+        .iter()
+        .zip(theirs)
+        .map_while(follow)
+        .collect();
+    Some((replay, ours))
 }
 
-fn explain(case: &Case, states: &[State], window: Range<usize>) -> Option<Symptom> {
-    let reproduces = |replay: Option<Replay<'_>>| {
-        let gaps = replay
-            .map(|replay| gaps(replay, states))
-            .unwrap_or_default();
-        let gaps = gaps.get(window.clone());
-        gaps.is_some_and(|gaps| gaps.iter().all(|&gap| gap < SAME))
+/// How far each frame ends from the other side's.
+fn gaps(case: &Case, patch: &Patch, states: &[State]) -> Vec<f32> {
+    let ours = following(case, patch, states)
+        .map(|it| it.1)
+        .unwrap_or_default();
+    let gap = |(ours, theirs)| Some(offset(ours, theirs)?.length());
+    ours.iter().zip(states).map_while(gap).collect()
+}
+
+fn explain(
+    case: &Case,
+    allowed: &Patch,
+    states: &[State],
+    window: Range<usize>,
+) -> Option<Symptom> {
+    let reproduces = |patch: Patch| {
+        let gaps = gaps(case, &allowed.and(&patch), states);
+        (gaps.get(window.clone())).is_some_and(|gaps| gaps.iter().all(|&gap| gap < SAME))
     };
-    let own = case.world.file.objects.iter();
-    let objects: Vec<Object> = own.chain(&case.scenario.objects).copied().collect();
-    let near = nearest(case, &objects, &states[window.start]);
-    let is_missing = |&index: &usize| {
-        let mut others = objects.clone();
-        others.remove(index);
-        reproduces(Replay::among(case, others))
-    };
-    let missing = near.iter().copied().find(is_missing);
+    let near = nearest(case, &states[window.start]);
+    let missing = (near.iter().copied()).find(|&key| reproduces(Patch::without([key])));
 
     // An object that keeps some of its parts is not missing, so the two known keys are tried too.
     let known = [
@@ -70,29 +90,28 @@ fn explain(case: &Case, states: &[State], window: Range<usize>) -> Option<Sympto
     let suspects = missing.as_ref().map_or(&near[..], std::slice::from_ref);
     for (scheme, quirk) in known {
         let collisions = scheme.collisions(&ids::of_case(case));
-        let eviction = |&index: &usize| {
-            let id = objects[index].id;
-            let collision = collisions.iter().find(|collision| collision.evicts(id))?;
-            Some((id, collision))
-        };
-        if let Some((id, collision)) = suspects.iter().find_map(eviction)
-            && Quirks::current()
-                .with(quirk)
-                .run(|| reproduces(Replay::new(case)))
+        let eviction =
+            |&lost: &ObjectKey| Some((lost, collisions.iter().find(|it| it.evicts(lost.id))?));
+        if let Some((lost, collision)) = suspects.iter().find_map(eviction)
+            && reproduces(Quirks::from(quirk).into())
         {
-            let (key, winner) = (collision.key, collision.winner());
+            let (name, key, winner) = (lost.describe(), collision.key, collision.winner());
             let what = format!(
-                "the mover passes through {id}, which loses the key {key} to {winner} under {scheme}"
+                "the mover passes through {name}, which loses the key {key} to {winner} under {scheme}"
             );
-            return Some(symptom(Kind::PartId, window, what, vec![id, winner]));
+            return Some(symptom(
+                Kind::PartId,
+                window,
+                what,
+                vec![lost, winner.into()],
+            ));
         }
     }
-    let id = objects[missing?].id;
-    let what = format!("the mover passes through {id}");
-    Some(symptom(Kind::LostObject, window, what, vec![id]))
+    let what = format!("the mover passes through {}", missing?.describe());
+    Some(symptom(Kind::LostObject, window, what, vec![missing?]))
 }
 
-fn symptom(kind: Kind, frames: Range<usize>, what: String, objects: Vec<Hex>) -> Symptom {
+fn symptom(kind: Kind, frames: Range<usize>, what: String, objects: Vec<ObjectKey>) -> Symptom {
     Symptom {
         objects,
         retail_shares: Some(false),
@@ -100,16 +119,18 @@ fn symptom(kind: Kind, frames: Range<usize>, what: String, objects: Vec<Hex>) ->
     }
 }
 
-/// The indices of the objects whose bounds come closest to the mover.
-fn nearest(case: &Case, objects: &[Object], mover: &State) -> Vec<usize> {
+/// The objects whose bounds come closest to the mover.
+fn nearest(case: &Case, mover: &State) -> Vec<ObjectKey> {
     let setups = ids::setups_by_id(&case.world.file);
     let clearance = |object: &Object| {
         let place = State::at(object.position);
         let radius = setups.get(&object.setup).map_or(0.0, |setup| setup.radius);
         offset(mover, &place).map_or(f32::MAX, |way| way.length() - radius * object.scale)
     };
-    let mut order: Vec<_> = objects.iter().map(clearance).zip(0..).collect();
+    let mut order: Vec<_> = case.objects().map(clearance).zip(0..).collect();
     order.sort_by(|a, b| a.0.total_cmp(&b.0));
     let closest = order.into_iter().take(MOST_CANDIDATES);
-    closest.map(|(_, index)| index).collect()
+    closest
+        .filter_map(|(_, index)| ObjectKey::of(case, index))
+        .collect()
 }

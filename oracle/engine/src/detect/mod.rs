@@ -7,7 +7,6 @@ mod examine;
 mod lost;
 mod motion;
 mod probes;
-mod replay;
 
 pub use examine::examine;
 pub use motion::{Move, hangs, parting, stalls};

@@ -3,11 +3,11 @@
 use asheron_formats::Case;
 use asheron_physics::Transient;
 use asheron_physics::glam::{Quat, Vec3};
-use asheron_results::{Kind, Symptom};
-use asheron_scenario::{Frame, Hex, Snapshot, Stage, State};
+use asheron_results::{Kind, Patch, Symptom};
+use asheron_scenario::{Frame, Hex, Snapshot, State};
 
 use super::motion::{Move, STALL_FRAMES, flags, non_finite_field, offset, stalls};
-use super::replay::Replay;
+use crate::replay::Replay;
 
 const PUSH_FRAMES: usize = 30;
 /// What retail gives a mover without spheres.
@@ -26,7 +26,7 @@ const FLIGHT: f32 = 0.125;
 /// Sets the case up only if something has to be asked.
 pub(super) struct Prober<'a> {
     case: &'a Case,
-    ready: Option<(Stage, Snapshot)>,
+    ready: Option<(Replay, Snapshot)>,
 }
 
 impl<'a> Prober<'a> {
@@ -96,14 +96,14 @@ impl<'a> Prober<'a> {
     fn push(&mut self, stalled: &Move<'_>, frame: &Frame) -> Option<f32> {
         let direction = stalled.direction()?;
         let freed = flags(stalled.after)? - Transient::SLIDING;
-        let stage = self.place(stalled.after, freed)?;
+        let replay = self.place(stalled.after, freed)?;
         let mut push = Frame::lasting(frame.dt);
         (push.root_velocity, push.root_omega) = (frame.root_velocity, frame.root_omega);
         (push.root_offset, push.root_quat) = (frame.root_offset, frame.root_quat);
         let mut furthest = 0.0_f32;
         for _ in 0..PUSH_FRAMES {
-            stage.play(&push).ok()?;
-            furthest = furthest.max(offset(stalled.after, &stage.state())?.dot(direction));
+            replay.play(&push).ok()?;
+            furthest = furthest.max(offset(stalled.after, &replay.state())?.dot(direction));
         }
         Some(furthest)
     }
@@ -116,12 +116,12 @@ impl<'a> Prober<'a> {
         }
         let way = offset(above, below)?;
         for across in [way.with_z(0.0), Vec3::ZERO] {
-            let stage = self.place(above, Transient::ACTIVE)?;
-            let arrived = fly(stage, across)?;
+            let replay = self.place(above, Transient::ACTIVE)?;
+            let arrived = fly(replay, across)?;
             if offset(above, &arrived)?.distance(across) > DEPTH / 4.0 {
                 return Some(false);
             }
-            let landed = fly(stage, Vec3::Z * way.z)?;
+            let landed = fly(replay, Vec3::Z * way.z)?;
             let stands = flags(&landed)?.contains(Transient::ON_WALKABLE);
             let remaining = offset(&landed, below)?;
             // A mover that lands on the rim of something round is pushed aside.
@@ -133,21 +133,21 @@ impl<'a> Prober<'a> {
         Some(true)
     }
 
-    fn place(&mut self, state: &State, flags: Transient) -> Option<&mut Stage> {
+    fn place(&mut self, state: &State, flags: Transient) -> Option<&mut Replay> {
         if non_finite_field(state).is_some() || state.position.objcell_id.is_none() {
             return None;
         }
         if self.ready.is_none() {
-            let stage = Replay::new(self.case)?.stage;
-            let fresh = stage.snapshot();
-            self.ready = Some((stage, fresh));
+            let replay = Replay::new(self.case, &Patch::RETAIL).ok()?;
+            let fresh = replay.snapshot();
+            self.ready = Some((replay, fresh));
         }
-        let (stage, fresh) = self.ready.as_mut()?;
-        stage.restore(fresh);
+        let (replay, fresh) = self.ready.as_mut()?;
+        replay.restore(fresh);
         let mut state = *state;
         (state.transient_state, state.update_time) = (Some(Hex(flags.bits())), Some(0.0));
-        stage.set_state(&state);
-        Some(stage)
+        replay.set_state(&state);
+        Some(replay)
     }
 
     fn diameter(&self) -> f32 {
@@ -166,12 +166,12 @@ fn axis(state: &State) -> Vec3 {
 }
 
 /// Sends the mover along a straight line for one tick.
-fn fly(stage: &mut Stage, way: Vec3) -> Option<State> {
+fn fly(replay: &mut Replay, way: Vec3) -> Option<State> {
     let mut flying = State::default();
     flying.velocity = Some((way / FLIGHT).into());
     (flying.acceleration, flying.omega) = (Some([0.0; 3]), Some([0.0; 3]));
     flying.transient_state = Some(Hex(Transient::ACTIVE.bits()));
-    stage.set_state(&flying);
-    stage.play(&Frame::lasting(FLIGHT.into())).ok()?;
-    Some(stage.state())
+    replay.set_state(&flying);
+    replay.play(&Frame::lasting(FLIGHT.into())).ok()?;
+    Some(replay.state())
 }

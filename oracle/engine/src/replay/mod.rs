@@ -1,5 +1,13 @@
-mod differences;
-mod nudge;
+//! Playing a case in a patched `physics`, beside the frames of another side.
 
-pub use differences::{differences, have_a_common_field, separation};
-pub use nudge::{Nudge, TRIALS};
+mod agreement;
+mod differences;
+mod lockstep;
+mod nudge;
+mod verdict;
+
+pub use agreement::{FieldMismatch, Mismatch, Observed, Restart, Rules};
+pub(crate) use differences::{have_a_common_field, separation};
+pub use lockstep::{Excuses, Halt, Replay, recorded_calls};
+pub(crate) use nudge::{Nudge, TRIALS};
+pub use verdict::{FrameVerdict, Verdict};

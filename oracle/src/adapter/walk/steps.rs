@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use asheron_builds::{Build, Failure, Launcher, LiveBuild};
 use asheron_engine::compare::{Options, Playback};
-use asheron_formats::{Case, Layer, Library, Provenance, Record, Result};
+use asheron_formats::{Case, Layer, Library, Record, Result};
 use asheron_results::values::reading;
 use asheron_results::{Divergence, Field};
 use asheron_scenario::State;
@@ -82,7 +82,7 @@ impl Walk {
         result.ok()
     }
 
-    fn protocol(&mut self, build: &mut LiveBuild, case: &Case) -> Option<()> {
+    fn protocol(&mut self, build: &mut LiveBuild, case: &Arc<Case>) -> Option<()> {
         let advice =
             "read one line, answer with the line {\"protocol\": \"oracle/1\"}, and flush it";
         let layers = self.require("hello", build.hello(), advice)?;
@@ -114,13 +114,15 @@ pub fn walk(launcher: &Arc<Launcher>) -> Result<Walk> {
     };
     let mut flight = load(&FLIGHT)?;
     flight.scenario.frames.truncate(FLIGHT_FRAMES);
+    let flight = Arc::new(flight);
 
     let mut build = LiveBuild::new(launcher.clone());
     let mut walk = Walk { steps: Vec::new() };
     if walk.protocol(&mut build, &flight).is_some() {
         walk.steps.push(take(&FLIGHT, &mut build, flight)?);
         for lesson in AFTER_FLIGHT {
-            walk.steps.push(take(lesson, &mut build, load(lesson)?)?);
+            walk.steps
+                .push(take(lesson, &mut build, load(lesson)?.into())?);
         }
     }
     Ok(walk)
@@ -163,27 +165,11 @@ fn require_origin(record: Record) -> Result<Record, Failure> {
     }
 }
 
-/// Plays as much as the build will, and says why it stopped short.
-fn play(build: &mut dyn Build, case: &Case) -> (Vec<String>, Vec<Record>, Option<Failure>) {
-    let functions = match build.load(case) {
-        Ok(functions) => functions,
-        Err(failure) => return (Vec::new(), Vec::new(), Some(failure)),
-    };
-    let (frames, mut records) = (&case.scenario.frames, Vec::new());
-    for (index, frame) in frames.iter().enumerate() {
-        match build.step(frame, &frames[index + 1..]) {
-            Ok(record) => records.push(record),
-            Err(failure) => return (functions, records, Some(failure)),
-        }
-    }
-    (functions, records, None)
-}
-
-fn play_twice(build: &mut dyn Build, case: &Case) -> Result<(), Failure> {
-    let mut states = || match play(build, case) {
-        (.., Some(failure)) => Err(failure),
+fn play_twice(build: &mut dyn Build, case: &Arc<Case>) -> Result<(), Failure> {
+    let mut states = || match Playback::record(build, case.clone()) {
+        (_, Some((failure, _))) => Err(failure),
         // As text, in which a NaN equals itself.
-        (_, records, None) => Ok(list(records.iter().map(|it| format!("{:?}", it.state)))),
+        (playback, None) => Ok(format!("{:?}", playback.states())),
     };
     if states()? == states()? {
         return Ok(());
@@ -192,15 +178,9 @@ fn play_twice(build: &mut dyn Build, case: &Case) -> Result<(), Failure> {
     Err(Failure::Broken(cause.to_owned()))
 }
 
-fn take(lesson: &Lesson, build: &mut dyn Build, case: Case) -> Result<Step> {
-    let (functions, records, failure) = play(build, &case);
-    let played = records.len();
-    let playback = Playback {
-        source: Provenance::Build,
-        functions,
-        records,
-        ..Playback::of_scenario(Arc::new(case))
-    };
+fn take(lesson: &Lesson, build: &mut dyn Build, case: Arc<Case>) -> Result<Step> {
+    let (playback, failure) = Playback::record(build, case);
+    let (played, failure) = (playback.records.len(), failure.map(|it| it.0));
     let judged = match played {
         0 => None,
         _ => playback.first_divergence(&Options::default())?,

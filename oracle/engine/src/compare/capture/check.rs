@@ -8,11 +8,12 @@ use indicatif::HumanCount;
 use super::ladder::Ladder;
 use super::records::Replayer;
 use super::skips::Skips;
-use super::verdict::Verdict;
+use super::verdict::RecordVerdict;
 use super::wedges::Wedges;
 use crate::compare::evidence::Evidence;
 use crate::compare::options::Options;
 use crate::compare::traces::Checked;
+use crate::replay::Verdict;
 
 /// The records so far. A verdict waits for the next moving record, which shows what came of it.
 struct Tally<'a> {
@@ -20,7 +21,7 @@ struct Tally<'a> {
     skips: Skips,
     ladder: Ladder<'a>,
     wedges: Wedges,
-    waiting: Option<(Call, Verdict)>,
+    waiting: Option<(Call, RecordVerdict)>,
     of_zero_length: usize,
     by_ladder_alone: usize,
 }
@@ -73,21 +74,21 @@ pub fn check_capture(
 }
 
 impl Tally<'_> {
-    fn add(&mut self, call: Call, verdict: Verdict, is_unbroken: bool) {
+    fn add(&mut self, call: Call, verdict: RecordVerdict, is_unbroken: bool) {
         let end_of_last = self.waiting.as_ref().map(|(last, _)| last.result.position);
         let follows = is_unbroken && end_of_last == Some(call.input.current_pos);
         let agrees = match verdict {
-            Verdict::Skipped(_) | Verdict::Unwanted => None,
-            Verdict::Diverged(_) => Some(false),
+            RecordVerdict::Skipped(_) | RecordVerdict::Unwanted => None,
+            RecordVerdict::Diverged(_) => Some(false),
             _ => Some(true),
         };
         self.wedges.add(&call, follows, agrees);
         if let Some((last, mut verdict)) = self.waiting.replace((call, verdict)) {
             match follows.then(|| self.ladder.judge(&last, &call)).flatten() {
-                Some(Err(breach)) => verdict = Verdict::Diverged(breach),
-                Some(Ok(())) if matches!(verdict, Verdict::Skipped(_)) => {
+                Some(Err(breach)) => verdict = RecordVerdict::Diverged(breach),
+                Some(Ok(())) if matches!(verdict, RecordVerdict::Skipped(_)) => {
                     self.by_ladder_alone += 1;
-                    verdict = Verdict::Exact;
+                    verdict = RecordVerdict::Agrees(Verdict::Exact);
                 }
                 _ => {}
             }
@@ -96,19 +97,17 @@ impl Tally<'_> {
         self.ladder.see(&call);
     }
 
-    fn count(&mut self, call: &Call, verdict: Verdict) {
+    fn count(&mut self, call: &Call, verdict: RecordVerdict) {
         let summary = &mut self.check.summary;
         match verdict {
-            Verdict::Exact => summary.exact += 1,
-            Verdict::Close => summary.close += 1,
-            Verdict::Rounding => summary.rounding += 1,
-            Verdict::Diverged(mut divergence) => {
+            RecordVerdict::Agrees(verdict) => verdict.add_to(summary),
+            RecordVerdict::Diverged(mut divergence) => {
                 divergence.earlier = *summary;
                 summary.diverged += 1;
                 self.check.divergence.get_or_insert(*divergence);
             }
-            Verdict::Skipped(reason) => self.skips.add(reason, call.index),
-            Verdict::Unwanted => {}
+            RecordVerdict::Skipped(reason) => self.skips.add(reason, call.index),
+            RecordVerdict::Unwanted => {}
         }
     }
 

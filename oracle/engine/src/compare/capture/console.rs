@@ -9,7 +9,7 @@ use asheron_physics::State;
 use asheron_physics::glam::{IVec3, Vec3};
 use asheron_scenario::{GfxObj, Hex, Node, Object, Setup, Sphere};
 
-use crate::captured::{Replay, Staged, corner, rotation};
+use crate::captured::{Converted, Staged, corner, rotation};
 
 const LISTED: usize = 12;
 const LANDBLOCK_CENTIMETRES: i32 = 19_200;
@@ -73,20 +73,20 @@ impl<'a> Untested<'a> {
         }
     }
 
-    pub fn visit(&mut self, staged: &Staged, call: &Call, replay: &Replay) {
+    pub fn visit(&mut self, staged: &Staged, call: &Call, record: &Converted) {
         if self.console.tested.is_empty() {
             return;
         }
         if !self
             .world
             .as_ref()
-            .is_some_and(|known| Arc::ptr_eq(known, &staged.world))
+            .is_some_and(|known| Arc::ptr_eq(known, &staged.case.world))
         {
-            self.strangers = self.strangers_of(&staged.world);
-            self.world = Some(staged.world.clone());
+            self.strangers = self.strangers_of(&staged.case.world);
+            self.world = Some(staged.case.world.clone());
         }
         let path =
-            [call.input.current_pos, call.result.position].map(|point| point - replay.corner);
+            [call.input.current_pos, call.result.position].map(|point| point - record.corner);
         let (low, high) = staged.shape.bounds(&path, 0.0);
         let is_reached = |part: &mut Stranger| {
             let across = corner(part.object.position.objcell_id) - corner(Hex(call.input.cell_id));

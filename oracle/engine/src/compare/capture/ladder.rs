@@ -3,6 +3,7 @@
 //! When a falling mover's step is blocked, retail counts it, and keeps the count in
 //! `transient_state`. At 2 the velocity goes, and at 3 the mover is stood on a level plane.
 
+use asheron_formats::Provenance;
 use asheron_formats::openac::Call;
 use asheron_physics::Transient;
 use asheron_physics::probe::function_at;
@@ -10,10 +11,8 @@ use asheron_physics::quirks::Quirk;
 use asheron_results::{Divergence, Suspect};
 use asheron_scenario::{Hex, State};
 
-use super::verdict::divergence;
-use crate::captured::Shape;
+use crate::captured::MoverShape;
 use crate::compare::options::Options;
-use crate::replay::differences;
 
 const FALL: Transient = Transient::STATIONARY_FALL;
 const STOP: Transient = Transient::STATIONARY_STOP;
@@ -57,7 +56,7 @@ impl<'a> Ladder<'a> {
         // Without a hit the transition failed before its first step, and the ladder never ran.
         let is_blocked = call.got_nowhere() && call.hit().is_some();
         let is_falling =
-            Shape::of(call).ok()?.falls() && !before.flags().contains(Transient::ON_WALKABLE);
+            MoverShape::of(call).ok()?.falls() && !before.flags().contains(Transient::ON_WALKABLE);
         let allows = |quirk| self.options.allowed.contains(quirk);
         if !is_blocked || !is_falling || allows(Quirk::AcdreamNoFsf) || !self.is_wanted() {
             return None;
@@ -97,8 +96,9 @@ impl<'a> Ladder<'a> {
         };
         let expected = state((after.flags() - RUNGS) | retail, velocity.into());
         let actual = state(after.flags(), after.velocity.into());
-        let differences = differences(&expected, &actual, 0.0, &self.options.tolerance);
-        let mut breach = divergence(call.index, call.line, differences);
+        let rules = self.options.rules(Provenance::Build);
+        let mut breach =
+            (rules.compare_states(&expected, &actual)).divergence(call.index, Some(call.line));
         let mut start = state(before.flags(), before.velocity.into());
         start.position.objcell_id = Some(Hex(call.input.cell_id));
         start.position.origin = Some(call.input.current_pos.into());

@@ -14,4 +14,3 @@ pub use check::check_capture;
 pub use console::read_consoles;
 pub use one_record::one_record;
 pub use skips::{Skip, Skips};
-pub use verdict::divergence;

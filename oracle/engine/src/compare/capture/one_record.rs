@@ -5,7 +5,7 @@ use asheron_formats::{Atlas, Error, Result, Source};
 
 use super::records::Replayer;
 use super::skips::Skips;
-use super::verdict::Verdict;
+use super::verdict::RecordVerdict;
 use crate::compare::evidence::Evidence;
 use crate::compare::options::Options;
 use crate::compare::playback::Playback;
@@ -34,15 +34,15 @@ pub fn one_record(
         }
         match replayer.judge(&call, &mut evidence)? {
             _ if chosen.is_some_and(|index| index != call.index) => {}
-            Verdict::Skipped(skip) => skips.add(skip, call.index),
-            Verdict::Diverged(_) => (chosen, fallback) = (Some(call.index), Some(call)),
+            RecordVerdict::Skipped(skip) => skips.add(skip, call.index),
+            RecordVerdict::Diverged(_) => (chosen, fallback) = (Some(call.index), Some(call)),
             _ => drop(fallback.get_or_insert(call)),
         }
     }
     if let Some(call) = fallback
         && let Some(mut playback) = replayer.playback(&call)?
     {
-        playback.witnesses = evidence.into_agreeing();
+        playback.passing = evidence.into_agreeing();
         return Ok(playback);
     }
     let (length, skips) = (capture.length, skips.to_string());

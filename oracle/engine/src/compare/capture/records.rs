@@ -6,18 +6,17 @@ use std::sync::Arc;
 use asheron_formats::openac::Call;
 use asheron_formats::{Atlas, Provenance, Record, Result, has_cell};
 use asheron_physics::probe::Probe;
-use asheron_results::{Difference, Field};
-use asheron_scenario::{Frame, Hex, State};
+use asheron_scenario::Hex;
 
 use super::console::Untested;
-use super::skips::Skip;
+use super::skips::{MOST_REMARKS, Skip};
 use super::unseen;
-use super::verdict::{MOST_REMARKS, Verdict, divergence};
-use crate::captured::{Replay, Shape, Staged, Stages};
+use super::verdict::RecordVerdict;
+use crate::captured::{Converted, MoverShape, Staged, Stages};
 use crate::compare::evidence::{Evidence, Sample};
 use crate::compare::options::Options;
 use crate::compare::playback::Playback;
-use crate::replay::{Nudge, TRIALS, differences};
+use crate::replay::{Excuses, FrameVerdict, Observed, Restart, Verdict};
 
 const UNSEEN: &str =
     "the mover meets an unseen object, such as a door, a creature or a ramp (add it with --world)";
@@ -29,54 +28,22 @@ pub(super) struct Replayer<'a> {
     name: &'a str,
     options: &'a Options,
     stages: Stages<'a>,
-    probe: Probe,
     untested: Untested<'a>,
     remarks: BTreeSet<String>,
-    last_shape: Option<Shape>,
+    last_shape: Option<MoverShape>,
     diverged: usize,
     /// How many more records only retail's spheres explain than only the logged ones.
     retail_spheres_lead: i64,
 }
 
-/// What `physics` made of a record.
-pub(super) struct Trial {
-    pub replay: Replay,
-    differences: Vec<(Field, Difference)>,
-    is_wanted: bool,
+/// What `physics` made of a record, with no excuse.
+struct Trial {
+    record: Converted,
+    judged: FrameVerdict,
 }
 
 fn record_name(capture: &str, call: &Call) -> String {
     format!("{capture} record {}", call.index)
-}
-
-fn compare(ours: &State, theirs: &State, options: &Options) -> Vec<(Field, Difference)> {
-    let mut differences = differences(ours, theirs, 0.0, &options.tolerance);
-    differences.retain(|(field, _)| !field.is_marked_invalid(ours));
-    differences
-}
-
-fn is_close(differences: &[(Field, Difference)]) -> bool {
-    differences
-        .iter()
-        .all(|(_, difference)| difference.within_tolerance)
-}
-
-impl Trial {
-    fn agrees(&self, options: &Options) -> bool {
-        self.differences.is_empty() || (!options.exact && is_close(&self.differences))
-    }
-
-    /// Whether `physics` goes the build's way from another start, or in a world that was changed.
-    pub fn recurs(
-        &self,
-        staged: &mut Staged,
-        before: &State,
-        input: &Frame,
-        options: &Options,
-    ) -> bool {
-        let ours = staged.play(before, input);
-        ours.is_some_and(|ours| is_close(&compare(&ours, &self.replay.theirs, options)))
-    }
 }
 
 impl<'a> Replayer<'a> {
@@ -84,8 +51,7 @@ impl<'a> Replayer<'a> {
         Replayer {
             name,
             options,
-            stages: Stages::new(atlas),
-            probe: Probe::new().recording(options.functions.iter().copied()),
+            stages: Stages::new(atlas, options.patch()),
             untested: Untested::new(&options.console),
             remarks: BTreeSet::new(),
             last_shape: None,
@@ -98,80 +64,70 @@ impl<'a> Replayer<'a> {
         self.remarks.into_iter().chain(self.untested.note())
     }
 
-    pub fn judge(&mut self, call: &Call, evidence: &mut Evidence) -> Result<Verdict> {
+    pub fn judge(&mut self, call: &Call, evidence: &mut Evidence) -> Result<RecordVerdict> {
         let (shape, trial) = match self.best_trial(call)? {
             Ok(best) => best,
-            Err(reason) => return Ok(Verdict::Skipped(reason)),
+            Err(reason) => return Ok(RecordVerdict::Skipped(reason)),
         };
-        let options = self.options;
+        let (options, Trial { record, judged }) = (self.options, trial);
         let staged = self.stages.at(Hex(call.input.cell_id), shape)?;
-        let Some(staged) = staged.filter(|_| trial.is_wanted) else {
-            return Ok(Verdict::Unwanted);
+        let Some(staged) = staged.filter(|_| options.wants(&judged.calls)) else {
+            return Ok(RecordVerdict::Unwanted);
         };
-        self.untested.visit(staged, call, &trial.replay);
-        for caveat in &staged.world.caveats {
+        self.untested.visit(staged, call, &record);
+        for caveat in &staged.case.world.caveats {
             if !self.remarks.contains(caveat) {
                 self.remarks.insert(caveat.clone());
             }
         }
-        let sample = |staged: &mut Staged| {
-            let name = record_name(self.name, call);
-            staged.stage.set_state(&trial.replay.before);
-            Sample {
-                case: Arc::new(staged.case(name, &trial.replay)),
-                before: staged.stage.snapshot(),
-                theirs: trial.replay.whole_result(),
-            }
+        let sample = |staged: &Staged| Sample {
+            case: Arc::new(staged.case_of(record_name(self.name, call), &record)),
+            before: judged.before.clone(),
+            theirs: record.whole_result(),
         };
-        if trial.agrees(options) {
+        if judged.verdict != Verdict::Diverged {
             evidence.add_agreeing(|| sample(staged));
-            return Ok(if trial.differences.is_empty() {
-                Verdict::Exact
-            } else {
-                Verdict::Close
-            });
+            return Ok(RecordVerdict::Agrees(judged.verdict));
         }
-        if !is_close(&trial.differences) && unseen::is_to_blame(staged, call, &trial, options) {
-            return Ok(Verdict::Skipped(Skip::Because(UNSEEN)));
+        let is_far = (judged.mismatch.fields.iter()).any(|it| !it.difference.within_tolerance);
+        if is_far && unseen::is_to_blame(staged, call, &record, &options.patch()) {
+            return Ok(RecordVerdict::Skipped(Skip::Because(UNSEEN)));
         }
-        let trials = if self.diverged < THOROUGH_RECORDS {
-            TRIALS
-        } else {
-            QUICK_TRIALS
+        let excuses = match self.diverged < THOROUGH_RECORDS {
+            true => Excuses::ALL,
+            false => Excuses::Rounding(QUICK_TRIALS),
         };
-        let Replay { before, input, .. } = trial.replay;
-        let is_rounding = |mut nudge: Nudge| {
-            trial.recurs(staged, &nudge.state(before), &nudge.frame(input), options)
-        };
-        if !options.exact && (0..trials).map(Nudge::new).any(is_rounding) {
-            return Ok(Verdict::Rounding);
+        let (replay, theirs) = (staged.start(&record.before), Observed::of(&record.theirs));
+        let excused = replay.step_with(&record.input, theirs, |_| excuses);
+        if let Some(excused) = excused.ok().filter(|it| it.verdict != Verdict::Diverged) {
+            return Ok(RecordVerdict::Agrees(excused.verdict));
         }
 
         evidence.add_diverged(sample(staged));
         self.diverged += 1;
-        let mut divergence = divergence(call.index, call.line, trial.differences);
-        (divergence.state_before, divergence.input) = (Some(before), Some(input));
-        Ok(Verdict::Diverged(Box::new(divergence)))
+        let mut divergence = judged.divergence(call.index, Some(call.line), &record.input);
+        divergence.state_before = Some(record.before);
+        Ok(RecordVerdict::Diverged(Box::new(divergence)))
     }
 
     /// The record as a scenario of one frame, with the build's result.
     pub fn playback(&mut self, call: &Call) -> Result<Option<Playback>> {
-        let Ok((shape, Trial { replay, .. })) = self.best_trial(call)? else {
+        let Ok((shape, Trial { record, .. })) = self.best_trial(call)? else {
             return Ok(None);
         };
         let staged = self.stages.at(Hex(call.input.cell_id), shape)?;
-        let case = staged.map(|staged| staged.case(record_name(self.name, call), &replay));
+        let case = staged.map(|staged| staged.case_of(record_name(self.name, call), &record));
         Ok(case.map(|case| Playback {
             source: Provenance::Build,
-            records: vec![Record::new(Some(0), replay.whole_result(), None)],
+            records: vec![Record::new(Some(0), record.whole_result(), None)],
             lines: vec![call.line],
             ..Playback::of_scenario(Arc::new(case))
         }))
     }
 
     /// The record in whichever of its possible shapes fits, or why it cannot be replayed.
-    fn best_trial(&mut self, call: &Call) -> Result<Result<(Shape, Trial), Skip>> {
-        let logged = match Shape::of(call) {
+    fn best_trial(&mut self, call: &Call) -> Result<Result<(MoverShape, Trial), Skip>> {
+        let logged = match MoverShape::of(call) {
             Ok(shape) => shape,
             Err(reason) => return Ok(Err(Skip::Because(reason))),
         };
@@ -183,51 +139,46 @@ impl<'a> Replayer<'a> {
             retail => (logged, retail, 1),
         };
         let trial = self.trial(call, likelier)?;
-        let is_exact = |trial: &Trial| trial.differences.is_empty();
+        let is_exact = |trial: &Trial| trial.judged.mismatch.is_exact();
+        let agrees = |trial: &Trial| trial.judged.mismatch.agrees();
         if let (Ok(first), Some(other)) = (&trial, other)
             && !is_exact(first)
             && let Ok(second) = self.trial(call, other)?
         {
-            match (first.agrees(self.options), second.agrees(self.options)) {
+            match (agrees(first), agrees(&second)) {
                 (false, true) => self.retail_spheres_lead += step,
                 (true, false) => self.retail_spheres_lead -= step,
                 _ => {}
             }
-            if is_exact(&second) || (second.agrees(self.options) && !first.agrees(self.options)) {
+            if is_exact(&second) || (agrees(&second) && !agrees(first)) {
                 return Ok(Ok((other, second)));
             }
         }
         Ok(trial.map(|trial| (likelier, trial)))
     }
 
-    fn trial(&mut self, call: &Call, shape: Shape) -> Result<Result<Trial, Skip>> {
+    fn trial(&mut self, call: &Call, shape: MoverShape) -> Result<Result<Trial, Skip>> {
         let (start, end) = (Hex(call.input.cell_id), Hex(call.result.cell_id));
         let staged = self.stages.at(start, shape)?;
-        let replay =
-            staged.and_then(|staged| Some((Replay::new(call, &staged.world.file)?, staged)));
-        let Some((replay, staged)) = replay else {
+        let record = staged.and_then(|it| Some((Converted::new(call, &it.case.world.file)?, it)));
+        let Some((record, staged)) = record else {
             return Ok(Err(Skip::MissingCell(start)));
         };
-        let Some(ours) = self
-            .probe
-            .run(|| staged.play(&replay.before, &replay.input))
-        else {
+        let (replay, wanted) = (staged.start(&record.before), &self.options.functions);
+        // Each record has its own start.
+        replay.rules = self.options.rules(Provenance::Build);
+        replay.rules.restart = Restart::Never;
+        replay.watch((!wanted.is_empty()).then(|| Probe::new().recording(wanted.iter().copied())));
+        let Ok(judged) = replay.follow(&record.input, &record.theirs) else {
             return Ok(Err(Skip::Because(
                 "the move is longer than `physics` will play",
             )));
         };
-        let unknown_end =
-            (end != start && end.0 != 0 && !has_cell(&staged.world.file, end)).then_some(end);
-        if let Some(cell) = staged
-            .missing_cell(start, &replay.path(&ours))
-            .or(unknown_end)
-        {
-            return Ok(Err(Skip::MissingCell(cell)));
-        }
-        Ok(Ok(Trial {
-            differences: compare(&ours, &replay.theirs, self.options),
-            is_wanted: self.options.functions.is_empty() || !self.probe.calls().is_empty(),
-            replay,
-        }))
+        let is_unknown = end != start && end.0 != 0 && !has_cell(&staged.case.world.file, end);
+        let missing = staged.missing_cell(start, &record.path(&judged.states[0]));
+        Ok(match missing.or(is_unknown.then_some(end)) {
+            Some(cell) => Err(Skip::MissingCell(cell)),
+            None => Ok(Trial { record, judged }),
+        })
     }
 }

@@ -7,7 +7,8 @@ use asheron_results::Check;
 use asheron_scenario::Hex;
 use indicatif::HumanCount;
 
-use super::verdict::MOST_REMARKS;
+/// Beyond this many, remarks of one kind are left out.
+pub(super) const MOST_REMARKS: usize = 8;
 
 #[derive(Clone, Copy)]
 pub enum Skip {

@@ -5,12 +5,12 @@
 use asheron_formats::openac::{Body, Call, Plane};
 use asheron_physics::glam::Vec3;
 use asheron_physics::quirks::{Quirk, Quirks};
-use asheron_physics::{CellId, Handle, Position, Resolution, State, Transient};
-use asheron_scenario::{Hex, StatePosition};
+use asheron_physics::{CellId, Position, Resolution, Transient};
+use asheron_results::{ObjectKey, Patch};
+use asheron_scenario::{Hex, State, StatePosition};
 
-use super::records::Trial;
-use crate::captured::{Replay, Staged, corner};
-use crate::compare::options::Options;
+use crate::captured::{Converted, Staged, corner};
+use crate::replay::Observed;
 
 /// A floor is sought from this far above the feet to this far below, in metres.
 const FLOOR_SEARCH: (f32, f32) = (0.05, 0.4);
@@ -33,28 +33,30 @@ const NEAREST: usize = 6;
 pub(super) fn is_to_blame(
     staged: &mut Staged,
     call: &Call,
-    trial: &Trial,
-    options: &Options,
+    record: &Converted,
+    allowed: &Patch,
 ) -> bool {
     let mut senses = Senses {
         staged,
         call,
-        trial,
+        record,
+        allowed,
     };
-    let Replay { before, theirs, .. } = &trial.replay;
+    let Converted { before, theirs, .. } = record;
     let knows_start = senses.knows_ground(before, call.body_before, call.input.current_pos);
     // A quirk acts during the move, and so cannot account for what held the mover up before it.
     let is_explained = knows_start
         && ((senses.knows_ground(theirs, call.body_after, call.result.position)
             && senses.knows_hit())
-            || senses.a_quirk_explains(options));
-    !(is_explained || senses.a_lost_object_explains(options))
+            || senses.a_quirk_explains());
+    !(is_explained || senses.a_lost_object_explains())
 }
 
 struct Senses<'a> {
     staged: &'a mut Staged,
     call: &'a Call,
-    trial: &'a Trial,
+    record: &'a Converted,
+    allowed: &'a Patch,
 }
 
 fn position(given: &StatePosition) -> Position {
@@ -62,7 +64,7 @@ fn position(given: &StatePosition) -> Position {
     Position::new(cell, given.origin.unwrap_or_default().into())
 }
 
-fn has(state: &asheron_scenario::State, flag: Transient) -> bool {
+fn has(state: &State, flag: Transient) -> bool {
     state
         .transient_state
         .is_some_and(|bits| bits.0 & flag.bits() != 0)
@@ -71,21 +73,18 @@ fn has(state: &asheron_scenario::State, flag: Transient) -> bool {
 impl Senses<'_> {
     /// A sweep of a mover that touches nothing, between two offsets from a position.
     fn feel(&mut self, at: &StatePosition, from: Vec3, to: Vec3) -> Option<Resolution> {
-        let mut mover = self.staged.stage.mover();
-        let mut state = mover.get().state();
-        state.transient_state = Transient::ACTIVE;
-        mover.set_state(&state);
         let at = position(at);
         let moved = |offset| Position::new(at.cell, at.origin + offset);
-        mover.resolve_move(moved(from), moved(to)).ok()?
+        self.staged.replay.with_stage(|stage| {
+            let mut mover = stage.mover();
+            let mut state = mover.get().state();
+            state.transient_state = Transient::ACTIVE;
+            mover.set_state(&state);
+            mover.resolve_move(moved(from), moved(to)).ok()?
+        })
     }
 
-    fn knows_ground(
-        &mut self,
-        state: &asheron_scenario::State,
-        body: Option<Body>,
-        feet: Vec3,
-    ) -> bool {
+    fn knows_ground(&mut self, state: &State, body: Option<Body>, feet: Vec3) -> bool {
         let floor = body.and_then(|body| body.contact_plane());
         let floor = floor.filter(|_| has(state, Transient::CONTACT));
         floor.is_none_or(|floor| self.knows_floor(&state.position, floor, feet))
@@ -118,21 +117,16 @@ impl Senses<'_> {
         let Some(normal) = self.call.hit() else {
             return true;
         };
-        let replay = &self.trial.replay;
-        self.staged.stage.set_state(&replay.before);
-        let from = position(&replay.before.position);
-        let to = Position::new(from.cell, self.call.input.target_pos - replay.corner);
-        let ours = self
-            .staged
-            .stage
-            .mover()
-            .resolve_move(from, to)
-            .ok()
-            .flatten();
+        let record = self.record;
+        self.staged.replay.set_state(&record.before);
+        let from = position(&record.before.position);
+        let to = Position::new(from.cell, self.call.input.target_pos - record.corner);
+        let ours =
+            (self.staged.replay).with_stage(|stage| stage.mover().resolve_move(from, to).ok()?);
         // Straight up is what a blocked step reports when it has no normal.
         let walks = |state| has(state, Transient::ON_WALKABLE);
-        let has_not_landed = walks(&replay.theirs) || self.call.got_nowhere();
-        if normal == Vec3::Z && walks(&replay.before) && has_not_landed {
+        let has_not_landed = walks(&record.theirs) || self.call.got_nowhere();
+        if normal == Vec3::Z && walks(&record.before) && has_not_landed {
             return ours.is_some_and(|ours| ours.collision_normal.is_some());
         }
         // The floor must not pass for a wall that leans, so a wall is known by its level part alone.
@@ -151,71 +145,54 @@ impl Senses<'_> {
             let hit = found.and_then(|found| found.collision_normal);
             hit.is_some_and(|hit| facing(hit).dot(normal) > SAME_WALL && hit.dot(whole) > SAME_LEAN)
         };
-        let ends = [&replay.theirs.position, &replay.before.position];
+        let ends = [&record.theirs.position, &record.before.position];
         let is_felt = |at| is_alike(self.feel(at, Vec3::ZERO, normal * -reach));
         // A wall that the move runs along cannot be what stopped it.
         let goes_into_it = (to.origin - from.origin).normalize_or_zero().dot(whole) < -GRAZING;
         is_alike(ours) || (goes_into_it && ends.into_iter().any(is_felt))
     }
 
-    fn recurs(&mut self, options: &Options) -> bool {
-        let replay = &self.trial.replay;
-        self.trial
-            .recurs(self.staged, &replay.before, &replay.input, options)
+    /// Whether `physics` goes the build's way with `more` besides what is allowed.
+    fn recurs(&mut self, more: &Patch) -> bool {
+        let Staged { case, replay, .. } = &mut *self.staged;
+        replay.set_patch(case, &self.allowed.and(more));
+        replay.set_state(&self.record.before);
+        let mismatch = replay.attempt(&self.record.input, Observed::of(&self.record.theirs));
+        replay.set_patch(case, self.allowed);
+        mismatch.is_ok_and(|it| it.fields.iter().all(|it| it.difference.within_tolerance))
     }
 
-    fn a_quirk_explains(&mut self, options: &Options) -> bool {
-        let mut quirks = Quirk::ALL
-            .iter()
-            .map(|&quirk| Quirks::current().with(quirk));
-        quirks.any(|quirks| quirks.run(|| self.recurs(options)))
+    fn a_quirk_explains(&mut self) -> bool {
+        (Quirk::ALL.iter()).any(|&quirk| self.recurs(&Quirks::from(quirk).into()))
     }
 
-    fn a_lost_object_explains(&mut self, options: &Options) -> bool {
+    fn a_lost_object_explains(&mut self) -> bool {
         let nearby = self.nearby_objects();
         let mut sets = (1_u32..1 << nearby.len()).filter(|set| set.count_ones() <= 3);
         sets.any(|set| {
-            let members = nearby
-                .iter()
-                .enumerate()
-                .filter(|(index, _)| set >> index & 1 != 0);
-            let members: Vec<_> = members.map(|(_, &member)| member).collect();
-            // Retail passes over an object that has both of these.
-            self.set_states(&members, State::ETHEREAL | State::IGNORE_COLLISIONS);
-            let recurs = self.recurs(options);
-            self.set_states(&members, State::empty());
-            recurs
+            let members = (0..nearby.len()).filter(|index| set >> index & 1 != 0);
+            self.recurs(&Patch::without(members.map(|index| nearby[index])))
         })
     }
 
-    fn set_states(&mut self, objects: &[(Handle, State)], more: State) {
-        for &(handle, own) in objects {
-            if let Some(mut object) = self.staged.stage.world().object_mut(handle) {
-                let mut state = object.get().state();
-                state.state = own | more;
-                object.set_state(&state);
-            }
-        }
-    }
-
-    fn nearby_objects(&mut self) -> Vec<(Handle, State)> {
-        let replay = &self.trial.replay;
-        let ends = [&replay.before, &replay.theirs].map(|state| position(&state.position));
-        let mover = self.staged.stage.mover().get().id();
-        let world = &*self.staged.stage.world();
+    fn nearby_objects(&mut self) -> Vec<ObjectKey> {
+        let ends = [&self.record.before, &self.record.theirs].map(|it| position(&it.position));
         let mut nearby = Vec::new();
-        for &handle in ends.iter().flat_map(|end| world.objects_in(end.cell)) {
-            if let Some(object) = world.object(handle).filter(|object| object.id() != mover) {
-                let distance = ends[0].offset_to(&object.position()).length();
-                nearby.push((distance, (handle, object.state().state)));
+        self.staged.replay.with_stage(|stage| {
+            for handle in ends
+                .map(|end| stage.world().objects_in(end.cell).to_vec())
+                .concat()
+            {
+                let place = stage.world().object(handle).map(|object| object.position());
+                let distance = place.map(|place| ends[0].offset_to(&place).length());
+                nearby.extend(distance.zip(stage.object_index(handle)));
             }
-        }
+        });
         nearby.sort_by(|a, b| a.0.total_cmp(&b.0));
         nearby.dedup();
-        nearby
-            .into_iter()
-            .take(NEAREST)
-            .map(|(_, object)| object)
+        let nearest = nearby.into_iter().take(NEAREST);
+        nearest
+            .filter_map(|(_, index)| ObjectKey::of(&self.staged.case, index))
             .collect()
     }
 }

@@ -5,7 +5,7 @@ use asheron_physics::glam::Vec3;
 use asheron_results::{Check, Kind, Symptom};
 use asheron_scenario::State;
 
-use super::verdict::MOST_REMARKS;
+use super::skips::MOST_REMARKS;
 use crate::captured::states;
 use crate::detect::{Move, hangs, stalls};
 

@@ -1,0 +1,213 @@
+//! Playing a segment again: in lockstep for each frame's own differences, and free for retail's path.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use asheron_engine::compare::{Options, Segment, story};
+use asheron_engine::replay::{FrameVerdict, Replay};
+use asheron_formats::Return;
+use asheron_physics::Transient;
+use asheron_physics::glam::Vec3;
+use asheron_physics::probe::{Function, Probe, functions};
+use asheron_results::picture::{MoverView, ViewFrame};
+use asheron_results::{Call, Difference, values};
+use asheron_scenario::{Hex, Snapshot, Sphere, State};
+
+use super::space::{Space, mover_spheres, point, rotation};
+use super::suspected::Suspected;
+
+pub(super) const MAX_FRAMES: usize = 120;
+/// How many frames are shown before the sides part, and at least after the key frame.
+const MARGIN: usize = 12;
+
+pub(super) struct View {
+    /// The first frame's place in the segment.
+    pub first: usize,
+    pub parts_at: Option<usize>,
+    pub space: Space,
+    pub spheres: Vec<Sphere>,
+    pub frames: Vec<ViewFrame>,
+    pub lines: Vec<String>,
+    pub other_calls: Option<String>,
+    pub before_key: Snapshot,
+    places: HashMap<String, usize>,
+}
+
+impl View {
+    pub fn take(
+        segment: &Segment,
+        key: usize,
+        own: &[usize],
+        suspected: Option<&Suspected>,
+        options: &Options,
+    ) -> Option<Self> {
+        let (window, parts_at) = choose_frames(segment.frames.len(), key, own);
+        let (allowed, rules) = (&options.patch(), options.rules(segment.source));
+        let (mut replay, mut free) = (
+            segment.replay(allowed, rules)?,
+            segment.replay(allowed, rules)?,
+        );
+        for (index, frame) in segment.frames[..window.start].iter().enumerate() {
+            replay.follow(segment.input(index), &frame.theirs).ok()?;
+        }
+        let mut view = View {
+            first: window.start,
+            parts_at,
+            space: Space::of(replay.state().position.objcell_id?),
+            spheres: mover_spheres(&segment.case),
+            frames: Vec::new(),
+            lines: Vec::new(),
+            other_calls: None,
+            before_key: replay.snapshot(),
+            places: HashMap::new(),
+        };
+        let mut is_running = true;
+        for index in window {
+            let (input, frame) = (segment.input(index), &segment.frames[index]);
+            let suspected = suspected.filter(|_| own.contains(&index));
+            replay.watch(Some(probe(segment, index, suspected)));
+            let Ok(judged) = replay.follow(input, &frame.theirs) else {
+                break;
+            };
+            if parts_at.is_none_or(|parting| index <= parting) {
+                free.restore(&judged.before);
+            }
+            is_running = is_running && free.play(input).is_ok();
+            let stance = |state| view.stance(state, &judged.states[0]);
+            let ours = free.state();
+            let [retail, build] =
+                rules.rank(stance(&ours).filter(|_| is_running), stance(&frame.theirs));
+            let differences = judged.mismatch.decisive().filter(|_| frame.diverged);
+            let frame = ViewFrame {
+                diverged: frame.diverged,
+                retail,
+                build,
+                differences: differences.map(|it| describe(&it.difference)).collect(),
+                calls: view.calls(segment, index, &judged, suspected, options)?,
+            };
+            view.frames.push(frame);
+            if index == key {
+                view.before_key = judged.before;
+            }
+        }
+        (view.first + view.frames.len() > key).then_some(view)
+    }
+
+    /// Retail's calls in a frame against the other side's, as places in `lines`.
+    fn calls(
+        &mut self,
+        segment: &Segment,
+        index: usize,
+        judged: &FrameVerdict,
+        suspected: Option<&Suspected>,
+        options: &Options,
+    ) -> Option<Vec<usize>> {
+        let mut theirs = reported(segment, index).map(<[Call]>::to_vec);
+        if theirs.is_some() {
+            self.other_calls = Some("the calls that the trace reports".to_owned());
+        } else if let Some(suspected) = suspected {
+            // A mutated frame that is cut short leaves its replay unusable.
+            let mut other = Replay::new(&segment.case, &options.patch()).ok()?;
+            other.restore(&judged.before);
+            other.set_patch(&segment.case, &suspected.patch);
+            other.watch(Some(probe(segment, index, Some(suspected))));
+            theirs = other
+                .play(segment.input(index))
+                .ok()
+                .map(|()| other.calls());
+            self.other_calls
+                .get_or_insert_with(|| suspected.to_string());
+        }
+        let is_telling = |call: &Call| is_blamed(call.function, suspected) || is_eventful(call);
+        let lines = match theirs {
+            Some(theirs) => {
+                let [retail, other] = options.rules(segment.source).rank(&judged.calls, &theirs);
+                story(retail, Some(other), &is_telling)
+            }
+            None => story(&judged.calls, None, &is_telling),
+        };
+        Some(lines.into_iter().map(|line| self.place(line)).collect())
+    }
+
+    fn place(&mut self, line: String) -> usize {
+        *self.places.entry(line).or_insert_with_key(|line| {
+            self.lines.push(line.clone());
+            self.lines.len() - 1
+        })
+    }
+
+    /// What `state` lacks of its cell and rotation is taken from `ours`.
+    fn stance(&self, state: &State, ours: &State) -> Option<MoverView> {
+        let cell = state.position.objcell_id.or(ours.position.objcell_id)?;
+        let origin = self.space.offset(cell) + Vec3::from(state.position.origin?);
+        let turn = rotation(state.position.quat.or(ours.position.quat)?);
+        let centre = |sphere: &Sphere| origin + turn * Vec3::from(sphere.center);
+        let has = |flag: Transient| {
+            (state.transient_state).is_some_and(|Hex(bits)| bits & flag.bits() != 0)
+        };
+        let plane = state.contact_plane.filter(|_| has(Transient::CONTACT));
+        let contact = plane.map(|[x, y, z, d]| {
+            let (normal, from) = (Vec3::new(x, y, z), centre(&self.spheres[0]));
+            let corner = self
+                .space
+                .offset(state.contact_plane_cell_id.unwrap_or(cell));
+            [normal, from - normal * (normal.dot(from - corner) + d)].map(point)
+        });
+        let sliding_normal = state.sliding_normal.filter(|_| has(Transient::SLIDING));
+        origin.is_finite().then(|| MoverView {
+            origin: point(origin),
+            centres: self.spheres.iter().map(centre).map(point).collect(),
+            contact,
+            sliding_normal: sliding_normal.map(|normal| point(normal.into())),
+            flags: state.transient_state.map(values::flags).unwrap_or_default(),
+        })
+    }
+}
+
+/// The frames to show, and the first of the cause's `own` that is near enough to `key` to be among them.
+fn choose_frames(length: usize, key: usize, own: &[usize]) -> (Range<usize>, Option<usize>) {
+    let earliest = key.saturating_sub(MAX_FRAMES - 2 * MARGIN);
+    let near = own
+        .iter()
+        .filter(|&&frame| (earliest..=key).contains(&frame));
+    let parts_at = near.min().copied();
+    let start = match parts_at {
+        Some(parting) => parting.saturating_sub(MARGIN),
+        None => key.saturating_sub(MAX_FRAMES / 2),
+    };
+    (start..length.min(start + MAX_FRAMES), parts_at)
+}
+
+fn reported(segment: &Segment, index: usize) -> Option<&[Call]> {
+    let (listed, calls) = segment.observed(index).calls?;
+    listed.functions().next().map(|_| calls)
+}
+
+fn is_blamed(function: &Function, suspected: Option<&Suspected>) -> bool {
+    suspected.is_some_and(|it| it.address == function.address)
+}
+
+/// It records what the trace reports, or else all that tells the frame's story.
+fn probe(segment: &Segment, index: usize, suspected: Option<&Suspected>) -> Probe {
+    let is_shown = |it: &&Function| !it.roles.bookkeeping || is_blamed(it, suspected);
+    match reported(segment, index) {
+        Some(_) => Probe::new().recording(segment.listed.functions()),
+        None => Probe::new().recording(functions().iter().filter(is_shown)),
+    }
+}
+
+/// The update's own steps, the sweep's, and whatever was in the way.
+fn is_eventful(call: &Call) -> bool {
+    let is_obstructed = matches!(call.result, Return::Transition(state) if state != "OK");
+    is_obstructed || call.depth < 3 || call.function.name.starts_with("CTransition::")
+}
+
+fn describe(difference: &Difference) -> [String; 4] {
+    let all_digits = values::looks_alike(difference);
+    [
+        difference.field.to_string(),
+        values::reading(&difference.expected, all_digits),
+        values::reading(&difference.actual, all_digits),
+        values::size(difference),
+    ]
+}

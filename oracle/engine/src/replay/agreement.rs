@@ -1,0 +1,157 @@
+//! What it means for two sides to agree on a frame.
+
+use std::slice;
+
+use asheron_formats::Provenance;
+use asheron_results::{
+    Call, CallDifference, Counts, Difference, Divergence, Field, FunctionList, Tolerance,
+};
+use asheron_scenario::State;
+
+use super::differences::differences;
+
+/// How another side is held to `physics`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Rules {
+    /// Who the other side is. Whichever side ranks higher is the expected one.
+    pub source: Provenance,
+    /// Any difference in any bit diverges.
+    pub exact: bool,
+    pub tolerance: Tolerance,
+    pub restart: Restart,
+}
+
+/// When the next frame starts from the other side's state.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Restart {
+    /// If the state has an origin and a velocity.
+    #[default]
+    IfPossible,
+    /// With whatever fields it has, to keep `physics` near a mover that reports little.
+    Always,
+    Never,
+}
+
+/// A frame as one side saw it.
+#[derive(Clone, Copy)]
+pub struct Observed<'a> {
+    /// Of the movers in order, or of the first few.
+    pub states: &'a [State],
+    /// The functions that this side reports, and its calls of them.
+    pub calls: Option<(&'a FunctionList, &'a [Call])>,
+}
+
+impl<'a> Observed<'a> {
+    /// The player's state, and no calls.
+    pub fn of(state: &'a State) -> Self {
+        Observed {
+            states: slice::from_ref(state),
+            calls: None,
+        }
+    }
+
+    pub fn can_restart(&self) -> bool {
+        let is_enough = |it: &State| it.position.origin.is_some() && it.velocity.is_some();
+        self.states.iter().all(is_enough)
+    }
+
+    pub(super) fn has_a_field(&self) -> bool {
+        let has_calls = (self.calls).is_some_and(|(listed, _)| listed.functions().next().is_some());
+        has_calls || self.states.iter().any(|it| *it != State::default())
+    }
+}
+
+/// All that differs in a frame and is known on both sides.
+#[derive(Clone, Debug)]
+pub struct Mismatch {
+    pub fields: Vec<FieldMismatch>,
+    pub call: Option<CallDifference>,
+    exact: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct FieldMismatch {
+    pub mover: usize,
+    pub field: Field,
+    pub difference: Difference,
+    /// A side's flags say that the field holds only a leftover.
+    pub is_invalid: bool,
+}
+
+impl Rules {
+    /// Whether leftovers have to agree too. A recording's are those of everything else that moved.
+    pub fn is_strict(&self) -> bool {
+        self.exact && self.source != Provenance::Retail
+    }
+
+    /// `ours` and `theirs`, the expected one first.
+    pub fn rank<T>(&self, ours: T, theirs: T) -> [T; 2] {
+        match self.source < Provenance::Physics {
+            true => [theirs, ours],
+            false => [ours, theirs],
+        }
+    }
+
+    /// The other side's frame of `dt` seconds against our states and calls.
+    pub fn compare(&self, ours: &[State], calls: &[Call], theirs: Observed, dt: f64) -> Mismatch {
+        let mut fields = Vec::new();
+        for (mover, (ours, theirs)) in ours.iter().zip(theirs.states).enumerate() {
+            let [expected, actual] = self.rank(ours, theirs);
+            for (field, difference) in differences(expected, actual, dt, &self.tolerance) {
+                let is_invalid = difference.actual.is_finite()
+                    && (field.is_marked_invalid(ours) || field.is_marked_invalid(theirs));
+                if !is_invalid || self.is_strict() {
+                    fields.push(FieldMismatch {
+                        mover,
+                        field,
+                        difference,
+                        is_invalid,
+                    });
+                }
+            }
+        }
+        let call = theirs.calls.and_then(|(listed, theirs)| {
+            let ours = listed.restrict(calls);
+            let [expected, actual] = self.rank(&ours[..], theirs);
+            CallDifference::first(expected, actual)
+        });
+        let exact = self.exact;
+        Mismatch {
+            fields,
+            call,
+            exact,
+        }
+    }
+
+    /// Two states of one mover, with no frame between them.
+    pub fn compare_states(&self, ours: &State, theirs: &State) -> Mismatch {
+        self.compare(slice::from_ref(ours), &[], Observed::of(theirs), 0.0)
+    }
+}
+
+impl Mismatch {
+    /// The fields that make the frame diverge.
+    pub fn decisive(&self) -> impl Iterator<Item = &FieldMismatch> {
+        (self.fields.iter()).filter(|it| self.exact || !it.difference.within_tolerance)
+    }
+
+    pub fn agrees(&self) -> bool {
+        self.call.is_none() && self.decisive().next().is_none()
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.call.is_none() && self.fields.is_empty()
+    }
+
+    pub fn divergence(&self, frame: usize, line: Option<usize>) -> Divergence {
+        Divergence {
+            frame,
+            line,
+            earlier: Counts::default(),
+            state_before: None,
+            input: None,
+            differences: self.fields.iter().map(|it| it.difference.clone()).collect(),
+            call: self.call.clone(),
+        }
+    }
+}
