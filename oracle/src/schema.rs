@@ -2,8 +2,9 @@
 
 use asheron_builds::{Reply, Request};
 use asheron_formats::{Header, Record, Vector, VectorHeader};
-use asheron_report::{Report, WrittenResult};
-use asheron_results::hunt;
+use asheron_report::Report;
+use asheron_results::DiffResult;
+use asheron_results::hunt::HuntResult;
 use asheron_scenario::{Scenario, WorldFile};
 use clap::ValueEnum;
 use schemars::generate::SchemaSettings;
@@ -41,8 +42,8 @@ impl Format {
             Format::Vectors => header_or::<VectorHeader, Vector>("A line of vectors/1"),
             Format::Request => read::<Request>(),
             Format::Reply => read::<Reply>(),
-            Format::Result => written::<WrittenResult>(),
-            Format::Hunt => written::<hunt::Report>(),
+            Format::Result => written::<DiffResult>(),
+            Format::Hunt => written::<HuntResult>(),
             Format::Report => written::<Report>(),
         }
     }

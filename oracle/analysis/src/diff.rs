@@ -31,14 +31,14 @@ pub fn diff(
         true => Blame::default(),
         false => blame(&mut inputs, options),
     };
-    let exhibits = match options.pictures {
+    let pictures = match options.pictures {
         true => of_causes(&blame.causes, &inputs, options),
         false => Vec::new(),
     };
     let mut inputs: Vec<_> = inputs.into_iter().map(|it| it.input).collect();
     let mut functions = FunctionCounts::default();
     for check in inputs.iter_mut().flat_map(|input| &mut input.checks) {
-        functions.take_from(check);
+        functions.add(&check.take_function_counts());
     }
     let launcher = options.build.as_ref();
     let notes = launcher.and_then(|it| it.note()).into_iter();
@@ -54,6 +54,8 @@ pub fn diff(
         lockstep: !options.free_run,
         layers: launcher.and_then(|it| it.layers()),
         functions,
-        exhibits,
+        pictures,
+        allowed: options.allowed,
+        ..DiffResult::default()
     }
 }

@@ -1,13 +1,13 @@
 //! A hunt's folder: its findings, the plans worth keeping, and `hunt.json`.
 
+use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
-use asheron_formats::{Error, Result, Source};
-use asheron_results::hunt::Report;
+use asheron_formats::{Error, Result, Source, unwritable, write_files};
+use asheron_results::AnyResult;
+use asheron_results::hunt::{HUNT_FILE, HuntResult};
 
-const REPORT: &str = "hunt.json";
 const PLANS: &str = "plans";
 
 pub struct Folder {
@@ -35,32 +35,30 @@ impl Folder {
         self.path.join(PLANS)
     }
 
-    /// The last run's report, with its paths as they are from here.
-    pub fn earlier_report(&self) -> Result<Option<Report>> {
-        let Some(source) = Source::Disk(self.path.join(REPORT)).existing() else {
+    /// The last run's result, with its paths as they are from here.
+    pub fn earlier_result(&self) -> Result<Option<HuntResult>> {
+        let Some(source) = Source::Disk(self.path.join(HUNT_FILE)).existing() else {
             return Ok(None);
         };
-        let report = serde_json::from_str(&source.read_document()?);
-        let mut report: Report = report.map_err(|error| Error::json(&error, 1).in_file(&source))?;
-        for finding in &mut report.findings {
+        let AnyResult::Hunt(mut hunt) = AnyResult::read(&source)? else {
+            return Err(Error::new("is a result of `diff`, and no hunt's").in_file(&source));
+        };
+        for finding in &mut hunt.findings {
             let paths = [&mut finding.scenario, &mut finding.expected];
             for path in finding.trace.iter_mut().chain(paths) {
-                let written = path.to_string_lossy().into_owned();
-                *path = self
-                    .path
-                    .join(written.rsplit(['/', '\\']).next().unwrap_or_default());
+                *path = moved_to(&self.path, path);
             }
         }
-        Ok(Some(report))
+        Ok(Some(*hunt))
     }
 
-    pub fn save_report(&self, report: &Report) -> Result<()> {
-        let json = serde_json::to_vec_pretty(report).map_err(Error::new)?;
-        write(&self.path.join(REPORT), &json)
+    pub fn save_result(&self, hunt: &HuntResult) -> Result<()> {
+        let json = serde_json::to_vec_pretty(hunt).map_err(Error::new)?;
+        write_files(&[(self.path.join(HUNT_FILE), json)])
     }
 
     pub fn save_plan(&self, plan: &[u8]) -> Result<()> {
-        write(&self.plans().join(digest(plan)), plan)
+        write_files(&[(self.plans().join(digest(plan)), plan)])
     }
 
     pub fn path(&self) -> &Path {
@@ -74,13 +72,8 @@ pub fn digest(bytes: &[u8]) -> String {
     format!("{:016x}", hasher.finish())
 }
 
-/// All or nothing, so that a hunt that is killed leaves whole files.
-fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let partial = path.with_file_name(".partial");
-    let written = fs::write(&partial, bytes).and_then(|()| fs::rename(&partial, path));
-    written.map_err(unwritable(path))
-}
-
-fn unwritable(path: &Path) -> impl FnOnce(io::Error) -> Error {
-    move |error| Error::new(format_args!("cannot be written: {error}")).in_file(path.display())
+/// The file of the same name in `folder`, on whichever system its path was written.
+pub(crate) fn moved_to(folder: &Path, written: &Path) -> PathBuf {
+    let written = written.to_string_lossy();
+    folder.join(written.rsplit(['/', '\\']).next().unwrap_or_default())
 }

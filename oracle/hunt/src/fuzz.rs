@@ -4,17 +4,17 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::Duration;
-use std::{env, fs, process};
+use std::{env, process};
 
 use asheron_builds::Launcher;
 use asheron_engine::compare::Options;
-use asheron_formats::{Error, Result};
+use asheron_formats::{Error, Result, write_files};
 use asheron_physics::quirks::Quirks;
 use asheron_results::hunt::Goal;
 
 use crate::folder::digest;
 use crate::generate::Generator;
-use crate::saved::Saved;
+use crate::seed::Seed;
 use crate::tester::{Hit, Subject, Target, Tester, Watch};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
@@ -87,7 +87,7 @@ impl Fuzzer {
     }
 
     fn play(&mut self, bytes: &[u8]) -> Result<()> {
-        let case = Saved::from_input(bytes)?.case(&Generator::default())?;
+        let case = Seed::from_input(bytes)?.case(&Generator::default())?;
         let trial = self.tester.test(&case, Quirks::NONE, Watch::Nothing);
         match trial.and_then(|trial| trial.or_dead(self.has_played)) {
             Ok(trial) => {
@@ -120,8 +120,6 @@ impl Fuzzer {
             return Ok(());
         }
         // Later processes overwrite these, which bounds the disk that a frequent bug takes.
-        let path = folder.join(format!("{look}-{kept}"));
-        let written = fs::create_dir_all(folder).and_then(|()| fs::write(&path, bytes));
-        written.map_err(|error| Error::new(error).in_file(path.display()))
+        write_files(&[(folder.join(format!("{look}-{kept}")), bytes)])
     }
 }

@@ -5,17 +5,21 @@
 //! where the bytes come from.
 
 mod baseline;
+mod budget;
 mod folder;
 pub mod fuzz;
 pub mod generate;
+mod pictures;
 mod pool;
-mod saved;
 mod search;
+mod seed;
 mod tester;
 mod triage;
 
 pub use baseline::Baseline;
+pub use budget::Budget;
 pub use folder::Folder;
-pub use saved::plan_offset;
-pub use search::{Budget, Search};
+pub use pictures::draw_findings;
+pub use search::Search;
+pub use seed::plan_offset;
 pub use tester::{Subject, Target};

@@ -43,7 +43,7 @@ pub struct Hit {
 pub struct Trial {
     /// Cut short if it crashed.
     pub playback: Playback,
-    /// The first of each kind and standing.
+    /// The first of each kind and status.
     pub hits: Vec<Hit>,
     /// The first frame in which the mover is visibly not where retail has it.
     pub parting: Option<usize>,

@@ -2,22 +2,20 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use asheron_analysis::diff;
+use asheron_analysis::blame::{Blame, blame};
 use asheron_analysis::shrink::{Files, Shrinker, Sighting, save};
 use asheron_engine::compare::Playback;
 use asheron_formats::{Case, Error, Library, Result, Source};
 use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_results::Kind;
-use asheron_results::hunt::{Finding, Goal, Standing};
-use serde_json::Value;
+use asheron_results::hunt::{Finding, Goal, Status};
 
-use crate::baseline::{Baseline, cause_of};
+use crate::baseline::{Baseline, cause_name};
+use crate::budget::Budget;
 use crate::folder::Folder;
-use crate::search::Budget;
 use crate::tester::{Hit, Target, Tester, Trial, Watch};
 
 /// Bounds the shrinking of a case that makes a build hang, and how long a hunt outlasts its time.
@@ -29,7 +27,7 @@ const MOST_FINDINGS: usize = 200;
 /// or shrink further.
 #[derive(Default)]
 struct Lookalikes {
-    hits: u64,
+    hits: usize,
     finding: Option<usize>,
 }
 
@@ -45,7 +43,7 @@ pub struct Triage<'a> {
     folder: &'a Folder,
     baseline: &'a Baseline,
     budget: &'a Budget<'a>,
-    lookalikes: HashMap<(Kind, Standing, String), Lookalikes>,
+    lookalikes: HashMap<(Kind, Status, String), Lookalikes>,
     findings: Vec<Finding>,
     known: Quirks,
 }
@@ -73,7 +71,7 @@ impl<'a> Triage<'a> {
     }
 
     pub fn has_a_new_finding(&self) -> bool {
-        self.findings.iter().any(|it| it.standing == Standing::New)
+        self.findings.iter().any(|it| it.is_new())
     }
 
     /// The quirks that the subject has been shown to have. Other bugs are sought behind them.
@@ -94,12 +92,12 @@ impl<'a> Triage<'a> {
                 let alike = symptoms.filter(|it| it.kind == finding.kind);
                 let has_crashed = trial.hits.iter().any(|it| it.symptom.kind == Kind::Crash);
                 let absent = if has_crashed {
-                    finding.standing
+                    finding.status
                 } else {
-                    Standing::Fixed
+                    Status::Fixed
                 };
-                finding.standing = alike.map(Standing::of).min().unwrap_or(absent);
-                finding.retail_shares = finding.standing == Standing::Known;
+                finding.status = alike.map(Status::of).min().unwrap_or(absent);
+                finding.retail_shares = finding.status == Status::Known;
                 self.settle(&mut finding, &trial.playback);
             }
             self.findings.push(finding);
@@ -109,14 +107,14 @@ impl<'a> Triage<'a> {
     }
 
     /// Says whether the findings changed.
-    pub fn take(&mut self, trial: &Trial, hit: &Hit, number: u64) -> Result<bool> {
-        let standing = Standing::of(&hit.symptom);
-        let key = (hit.symptom.kind, standing, hit.mark.clone());
+    pub fn take(&mut self, trial: &Trial, hit: &Hit, number: usize) -> Result<bool> {
+        let status = Status::of(&hit.symptom);
+        let key = (hit.symptom.kind, status, hit.mark.clone());
         let alike = self.lookalikes.entry(key.clone()).or_default();
         alike.hits += 1;
         let (hits, mut finding) = (alike.hits, alike.finding);
 
-        let is_due = hits.is_power_of_two() && (standing == Standing::New || hits == 1);
+        let is_due = hits.is_power_of_two() && (status == Status::New || hits == 1);
         let is_first = hits == 1 && self.findings.iter().all(|it| it.kind != key.0);
         let is_over = self.budget.is_over(Duration::ZERO)
             || (self.budget.until_first && self.has_a_new_finding());
@@ -181,10 +179,10 @@ impl<'a> Triage<'a> {
     }
 
     /// Returns the index of its finding.
-    fn file(&mut self, shown: Reproduction, number: u64) -> Result<Option<usize>> {
+    fn file(&mut self, shown: Reproduction, number: usize) -> Result<Option<usize>> {
         let mut finding = self.describe(&shown, number)?;
         self.settle(&mut finding, &shown.playback);
-        let identity = |it: &Finding| (it.kind, it.standing, it.cause.clone());
+        let identity = |it: &Finding| (it.kind, it.status, it.cause_name.clone());
         let twin = self
             .findings
             .iter()
@@ -201,7 +199,7 @@ impl<'a> Triage<'a> {
             _ => return Ok(twin),
         }
 
-        let files = self.save(self.folder.path(), &finding.name(), &shown)?;
+        let files = self.save(&finding.name(), &shown)?;
         (finding.scenario, finding.expected) = (files.scenario, files.expected);
         finding.trace = files.actual;
         match twin {
@@ -211,82 +209,72 @@ impl<'a> Triage<'a> {
         Ok(twin.or(Some(self.findings.len() - 1)))
     }
 
-    fn save(&self, folder: &Path, name: &str, shown: &Reproduction) -> Result<Files> {
+    fn save(&self, name: &str, shown: &Reproduction) -> Result<Files> {
         let about = format!("Found by `oracle hunt`: {}.", shown.hit.symptom);
-        let allowed = self.tester.target.options.patch();
+        let (allowed, folder) = (self.tester.target.options.patch(), self.folder.path());
         let mut files = save(folder, name, &about, &shown.playback, &allowed)?;
-        if let Some(cut_off) = files
-            .actual
-            .take_if(|_| shown.hit.symptom.kind == Kind::Crash)
-        {
+        let has_crashed = shown.hit.symptom.kind == Kind::Crash;
+        if let Some(cut_off) = files.actual.take_if(|_| has_crashed) {
             fs::remove_file(cut_off).map_err(Error::new)?;
         }
         Ok(files)
     }
 
-    fn describe(&self, shown: &Reproduction, number: u64) -> Result<Finding> {
+    fn describe(&self, shown: &Reproduction, number: usize) -> Result<Finding> {
         let (case, hit) = (&shown.playback.case, &shown.hit);
-        let standing = Standing::of(&hit.symptom);
-        let suspects = match standing {
-            Standing::New => self.blame(shown)?,
-            _ => Vec::new(),
+        let status = Status::of(&hit.symptom);
+        let blame = match status {
+            Status::New if hit.symptom.kind != Kind::Crash => self.blame(shown)?,
+            _ => Blame::default(),
         };
-        let mut causes = suspects.iter().filter_map(cause_of);
+        let mut causes = blame.suspects.iter().map(cause_name);
         let is_known = |cause: &String| cause.parse().is_ok_and(|it| self.known.contains(it));
-        let cause = match hit.symptom.kind {
+        let cause_name = match hit.symptom.kind {
             Kind::Crash => Some(hit.mark.clone()),
             Kind::Divergence => causes.find(|cause| !is_known(cause)),
             _ => causes.next(),
         };
         Ok(Finding {
             kind: hit.symptom.kind,
-            standing,
-            retail_shares: standing == Standing::Known,
+            status,
+            retail_shares: status == Status::Known,
             scenario: Default::default(),
             expected: Default::default(),
             trace: None,
             frame: hit.symptom.frame,
             what: hit.symptom.what.clone(),
             lost_objects: hit.symptom.objects.clone(),
-            cause,
-            suspects,
+            cause_name,
+            causes: blame.causes.into_iter().map(|it| it.cause).collect(),
+            suspects: blame.suspects,
             moves: shown.parting.is_some(),
             objects: case.world.file.objects.len() + case.scenario.objects.len(),
             frames: case.scenario.frames.len(),
             hits: 0,
             first_case: number,
+            picture: None,
         })
     }
 
-    /// What `oracle diff` says of the shown's trace.
-    fn blame(&self, shown: &Reproduction) -> Result<Vec<Value>> {
-        let scratch = tempfile::tempdir().map_err(Error::new)?;
-        let Some(trace) = self.save(scratch.path(), "the-finding", shown)?.actual else {
-            return Ok(Vec::new());
-        };
-        let sources = vec![Ok(Source::Disk(trace))];
-        let outcome = diff(
-            sources,
-            &Library::default(),
-            &self.tester.target.options,
-            || {},
-        );
-        let suspects = outcome.suspects.iter().map(serde_json::to_value);
-        suspects.collect::<Result<_, _>>().map_err(Error::new)
+    /// What `oracle diff` would say of its trace.
+    fn blame(&self, shown: &Reproduction) -> Result<Blame> {
+        let (options, frame) = (&self.tester.target.options, shown.hit.symptom.frame);
+        let compared = shown.playback.as_input(frame, options)?;
+        Ok(match compared.input.summary.diverged {
+            0 => Blame::default(),
+            _ => blame(&mut [compared], options),
+        })
     }
 
     /// Applies the baseline, and learns the finding's quirk if that accounts for the whole case.
     fn settle(&mut self, finding: &mut Finding, playback: &Playback) {
-        if finding.standing != Standing::New {
+        if !finding.is_new() {
             return;
         }
         if self.baseline.covers(finding) {
-            finding.standing = Standing::Baseline;
+            finding.status = Status::Baseline;
         }
-        let quirk = finding
-            .cause
-            .as_ref()
-            .and_then(|it| it.parse::<Quirk>().ok());
+        let quirk = (finding.cause_name.as_ref()).and_then(|it| it.parse::<Quirk>().ok());
         let Some(quirk) = quirk.filter(|_| finding.kind == Kind::Divergence) else {
             return;
         };

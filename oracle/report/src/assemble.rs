@@ -2,64 +2,63 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use asheron_formats::{Layer, Result};
-use asheron_results::hunt::Standing;
-use asheron_results::values::{actual_side, count, error_size, expected_side, quantity};
-use asheron_results::{CALLS, Counts, Subject, Verdict};
-use indicatif::HumanCount;
+use asheron_formats::{Error, Layer, Result};
+use asheron_physics::quirks::Quirks;
+use asheron_results::values::{count, error_size, join, quirk_list, thousands};
+use asheron_results::{CALLS, Check, Counts, DiffResult, Subject, Verdict};
 
-use crate::builds::{Baselines, Results};
-use crate::gate::Changes;
+use crate::builds::BuildResults;
+use crate::functions::{Statuses, rows};
 use crate::model::{Build, CheckRow, Report};
-use crate::rows::{Standings, rows};
-use crate::saved::{SavedCheck, SavedDiff};
-use crate::text::verdicts;
-use crate::{cards, findings};
+use crate::words::{Total, by_remark, closeness, totals};
+use crate::{cards, gate};
 
 const NAMES_SHOWN: usize = 6;
 
 impl Report {
+    /// A build is held to the baseline of its name, or else to the one with the empty name.
     /// `source_url` makes each function's link, from its `{file}` and `{line}`.
-    pub fn new(builds: &[Results], baselines: &Baselines, source_url: &str) -> Result<Self> {
-        baselines.require_builds(builds)?;
-        let (mut described, mut standings) = (Vec::new(), Vec::new());
+    pub fn new(
+        builds: &[BuildResults<'_>],
+        baselines: &[BuildResults<'_>],
+        source_url: &str,
+    ) -> Result<Self> {
+        // A misspelt name would otherwise turn the gate off.
+        let is_stray = |name: &&String| builds.iter().all(|build| build.name != **name);
+        let names = baselines.iter().map(|baseline| &baseline.name);
+        if let Some(name) = names.filter(|name| !name.is_empty()).find(is_stray) {
+            let cause = format!("there is a baseline for {name:?}, and no build of that name");
+            return Err(Error::new(cause));
+        }
+        let (mut described, mut statuses) = (Vec::new(), Vec::new());
         for results in builds {
-            let baseline = baselines.of(results);
+            let named = |name: &str| baselines.iter().find(|baseline| baseline.name == name);
+            let baseline = named(&results.name).or_else(|| named(""));
             let build = describe(results, baseline)?;
-            // A baseline that was made with --no-blame says nothing of functions.
-            let is_blamed = |it: &&Results| {
-                let mut diffs = it.diffs.iter();
-                it.summary().diverged == 0 || diffs.any(|diff| !diff.causes.is_empty())
-            };
-            let earlier = baseline.filter(is_blamed).filter(|it| !it.diffs.is_empty());
-            let earlier = earlier.map(|it| Standings::new(it, &cards::of_diffs(&it.diffs)));
-            standings.push((Standings::new(results, &build.causes), earlier));
+            let earlier = baseline.and_then(Statuses::of_baseline);
+            statuses.push((Statuses::new(results, &build.causes), earlier));
             described.push(build);
         }
         Ok(Report {
             builds: described,
-            functions: rows(&standings, source_url),
+            functions: rows(&statuses, source_url),
         })
     }
 }
 
-fn describe(results: &Results, baseline: Option<&Results>) -> Result<Build> {
-    let mut causes = cards::of_diffs(&results.diffs);
-    let mut notes = notes(results);
-    let mut found = 0;
-    for (folder, hunt) in &results.hunts {
-        findings::add(folder, hunt, &mut causes, &mut notes);
-        found += hunt.count(Standing::New);
+fn describe(results: &BuildResults<'_>, baseline: Option<&BuildResults<'_>>) -> Result<Build> {
+    let (mut causes, mut notes) = (cards::of_diffs(&results.diffs), notes(results));
+    for hunt in &results.hunts {
+        cards::add_findings(hunt, &mut causes, &mut notes);
     }
+    let found = results.findings().filter(|it| it.is_new()).count();
     let summary = results.summary();
     let errors = results.diffs.iter().flat_map(|diff| &diff.errors);
     let mut errors: Vec<String> = errors.map(ToString::to_string).collect();
-    let mut hunts = results.hunts.iter();
-    let has_hunted = hunts.any(|(_, hunt)| hunt.total.frames > 0 || !hunt.findings.is_empty());
+    let has_hunted = (results.hunts.iter()).any(|it| it.total.frames + it.findings.len() > 0);
     if summary.checked() == 0 && !has_hunted && errors.is_empty() {
         errors.push("nothing was checked".to_owned());
     }
-    let unexplained = results.diffs.iter().map(|diff| diff.unexplained as usize);
     let mut build = Build {
         name: results.name.clone(),
         verdict: match verdict(summary) {
@@ -70,16 +69,16 @@ fn describe(results: &Results, baseline: Option<&Results>) -> Result<Build> {
         headline: String::new(),
         summary,
         basis: basis(results),
+        unexplained: match causes.is_empty() {
+            true => summary.diverged,
+            false => results.diffs.iter().map(|diff| diff.unexplained).sum(),
+        },
         causes,
-        unexplained: unexplained.sum(),
-        baseline: (baseline.map(|it| Changes::between(it, results))).transpose()?,
+        baseline: (baseline.map(|it| gate::compare(it, results))).transpose()?,
         checks: check_rows(results),
         errors,
         notes,
     };
-    if summary.diverged > 0 && build.causes.is_empty() {
-        build.unexplained = summary.diverged;
-    }
     build.headline = headline(&build, found);
     Ok(build)
 }
@@ -94,19 +93,16 @@ fn verdict(counts: Counts) -> Verdict {
 
 fn headline(build: &Build, found: usize) -> String {
     let (summary, all) = (build.summary, count(build.checks.len(), "check"));
-    let checks = build.checks.iter();
-    let mut parts = vec![match checks.filter(|it| it.summary.diverged > 0).count() {
-        _ if summary.checked() == 0 => match found {
-            0 if !build.errors.is_empty() || !build.checks.is_empty() => {
-                "Nothing was checked".to_owned()
-            }
-            0 => "The hunt found nothing new".to_owned(),
-            _ => "The hunt found faults".to_owned(),
-        },
-        0 if summary.exact == summary.total() => format!("Exact in {all}"),
-        0 => format!("Nothing diverged in {all}"),
-        diverged => format!("{} of {all} diverged", HumanCount(diverged as u64)),
-    }];
+    let diverged = build.checks.iter().filter(|it| it.summary.diverged > 0);
+    let is_only_a_hunt = build.errors.is_empty() && build.checks.is_empty();
+    let mut headline = match (summary.checked(), diverged.count()) {
+        (0, _) if found > 0 => "The hunt found faults".to_owned(),
+        (0, _) if is_only_a_hunt => "The hunt found nothing new".to_owned(),
+        (0, _) => "Nothing was checked".to_owned(),
+        (_, 0) if summary.exact == summary.total() => format!("Exact in {all}"),
+        (_, 0) => format!("Nothing diverged in {all}"),
+        (_, diverged) => format!("{} of {all} diverged", thousands(diverged)),
+    };
     let more = [
         (build.causes.len(), "cause"),
         (found, "new finding"),
@@ -114,86 +110,44 @@ fn headline(build: &Build, found: usize) -> String {
         (build.errors.len(), "error"),
     ];
     let more = more.into_iter().filter(|&(number, _)| number > 0);
-    parts.extend(more.map(|(number, noun)| count(number, noun)));
-    parts.join("; ")
+    headline.extend(more.map(|(number, noun)| format!("; {}", count(number, noun))));
+    headline
 }
 
-/// A line for each kind of evidence, since a recording and the reference do not weigh the same.
-fn basis(results: &Results) -> Vec<String> {
-    let mut totals: BTreeMap<_, Counts> = BTreeMap::new();
-    for (_, check) in results.checks() {
-        let unit = match check.subject {
-            Subject::Vectors { .. } => "vector",
-            _ => check.subject.unit(),
-        };
-        *totals
-            .entry((check.expected, check.actual, unit))
-            .or_default() += check.summary;
-    }
-    let total = |((expected, actual, unit), counts): ((_, _, &str), Counts)| {
-        let (actual, expected) = (actual_side(expected, actual), expected_side(expected));
-        let (number, verdicts) = (count(counts.total(), unit), verdicts(&counts));
-        format!("{number} of {actual} against {expected}: {verdicts}")
-    };
-    let mut lines: Vec<String> = totals.into_iter().map(total).collect();
-    lines.extend(
-        results
-            .diffs
-            .iter()
-            .map(strictness)
-            .collect::<BTreeSet<_>>(),
-    );
-    lines.extend(results.hunts.iter().map(|(_, it)| findings::effort(it)));
-    lines
+fn basis(results: &BuildResults<'_>) -> Vec<String> {
+    let line = |it: Total| format!("{} of {}: {}", it.units, it.sides, it.verdicts);
+    let totals = totals(results.checks()).into_iter().map(line);
+    let settings: BTreeSet<_> = results.diffs.iter().copied().map(strictness).collect();
+    let hunts = results.hunts.iter().map(|hunt| {
+        let cases = count(hunt.total.cases, "case");
+        format!("A hunt of {cases} tested {}", hunt.tested)
+    });
+    totals.chain(settings).chain(hunts).collect()
 }
 
-fn strictness(diff: &SavedDiff) -> String {
-    let mode = if diff.lockstep {
-        "In lockstep"
-    } else {
-        "Running free"
+fn strictness(diff: &DiffResult) -> String {
+    let mode = match diff.lockstep {
+        true => "In lockstep",
+        false => "Running free",
     };
     let mut line = match diff.tolerance {
         None => format!("{mode}, to the last bit"),
-        Some(it) => {
-            let (position, velocity) = (quantity(it.position, "m"), quantity(it.velocity, "m/s"));
-            format!("{mode}; close is within {position} and {velocity}")
-        }
+        Some(tolerance) => format!("{mode}; {}", closeness(tolerance)),
     };
-    if let Some(quirks) = diff.allowed() {
-        line += &format!("; allowing {quirks}");
+    if diff.allowed != Quirks::NONE {
+        line += &format!("; allowing {}", quirk_list(diff.allowed));
     }
-    if let Some(layers) = diff
-        .layers
-        .as_ref()
-        .filter(|it| it.len() < Layer::ALL.len())
-    {
-        line += &format!("; the build's own layers: {}", layers.join(", "));
+    let layers = diff.layers.as_ref();
+    if let Some(layers) = layers.filter(|it| it.len() < Layer::ALL.len()) {
+        line += &format!("; the build's own layers: {}", join(layers));
     }
     line
 }
 
-/// Each said once, with the checks that it applies to.
-fn notes(results: &Results) -> Vec<String> {
-    let mut remarks: BTreeMap<String, Vec<&str>> = BTreeMap::new();
-    for (_, check) in results.checks() {
-        let ledger = &check.ledger;
-        let unknown = (ledger.lacking.iter())
-            .filter(|&(field, frames)| field != CALLS && *frames == ledger.checked)
-            .map(|(field, _)| &**field);
-        let unknown = unknown.collect::<Vec<_>>().join(", ");
-        let is_a_trace = matches!(check.subject, Subject::Trace { .. });
-        let unknown = (is_a_trace && !unknown.is_empty())
-            .then(|| format!("not reported, and so not compared: {unknown}"));
-        let sampled = matches!(check.subject, Subject::Capture { .. })
-            .then(|| "functions are counted in a sample of a capture's records".to_owned());
-        for remark in check.notes.iter().cloned().chain(unknown).chain(sampled) {
-            remarks
-                .entry(remark)
-                .or_default()
-                .push(check.subject.name());
-        }
-    }
+fn notes(results: &BuildResults<'_>) -> Vec<String> {
+    let remarks = by_remark(results.checks(), |check| {
+        [check.notes.clone(), Vec::from_iter(caveat(check))].concat()
+    });
     let line = |(remark, names): (String, Vec<&str>)| match names.len() {
         ..=NAMES_SHOWN => format!("{}: {remark}", names.join(", ")),
         many => format!("In {}: {remark}", count(many, "check")),
@@ -202,15 +156,28 @@ fn notes(results: &Results) -> Vec<String> {
     general.chain(remarks.into_iter().map(line)).collect()
 }
 
-fn check_rows(results: &Results) -> Vec<CheckRow> {
-    let mut versions: BTreeMap<_, BTreeSet<&str>> = BTreeMap::new();
-    for key in results.checks().map(|(_, check)| check.key()) {
-        versions
-            .entry(key.name)
-            .or_default()
-            .insert(key.fingerprint);
+/// What a check's verdict and its counts of functions leave out.
+fn caveat(check: &Check) -> Option<String> {
+    let frames = check.frame_results();
+    let lacking = frames.lacking.iter();
+    let lacking = lacking.filter(|&(field, it)| field != CALLS && *it == frames.checked);
+    match (&check.subject, join(lacking.map(|(field, _)| field))) {
+        (Subject::Trace { .. }, fields) if !fields.is_empty() => {
+            Some(format!("not reported, and so not compared: {fields}"))
+        }
+        (Subject::Capture { .. }, _) => {
+            Some("functions are counted in a sample of a capture's records".to_owned())
+        }
+        _ => None,
     }
-    let row = |(input, check): (&str, &SavedCheck)| {
+}
+
+fn check_rows(results: &BuildResults<'_>) -> Vec<CheckRow> {
+    let mut versions: BTreeMap<_, BTreeSet<&str>> = BTreeMap::new();
+    for key in results.checks().map(Check::key) {
+        (versions.entry(key.name).or_default()).insert(key.fingerprint);
+    }
+    let row = |(input, check): (&str, &Check)| {
         let key = check.key();
         CheckRow {
             name: match versions[key.name].len() {
@@ -222,25 +189,20 @@ fn check_rows(results: &Results) -> Vec<CheckRow> {
             verdict: verdict(check.summary),
             summary: check.summary,
             detail: detail(check),
-            call_diff: check.ledger.call_diff.clone(),
+            call_diff: check.frame_results().call_diff.clone(),
         }
     };
-    results.checks().map(row).collect()
+    results.checks_by_input().map(row).collect()
 }
 
-fn detail(check: &SavedCheck) -> String {
+fn detail(check: &Check) -> String {
     let unit = check.subject.unit();
-    let first = check.ledger.diverged.first().map(|miss| {
-        let field = |(field, error): (&String, &Option<f32>)| match &**field {
+    let first = check.frame_results().diverged.first().map(|first| {
+        let fields = join(first.errors.iter().map(|(field, error)| match &**field {
             "origin" => format!("origin by {}", error_size(field, error.unwrap_or(f32::NAN))),
             _ => field.clone(),
-        };
-        let fields: Vec<_> = miss.errors.iter().map(field).collect();
-        format!(
-            "First diverges at {unit} {}, in {}.",
-            miss.frame,
-            fields.join(", ")
-        )
+        }));
+        format!("First diverges at {unit} {}, in {fields}.", first.frame)
     });
     let skipped = (check.skip_reason.as_ref())
         .map(|reason| format!("{} skipped: {reason}.", count(check.summary.skipped, unit)));

@@ -1,52 +1,52 @@
 //! Which results are of one build.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use asheron_formats::{Error, Provenance, Result, Source};
-use asheron_results::Counts;
-use asheron_results::hunt;
-
-use crate::saved::{Saved, SavedCheck, SavedDiff};
+use asheron_results::hunt::{Finding, HUNT_FILE, HuntResult};
+use asheron_results::{AnyResult, Check, Counts, DiffResult};
 
 /// A result as the command line gives it: `PATH`, or `NAME=PATH`.
-pub struct Given {
+pub struct NamedResult {
     name: Option<String>,
-    source: Source,
-    saved: Saved,
+    pub source: Source,
+    pub result: AnyResult,
 }
 
-impl Given {
+impl NamedResult {
     pub fn read(argument: &Path) -> Result<Self> {
         let named = argument.to_str().and_then(|text| text.split_once('='));
         let named = named.filter(|(name, _)| !name.is_empty() && !argument.exists());
         let path = named.map_or(argument, |(_, path)| Path::new(path));
         let source = match path.is_dir() {
-            true => Source::Disk(path.join("hunt.json"))
-                .existing()
-                .ok_or_else(|| {
-                    Error::new(
-                        "is a folder, and not a hunt's: give what `diff --format json` printed",
-                    )
-                    .in_file(path.display())
-                })?,
-            false => Source::from_argument(path),
+            true => Source::Disk(path.join(HUNT_FILE)).existing(),
+            false => Some(Source::from_argument(path)),
         };
-        Ok(Given {
+        let cause = "is a folder, and not a hunt's: give what `diff --format json` printed";
+        let source = source.ok_or_else(|| Error::new(cause).in_file(path.display()))?;
+        Ok(NamedResult {
             name: named.map(|(name, _)| name.to_owned()),
-            saved: Saved::read(&source)?,
+            result: AnyResult::read(&source)?,
             source,
         })
     }
 
-    /// The command that was tested, if the result tells.
-    fn command(&self) -> Option<&str> {
-        match &self.saved {
-            Saved::Diff(diff) => diff.build.as_deref(),
-            Saved::Hunt(hunt) => {
-                let (command, _) = hunt.tested.strip_prefix("the build `")?.rsplit_once('`')?;
-                Some(command)
-            }
+    /// One that has no name gets the empty one, which stands for every build.
+    pub fn read_baseline(argument: &Path) -> Result<Self> {
+        let mut given = NamedResult::read(argument)?;
+        if let Some(error) = given.diff().and_then(|diff| diff.errors.first()) {
+            let cause = format!("a run that failed cannot be a baseline: {error}");
+            return Err(Error::new(cause).in_file(&given.source));
+        }
+        given.name.get_or_insert_default();
+        Ok(given)
+    }
+
+    fn diff(&self) -> Option<&DiffResult> {
+        match &self.result {
+            AnyResult::Diff(diff) => Some(diff),
+            AnyResult::Hunt(_) => None,
         }
     }
 
@@ -59,71 +59,62 @@ impl Given {
 
 /// All that is known of one build.
 #[derive(Default)]
-pub struct Results {
-    pub name: String,
+pub struct BuildResults<'a> {
+    pub(crate) name: String,
     /// Whether the user gave the name.
     is_named: bool,
-    command: Option<String>,
-    pub diffs: Vec<SavedDiff>,
-    /// Each with the folder that it was read from.
-    pub hunts: Vec<(PathBuf, hunt::Report)>,
+    command: Option<&'a str>,
+    pub(crate) diffs: Vec<&'a DiffResult>,
+    pub(crate) hunts: Vec<&'a HuntResult>,
 }
 
-impl Results {
-    pub fn of_diff(diff: SavedDiff) -> Self {
-        let is_ours = diff.checks().all(|(_, it)| it.actual != Provenance::Build);
+impl<'a> BuildResults<'a> {
+    pub fn of_diff(diff: &'a DiffResult) -> Self {
+        let is_ours = diff.checks().all(|it| it.actual != Provenance::Build);
         let unnamed = if is_ours { "physics" } else { "your build" };
-        Results {
+        BuildResults {
             name: diff.build.clone().unwrap_or(unnamed.to_owned()),
             diffs: vec![diff],
-            ..Results::default()
+            ..BuildResults::default()
         }
     }
 
     /// Each with its input's name.
-    pub fn checks(&self) -> impl Iterator<Item = (&str, &SavedCheck)> {
-        self.diffs.iter().flat_map(SavedDiff::checks)
+    pub(crate) fn checks_by_input(&self) -> impl Iterator<Item = (&'a str, &'a Check)> {
+        self.diffs.iter().flat_map(|diff| diff.checks_by_input())
     }
 
-    pub fn summary(&self) -> Counts {
-        self.checks().map(|(_, check)| check.summary).sum()
+    pub(crate) fn checks(&self) -> impl Iterator<Item = &'a Check> {
+        self.diffs.iter().flat_map(|diff| diff.checks())
+    }
+
+    pub(crate) fn findings(&self) -> impl Iterator<Item = &'a Finding> {
+        self.hunts.iter().flat_map(|hunt| &hunt.findings)
+    }
+
+    pub(crate) fn summary(&self) -> Counts {
+        self.checks().map(|check| check.summary).sum()
     }
 
     /// A check that both have, which would be counted twice.
-    fn overlap<'a>(&self, given: &'a Given) -> Option<&'a str> {
-        let Saved::Diff(diff) = &given.saved else {
-            return None;
-        };
-        let known: BTreeSet<_> = self.checks().map(|(_, check)| check.key()).collect();
-        let mut keys = diff.checks().map(|(_, check)| check.key());
+    fn overlap(&self, given: &'a NamedResult) -> Option<&'a str> {
+        let known: BTreeSet<_> = self.checks().map(Check::key).collect();
+        let mut keys = given.diff()?.checks().map(Check::key);
         keys.find(|key| known.contains(key)).map(|key| key.name)
-    }
-
-    fn add(&mut self, given: Given) {
-        let folder = match &given.source {
-            Source::Disk(path) => path.parent().unwrap_or(path).to_owned(),
-            _ => PathBuf::new(),
-        };
-        match given.saved {
-            Saved::Diff(diff) => self.diffs.push(*diff),
-            Saved::Hunt(hunt) => self.hunts.push((folder, *hunt)),
-        }
     }
 }
 
 /// Results of one name are one build, and so are those of one command that check different things.
 /// A hunt with neither goes with the only build, if there is just one.
-pub fn into_builds(mut all: Vec<Given>) -> Result<Vec<Results>> {
-    all.sort_by_key(|given| matches!(given.saved, Saved::Hunt(_)));
-    let mut builds: Vec<Results> = Vec::new();
-    for given in all {
-        let command = given.command().map(str::to_owned);
-        let is_alone = builds.len() == 1 && matches!(given.saved, Saved::Hunt(_));
-        let is_its_build = |build: &Results| match (&given.name, &command, &build.command) {
+pub fn into_builds(all: &[NamedResult]) -> Result<Vec<BuildResults<'_>>> {
+    let (diffs, hunts): (Vec<_>, Vec<_>) = all.iter().partition(|given| given.diff().is_some());
+    let mut builds: Vec<BuildResults<'_>> = Vec::new();
+    for given in diffs.into_iter().chain(hunts) {
+        let command = given.result.build();
+        let is_alone = builds.len() == 1 && given.diff().is_none();
+        let is_its_build = |build: &BuildResults<'_>| match (&given.name, command, build.command) {
             (Some(name), ..) => build.is_named && build.name == *name,
-            (None, Some(command), Some(known)) => {
-                command == known && build.overlap(&given).is_none()
-            }
+            (None, Some(ours), Some(its)) => ours == its && build.overlap(given).is_none(),
             _ => is_alone,
         };
         let place = builds.iter().position(is_its_build).unwrap_or_else(|| {
@@ -131,62 +122,26 @@ pub fn into_builds(mut all: Vec<Given>) -> Result<Vec<Results>> {
             let numbered = (2..).map(|number| format!("{name} ({number})"));
             let mut names = std::iter::once(name.clone()).chain(numbered);
             let free = names.find(|name| builds.iter().all(|build| build.name != *name));
-            builds.push(Results {
+            builds.push(BuildResults {
                 name: free.expect("some name is free"),
                 is_named: given.name.is_some(),
-                command: command.clone(),
-                ..Results::default()
+                command,
+                ..BuildResults::default()
             });
             builds.len() - 1
         });
-        if let Some(check) = builds[place].overlap(&given) {
+        let build = &mut builds[place];
+        if let Some(check) = build.overlap(given) {
             let cause = format!(
                 "it cannot be merged into {:?}, which already has a result for {check:?}; give it another name",
-                builds[place].name
+                build.name
             );
             return Err(Error::new(cause).in_file(&given.source));
         }
-        builds[place].add(given);
+        match &given.result {
+            AnyResult::Diff(diff) => build.diffs.push(diff),
+            AnyResult::Hunt(hunt) => build.hunts.push(hunt),
+        }
     }
     Ok(builds)
-}
-
-/// What builds are held against: results for one name, or for every build.
-#[derive(Default)]
-pub struct Baselines(Vec<Results>);
-
-impl Baselines {
-    pub fn read(arguments: &[PathBuf]) -> Result<Self> {
-        let mut all = Vec::new();
-        for argument in arguments {
-            let mut given = Given::read(argument)?;
-            if let Saved::Diff(diff) = &given.saved
-                && let Some(error) = diff.errors.first()
-            {
-                let cause = format!("a run that failed cannot be a baseline: {error}");
-                return Err(Error::new(cause).in_file(&given.source));
-            }
-            given.name.get_or_insert_default();
-            all.push(given);
-        }
-        into_builds(all).map(Baselines)
-    }
-
-    pub fn of(&self, build: &Results) -> Option<&Results> {
-        let named = |name: &str| self.0.iter().find(|baseline| baseline.name == name);
-        named(&build.name).or_else(|| named(""))
-    }
-
-    /// A misspelt name would otherwise turn the gate off.
-    pub fn require_builds(&self, builds: &[Results]) -> Result<()> {
-        let is_stray =
-            |it: &&Results| !it.name.is_empty() && builds.iter().all(|build| build.name != it.name);
-        match self.0.iter().find(is_stray) {
-            Some(stray) => Err(Error::new(format_args!(
-                "there is a baseline for {:?}, and no build of that name",
-                stray.name
-            ))),
-            None => Ok(()),
-        }
-    }
 }

@@ -1,142 +1,171 @@
-//! A build's causes, as a report shows them.
+//! A build's causes and a hunt's findings, as a report shows them.
 
 use asheron_physics::probe::function_at;
 use asheron_physics::quirks::Quirk;
-use asheron_results::{Confidence, Example, Subject, Suspect};
+use asheron_results::hunt::{HuntResult, Status};
+use asheron_results::picture::Picture;
+use asheron_results::values::count;
+use asheron_results::{Cause, DiffResult, Example, Subject};
 
-use crate::causes::extent;
 use crate::model::Card;
-use crate::saved::{SavedCause, SavedDiff};
+use crate::words::extent;
 
 const SUSPECTS_SHOWN: usize = 5;
 
+impl Card {
+    /// Takes a picture, or the reason why there is none.
+    pub(crate) fn new(mut cause: Cause, picture: Result<Picture, String>) -> Self {
+        cause.suspects.truncate(SUSPECTS_SHOWN);
+        // A known bug is at no certain line, and the function's row has the link.
+        for suspect in cause.suspects.iter_mut().filter(|it| it.quirk.is_some()) {
+            suspect.source = function_at(suspect.address.0).map(|it| it.file.clone());
+        }
+        let first = cause.suspects.first();
+        let quirk = first.and_then(|it| it.quirk.as_ref()?.parse().ok());
+        let known = quirk.map(Quirk::description);
+        let summary = first.and_then(|it| Some(function_at(it.address.0)?.summary));
+        Card {
+            title: first.map(|it| it.function.clone()).unwrap_or_default(),
+            extent: String::new(),
+            retail: known.map(|it| it.retail).or(summary),
+            change: known.map(|it| it.change),
+            symptom: known.map(|it| it.symptom),
+            cause,
+            commands: Vec::new(),
+            no_picture: picture.as_ref().err().cloned(),
+            picture: picture.ok(),
+        }
+    }
+
+    fn is_about(&self, other: &Cause) -> bool {
+        let firsts = self.cause.suspects.first().zip(other.suspects.first());
+        firsts.is_some_and(|(a, b)| (a.address, &a.quirk) == (b.address, &b.quirk))
+    }
+}
+
 /// The causes of one build's results, which have no check in common.
-pub fn of_diffs(diffs: &[SavedDiff]) -> Vec<Card> {
-    let mut groups: Vec<Vec<(&SavedDiff, usize)>> = Vec::new();
+pub fn of_diffs(diffs: &[&DiffResult]) -> Vec<Card> {
+    // Each with the results that it has a cause of.
+    let mut cards: Vec<(Card, Vec<usize>)> = Vec::new();
     // By rank, so that each result's worst cause comes before any result's next.
     let most = diffs.iter().map(|diff| diff.causes.len()).max();
-    for place in 0..most.unwrap_or(0) {
-        for diff in diffs.iter().filter(|diff| place < diff.causes.len()) {
-            // Two causes of one result may be two slips in one function.
-            let is_twin = |group: &&mut Vec<(&SavedDiff, usize)>| {
-                let (first, its_place) = group[0];
-                is_same(
-                    &first.causes[its_place].suspects[0],
-                    &diff.causes[place].suspects[0],
-                ) && group.iter().all(|&(other, _)| !std::ptr::eq(other, diff))
+    for rank in 0..most.unwrap_or(0) {
+        for (index, diff) in diffs.iter().enumerate() {
+            let Some(cause) = diff.causes.get(rank) else {
+                continue;
             };
-            let twin = (diffs.len() > 1).then(|| groups.iter_mut().find(is_twin));
-            match twin.flatten() {
-                Some(group) => group.push((diff, place)),
-                None => groups.push(vec![(diff, place)]),
+            // Two causes of one result may be two mistakes in one function.
+            let mut others = cards.iter_mut().filter(|(_, from)| !from.contains(&index));
+            match others.find(|(card, _)| card.is_about(cause)) {
+                Some((card, from)) => {
+                    add_to(&mut card.cause, cause);
+                    card.extent = extent(&card.cause);
+                    from.push(index);
+                }
+                None => cards.push((of_cause(diff, rank), vec![index])),
             }
         }
     }
-    groups.iter().map(|group| of_group(group)).collect()
+    cards.into_iter().map(|(card, _)| card).collect()
 }
 
-pub fn is_same(a: &Suspect, b: &Suspect) -> bool {
-    (a.address, &a.quirk) == (b.address, &b.quirk)
+fn add_to(cause: &mut Cause, more: &Cause) {
+    cause.frames += more.frames;
+    cause.scenarios.extend_from_slice(&more.scenarios);
+    let errors = cause.largest_error.into_iter().chain(more.largest_error);
+    cause.largest_error = errors.reduce(f64::max);
 }
 
-fn of_group(group: &[(&SavedDiff, usize)]) -> Card {
-    let (diff, place) = group[0];
-    let cause = &diff.causes[place];
-    let all = || group.iter().map(|&(diff, place)| &diff.causes[place]);
-    let frames = all().map(|it| it.frames as usize).sum();
-    let scenarios = all().map(|it| it.scenarios.len()).sum();
-    let largest = all().filter_map(|it| it.largest_error).reduce(f64::max);
-    let exhibit = diff.exhibits.iter().find(|exhibit| exhibit.cause == place);
-    let no_exhibit = match cause.example.scenario {
+fn of_cause(diff: &DiffResult, rank: usize) -> Card {
+    let cause = &diff.causes[rank];
+    let picture = diff.pictures.iter().find(|picture| picture.cause == rank);
+    let why_none = match cause.example.scenario {
         Some(_) => {
             "The result has no picture of this cause. The first command draws one, given --html FILE."
         }
         None => "This cause shows in vectors or in a capture's rules, which have no picture.",
     };
     Card {
-        extent: extent(frames, scenarios, largest, &cause.fields),
-        frames,
-        commands: commands(diff, cause),
-        exhibit: exhibit.cloned(),
-        no_exhibit: exhibit.is_none().then(|| no_exhibit.to_owned()),
-        ..Card::of(&cause.suspects, cause.confidence, &cause.why)
+        extent: extent(cause),
+        commands: commands(diff, &cause.example),
+        ..Card::new(cause.clone(), picture.cloned().ok_or(why_none.into()))
     }
 }
 
-impl Card {
-    /// All that the suspects alone tell.
-    pub fn of(suspects: &[Suspect], confidence: Confidence, why: &str) -> Self {
-        let first = suspects.first();
-        let quirk = first.and_then(|it| it.quirk.as_ref()?.parse().ok());
-        let known = quirk.map(Quirk::description);
-        let summary = first.and_then(|it| Some(function_at(it.address.0)?.summary));
-        let mut suspects: Vec<_> = suspects.iter().take(SUSPECTS_SHOWN).cloned().collect();
-        // A known bug is at no certain line, and the function's row has the link.
-        for suspect in suspects.iter_mut().filter(|it| it.quirk.is_some()) {
-            suspect.source = function_at(suspect.address.0).map(|it| it.file.clone());
-        }
-        Card {
-            title: first.map(|it| it.function.clone()).unwrap_or_default(),
-            extent: String::new(),
-            frames: 0,
-            confidence,
-            why: why.to_owned(),
-            retail: (known.map(|it| it.retail).or(summary)).map(str::to_owned),
-            change: known.map(|it| it.change.to_owned()),
-            symptom: known.map(|it| it.symptom.to_owned()),
-            suspects,
-            commands: Vec::new(),
-            exhibit: None,
-            no_exhibit: None,
-        }
-    }
-}
-
-fn commands(diff: &SavedDiff, cause: &SavedCause) -> Vec<String> {
-    let Example { input, frame, .. } = &cause.example;
-    let checks = diff.inputs.iter().find(|it| it.name == *input);
-    let checks = checks.map_or(&[][..], |input| &input.checks);
-    let is_bundled = input.starts_with("bundled:");
-    let path = as_argument(input);
-    let options = diff.options.iter().map(String::as_str);
-    let Some(scenario) = &cause.example.scenario else {
-        let what = match checks.first().map(|check| &check.subject) {
-            Some(Subject::Vectors { address, .. }) if is_bundled => {
-                vec!["--function".to_owned(), address.to_string()]
-            }
-            _ => vec![path],
+/// A finding whose cause is among `cards` joins it. Those that are no fault become `notes`.
+pub fn add_findings(hunt: &HuntResult, cards: &mut Vec<Card>, notes: &mut Vec<String>) {
+    for finding in &hunt.findings {
+        let (kind, story) = (finding.kind, finding.story());
+        let excuse = match finding.status {
+            Status::New | Status::Baseline => None,
+            Status::Allowed => Some("An allowed quirk does the same."),
+            Status::Known => Some("Retail does the same."),
+            Status::Fixed => Some("That is fixed."),
         };
-        return vec![command(
-            "diff",
-            what.iter().map(String::as_str).chain(options),
-        )];
+        if let Some(excuse) = excuse {
+            notes.push(format!("A hunt found {kind}. {story} {excuse}"));
+            continue;
+        }
+        let cause = finding.cause();
+        let trace = finding.trace.as_ref().map(|it| it.to_string_lossy());
+        let explain = trace.map(|path| command("explain", &[&as_argument(&path)], &[]));
+        if let Some(card) = cards.iter_mut().find(|card| card.is_about(&cause)) {
+            card.cause.why += &format!(" A hunt found it too ({kind}). {story}");
+            card.commands.extend(explain);
+            continue;
+        }
+        let why_none = format!(
+            "There is no picture, which needs the build's trace in the hunt's folder. The scenario is {}.",
+            finding.scenario.display()
+        );
+        let mut card = Card::new(cause, finding.picture.clone().ok_or(why_none));
+        if card.title.is_empty() {
+            card.title = kind.to_string();
+        }
+        let cases = count(finding.hits, "case");
+        card.extent = format!("a hunt's finding ({kind}), in {cases}");
+        card.commands.extend(explain);
+        cards.push(card);
+    }
+}
+
+fn commands(diff: &DiffResult, example: &Example) -> Vec<String> {
+    let input = diff.inputs.iter().find(|it| it.name == example.input);
+    let checks = input.map_or(&[][..], |input| &input.checks);
+    let subject = checks.first().map(|check| &check.subject);
+    let (path, options) = (as_argument(&example.input), &diff.options);
+    let is_bundled = path.starts_with("bundled:");
+    let Some(scenario) = &example.scenario else {
+        return vec![match subject {
+            Some(Subject::Vectors { address, .. }) if is_bundled => {
+                command("diff", &["--function", &address.to_string()], options)
+            }
+            _ => command("diff", &[&path], options),
+        }];
     };
 
-    let mut frame = frame.to_string();
+    let mut frame = example.frame.to_string();
     let mut words = vec![if is_bundled { scenario } else { &*path }];
-    match checks.first().map(|check| &check.subject) {
+    match subject {
         // Each record is a scenario of one frame, with its number at the end of its name.
         Some(Subject::Capture { .. }) => frame = scenario.rsplit(' ').take(1).collect(),
         _ if checks.len() > 1 => words.extend(["--scenario", scenario]),
         _ => {}
     }
     words.extend(["--frame", &frame]);
-    words.extend(options);
-    let shrink = words.iter().copied().chain(["-o", "cases"]);
-    vec![
-        command("explain", words.iter().copied()),
-        command("shrink", shrink),
-    ]
+    let shrink = command("shrink", &words, options) + " -o cases";
+    vec![command("explain", &words, options), shrink]
 }
 
 /// A path that cannot be taken for an option.
-pub fn as_argument(path: &str) -> String {
+fn as_argument(path: &str) -> String {
     match path.starts_with('-') && path != "-" {
         true => format!("./{path}"),
         false => path.to_owned(),
     }
 }
 
-pub fn command<'a>(verb: &'a str, words: impl IntoIterator<Item = &'a str>) -> String {
-    shell_words::join(["oracle", verb].into_iter().chain(words))
+fn command(verb: &str, words: &[&str], options: &[String]) -> String {
+    let words = (words.iter().copied()).chain(options.iter().map(String::as_str));
+    format!("oracle {verb} {}", shell_words::join(words))
 }

@@ -2,75 +2,75 @@
 //!
 //! Users' text reaches it only as JSON, which the script puts into text nodes.
 
-use asheron_results::Confidence;
+use std::collections::BTreeMap;
+
+use asheron_results::Cause;
 use asheron_results::explanation::Explanation;
 use asheron_results::picture::Picture;
+use asheron_results::values::prefixed;
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde::Serialize;
+use serde_json::json;
 
-use crate::explanation::write_explanation;
-use crate::json::write_json;
+use crate::json::shallow_json;
 use crate::model::{Card, Report};
+use crate::terminal::write_explanation;
+use crate::text::Text;
 
 const TEMPLATE: &str = include_str!("page/page.html");
 const STYLE: &str = include_str!("page/page.css");
-/// They become one module, so each comes after those whose constants it needs.
-const MODULES: [&str; 9] = [
-    include_str!("page/dom.js"),
-    include_str!("page/vector.js"),
-    include_str!("page/scenery.js"),
-    include_str!("page/view.js"),
-    include_str!("page/picture.js"),
-    include_str!("page/causes.js"),
-    include_str!("page/functions.js"),
-    include_str!("page/overview.js"),
-    include_str!("page/main.js"),
+/// By the names under which they import each other.
+const MODULES: [(&str, &str); 9] = [
+    ("#causes", include_str!("page/causes.js")),
+    ("#dom", include_str!("page/dom.js")),
+    ("#functions", include_str!("page/functions.js")),
+    ("#main", include_str!("page/main.js")),
+    ("#overview", include_str!("page/overview.js")),
+    ("#picture", include_str!("page/picture.js")),
+    ("#scenery", include_str!("page/scenery.js")),
+    ("#vector", include_str!("page/vector.js")),
+    ("#view", include_str!("page/view.js")),
 ];
-
-/// The page of one frame.
-#[derive(Serialize)]
-#[serde(tag = "format", rename = "frame")]
-struct Frame {
-    title: String,
-    card: Card,
-    /// As `oracle explain` prints it.
-    text: String,
-}
+/// What would end a `data:` URL, or change it.
+const ESCAPED: &AsciiSet = &CONTROLS.add(b'#').add(b'%');
 
 pub fn report_page(report: &Report) -> String {
     page(report)
 }
 
-pub fn frame_page(explanation: &Explanation, exhibit: Option<Picture>) -> String {
-    let mut text = Vec::new();
-    write_explanation(&mut text, explanation).expect("a vector takes any bytes");
-    let mut card = match &explanation.parting {
-        Some(parting) => Card::of(&parting.suspects, parting.confidence, ""),
-        None => Card::of(&[], Confidence::Guess, ""),
-    };
-    card.no_exhibit = (exhibit.is_none()).then(|| "This frame cannot be drawn.".to_owned());
-    card.exhibit = exhibit;
-    let verdict = explanation.verdict.map(|verdict| format!(": {verdict}"));
+/// The page of one frame.
+pub fn frame_page(explanation: &Explanation, picture: Option<Picture>) -> String {
     let (scenario, frame) = (&explanation.scenario, explanation.frame);
-    page(&Frame {
-        title: format!("{scenario}, frame {frame}{}", verdict.unwrap_or_default()),
-        card,
-        text: anstream::adapter::strip_str(&String::from_utf8_lossy(&text)).to_string(),
-    })
+    let mut cause = Cause::default();
+    if let Some(parting) = &explanation.parting {
+        (cause.suspects, cause.confidence) = (parting.suspects.clone(), parting.confidence);
+    }
+    let verdict = prefixed(": ", explanation.verdict);
+    page(&json!({
+        "format": "frame",
+        "title": format!("{scenario}, frame {frame}{verdict}"),
+        "card": Card::new(cause, picture.ok_or("This frame cannot be drawn.".into())),
+        "text": Text::of(|out| write_explanation(out, explanation)).plain(),
+    }))
 }
 
 fn page(data: &impl Serialize) -> String {
-    let mut json = Vec::new();
-    write_json(&mut json, data, 2).expect("it is plain data");
-    // With no `<` in it, nothing can end the element that holds it.
-    let json = String::from_utf8_lossy(&json).replace('<', "\\u003c");
-    let lines = MODULES.iter().flat_map(|module| module.lines());
-    let script: Vec<_> = lines.filter(|line| !line.starts_with("import ")).collect();
-    // By lines, so that a checkout with CRLF gives the same bytes.
+    // A checkout with CRLF gives the same bytes.
+    let with_lf = |text: &str| text.replace("\r\n", "\n");
+    let imports = BTreeMap::from(MODULES.map(|(name, source)| {
+        let source = utf8_percent_encode(&with_lf(source), ESCAPED).to_string();
+        (name, format!("data:text/javascript,{source}"))
+    }));
     let fill = |line| match line {
-        "{{style}}" => STYLE.lines().collect::<Vec<_>>().join("\n"),
-        "{{script}}" => script.join("\n"),
-        "{{data}}" => json.trim_end().to_owned(),
-        _ => line.to_owned(),
+        "{{style}}" => with_lf(STYLE),
+        "{{modules}}" => embedded(&json!({ "imports": imports })),
+        "{{data}}" => embedded(data),
+        _ => format!("{line}\n"),
     };
-    TEMPLATE.lines().map(|line| fill(line) + "\n").collect()
+    TEMPLATE.lines().map(fill).collect()
+}
+
+/// With no `<` in it, nothing can end the element that holds it.
+fn embedded(value: &impl Serialize) -> String {
+    shallow_json(value, 2).replace('<', "\\u003c")
 }

@@ -8,13 +8,14 @@ use std::io::Write;
 use serde::Serialize;
 use serde_json::ser::{Formatter, PrettyFormatter, Serializer};
 
-pub fn write_json(out: &mut dyn Write, value: &impl Serialize, depth: usize) -> io::Result<()> {
+pub fn shallow_json(value: &impl Serialize, depth: usize) -> String {
     let formatter = Shallow {
         pretty: PrettyFormatter::new(),
         levels_left: depth as isize,
     };
-    value.serialize(&mut Serializer::with_formatter(&mut *out, formatter))?;
-    writeln!(out)
+    let mut json = Serializer::with_formatter(Vec::new(), formatter);
+    value.serialize(&mut json).expect("it is plain data");
+    String::from_utf8(json.into_inner()).expect("JSON is UTF-8") + "\n"
 }
 
 struct Shallow {

@@ -1,25 +1,24 @@
 //! A report for a pull request's comment.
 
-use std::fmt;
-use std::fmt::Write;
-
 use asheron_results::Verdict;
-use asheron_results::values::count;
+use asheron_results::baseline::Changes;
+use asheron_results::picture::Picture;
+use asheron_results::values::{count, join, prefixed};
 
-use crate::gate::Changes;
-use crate::model::{Build, Card, Report, Status};
+use crate::model::{Build, Card, Report};
+use crate::text::{Text, mark, printable};
 
 /// GitHub refuses a comment of over 65,536 characters.
 const MAX_BYTES: usize = 60_000;
 const MAX_TEXT: usize = 500;
+
 /// How many of each list are shown. It is halved until all fits.
 const LISTED: usize = 20;
 
 pub fn markdown(report: &Report) -> String {
     let mut listed = LISTED;
     loop {
-        let mut text = String::new();
-        write_report(&mut text, report, listed).expect("a string takes any text");
+        let text = Text::of(|out| write_report(out, report, listed)).plain();
         if text.len() <= MAX_BYTES || listed == 0 {
             return text;
         }
@@ -27,191 +26,147 @@ pub fn markdown(report: &Report) -> String {
     }
 }
 
-fn write_report(out: &mut String, report: &Report, listed: usize) -> fmt::Result {
-    out.push_str("## Conformance with retail's physics\n\n");
-    out.push_str(
-        "| Build | Verdict | Functions that diverge | Suspected | Not exercised | Conform |\n",
-    );
-    out.push_str("|---|---|--:|--:|--:|--:|\n");
+fn write_report(out: &mut Text, report: &Report, listed: usize) {
+    out.line("## Conformance with retail's physics\n");
+    out.line("| Build | Verdict | Functions that diverge | Suspected | Not exercised | Conform |");
+    out.line("|---|---|--:|--:|--:|--:|");
     for (place, build) in report.builds.iter().enumerate() {
-        let mark = match build.verdict {
-            Verdict::Conforms => '✓',
-            Verdict::Diverged => '✗',
-            Verdict::Skipped => '?',
-        };
-        write!(out, "| {} | {mark} {} |", code(&build.name), build.headline)?;
-        for status in Status::ALL {
-            let rows = report.functions.iter();
-            write!(
-                out,
-                " {} |",
-                rows.filter(|row| row.builds[place].status == status)
-                    .count()
-            )?;
-        }
-        out.push('\n');
+        let verdict = format!("{} {}", mark(build.verdict), build.headline);
+        let tally = report.tally(place).map(|(_, number)| number.to_string());
+        let (name, tally) = (code(&build.name), tally.join(" | "));
+        out.line(format!("| {name} | {verdict} | {tally} |"));
     }
     for build in &report.builds {
         if report.builds.len() > 1 {
-            writeln!(out, "\n## {}", code(&build.name))?;
+            out.line(format!("\n## {}", code(&build.name)));
         }
-        write_build(out, build, listed)?;
+        write_build(out, build, listed);
     }
-    Ok(())
 }
 
-fn write_build(out: &mut String, build: &Build, listed: usize) -> fmt::Result {
-    write_list(out, build.basis.iter().map(|line| prose(line)), listed)?;
+fn write_build(out: &mut Text, build: &Build, listed: usize) {
+    write_list(out, build.basis.iter().map(|line| prose(line)), listed);
     if !build.errors.is_empty() {
-        out.push_str("\n### Not everything could be checked\n");
-        write_list(out, build.errors.iter().map(|error| code(error)), listed)?;
+        out.line("\n### Not everything could be checked");
+        write_list(out, build.errors.iter().map(|error| code(error)), listed);
     }
     if let Some(changes) = &build.baseline {
-        write_changes(out, changes, listed)?;
+        write_changes(out, changes, listed);
     }
     if !build.causes.is_empty() {
-        out.push_str("\n### Causes, worst first\n");
+        out.line("\n### Causes, worst first");
         for (number, card) in (1..).zip(&build.causes).take(listed) {
-            write_card(out, number, card)?;
+            write_card(out, number, card);
         }
-        write_rest(out, build.causes.len(), listed)?;
+        write_rest(out, build.causes.len().saturating_sub(listed));
     }
     if build.unexplained > 0 {
         let frames = count(build.unexplained, "diverged frame");
-        writeln!(
-            out,
-            "\nNo cause is known for {frames}, so a function that conforms may hold one."
-        )?;
+        let risk = "so a function that conforms may hold one";
+        out.line(format!("\nNo cause is known for {frames}, {risk}."));
     }
-    for (verdict, title) in [
-        (Verdict::Diverged, "diverged"),
-        (Verdict::Skipped, "with skips"),
-    ] {
+    let checks = |verdict| {
         let checks = build.checks.iter().filter(|it| it.verdict == verdict);
-        let lines = checks.map(|it| format!("{}: {}", code(&it.name), prose(&it.detail)));
-        write_folded(out, &format!("Checks {title}"), lines.collect(), listed)?;
-    }
+        checks.map(|it| item(&it.name, &it.detail)).collect()
+    };
+    write_folded(out, "Checks diverged", checks(Verdict::Diverged), listed);
+    write_folded(out, "Checks with skips", checks(Verdict::Skipped), listed);
     let notes = build.notes.iter().map(|note| prose(note)).collect();
-    write_folded(out, "Notes", notes, listed)
+    write_folded(out, "Notes", notes, listed);
 }
 
-fn write_changes(out: &mut String, changes: &Changes, listed: usize) -> fmt::Result {
+fn write_changes(out: &mut Text, changes: &Changes, listed: usize) {
     let mark = if changes.is_worse() { '✗' } else { '✓' };
-    writeln!(out, "\n### {mark} {}", changes.headline)?;
-    for (is_worse, title) in [
-        (true, "Newly broken"),
-        (false, "Newly fixed, or newly seen"),
+    out.line(format!("\n### {mark} {}", changes.headline));
+    let (worse, rest): (Vec<_>, Vec<_>) = changes.changes.iter().partition(|it| it.is_worse);
+    for (title, some) in [
+        ("Newly broken", worse),
+        ("Newly fixed, or newly seen", rest),
     ] {
-        let some: Vec<_> = changes
-            .changes
-            .iter()
-            .filter(|it| it.is_worse == is_worse)
-            .collect();
         if !some.is_empty() {
-            writeln!(out, "\n**{title}**")?;
+            out.line(format!("\n**{title}**"));
         }
-        let lines = some
-            .iter()
-            .map(|it| format!("{}: {}", code(&it.subject), prose(&it.text)));
-        write_list(out, lines, listed)?;
+        let lines = some.iter().map(|it| item(&it.subject, &it.text));
+        write_list(out, lines, listed);
     }
-    (changes.notes.iter()).try_for_each(|note| writeln!(out, "\n{}", prose(note)))
+    for note in &changes.notes {
+        out.line(format!("\n{}", prose(note)));
+    }
 }
 
-fn write_card(out: &mut String, number: usize, card: &Card) -> fmt::Result {
-    let first = card.suspects.first();
-    let address = first
-        .map(|it| format!(" {}", it.address))
-        .unwrap_or_default();
+fn write_card(out: &mut Text, number: usize, card: &Card) {
+    let (cause, first) = (&card.cause, card.cause.suspects.first());
+    let address = prefixed(" ", first.map(|it| it.address));
     let (title, extent) = (html(&card.title), html(&card.extent));
-    writeln!(
-        out,
-        "\n<details><summary>{number}. <code>{title}</code>{address}: {extent}</summary>\n"
-    )?;
+    let summary = format!("{number}. <code>{title}</code>{address}: {extent}");
+    out.line(format!("\n<details><summary>{summary}</summary>\n"));
     if let Some(first) = first {
-        writeln!(out, "{}\n", prose(&first.evidence))?;
+        out.line(format!("{}\n", prose(&first.evidence)));
     }
-    writeln!(out, "{:?}. {}", card.confidence, prose(&card.why))?;
-    if let [_, rivals @ ..] = &card.suspects[..]
-        && !rivals.is_empty()
-    {
-        let names: Vec<_> = rivals.iter().map(|it| code(&it.function)).collect();
-        writeln!(out, "\nNext suspects: {}", names.join(", "))?;
+    out.line(format!("{:?}. {}", cause.confidence, prose(&cause.why)));
+    if cause.suspects.len() > 1 {
+        let names = join(cause.suspects[1..].iter().map(|it| code(&it.function)));
+        out.line(format!("\nNext suspects: {names}"));
     }
     if let Some(command) = card.commands.first() {
-        writeln!(out, "\n{}", code(command))?;
+        out.line(format!("\n{}", code(command)));
     }
-    write_calls(out, card)?;
-    out.write_str("\n</details>\n")
+    if let Some(picture) = &card.picture {
+        write_calls(out, picture);
+    }
+    out.line("\n</details>");
 }
 
 /// The first calls that differ in a cause's example.
-fn write_calls(out: &mut String, card: &Card) -> fmt::Result {
+fn write_calls(out: &mut Text, picture: &Picture) {
     const BEFORE: usize = 3;
     const SHOWN: usize = 12;
-    let Some(exhibit) = &card.exhibit else {
-        return Ok(());
-    };
-    let moment = exhibit
-        .frames
-        .get(exhibit.key_frame.wrapping_sub(exhibit.start));
-    let calls = moment.iter().flat_map(|moment| &moment.calls);
-    let lines: Vec<_> = calls.filter_map(|&line| exhibit.lines.get(line)).collect();
+    let place = picture.key_frame.wrapping_sub(picture.start);
+    let calls = (picture.frames.get(place).into_iter()).flat_map(|frame| &frame.calls);
+    let lines: Vec<_> = calls.filter_map(|&line| picture.lines.get(line)).collect();
     let Some(first) = lines.iter().position(|line| !line.starts_with(' ')) else {
-        return Ok(());
+        return;
     };
-    let other = prose(exhibit.other_calls.as_deref().unwrap_or_default());
-    writeln!(
-        out,
-        "\nCalls in that frame: `-` is retail, and `+` {other}.\n\n```diff"
-    )?;
+    let other = prose(picture.other_calls.as_deref().unwrap_or_default());
+    let legend = format!("`-` is retail, and `+` {other}");
+    out.line(format!("\nCalls in that frame: {legend}.\n\n```diff"));
     for line in lines.iter().skip(first.saturating_sub(BEFORE)).take(SHOWN) {
-        writeln!(out, "{}", one_line(line).replace('`', "'"))?;
+        out.line(one_line(line).replace('`', "'"));
     }
-    out.write_str("```\n")
+    out.line("```");
 }
 
-fn write_folded(out: &mut String, title: &str, lines: Vec<String>, listed: usize) -> fmt::Result {
-    if lines.is_empty() {
-        return Ok(());
+fn write_folded(out: &mut Text, title: &str, lines: Vec<String>, listed: usize) {
+    if let number @ 1.. = lines.len() {
+        out.line(format!("\n<details><summary>{title}: {number}</summary>"));
+        write_list(out, lines.into_iter(), listed);
+        out.line("\n</details>");
     }
-    writeln!(
-        out,
-        "\n<details><summary>{title}: {}</summary>",
-        lines.len()
-    )?;
-    write_list(out, lines.into_iter(), listed)?;
-    out.write_str("\n</details>\n")
 }
 
-fn write_list(
-    out: &mut String,
-    lines: impl ExactSizeIterator<Item = String>,
-    listed: usize,
-) -> fmt::Result {
-    let all = lines.len();
-    if all > 0 {
-        out.push('\n');
+fn write_list(out: &mut Text, mut lines: impl ExactSizeIterator<Item = String>, listed: usize) {
+    if lines.len() > 0 {
+        out.blank();
     }
-    for line in lines.take(listed) {
-        writeln!(out, "- {line}")?;
+    for line in lines.by_ref().take(listed) {
+        out.line(format!("- {line}"));
     }
-    write_rest(out, all, listed)
+    write_rest(out, lines.len());
 }
 
-fn write_rest(out: &mut String, all: usize, listed: usize) -> fmt::Result {
-    match all.saturating_sub(listed) {
-        0 => Ok(()),
-        more => writeln!(out, "\nAnd {more} more, which the page lists."),
+fn write_rest(out: &mut Text, more: usize) {
+    if more > 0 {
+        out.line(format!("\nAnd {more} more, which the page lists."));
     }
+}
+
+fn item(name: &str, text: &str) -> String {
+    format!("{}: {}", code(name), prose(text))
 }
 
 fn one_line(text: &str) -> String {
-    let letters = text
-        .chars()
-        .map(|it| if it.is_control() { ' ' } else { it });
     let cut = text.chars().nth(MAX_TEXT).map(|_| '…');
-    letters.take(MAX_TEXT).chain(cut).collect()
+    printable(text).chars().take(MAX_TEXT).chain(cut).collect()
 }
 
 /// For a line of HTML, in which Markdown means nothing. An invisible space stops a mention.

@@ -1,12 +1,11 @@
 //! A report, apart from how it is shown. Written as JSON, it is `report/1`.
 
+use asheron_results::baseline::Changes;
 use asheron_results::picture::Picture;
-use asheron_results::{Confidence, Counts, Suspect, Verdict};
+use asheron_results::{Cause, Counts, Verdict};
 use asheron_scenario::Hex;
 use schemars::JsonSchema;
 use serde::Serialize;
-
-use crate::gate::Changes;
 
 #[derive(Serialize, JsonSchema)]
 #[serde(tag = "format", rename = "report/1")]
@@ -42,22 +41,21 @@ pub struct Card {
     pub title: String,
     /// How much it reaches, in words.
     pub extent: String,
-    /// Diverged frames and vectors. A hunt counts none.
-    pub frames: usize,
-    pub confidence: Confidence,
-    pub why: String,
+    /// With its first few suspects. That of a finding counts no frames.
+    #[serde(flatten)]
+    pub cause: Cause,
     /// What retail does there.
-    pub retail: Option<String>,
+    pub retail: Option<&'static str>,
     /// What the build does instead, if it is a known bug, and what a player sees of that.
-    pub change: Option<String>,
-    pub symptom: Option<String>,
-    /// The likeliest first.
-    pub suspects: Vec<Suspect>,
+    pub change: Option<&'static str>,
+    pub symptom: Option<&'static str>,
     /// Each reproduces it, quoted for a POSIX shell.
     pub commands: Vec<String>,
-    pub exhibit: Option<Picture>,
+    #[serde(rename = "exhibit")]
+    pub picture: Option<Picture>,
     /// Why there is none.
-    pub no_exhibit: Option<String>,
+    #[serde(rename = "no_exhibit")]
+    pub no_picture: Option<String>,
 }
 
 /// A trace, a function's vectors, or a capture.
@@ -122,13 +120,6 @@ pub enum Status {
 }
 
 impl Status {
-    pub const ALL: [Status; 4] = [
-        Status::Diverges,
-        Status::Suspected,
-        Status::NotExercised,
-        Status::Conforms,
-    ];
-
     pub fn label(self) -> &'static str {
         match self {
             Status::Diverges => "diverges",
@@ -136,6 +127,16 @@ impl Status {
             Status::NotExercised => "not exercised",
             Status::Conforms => "conforms",
         }
+    }
+}
+
+impl Report {
+    /// How many functions have each status, in the build at this place.
+    pub(crate) fn tally(&self, build: usize) -> [(Status, usize); 4] {
+        use Status::*;
+        let statuses = || self.functions.iter().map(|row| row.builds[build].status);
+        [Diverges, Suspected, NotExercised, Conforms]
+            .map(|status| (status, statuses().filter(|&it| it == status).count()))
     }
 }
 

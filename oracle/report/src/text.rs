@@ -1,242 +1,139 @@
-//! An outcome for the terminal: the divergences, what was skipped, and the totals.
+//! Lines, tables and colours: what all text for a terminal is made of.
 
-use std::collections::BTreeMap;
-use std::io;
+use std::fmt::{self, Display};
 use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
-use asheron_results::values::{actual_side, count, expected_side};
-use asheron_results::{Check, Counts, DiffResult, Divergence, Subject, values};
-use indicatif::HumanCount;
+use asheron_results::Verdict;
+use tabwriter::{Alignment, TabWriter};
 
-use crate::causes::write_causes;
-use crate::divergence::write_divergence;
-use crate::symptoms::write_symptoms;
-
-pub const BOLD: Style = Style::new().bold();
-pub const DIM: Style = Style::new().dimmed();
-pub const RED: Style = AnsiColor::Red.on_default().bold();
-pub const GREEN: Style = AnsiColor::Green.on_default().bold();
-pub const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
-/// Without `all`, this many divergences are shown in full, and this many more as a line each.
-const IN_FULL: usize = 3;
-const IN_BRIEF: usize = 20;
-const SKIPPED_NAMES: usize = 12;
-
-/// Writes with ANSI styles. The outcome's errors are only counted: they belong on standard error.
-pub fn write_text(out: &mut impl Write, outcome: &DiffResult, all: bool) -> io::Result<()> {
-    let limit = |usual: usize| if all { usize::MAX } else { usual };
-    write_causes(out, outcome, all)?;
-    write_divergences(out, outcome, limit(IN_FULL))?;
-    write_symptoms(out, outcome, limit(IN_BRIEF))?;
-    write_remarks(out, outcome, limit(SKIPPED_NAMES))?;
-    write_totals(out, outcome)?;
-    write_verdict(out, outcome)
+/// Text with ANSI styles. Rows that follow each other are aligned as one table.
+#[derive(Default)]
+pub struct Text {
+    /// Each cell of a row ends with a tab.
+    lines: String,
+    pub is_right_aligned: bool,
 }
 
-fn checks(outcome: &DiffResult) -> impl Iterator<Item = &Check> {
-    outcome.inputs.iter().flat_map(|input| &input.checks)
-}
-
-pub fn headline(check: &Check, divergence: &Divergence) -> String {
-    let mut details = Vec::new();
-    if divergence.earlier.checked() > 0 {
-        details.push(format!("{} before it", verdicts(&divergence.earlier)));
+impl Text {
+    pub fn of(write: impl FnOnce(&mut Text)) -> Self {
+        let mut text = Text::default();
+        write(&mut text);
+        text
     }
-    if check.summary.diverged > 1 {
-        details.push(format!("{} diverged in all", check.summary.diverged));
+
+    pub fn line(&mut self, line: impl Display) {
+        self.lines += &line.to_string().replace('\t', " ");
+        self.blank();
     }
-    let details = if details.is_empty() {
-        String::new()
-    } else {
-        format!(" ({})", details.join("; "))
-    };
-    let (name, unit) = (check.subject.name(), check.subject.unit());
-    format!(
-        "{BOLD}{name}{BOLD:#}  diverged at {unit} {} of {}{details}",
-        divergence.frame, check.length
-    )
-}
 
-/// `30 exact, 2 close`
-pub fn verdicts(counts: &Counts) -> String {
-    let all = [
-        (counts.exact, "exact"),
-        (counts.close, "close"),
-        (counts.rounding, "rounding"),
-        (counts.diverged, "diverged"),
-        (counts.skipped, "skipped"),
-    ];
-    let present = all.into_iter().filter(|&(number, _)| number > 0);
-    let parts = present.map(|(number, verdict)| format!("{} {verdict}", HumanCount(number as u64)));
-    parts.collect::<Vec<_>>().join(", ")
-}
+    pub fn blank(&mut self) {
+        self.lines.push('\n');
+    }
 
-fn write_divergences(out: &mut impl Write, outcome: &DiffResult, in_full: usize) -> io::Result<()> {
-    let exact = outcome.tolerance.is_none();
-    let mut rest = Vec::new();
-    let mut shown = 0;
-    for input in &outcome.inputs {
-        for check in &input.checks {
-            let Some(divergence) = &check.divergence else {
-                continue;
-            };
-            if shown < in_full {
-                write_divergence(out, input, check, divergence, exact)?;
-                shown += 1;
-            } else {
-                rest.push((check, divergence));
-            }
+    pub fn row(&mut self, cells: &[&dyn Display]) {
+        for cell in cells {
+            self.lines += &cell.to_string().replace(['\t', '\n'], " ");
+            self.lines.push('\t');
+        }
+        self.blank();
+    }
+
+    /// An indented line with a label.
+    pub fn entry(&mut self, label: &str, text: impl Display) {
+        self.line(format!("  {} {text}", bold(format!("{label:8}"))));
+    }
+
+    /// Several under one label.
+    pub fn entries(&mut self, mut label: &str, texts: impl IntoIterator<Item = String>) {
+        for text in texts {
+            self.entry(std::mem::take(&mut label), text);
         }
     }
 
-    let listed = &rest[..rest.len().min(IN_BRIEF)];
-    let width = listed
-        .iter()
-        .map(|(check, _)| check.subject.name().len())
-        .max()
-        .unwrap_or(0);
-    for (check, divergence) in listed {
-        let decisive = divergence
-            .differences
-            .iter()
-            .find(|field| exact || !field.within_tolerance);
-        let what = decisive.map_or("calls".to_owned(), |field| {
-            format!("{} {}", field.field, values::size(field))
+    /// A last line, which says whether all is well.
+    pub fn verdict(&mut self, is_well: bool, text: impl Display) {
+        self.line(match is_well {
+            true => green(format!("✓ {text}")),
+            false => red(format!("✗ {text}")),
         });
-        let (name, unit, frame) = (check.subject.name(), check.subject.unit(), divergence.frame);
-        writeln!(
-            out,
-            "{RED}✗{RED:#} {name:width$}  {unit} {frame:<4} {}",
-            what.trim_end()
-        )?;
     }
-    match (rest.len(), rest.len() - listed.len()) {
-        (0, _) => Ok(()),
-        (_, 0) => writeln!(out, "  {DIM}--all shows each in full{DIM:#}\n"),
-        (_, more) => writeln!(
-            out,
-            "  {DIM}and {more} more; --all shows each in full{DIM:#}\n"
-        ),
+
+    /// Without its styles.
+    pub fn plain(&self) -> String {
+        anstream::adapter::strip_str(&self.to_string()).to_string()
     }
 }
 
-/// Skips and notes, each said once with the names that it applies to.
-fn write_remarks(out: &mut impl Write, outcome: &DiffResult, limit: usize) -> io::Result<()> {
-    let mut skips: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-    let mut notes: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-    for check in checks(outcome) {
-        if let Some(reason) = &check.skip_reason {
-            skips.entry(reason).or_default().push(check.subject.name());
+impl Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut aligned = TabWriter::new(Vec::new()).minwidth(0);
+        if self.is_right_aligned {
+            aligned = aligned.alignment(Alignment::Right);
         }
-        for note in &check.notes {
-            notes.entry(note).or_default().push(check.subject.name());
-        }
+        (aligned.write_all(self.lines.as_bytes())).or(Err(fmt::Error))?;
+        let aligned = aligned.into_inner().or(Err(fmt::Error))?;
+        let aligned = String::from_utf8_lossy(&aligned);
+        (aligned.lines()).try_for_each(|line| writeln!(f, "{}", line.trim_end()))
     }
-    let any = !(skips.is_empty() && notes.is_empty() && outcome.notes.is_empty());
-    for (label, remarks) in [("skipped", skips), ("note", notes)] {
-        for (remark, names) in remarks {
-            let listed = names[..names.len().min(limit)].join(", ");
-            let more = match names.len().saturating_sub(limit) {
-                0 => String::new(),
-                more => format!(" and {more} more (--all lists them)"),
-            };
-            writeln!(out, "{YELLOW}{label}:{YELLOW:#} {remark}\n  {listed}{more}")?;
-        }
-    }
-    for note in &outcome.notes {
-        writeln!(out, "{YELLOW}note:{YELLOW:#} {note}")?;
-    }
-    if any { writeln!(out) } else { Ok(()) }
 }
 
-/// A line for each kind of evidence, since a recording and the reference do not weigh the same.
-fn write_totals(out: &mut impl Write, outcome: &DiffResult) -> io::Result<()> {
-    let mut totals = BTreeMap::new();
-    for check in checks(outcome) {
-        let units = match check.subject {
-            Subject::Trace { .. } => (0, "trace", "frame"),
-            Subject::Vectors { .. } => (1, "function", "vector"),
-            Subject::Capture { .. } => (2, "file", "record"),
-        };
-        let (number, counts): &mut (usize, Counts) = totals
-            .entry((check.expected, check.actual, units))
-            .or_default();
-        *number += 1;
-        *counts += check.summary;
+fn paint(style: Style, text: impl Display) -> String {
+    match text.to_string() {
+        text if text.is_empty() => text,
+        text => format!("{style}{text}{style:#}"),
     }
-    for ((expected, actual, (_, whole, part)), (number, counts)) in totals {
-        let sides = format!(
-            "{} against {}",
-            actual_side(expected, actual),
-            expected_side(expected)
-        );
-        writeln!(
-            out,
-            "  {sides}: {} of {}: {}",
-            count(counts.total(), part),
-            count(number, whole),
-            verdicts(&counts)
-        )?;
-    }
-    let drifts =
-        checks(outcome).filter_map(|check| Some((check.drift?.largest, check.subject.name())));
-    if let Some((metres, name)) = drifts
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .filter(|_| !outcome.lockstep)
-    {
-        writeln!(
-            out,
-            "  running free, the largest drift is {} ({name})",
-            values::quantity(metres, "m")
-        )?;
-    }
-    if let Some(tolerance) = outcome
-        .tolerance
-        .filter(|_| outcome.summary.exact < outcome.summary.checked())
-    {
-        let (position, velocity) = (
-            values::quantity(tolerance.position, "m"),
-            values::quantity(tolerance.velocity, "m/s"),
-        );
-        writeln!(
-            out,
-            "  {DIM}close is within {position} and {velocity}; see --tolerance{DIM:#}"
-        )?;
-    }
-    Ok(())
 }
 
-fn write_verdict(out: &mut impl Write, outcome: &DiffResult) -> io::Result<()> {
-    let summary = &outcome.summary;
-    let checked = HumanCount(summary.checked() as u64);
-    if summary.diverged > 0 {
-        let diverged = checks(outcome)
-            .filter(|check| check.divergence.is_some())
-            .count();
-        let all = count(checks(outcome).count(), "check");
-        writeln!(out, "{RED}✗ {diverged} of {all} diverged{RED:#}")?;
+pub fn bold(text: impl Display) -> String {
+    paint(Style::new().bold(), text)
+}
+
+pub fn dim(text: impl Display) -> String {
+    paint(Style::new().dimmed(), text)
+}
+
+pub fn red(text: impl Display) -> String {
+    paint(AnsiColor::Red.on_default().bold(), text)
+}
+
+pub fn green(text: impl Display) -> String {
+    paint(AnsiColor::Green.on_default().bold(), text)
+}
+
+pub fn yellow(text: impl Display) -> String {
+    paint(AnsiColor::Yellow.on_default().bold(), text)
+}
+
+pub(crate) fn cyan(text: impl Display) -> String {
+    paint(AnsiColor::Cyan.on_default(), text)
+}
+
+pub(crate) fn mark(verdict: Verdict) -> String {
+    match verdict {
+        Verdict::Conforms => green('✓'),
+        Verdict::Diverged => red('✗'),
+        Verdict::Skipped => yellow('?'),
     }
-    if !outcome.errors.is_empty() {
-        writeln!(
-            out,
-            "{RED}✗ not everything could be checked: {}{RED:#}",
-            count(outcome.errors.len(), "error")
-        )
-    } else if summary.diverged > 0 {
-        Ok(())
-    } else if summary.skipped > 0 {
-        writeln!(
-            out,
-            "{YELLOW}✓ nothing diverged in {checked} checked, but {} were skipped{YELLOW:#}",
-            HumanCount(summary.skipped as u64)
-        )
-    } else if summary.exact == summary.checked() {
-        writeln!(out, "{GREEN}✓ all {checked} are exact{GREEN:#}")
-    } else {
-        writeln!(
-            out,
-            "{GREEN}✓ nothing diverged in {checked} checked{GREEN:#}"
-        )
+}
+
+/// A name from a user's file, which must not move the cursor or break the line.
+pub(crate) fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rows_are_aligned_by_what_shows_and_a_name_breaks_no_table() {
+        let text = Text::of(|out| {
+            out.row(&[&red('✗'), &"a\tb\nc", &"µm"]);
+            out.row(&[&"long", &"", &1]);
+            out.line("no\trow");
+        });
+        let aligned = "✗     a b c  µm\nlong         1\nno row\n";
+        assert_eq!(text.plain(), aligned);
     }
 }

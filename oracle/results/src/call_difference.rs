@@ -1,12 +1,12 @@
 //! Where two sequences of calls first part.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::calls::Call;
 
 /// The first call that is not the same on both sides.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct CallDifference {
     /// Its place among the frame's calls, from 0.
     pub index: usize,

@@ -6,14 +6,14 @@ use asheron_formats::{Contents, Error, ListedCall, Result, Return, Source, open_
 use asheron_physics::probe::{Function, function_at, functions};
 use asheron_scenario::Hex;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// A reference trace with the longer of the reference's two lists, which is also ours.
 const MODEL_TRACE: &str = "scenarios/sticky-01.trace.jsonl.gz";
 
 /// A call of a retail function.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(into = "WrittenCall")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(into = "WrittenCall", try_from = "WrittenCall")]
 #[schemars(with = "WrittenCall")]
 pub struct Call {
     /// How many listed calls it is inside.
@@ -28,11 +28,11 @@ impl Call {
     }
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename = "Call")]
 struct WrittenCall {
     depth: usize,
-    function: &'static str,
+    function: String,
     address: Hex,
     r#return: Return,
 }
@@ -41,10 +41,23 @@ impl From<Call> for WrittenCall {
     fn from(call: Call) -> Self {
         WrittenCall {
             depth: call.depth,
-            function: call.function.name,
+            function: call.function.name.to_owned(),
             address: call.address(),
             r#return: call.result,
         }
+    }
+}
+
+impl TryFrom<WrittenCall> for Call {
+    type Error = String;
+
+    fn try_from(call: WrittenCall) -> Result<Self, String> {
+        let unknown = || format!("{} needs a newer oracle", call.function);
+        Ok(Call {
+            depth: call.depth,
+            function: function_at(call.address.0).ok_or_else(unknown)?,
+            result: call.r#return,
+        })
     }
 }
 

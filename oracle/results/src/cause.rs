@@ -7,11 +7,12 @@ use crate::suspect::Suspect;
 
 /// How far a cause's first suspect can be trusted.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
 #[serde(rename_all = "lowercase")]
 pub enum Confidence {
     /// Nothing reproduces the frames: the suspects are what runs in them and seldom elsewhere.
+    #[default]
     Guess,
     /// A change there reproduces the frames, but it spoils others, or the evidence is weak.
     Likely,
@@ -20,7 +21,7 @@ pub enum Confidence {
 }
 
 /// One of a cause's frames.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Example {
     /// The input's path.
     pub input: String,
@@ -31,7 +32,7 @@ pub struct Example {
 }
 
 /// One difference from retail, and the frames that are put down to it.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Cause {
     /// Diverged frames or vector calls. One that has two causes counts under both.
     pub frames: usize,

@@ -2,11 +2,12 @@
 
 use std::iter::Sum;
 use std::ops::AddAssign;
+use std::sync::LazyLock;
 
-use asheron_formats::{Error, Provenance};
-use asheron_scenario::{Frame, Hex, State};
+use asheron_formats::{Error, Provenance, Source};
+use asheron_scenario::{Frame, Hex, Real, State};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::call_difference::CallDifference;
 use crate::fields::Difference;
@@ -35,6 +36,18 @@ impl Counts {
 
     pub fn total(&self) -> usize {
         self.checked() + self.skipped
+    }
+
+    /// Those that are not 0, each with its verdict's name.
+    pub fn by_verdict(&self) -> impl Iterator<Item = (&'static str, usize)> + use<> {
+        let all = [
+            ("exact", self.exact),
+            ("close", self.close),
+            ("rounding", self.rounding),
+            ("diverged", self.diverged),
+            ("skipped", self.skipped),
+        ];
+        all.into_iter().filter(|&(_, count)| count > 0)
     }
 }
 
@@ -82,7 +95,7 @@ impl From<Counts> for WrittenCounts {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     Conforms,
@@ -92,7 +105,7 @@ pub enum Verdict {
 }
 
 /// One file.
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Input {
     /// Its path.
     pub name: String,
@@ -175,7 +188,7 @@ impl Subject {
 }
 
 /// One trace, or one function's vectors.
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Check {
     #[serde(flatten)]
     pub subject: Subject,
@@ -195,6 +208,7 @@ pub struct Check {
     /// The trace has too little to restart from, so only its first divergence shows.
     pub weak: bool,
     /// Wedges and the like, in the states that were judged.
+    #[serde(default)]
     pub symptoms: Vec<Symptom>,
     pub notes: Vec<String>,
     /// Those that it found by itself, with no frame to rerun.
@@ -207,7 +221,32 @@ pub struct Check {
     pub exercise: FunctionCounts,
 }
 
+/// What must be equal for two checks to be of the same thing.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct CheckKey<'a> {
+    pub name: &'a str,
+    address: Option<Hex>,
+    pub fingerprint: &'a str,
+}
+
 impl Check {
+    /// Empty unless the run kept them for a report.
+    pub fn frame_results(&self) -> &FrameResults {
+        static NONE: LazyLock<FrameResults> = LazyLock::new(FrameResults::default);
+        self.ledger.as_ref().unwrap_or(&NONE)
+    }
+
+    pub fn key(&self) -> CheckKey<'_> {
+        CheckKey {
+            name: self.subject.name(),
+            address: match self.subject {
+                Subject::Vectors { address, .. } => Some(address),
+                _ => None,
+            },
+            fingerprint: &self.frame_results().fingerprint,
+        }
+    }
+
     pub fn new(subject: Subject, expected: Provenance, actual: Provenance) -> Self {
         Check {
             subject,
@@ -243,13 +282,61 @@ impl Check {
         }
     }
 
+    /// The function that its first divergence itself points at.
+    pub fn suspect(&self) -> Option<Suspect> {
+        let divergence = self.divergence.as_ref()?;
+        match &self.subject {
+            Subject::Vectors { .. } if !self.suspects.is_empty() => self.suspects.first().cloned(),
+            Subject::Vectors { function, address } => {
+                let (wrong, all) = (self.summary.diverged, self.summary.checked());
+                let evidence = format!(
+                    "It, or something that it calls, gets {wrong} of its {all} vectors wrong."
+                );
+                Some(Suspect::new(function, *address, evidence))
+            }
+            Subject::Capture { .. } => self.suspects.first().cloned(),
+            Subject::Trace { scenario } => {
+                let call = divergence.call.as_ref()?;
+                let function = call.culprit()?.function;
+                let how = if call.is_in_the_result() {
+                    "returns something else"
+                } else {
+                    "calls something else"
+                };
+                let evidence = format!(
+                    "In frame {} of {scenario}, it is the first that {how}.",
+                    divergence.frame
+                );
+                Some(Suspect::new(function.name, Hex(function.address), evidence))
+            }
+        }
+    }
+
+    /// Takes out its counts of the functions that ran, once it is finished.
+    pub fn take_function_counts(&mut self) -> FunctionCounts {
+        let (mut counts, diverged) = (std::mem::take(&mut self.exercise), self.summary.diverged);
+        if let Subject::Vectors { address, .. } = self.subject {
+            counts.add_vectors(address, self.summary.checked() - diverged, diverged);
+        }
+        counts
+    }
+
+    /// For a file that holds its own questions, and so is comparable only with itself.
+    pub fn results_of_file(&self, source: &Source, exact: bool) -> FrameResults {
+        let mut results = FrameResults::of_file(source, self.length);
+        if let Some(first) = &self.divergence {
+            results.add_miss(first.frame, &first.differences, false, exact);
+        }
+        results
+    }
+
     fn is_whole(&self) -> bool {
         self.summary.skipped == 0
     }
 }
 
 /// A frame or vector call that diverged.
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Divergence {
     /// From 0; for vectors, the index of the call.
     pub frame: usize,
@@ -264,11 +351,18 @@ pub struct Divergence {
 }
 
 /// How far apart the two origins grow, in metres.
-#[derive(Clone, Copy, Debug, Default, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Drift {
+    #[serde(deserialize_with = "real")]
     pub largest: f64,
     pub largest_at_frame: usize,
+    #[serde(deserialize_with = "real")]
     pub last: f64,
+}
+
+/// One that is not finite was written as `null`.
+fn real<'de, D: Deserializer<'de>>(input: D) -> Result<f64, D::Error> {
+    Ok(Real::<f64>::deserialize(input)?.0)
 }
 
 impl Drift {

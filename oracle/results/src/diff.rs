@@ -1,18 +1,21 @@
-//! All that one run of `diff` found.
+//! What `diff` found. Written as JSON, it is `result/1`.
 
 use asheron_formats::{Error, Layer};
+use asheron_physics::quirks::Quirks;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
+use crate::baseline::Changes;
 use crate::cause::Cause;
-use crate::check::{Counts, Input};
+use crate::check::{Check, Counts, Input};
 use crate::function_counts::FunctionCounts;
 use crate::picture::Picture;
 use crate::suspect::Suspect;
 use crate::tolerance::Tolerance;
 
-/// All that one run found.
-#[derive(Serialize, JsonSchema)]
+/// All that one run of `oracle diff` found, with what it takes to make a report of it alone.
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "format", rename = "result/1")]
 pub struct DiffResult {
     pub summary: Counts,
     pub inputs: Vec<Input>,
@@ -28,11 +31,47 @@ pub struct DiffResult {
     /// Null where every bit had to agree.
     pub tolerance: Option<Tolerance>,
     pub lockstep: bool,
+    /// The known bugs that the build was allowed to keep.
+    #[serde(default, with = "quirk_names")]
+    #[schemars(with = "Vec<String>")]
+    pub allowed: Quirks,
     /// Those that the build declared as its own. The others were not exercised.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub layers: Option<Vec<Layer>>,
     /// How often each retail function ran, by its address.
     pub functions: FunctionCounts,
-    /// Pictures of the first causes, if they were asked for.
-    pub exhibits: Vec<Picture>,
+    /// The command that was judged, if one was.
+    pub build: Option<String>,
+    /// The run's options that `explain` and `shrink` need to see the same.
+    pub options: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Changes>,
+    #[serde(rename = "exhibits")]
+    pub pictures: Vec<Picture>,
+}
+
+impl DiffResult {
+    pub fn checks(&self) -> impl Iterator<Item = &Check> {
+        self.inputs.iter().flat_map(|input| &input.checks)
+    }
+
+    /// Each with its input's name.
+    pub fn checks_by_input(&self) -> impl Iterator<Item = (&str, &Check)> {
+        let inputs = self.inputs.iter();
+        inputs.flat_map(|input| input.checks.iter().map(|check| (&*input.name, check)))
+    }
+}
+
+mod quirk_names {
+    use asheron_physics::quirks::{Quirk, Quirks};
+    use serde::{Deserialize, Deserializer, Serializer, de};
+
+    pub fn serialize<S: Serializer>(quirks: &Quirks, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_seq(quirks.iter().map(Quirk::name))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Quirks, D::Error> {
+        let names = Vec::<String>::deserialize(input)?;
+        names.join(",").parse().map_err(de::Error::custom)
+    }
 }

@@ -2,13 +2,11 @@
 
 use std::borrow::Cow;
 
-use asheron_scenario::{Hex, State};
+use asheron_physics::Transient;
+use asheron_scenario::{Hex, Real, State, narrow};
 use schemars::JsonSchema;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
-
-const CONTACT: u32 = 0x1;
-const SLIDING: u32 = 0x4;
 
 /// A part of the mover's state that a trace can carry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -80,10 +78,10 @@ impl Field {
 
     /// The transient bit that says this field is valid, for those that the commit copies from the
     /// transition whether they are or not.
-    fn valid_flag(self) -> Option<u32> {
+    fn valid_flag(self) -> Option<Transient> {
         match self {
-            Field::ContactPlane | Field::ContactPlaneCell => Some(CONTACT),
-            Field::SlidingNormal => Some(SLIDING),
+            Field::ContactPlane | Field::ContactPlaneCell => Some(Transient::CONTACT),
+            Field::SlidingNormal => Some(Transient::SLIDING),
             _ => None,
         }
     }
@@ -97,12 +95,13 @@ impl Field {
     pub fn is_marked_invalid(self, state: &State) -> bool {
         self.valid_flag()
             .zip(state.transient_state)
-            .is_some_and(|(flag, bits)| bits.0 & flag == 0)
+            .is_some_and(|(flag, bits)| bits.0 & flag.bits() == 0)
     }
 }
 
 /// One value of a state or of a function vector.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize)]
+#[serde(from = "Value")]
 pub enum Reading {
     Id(Hex),
     /// `TransientState` bits.
@@ -151,7 +150,6 @@ impl PartialEq for Reading {
 
 impl Serialize for Reading {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        use asheron_scenario::Real;
         match self {
             Reading::Id(word) | Reading::Flags(word) => word.serialize(serializer),
             Reading::Single(float) => Real(*float).serialize(serializer),
@@ -162,8 +160,26 @@ impl Serialize for Reading {
     }
 }
 
+/// JSON does not tell flags from an id, or a short `f64` from an `f32`: they are read as the latter.
+impl From<Value> for Reading {
+    fn from(value: Value) -> Self {
+        let reals = Vec::<Real<f64>>::deserialize(&value).unwrap_or_default();
+        let floats: Vec<f32> = reals.iter().map(|real| narrow(real.0)).collect();
+        let is_real = value.is_f64() || value.is_string();
+        match (&floats[..], Real::<f64>::deserialize(&value)) {
+            (&[x, y, z], _) => Reading::Three([x, y, z]),
+            (&[a, b, c, d], _) => Reading::Four([a, b, c, d]),
+            (_, Ok(Real(wide))) if is_real => match narrow(wide) {
+                short if short.to_string() == wide.to_string() => Reading::Single(short),
+                _ => Reading::Double(wide),
+            },
+            _ => Hex::deserialize(&value).map_or(Reading::Other(value), Reading::Id),
+        }
+    }
+}
+
 /// A value that is not the same, to the bit, on both sides.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Difference {
     /// A state's field, or a path in a vector's `out`.
     pub field: Cow<'static, str>,

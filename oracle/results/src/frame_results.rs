@@ -8,7 +8,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::check::Check;
 use crate::fields::{Difference, Field, Reading};
 use crate::frame_set::FrameSet;
 
@@ -54,10 +53,9 @@ impl FrameResults {
         }
     }
 
-    /// For a file that holds its own questions, and so is comparable only with itself.
-    pub fn of_file(source: &Source, check: &Check, exact: bool) -> Self {
+    pub(crate) fn of_file(source: &Source, length: usize) -> Self {
         let mut fingerprint = Fingerprint::default();
-        fingerprint.add(&check.length);
+        fingerprint.add(&length);
         if *source != Source::Stdin
             && let Ok(text) = source.open()
         {
@@ -65,15 +63,11 @@ impl FrameResults {
             let lines = Lines::new(text).map_while(Result::ok);
             lines.for_each(|line| fingerprint.0.update(line.text.as_bytes()));
         }
-        let mut ledger = FrameResults {
+        FrameResults {
             fingerprint: fingerprint.finish(),
             is_partial: true,
             ..FrameResults::default()
-        };
-        if let Some(first) = &check.divergence {
-            ledger.add_miss(first.frame, &first.differences, false, exact);
         }
-        ledger
     }
 
     pub fn add_lack(&mut self, frame: usize, field: &str) {

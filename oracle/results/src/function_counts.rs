@@ -7,8 +7,6 @@ use asheron_scenario::Hex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::check::{Check, Subject};
-
 /// What ran one function. Being in a frame that diverged is no guilt.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Runs {
@@ -51,15 +49,11 @@ impl FunctionCounts {
         }
     }
 
-    /// Takes a finished check's counts out of it.
-    pub fn take_from(&mut self, check: &mut Check) {
-        self.add(&std::mem::take(&mut check.exercise));
-        if let Subject::Vectors { address, .. } = check.subject
-            && let Some(function) = function_at(address.0)
-        {
-            let (runs, counts) = (self.entry(function.index), check.summary);
-            runs.agreeing_vectors += (counts.checked() - counts.diverged) as u32;
-            runs.diverged_vectors += counts.diverged as u32;
+    pub(crate) fn add_vectors(&mut self, address: Hex, agreeing: usize, diverged: usize) {
+        if let Some(function) = function_at(address.0) {
+            let runs = self.entry(function.index);
+            runs.agreeing_vectors += agreeing as u32;
+            runs.diverged_vectors += diverged as u32;
         }
     }
 }

@@ -4,14 +4,19 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
+use crate::cause::{Cause, Confidence};
 use crate::object_key::ObjectKey;
+use crate::picture::Picture;
+use crate::suspect::Suspect;
 use crate::symptom::{Kind, Symptom};
+
+/// Where a hunt's folder has its result.
+pub const HUNT_FILE: &str = "hunt.json";
 
 /// What to look for. A crash or a NaN is always reported.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum, JsonSchema,
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum, JsonSchema,
 )]
 #[serde(rename_all = "kebab-case")]
 pub enum Goal {
@@ -24,6 +29,7 @@ pub enum Goal {
     /// Any frame that differs from retail's
     Divergence,
     /// All of these
+    #[default]
     All,
 }
 
@@ -45,7 +51,7 @@ impl Goal {
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
 )]
 #[serde(rename_all = "lowercase")]
-pub enum Standing {
+pub enum Status {
     /// The only one that fails a hunt.
     New,
     /// The baseline has the same cause.
@@ -58,12 +64,12 @@ pub enum Standing {
     Fixed,
 }
 
-impl Standing {
+impl Status {
     pub fn of(symptom: &Symptom) -> Self {
         match (symptom.retail_shares, symptom.allowed) {
-            (Some(true), _) => Standing::Known,
-            (_, true) => Standing::Allowed,
-            _ => Standing::New,
+            (Some(true), _) => Status::Known,
+            (_, true) => Status::Allowed,
+            _ => Status::New,
         }
     }
 }
@@ -71,7 +77,8 @@ impl Standing {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Finding {
     pub kind: Kind,
-    pub standing: Standing,
+    #[serde(rename = "standing")]
+    pub status: Status,
     pub retail_shares: bool,
     pub scenario: PathBuf,
     /// The trace that `physics` gives.
@@ -83,18 +90,24 @@ pub struct Finding {
     /// An object that is passed through, then the one that took its key.
     pub lost_objects: Vec<ObjectKey>,
     /// A quirk or a function: findings of one kind and cause are merged.
-    pub cause: Option<String>,
-    /// As in `result/1`.
-    pub suspects: Vec<Value>,
+    #[serde(rename = "cause")]
+    pub cause_name: Option<String>,
+    /// What blame makes of its trace: these two are as in `result/1`.
+    #[serde(default)]
+    pub causes: Vec<Cause>,
+    pub suspects: Vec<Suspect>,
     /// Whether the mover ends up somewhere else than in retail, by 1 cm or more.
     pub moves: bool,
     /// The size of the scenario.
     pub objects: usize,
     pub frames: usize,
     /// How many cases looked like it.
-    pub hits: u64,
+    pub hits: usize,
     /// How many cases had run before the first of them.
-    pub first_case: u64,
+    pub first_case: usize,
+    /// Drawn from its trace, when a report needs it.
+    #[serde(skip)]
+    pub picture: Option<Picture>,
 }
 
 impl Finding {
@@ -105,13 +118,38 @@ impl Finding {
     }
 
     pub fn may_be_rounding(&self) -> bool {
-        let first = self.suspects.first();
-        first.is_some_and(|suspect| suspect["may_be_rounding"] == true)
+        self.suspects.first().is_some_and(|it| it.may_be_rounding)
+    }
+
+    pub fn is_new(&self) -> bool {
+        self.status == Status::New
+    }
+
+    /// Whether it is a fault that the build still has.
+    pub fn is_open(&self) -> bool {
+        matches!(self.status, Status::New | Status::Baseline)
+    }
+
+    pub fn story(&self) -> String {
+        format!("From frame {}, {}.", self.frame, self.what)
+    }
+
+    /// As one of its build's causes. One small case makes nothing sure, and its frames are none of
+    /// those that were checked.
+    pub fn cause(&self) -> Cause {
+        let mut cause = self.causes.first().cloned().unwrap_or_default();
+        (cause.frames, cause.why) = (0, self.story());
+        cause.suspects = self.suspects.clone();
+        cause.confidence = match self.suspects.first() {
+            Some(first) if first.quirk.is_some() => Confidence::Likely,
+            _ => Confidence::Guess,
+        };
+        cause
     }
 
     /// For its files, such as `fsf-acdream-no-fsf`.
     pub fn name(&self) -> String {
-        match &self.cause {
+        match &self.cause_name {
             Some(cause) if self.kind != Kind::Crash => {
                 format!("{}-{}", self.kind, cause.replace("::", "-"))
             }
@@ -121,11 +159,13 @@ impl Finding {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "format", rename = "hunt/1")]
-pub struct Report {
+pub struct HuntResult {
     /// What was under test, in words.
     pub tested: String,
+    /// The command that was tested, if one was.
+    pub build: Option<String>,
     pub kind: Goal,
     pub seed: u64,
     #[serde(flatten)]
@@ -133,7 +173,7 @@ pub struct Report {
     /// With the earlier runs in the same folder.
     pub total: Effort,
     /// The cases that could not be played, and why the first of them could not.
-    pub skipped: u64,
+    pub skipped: usize,
     pub skip_reason: Option<String>,
     /// The outcomes of decisions in `physics` that some case reached.
     pub branches: usize,
@@ -147,10 +187,10 @@ pub struct Report {
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Effort {
     /// Generated ones, the skipped among them.
-    pub cases: u64,
+    pub cases: usize,
     /// Saved plans and scenarios that were played again.
-    pub replayed: u64,
-    pub frames: u64,
+    pub replayed: usize,
+    pub frames: usize,
     pub seconds: f64,
 }
 
@@ -165,29 +205,8 @@ impl Effort {
     }
 }
 
-impl Report {
-    pub fn new(tested: String, kind: Goal, seed: u64) -> Self {
-        Report {
-            tested,
-            kind,
-            seed,
-            run: Effort::default(),
-            total: Effort::default(),
-            skipped: 0,
-            skip_reason: None,
-            branches: 0,
-            interrupted: false,
-            unchecked: None,
-            findings: Vec::new(),
-        }
-    }
-
-    pub fn count(&self, standing: Standing) -> usize {
-        let all = self.findings.iter();
-        all.filter(|finding| finding.standing == standing).count()
-    }
-
+impl HuntResult {
     pub fn new_findings(&self) -> usize {
-        self.count(Standing::New)
+        self.findings.iter().filter(|it| it.is_new()).count()
     }
 }

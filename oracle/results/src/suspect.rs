@@ -7,7 +7,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::calls::location;
-use crate::check::{Check, Subject};
 use crate::object_key::ObjectKey;
 use crate::patch::Patch;
 
@@ -68,37 +67,5 @@ impl Suspect {
         let mut suspect = Suspect::of(function_at(described.address)?, evidence);
         suspect.quirk = Some(quirk.name().to_owned());
         Some(suspect)
-    }
-
-    /// The function that a check's first divergence itself points at.
-    pub fn of_check(check: &Check) -> Option<Self> {
-        let divergence = check.divergence.as_ref()?;
-        match &check.subject {
-            Subject::Vectors { .. } if !check.suspects.is_empty() => {
-                check.suspects.first().cloned()
-            }
-            Subject::Vectors { function, address } => {
-                let (wrong, all) = (check.summary.diverged, check.summary.checked());
-                let evidence = format!(
-                    "It, or something that it calls, gets {wrong} of its {all} vectors wrong."
-                );
-                Some(Suspect::new(function, *address, evidence))
-            }
-            Subject::Capture { .. } => check.suspects.first().cloned(),
-            Subject::Trace { scenario } => {
-                let call = divergence.call.as_ref()?;
-                let function = call.culprit()?.function;
-                let how = if call.is_in_the_result() {
-                    "returns something else"
-                } else {
-                    "calls something else"
-                };
-                let evidence = format!(
-                    "In frame {} of {scenario}, it is the first that {how}.",
-                    divergence.frame
-                );
-                Some(Suspect::new(function.name, Hex(function.address), evidence))
-            }
-        }
     }
 }

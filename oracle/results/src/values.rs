@@ -1,21 +1,13 @@
 //! Values as a person wants to read them.
 
+use std::fmt::Display;
+
 use asheron_formats::Provenance;
-use asheron_scenario::{Hex, State};
+use asheron_physics::Transient;
+use asheron_physics::quirks::{Quirk, Quirks};
+use asheron_scenario::{Frame, Hex, State};
 
 use crate::fields::{Difference, Field, Reading};
-
-const TRANSIENT_FLAGS: [&str; 9] = [
-    "CONTACT",
-    "ON_WALKABLE",
-    "SLIDING",
-    "WATER_CONTACT",
-    "STATIONARY_FALL",
-    "STATIONARY_STOP",
-    "STATIONARY_STUCK",
-    "ACTIVE",
-    "CHECK_ETHEREAL",
-];
 
 /// Where a mover is and what it is doing, on one line.
 pub fn state(state: &State) -> String {
@@ -28,8 +20,17 @@ pub fn state(state: &State) -> String {
     let show = |(label, field): (&str, Field)| {
         Some(label.to_owned() + &reading(&field.read(state)?, false))
     };
-    let parts: Vec<_> = shown.into_iter().filter_map(show).collect();
-    parts.join(", ")
+    join(shown.into_iter().filter_map(show))
+}
+
+/// A frame's input, as a scenario has it.
+pub fn input(frame: &Frame) -> String {
+    serde_json::to_string(frame).expect("it is plain data")
+}
+
+/// As `--allow` takes them.
+pub fn quirk_list(quirks: Quirks) -> String {
+    Vec::from_iter(quirks.iter().map(Quirk::name)).join(",")
 }
 
 /// The heading of the side that a verdict rests on.
@@ -51,20 +52,31 @@ pub fn actual_side(expected: Provenance, actual: Provenance) -> &'static str {
     }
 }
 
-pub fn flags(bits: Hex) -> String {
-    let name = |bit: usize| match TRANSIENT_FLAGS.get(bit) {
-        Some(name) => (*name).to_owned(),
-        None => format!("0x{:X}", 1u32 << bit),
-    };
-    let names: Vec<_> = (0..32)
-        .filter(|bit| bits.0 >> bit & 1 == 1)
-        .map(name)
-        .collect();
-    if names.is_empty() {
-        "none".to_owned()
-    } else {
-        names.join(" ")
+/// What the side that is judged is called in a sentence, given where its trace is from.
+pub fn judged_side(source: Provenance) -> &'static str {
+    match source {
+        Provenance::Build => "your build",
+        Provenance::Physics => "the file",
+        _ => "physics",
     }
+}
+
+pub fn flags(Hex(bits): Hex) -> String {
+    let name = |bit: u32| match Transient::from_bits_retain(bit).iter_names().next() {
+        Some((name, _)) => name.to_owned(),
+        None => format!("0x{bit:X}"),
+    };
+    let set = (0..32).map(|at| bits & 1 << at).filter(|&bit| bit != 0);
+    match bits {
+        0 => "none".to_owned(),
+        _ => Vec::from_iter(set.map(name)).join(" "),
+    }
+}
+
+/// The expected value and the actual one, with as many digits as tell them apart.
+pub fn sides(difference: &Difference) -> [String; 2] {
+    let all_digits = looks_alike(difference);
+    [&difference.expected, &difference.actual].map(|side| reading(side, all_digits))
 }
 
 /// Floats have four decimals, unless all their digits are asked for.
@@ -83,39 +95,27 @@ pub fn reading(reading: &Reading, all_digits: bool) -> String {
         Reading::Other(value) => value
             .as_str()
             .map_or_else(|| value.to_string(), str::to_owned),
-        _ => reading
-            .floats()
-            .iter()
-            .map(float)
-            .collect::<Vec<_>>()
-            .join(" "),
+        _ => Vec::from_iter(reading.floats().iter().map(float)).join(" "),
     }
 }
 
 pub fn bits(reading: &Reading) -> String {
+    let word = |float: &f32| Hex(float.to_bits()).to_string();
     match reading {
         Reading::Double(double) => format!("0x{:016X}", double.to_bits()),
-        _ => {
-            let words = reading
-                .floats()
-                .iter()
-                .map(|float| Hex(float.to_bits()).to_string());
-            words.collect::<Vec<_>>().join(" ")
-        }
+        _ => Vec::from_iter(reading.floats().iter().map(word)).join(" "),
     }
+}
+
+/// The two sides' floats, pair by pair.
+fn pairs(difference: &Difference) -> impl Iterator<Item = (&f32, &f32)> {
+    std::iter::zip(difference.expected.floats(), difference.actual.floats())
 }
 
 /// Whether the decimals alone would not show the difference.
 pub fn looks_alike(difference: &Difference) -> bool {
-    let raw = difference
-        .expected
-        .floats()
-        .iter()
-        .zip(difference.actual.floats());
-    let widest = raw
-        .map(|(a, b)| f64::from((a - b).abs()))
-        .reduce(f64::max)
-        .or(difference.distance);
+    let gaps = pairs(difference).map(|(a, b)| f64::from((a - b).abs()));
+    let widest = gaps.reduce(f64::max).or(difference.distance);
     difference.actual.is_finite() && widest.is_some_and(|gap| gap < 2e-4)
 }
 
@@ -126,21 +126,13 @@ pub fn size(difference: &Difference) -> String {
     {
         let changes = [("lacks", ours & !theirs), ("adds", theirs & !ours)];
         let changes = changes.iter().filter(|(_, bits)| *bits != 0);
-        return changes
-            .map(|(verb, bits)| format!("{verb} {}", flags(Hex(*bits))))
-            .collect::<Vec<_>>()
-            .join(", ");
+        return join(changes.map(|(verb, bits)| format!("{verb} {}", flags(Hex(*bits)))));
     }
     if !difference.actual.is_finite() {
         return "not finite".to_owned();
     }
-    let pairs = difference
-        .expected
-        .floats()
-        .iter()
-        .zip(difference.actual.floats());
-    let steps = pairs.map(|(a, b)| ordinal(*a).abs_diff(ordinal(*b))).max();
-    match (steps, difference.distance) {
+    let steps = pairs(difference).map(|(a, b)| ordinal(*a).abs_diff(ordinal(*b)));
+    match (steps.max(), difference.distance) {
         (Some(0), _) => "the sign of zero".to_owned(),
         (Some(steps @ ..100), _) => count(steps as usize, "float step"),
         (_, Some(distance)) => quantity(distance, &difference.unit),
@@ -175,7 +167,7 @@ pub fn quantity(amount: f64, unit: &str) -> String {
     text.trim_end().to_owned()
 }
 
-/// A ledger's error in a field.
+/// A diverged frame's error in a field.
 pub fn error_size(field: &str, error: f32) -> String {
     match field {
         _ if !error.is_finite() => "an amount that is not finite".to_owned(),
@@ -188,7 +180,22 @@ pub fn error_size(field: &str, error: f32) -> String {
 /// `1 frame`, `31,454 frames`.
 pub fn count(number: usize, noun: &str) -> String {
     let plural = if number == 1 { "" } else { "s" };
-    format!("{} {noun}{plural}", indicatif::HumanCount(number as u64))
+    format!("{} {noun}{plural}", thousands(number))
+}
+
+/// `31,454`
+pub fn thousands(number: usize) -> String {
+    indicatif::HumanCount(number as u64).to_string()
+}
+
+/// `a, b, c`
+pub fn join(items: impl IntoIterator<Item = impl Display>) -> String {
+    Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(", ")
+}
+
+/// Nothing at all where there is no value.
+pub fn prefixed(prefix: &str, value: Option<impl Display>) -> String {
+    value.map_or(String::new(), |value| format!("{prefix}{value}"))
 }
 
 #[cfg(test)]

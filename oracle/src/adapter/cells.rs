@@ -1,15 +1,13 @@
 //! What a build's own loader registers in each cell, against what retail's does.
 
 use std::collections::{BTreeSet, HashMap};
-use std::io;
-use std::io::Write;
 
-use anstyle::{AnsiColor, Style};
 use asheron_builds::{Build, Loaded, Registration};
 use asheron_formats::{Atlas, Error, Result, landblock_of};
 use asheron_physics::State;
 use asheron_physics::glam::Vec3;
-use asheron_results::values::count;
+use asheron_report::text::{Text, bold, red};
+use asheron_results::values::{count, join};
 use asheron_scenario::{Hex, Object, WorldFile};
 use serde::Serialize;
 
@@ -104,53 +102,45 @@ impl Cells {
                 let is_missing = |part: &usize| is_solid[*part] && !parts.contains(part);
                 misplaced.missing_parts = (0..is_solid.len()).filter(is_missing).collect();
             }
-            if !misplaced.faults().is_empty() {
+            if misplaced.faults().next().is_some() {
                 self.differences.push(misplaced);
             }
         }
         self.skipped += is_known.iter().filter(|&&known| !known).count();
     }
 
-    pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        let (red, bold) = (AnsiColor::Red.on_default().bold(), Style::new().bold());
-        for misplaced in &self.differences {
-            let (setup, cell, [x, y, z]) =
-                (misplaced.setup, misplaced.objcell_id, misplaced.origin);
-            writeln!(out, "{red}✗{red:#} {setup} at {cell} {x:.2} {y:.2} {z:.2}")?;
-            for fault in misplaced.faults() {
-                writeln!(out, "    {fault}")?;
+    pub fn write(&self, out: &mut Text) {
+        for it in &self.differences {
+            let [x, y, z] = it.origin;
+            let place = format!("{} {x:.2} {y:.2} {z:.2}", it.objcell_id);
+            out.line(format!("{} {} at {place}", red('✗'), it.setup));
+            for (fault, items) in it.faults() {
+                out.line(format!("    {fault}: {items}"));
             }
         }
         if !self.agree() {
-            writeln!(out, "\n  {bold}Suspect{bold:#}  {SUSPECTS}\n")?;
+            out.line(format!("\n  {}  {SUSPECTS}\n", bold("Suspect")));
         }
         if self.skipped > 0 {
-            writeln!(
-                out,
-                "skipped: {} of objects that retail's side lacks here, as it does scenery and ornaments",
-                count(self.skipped, "registration")
-            )?;
+            let skipped = count(self.skipped, "registration");
+            out.line(format!("skipped: {skipped} of objects that retail's side lacks here, as it does scenery and ornaments"));
         }
         let objects = count(self.checked, "solid object");
-        match self.differences.len() {
-            0 => writeln!(out, "✓ {objects}, registered as in retail"),
-            some => writeln!(out, "✗ {some} of {objects} not registered as in retail"),
-        }
+        out.line(match self.differences.len() {
+            0 => format!("✓ {objects}, registered as in retail"),
+            some => format!("✗ {some} of {objects} not registered as in retail"),
+        });
     }
 }
 
 impl Misplaced {
-    fn faults(&self) -> Vec<String> {
-        fn fault<T: ToString>(what: &str, items: &[T]) -> Option<String> {
-            let items: Vec<_> = items.iter().map(T::to_string).collect();
-            (!items.is_empty()).then(|| format!("{what}: {}", items.join(", ")))
-        }
+    fn faults(&self) -> impl Iterator<Item = (&'static str, String)> {
         let faults = [
-            fault("missing from", &self.missing_from),
-            fault("wrongly in", &self.wrongly_in),
-            fault("solid parts in no cell", &self.missing_parts),
+            ("missing from", join(&self.missing_from)),
+            ("wrongly in", join(&self.wrongly_in)),
+            ("solid parts in no cell", join(&self.missing_parts)),
         ];
-        faults.into_iter().flatten().collect()
+        faults.into_iter().filter(|(_, items)| !items.is_empty())
     }
 }
 

@@ -3,15 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anstream::StripStream;
 use asheron_analysis::diff;
 use asheron_builds::{Launcher, Port};
 use asheron_dat::Dat;
 use asheron_engine::compare::Options;
 use asheron_formats::{Atlas, Library, find_inputs, landblock_of};
 use asheron_physics::quirks::{Quirk, Quirks};
-use asheron_report::{WrittenResult, write_text};
+use asheron_report::terminal::write_diff;
+use asheron_report::text::Text;
 use asheron_results::DiffResult;
+use asheron_results::values::quirk_list;
 use asheron_scenario::Hex;
 use serde_json::Value;
 
@@ -57,38 +58,23 @@ impl Conformance {
 
     /// The verdicts and their causes: the `result/1` that `oracle diff --format json` prints.
     pub fn run(&self) -> Value {
-        let options = Options {
-            for_report: true,
-            pictures: true,
-            ..self.options()
-        };
-        let outcome = self.outcome(&options);
-        let allowed: Vec<_> = self.allowed.iter().map(|quirk| quirk.name()).collect();
-        let allow = (!allowed.is_empty()).then(|| ["--allow".to_owned(), allowed.join(",")]);
-        let result = WrittenResult {
-            outcome,
-            build: None,
-            options: allow.into_iter().flatten().collect(),
-            baseline: None,
-        };
+        let mut result = self.diff(true);
+        if result.allowed != Quirks::NONE {
+            result.options = vec!["--allow".to_owned(), quirk_list(result.allowed)];
+        }
         serde_json::to_value(result).expect("every key of a result is text")
     }
 
-    fn options(&self) -> Options {
-        Options {
+    fn diff(&self, for_report: bool) -> DiffResult {
+        let options = Options {
             build: Some(self.launcher.clone()),
             allowed: self.allowed.iter().copied().collect(),
+            for_report,
+            pictures: for_report,
             ..Options::default()
-        }
-    }
-
-    fn outcome(&self, options: &Options) -> DiffResult {
-        diff(
-            find_inputs(&self.inputs, true),
-            &Library::default(),
-            options,
-            || (),
-        )
+        };
+        let sources = find_inputs(&self.inputs, true);
+        diff(sources, &Library::default(), &options, || ())
     }
 
     /// Prints what `oracle diff` would, which also says what was skipped.
@@ -97,10 +83,10 @@ impl Conformance {
     /// With that text, if anything diverged or failed, or if nothing was checked.
     #[track_caller]
     pub fn assert(&self) {
-        let outcome = self.outcome(&self.options());
-        let mut text = plain(|mut out| write_text(&mut out, &outcome, false));
-        text.extend(outcome.errors.iter().map(|it| format!("error: {it}\n")));
-        let conforms = outcome.errors.is_empty() && outcome.summary.diverged == 0;
+        let result = self.diff(false);
+        let mut text = Text::of(|out| write_diff(out, &result, false)).plain();
+        text.extend(result.errors.iter().map(|it| format!("error: {it}\n")));
+        let conforms = result.errors.is_empty() && result.summary.diverged == 0;
         assert!(conforms, "\n{text}");
         print!("{text}");
     }
@@ -117,14 +103,9 @@ impl Conformance {
             .and_then(|dat| Atlas::new(&[], Some(dat)));
         let (mut build, landblocks) = (self.launcher.build(), [landblock_of(landblock)]);
         match atlas.and_then(|atlas| compare_cells(&mut *build, &atlas, &landblocks)) {
-            Ok(cells) => assert!(cells.agree(), "\n{}", plain(|out| cells.write_text(out))),
+            Ok(cells) if cells.agree() => {}
+            Ok(cells) => panic!("\n{}", Text::of(|out| cells.write(out)).plain()),
             Err(error) => panic!("{error}"),
         }
     }
-}
-
-fn plain(write: impl FnOnce(&mut dyn std::io::Write) -> std::io::Result<()>) -> String {
-    let mut stream = StripStream::new(Vec::new());
-    write(&mut stream).expect("writing to memory cannot fail");
-    String::from_utf8_lossy(&stream.into_inner()).into_owned()
 }

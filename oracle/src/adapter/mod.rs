@@ -29,17 +29,18 @@
 //! ```
 
 mod cells;
+mod check;
+mod check_scenarios;
 mod conformance;
 mod template;
-mod walk;
 
 pub use asheron_builds::{Failure, Port, Registration};
 pub use asheron_formats::Layer;
 
 pub(crate) use self::cells::compare_cells;
+pub(crate) use self::check::{AdapterCheck, Verdict};
 pub use self::conformance::Conformance;
-pub(crate) use self::template::{CSHARP, Fate, RUST, Template};
-pub(crate) use self::walk::{Verdict, Walk, walk};
+pub(crate) use self::template::{CSHARP, FileStatus, RUST, Template};
 
 /// The types of scenarios, frames and states.
 pub use asheron_scenario as scenario;

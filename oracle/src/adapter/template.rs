@@ -1,11 +1,9 @@
 //! The files of a new adapter.
 
-use std::io::Write;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
-use asheron_formats::{Error, Result};
-use tempfile::NamedTempFile;
+use asheron_formats::{Result, write_files};
 
 macro_rules! text {
     ($path:literal) => {
@@ -55,7 +53,7 @@ pub const RUST: Template = Template {
 };
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Fate {
+pub enum FileStatus {
     Written,
     Unchanged,
     /// It was there, with other contents.
@@ -64,34 +62,20 @@ pub enum Fate {
 
 impl Template {
     /// Writes the files that `folder` lacks, and touches no other.
-    pub fn write(&self, folder: &Path, example: bool) -> Result<Vec<(PathBuf, Fate)>> {
+    pub fn write(&self, folder: &Path, example: bool) -> Result<Vec<(PathBuf, FileStatus)>> {
         let port = (self.port, if example { self.example } else { self.blank });
-        let write =
-            |&(name, text): &(&str, &str)| {
-                let path = folder.join(name);
-                match write_new(&path, text) {
-                    Ok(fate) => Ok((path, fate)),
-                    Err(error) => Err(Error::new(format_args!("cannot be written: {error}"))
-                        .in_file(path.display())),
-                }
+        let (mut statuses, mut absent) = (Vec::new(), Vec::new());
+        for &(name, text) in self.fixed.iter().chain([&port]) {
+            let path = folder.join(name);
+            let status = match fs::read(&path) {
+                Ok(there) if there == text.as_bytes() => FileStatus::Unchanged,
+                _ if path.is_file() || path.is_symlink() => FileStatus::Kept,
+                _ => FileStatus::Written,
             };
-        self.fixed.iter().chain([&port]).map(write).collect()
+            absent.extend((status == FileStatus::Written).then(|| (path.clone(), text)));
+            statuses.push((path, status));
+        }
+        write_files(&absent)?;
+        Ok(statuses)
     }
-}
-
-fn write_new(path: &Path, text: &str) -> io::Result<Fate> {
-    match fs::read(path) {
-        Ok(bytes) if bytes == text.as_bytes() => return Ok(Fate::Unchanged),
-        Ok(_) => return Ok(Fate::Kept),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-        Err(error) => return Err(error),
-    }
-    let folder = path.parent().expect("the path was joined to a folder");
-    fs::create_dir_all(folder)?;
-    // Made as any other file is, since a temporary one would be private to its owner.
-    let mut file: NamedTempFile =
-        tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    file.write_all(text.as_bytes())?;
-    file.persist_noclobber(path)?;
-    Ok(Fate::Written)
 }

@@ -1,19 +1,15 @@
-use std::io;
-use std::io::Write;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
-use anstyle::{AnsiColor, Style};
-use asheron_builds::Launcher;
 use asheron_formats::{Error, Result, landblock_of};
+use asheron_report::text::{Text, bold, dim, green, red};
 use asheron_scenario::Hex;
 
 use super::geometry::GeometryArgs;
-use super::judging::seconds;
-use super::output::{Format, Status, end_builds_on_interrupt, print, print_json, print_note};
+use super::judging::{launcher, seconds};
+use super::output::{Format, Status, print, print_note};
 use super::world::cell_or_landblock;
-use crate::adapter::{CSHARP, Fate, RUST, Template, Verdict, Walk, compare_cells, walk};
+use crate::adapter::{AdapterCheck, CSHARP, FileStatus, RUST, Template, Verdict, compare_cells};
 
 /// Write an adapter between your port and the protocol, and check it
 #[derive(clap::Args)]
@@ -86,83 +82,70 @@ impl Args {
 impl New {
     fn write(&self, template: &Template) -> Result<Status> {
         let files = template.write(&self.output, self.example)?;
-        print(|out| {
-            for (path, fate) in &files {
-                let (word, remark) = match fate {
-                    Fate::Written => ("wrote", ""),
-                    Fate::Unchanged => ("found", ""),
-                    Fate::Kept => ("kept ", ", which differs; remove it to get a new one"),
-                };
-                writeln!(out, "{word} {}{remark}", path.display())?;
-            }
-            let Template {
-                port, build, run, ..
-            } = template;
-            let folder = self.output.display();
-            if self.example {
-                writeln!(out, "\nTo find the bug in {port}, run in {folder}:")?;
-                writeln!(out, "  {build}\n  oracle diff --live \"{run}\"")
-            } else {
-                writeln!(
-                    out,
-                    "\nFill in {port}. To see what is next, run in {folder}:"
-                )?;
-                writeln!(out, "  {build}\n  oracle adapter check \"{run}\"")
-            }
-        })?;
+        let mut out = Text::default();
+        for (path, status) in &files {
+            let path = path.display();
+            out.line(match status {
+                FileStatus::Written => format!("wrote {path}"),
+                FileStatus::Unchanged => format!("found {path}"),
+                FileStatus::Kept => {
+                    format!("kept  {path}, which differs; remove it to get a new one")
+                }
+            });
+        }
+        let (port, folder) = (template.port, self.output.display());
+        let (goal, verb) = match self.example {
+            true => (format!("To find the bug in {port}"), "diff --live"),
+            false => (
+                format!("Fill in {port}. To see what is next"),
+                "adapter check",
+            ),
+        };
+        out.line(format!("\n{goal}, run in {folder}:\n  {}", template.build));
+        out.line(format!("  oracle {verb} \"{}\"", template.run));
+        print(out)?;
         Ok(Status::Clean)
     }
 }
 
 impl Subject {
-    fn launcher(&self) -> Result<Arc<Launcher>> {
-        end_builds_on_interrupt()?;
-        Launcher::live(&self.command, self.timeout)
-    }
-
     fn check(&self) -> Result<Status> {
-        let launcher = self.launcher()?;
-        let walk = walk(&launcher)?;
+        let launcher = launcher(&self.command, true, self.timeout)?;
+        let check = AdapterCheck::run(&launcher)?;
         launcher.note().iter().for_each(print_note);
-        match self.format {
-            Format::Text => print(|out| self.write_walk(out, &walk))?,
-            Format::Json => print_json(&walk)?,
-        }
-        Ok(match walk.next().map(|step| step.verdict) {
+        self.format.print(&check, |out| self.write(out, &check))?;
+        Ok(match check.next().map(|step| step.verdict) {
             Some(Verdict::Failed) => Status::Unanswered,
             Some(Verdict::Diverged) => Status::Found,
             _ => Status::Clean,
         })
     }
 
-    fn write_walk(&self, out: &mut dyn Write, walk: &Walk) -> io::Result<()> {
-        for step in &walk.steps {
-            let (mark, style) = match step.verdict {
-                Verdict::Passed => ('✓', AnsiColor::Green.on_default()),
-                Verdict::Lacking => ('-', Style::new().dimmed()),
-                Verdict::Diverged | Verdict::Failed => ('✗', AnsiColor::Red.on_default().bold()),
+    fn write(&self, out: &mut Text, check: &AdapterCheck) {
+        for step in &check.steps {
+            let mark = match step.verdict {
+                Verdict::Passed => green('✓'),
+                Verdict::Lacking => dim('-'),
+                Verdict::Diverged | Verdict::Failed => red('✗'),
             };
-            let line = format!("{:18}  {}", step.name, step.detail);
-            writeln!(out, "{style}{mark}{style:#} {}", line.trim_end())?;
+            out.line(format!("{mark} {:18}  {}", step.name, step.detail));
         }
-        let bold = Style::new().bold();
+        let next = bold("Next");
         let diff = match self.command.contains(['"', '$', '`', '%', '!']) {
             // No one way to quote these suits every shell.
             true => "oracle diff --live CMD".to_owned(),
             false => format!("oracle diff --live \"{}\"", self.command),
         };
-        let Some(step) = walk.next() else {
-            return writeln!(out, "\n{bold}Next{bold:#}  the whole corpus: {diff}");
+        let Some(step) = check.next() else {
+            return out.line(format!("\n{next}  the whole corpus: {diff}"));
         };
         let advice = step.advice.as_deref().unwrap_or_default();
-        writeln!(out, "\n{bold}Next{bold:#}  {}: {advice}.", step.name)?;
-        match step.verdict {
-            Verdict::Diverged => writeln!(
-                out,
-                "      If the adapter does that, the port differs from retail. This names the function:\n      {diff}"
-            ),
-            Verdict::Lacking => writeln!(out, "      It can be judged as it is: {diff}"),
-            _ => Ok(()),
+        out.line(format!("\n{next}  {}: {advice}.", step.name));
+        if step.verdict == Verdict::Diverged {
+            out.line("      If the adapter does that, the port differs from retail. This names the function:");
+            out.line(format!("      {diff}"));
+        } else if step.verdict == Verdict::Lacking {
+            out.line(format!("      It can be judged as it is: {diff}"));
         }
     }
 }
@@ -176,17 +159,10 @@ impl Cells {
             ));
         }
         let landblocks: Vec<_> = self.landblocks.iter().copied().map(landblock_of).collect();
-        let launcher = self.subject.launcher()?;
+        let launcher = launcher(&self.subject.command, true, self.subject.timeout)?;
         let cells = compare_cells(&mut *launcher.build(), &atlas, &landblocks)?;
         launcher.note().iter().for_each(print_note);
-        match self.subject.format {
-            Format::Text => print(|out| cells.write_text(out))?,
-            Format::Json => print_json(&cells)?,
-        }
-        Ok(if cells.agree() {
-            Status::Clean
-        } else {
-            Status::Found
-        })
+        self.subject.format.print(&cells, |out| cells.write(out))?;
+        Ok(Status::found_if(!cells.agree()))
     }
 }

@@ -1,14 +1,11 @@
-use std::io;
-use std::io::Write;
 use std::time::Duration;
 
-use anstyle::{AnsiColor, Style};
-use asheron_analysis::audit::{Audit, Finding, Row, audit};
-use asheron_builds::Launcher;
+use asheron_analysis::audit::{Audit, Finding, audit};
 use asheron_formats::{Error, Result};
+use asheron_report::text::{Text, bold, dim, red};
 
-use super::judging::seconds;
-use super::output::{Format, Status, end_builds_on_interrupt, print, print_json, print_note};
+use super::judging::{launcher, seconds};
+use super::output::{Format, Status, print_note};
 
 /// Measure a build's gravity, friction, slope limit, step heights and time steps from outside
 #[derive(clap::Args)]
@@ -32,68 +29,40 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
-        let launcher = match &self.build {
-            Some(line) => Launcher::command(line, self.timeout)?,
-            None => Launcher::live(self.live.as_deref().unwrap_or_default(), self.timeout)?,
-        };
-        end_builds_on_interrupt()?;
+        let line = self.live.as_ref().or(self.build.as_ref());
+        let line = line.expect("one of the two is required");
+        let launcher = launcher(line, self.live.is_some(), self.timeout)?;
         let audit = audit(&mut *launcher.build())?;
         launcher.note().iter().for_each(print_note);
-        match self.format {
-            Format::Text => print(|out| write_table(out, &audit))?,
-            Format::Json => print_json(&audit)?,
-        }
+        self.format.print(&audit, |out| write_table(out, &audit))?;
         if audit.rows.iter().all(|row| row.build.is_none()) {
             return Err(Error::new("nothing was measured: everything was skipped"));
         }
-        Ok(if audit.rows.iter().any(|row| row.differs) {
-            Status::Found
-        } else {
-            Status::Clean
-        })
+        Ok(Status::found_if(audit.rows.iter().any(|row| row.differs)))
     }
 }
 
-fn cells(row: &Row) -> [String; 3] {
-    let show = |finding: Finding| match finding {
-        Finding::Number(number) => format!("{number}{}", row.unit),
-        Finding::Words(words) => words.to_owned(),
-    };
-    let theirs = row.build.map_or("skipped".to_owned(), show);
-    [row.label.to_owned(), show(row.retail), theirs]
-}
-
-fn write_table(out: &mut dyn Write, audit: &Audit) -> io::Result<()> {
-    let headings = ["", "retail (physics)", "your build"].map(str::to_owned);
-    let rows: Vec<_> = audit.rows.iter().map(cells).collect();
-    let [first, second, third] = [0, 1, 2].map(|column| {
-        let cells = rows.iter().chain([&headings]).map(|row| &row[column]);
-        cells.map(|cell| cell.chars().count()).max().unwrap_or(0)
-    });
-    let line = |[label, retail, theirs]: &[String; 3]| {
-        format!("{label:first$}  {retail:second$}  {theirs:third$}")
-    };
-    let bold = Style::new().bold();
-    writeln!(out, "  {bold}{}  function{bold:#}", line(&headings))?;
-    for (row, cells) in audit.rows.iter().zip(&rows) {
-        let (mark, style) = match row.build {
-            None => ('-', Style::new().dimmed()),
-            Some(_) if row.differs => ('✗', AnsiColor::Red.on_default()),
-            Some(_) => ('✓', Style::new()),
+fn write_table(out: &mut Text, audit: &Audit) {
+    let [retail, build, function] = ["retail (physics)", "your build", "function"].map(bold);
+    out.row(&[&"", &retail, &build, &function]);
+    for row in &audit.rows {
+        let show = |finding: Finding| match finding {
+            Finding::Number(number) => format!("{number}{}", row.unit),
+            Finding::Words(words) => words.to_owned(),
         };
-        let (function, address) = (row.function, row.address);
-        writeln!(
-            out,
-            "{style}{mark} {}{style:#}  {function}  {address}",
-            line(cells)
-        )?;
+        let [label, theirs] = match row.build.map(show) {
+            None => [dim(format!("- {}", row.label)), dim("skipped")],
+            Some(theirs) if row.differs => [format!("✗ {}", row.label), theirs].map(red),
+            Some(theirs) => [format!("✓ {}", row.label), theirs],
+        };
+        let function = format!("{}  {}", row.function, row.address);
+        out.row(&[&label, &show(row.retail), &theirs, &function]);
     }
 
     let measured = audit.rows.iter().filter(|row| row.build.is_some()).count();
     let differing = audit.rows.iter().filter(|row| row.differs).count();
-    writeln!(out, "\n{differing} of {measured} differ from retail")?;
+    out.line(format!("\n{differing} of {measured} differ from retail"));
     if let Some(reason) = audit.rows.iter().find_map(|row| row.skip_reason.as_ref()) {
-        writeln!(out, "{} skipped: {reason}", audit.rows.len() - measured)?;
+        out.line(format!("{} skipped: {reason}", audit.rows.len() - measured));
     }
-    Ok(())
 }

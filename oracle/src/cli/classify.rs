@@ -1,18 +1,15 @@
-use std::io;
-use std::io::Write;
+use std::fmt::Display;
 use std::path::PathBuf;
 
 use asheron_analysis::classify::{Classes, Histogram, classify};
-use asheron_formats::{Error, Library, Result, find_inputs};
+use asheron_formats::{Error, Result, find_inputs};
 use asheron_recorder::Counters;
-use indicatif::HumanCount;
+use asheron_report::text::Text;
+use asheron_results::values::{prefixed, thousands};
 use serde::Serialize;
 
 use super::geometry::GeometryArgs;
-use super::output::{Format, Status, print, print_json};
-
-const LABEL_WIDTH: usize = 20;
-const FIGURE_WIDTH: usize = 18;
+use super::output::{Format, Status};
 
 /// Count the moves that arrive, fall short or stick, and how retail's steps end
 #[derive(clap::Args)]
@@ -41,7 +38,7 @@ struct Column {
 }
 
 #[derive(Default, Serialize)]
-struct Report {
+struct Classification {
     #[serde(flatten)]
     total: Classes,
     inputs: Vec<Column>,
@@ -52,8 +49,8 @@ type Row = (&'static str, usize, bool);
 
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
-        let library = Library::new(self.scenarios).with_atlas(self.geometry.atlas()?);
-        let mut report = Report::default();
+        let library = self.geometry.library(&self.scenarios)?;
+        let mut all = Classification::default();
         for path in self.paths {
             let name = path.display().to_string();
             let mut classes = Classes::default();
@@ -63,13 +60,10 @@ impl Args {
             if classes.moves.moves == 0 && classes.recorded_steps.is_none() {
                 return Err(Error::new("no move in it asks for more than 1 cm").in_file(name));
             }
-            report.total += classes.clone();
-            report.inputs.push(Column { name, classes });
+            all.total += classes.clone();
+            all.inputs.push(Column { name, classes });
         }
-        match self.format {
-            Format::Text => print(|out| report.write(out))?,
-            Format::Json => print_json(&report)?,
-        }
+        self.format.print(&all, |out| all.write(out))?;
         Ok(Status::Clean)
     }
 }
@@ -96,76 +90,52 @@ fn step_rows(steps: &Counters) -> Vec<Row> {
     ]
 }
 
-impl Report {
-    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.table(out, "Whole moves, by how far they got", |classes| {
-            move_rows(classes.moves)
-        })?;
-        self.table(
-            out,
-            "Steps of retail (physics), given the same moves",
-            |classes| classes.replayed_steps.as_ref().map(step_rows),
-        )?;
-        self.table(out, "Steps of the retail client, as recorded", |classes| {
-            classes.recorded_steps.as_ref().map(step_rows)
-        })?;
-        let Classes {
-            moves,
-            replayed_steps,
-            recorded_steps,
-            notes,
-        } = &self.total;
-        if moves.moves > 0 && (replayed_steps.is_some() || recorded_steps.is_some()) {
-            writeln!(
-                out,
-                "Steps and moves do not compare: a move takes any number of steps, and a step that slides on is OK."
-            )?;
+impl Classification {
+    fn write(&self, out: &mut Text) {
+        out.is_right_aligned = true;
+        let title = "Whole moves, by how far they got";
+        self.table(out, title, |it| move_rows(it.moves));
+        let title = "Steps of retail (physics), given the same moves";
+        self.table(out, title, |it| it.replayed_steps.as_ref().map(step_rows));
+        let title = "Steps of the retail client, as recorded";
+        self.table(out, title, |it| it.recorded_steps.as_ref().map(step_rows));
+        let total = &self.total;
+        let has_steps = total.replayed_steps.is_some() || total.recorded_steps.is_some();
+        if total.moves.moves > 0 && has_steps {
+            out.line("Steps and moves do not compare: a move takes any number of steps, and a step that slides on is OK.");
         }
-        notes
-            .iter()
-            .try_for_each(|note| writeln!(out, "note: {note}"))
+        for note in &total.notes {
+            out.line(format!("note: {note}"));
+        }
     }
 
-    fn table(
-        &self,
-        out: &mut dyn Write,
-        title: &str,
-        rows: impl Fn(&Classes) -> Option<Vec<Row>>,
-    ) -> io::Result<()> {
-        let column = |input: &'_ Column| Some((input.name.clone(), rows(&input.classes)?));
-        let columns: Vec<_> = self.inputs.iter().filter_map(column).collect();
-        let Some((_, labels)) = columns.first() else {
-            return Ok(());
+    fn table(&self, out: &mut Text, title: &str, rows: impl Fn(&Classes) -> Option<Vec<Row>>) {
+        let column = |input: &Column| Some((input.name.clone(), rows(&input.classes)?));
+        let (mut headings, columns): (Vec<_>, Vec<_>) =
+            self.inputs.iter().filter_map(column).unzip();
+        let Some(labels) = columns.first() else {
+            return;
         };
-        let width = |name: &str| name.chars().count().max(FIGURE_WIDTH) + 2;
-        let share =
-            |rows: &[Row], index: usize| 100.0 * rows[index].1 as f64 / rows[0].1.max(1) as f64;
-
-        write!(out, "{title}\n{:LABEL_WIDTH$}", "")?;
-        for (name, _) in &columns {
-            write!(out, "{name:>0$}", width(name))?;
-        }
-        writeln!(
-            out,
-            "{}",
-            if columns.len() == 2 { "    change" } else { "" }
-        )?;
+        out.line(title);
+        let mut write_row = |label: &str, cells: Vec<String>| {
+            let label = format!("  {label:18}");
+            let cells = [&label].into_iter().chain(&cells);
+            out.row(&Vec::from_iter(cells.map(|cell| cell as &dyn Display)));
+        };
+        headings.extend((columns.len() == 2).then(|| "  change".to_owned()));
+        write_row("", headings);
         for (index, &(label, _, is_share)) in labels.iter().enumerate() {
-            let mut line = format!("  {label:0$}", LABEL_WIDTH - 2);
-            for (name, rows) in &columns {
-                let count = HumanCount(rows[index].1 as u64).to_string();
-                let share = if is_share {
-                    format!("{:.1}%", share(rows, index))
-                } else {
-                    String::new()
-                };
-                line += &format!("{count:>0$}{share:>8}", width(name) - 8);
+            let share = |rows: &[Row]| 100.0 * rows[index].1 as f64 / rows[0].1.max(1) as f64;
+            let mut cells = Vec::new();
+            for rows in &columns {
+                let share = prefixed("", is_share.then(|| format!("{:.1}%", share(rows))));
+                cells.push(format!("{:>10}{share:>8}", thousands(rows[index].1)));
             }
-            if let ([(_, before), (_, after)], true) = (&columns[..], is_share) {
-                line += &format!("{:>+10.1}", share(after, index) - share(before, index));
+            if let ([before, after], true) = (&columns[..], is_share) {
+                cells.push(format!("{:+.1}", share(after) - share(before)));
             }
-            writeln!(out, "{}", line.trim_end())?;
+            write_row(label, cells);
         }
-        writeln!(out)
+        out.blank();
     }
 }

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use super::output::{Status, print_error};
 use super::{
@@ -68,10 +68,10 @@ pub fn main() -> ExitCode {
         Verb::World(args) => args.run(),
         Verb::Corpus(args) => args.run(),
         Verb::Schema(args) => args.run(),
-        Verb::Completions(args) => args.run(),
+        Verb::Completions(args) => args.run(Cli::command()),
     };
     let status = status.unwrap_or_else(|error| {
-        print_error(&error);
+        print_error(error);
         Status::Unanswered
     });
     ExitCode::from(status as u8)

@@ -1,8 +1,6 @@
 use asheron_formats::Result;
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::command::Cli;
 use super::output::{Status, print};
 
 /// Print a script that completes this command's verbs and options in a shell
@@ -15,11 +13,11 @@ pub struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self) -> Result<Status> {
+    pub(super) fn run(self, mut command: clap::Command) -> Result<Status> {
         // The generator panics on a closed pipe, so it gets a buffer.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "oracle", &mut script);
-        print(|out| out.write_all(&script))?;
+        clap_complete::generate(self.shell, &mut command, "oracle", &mut script);
+        print(String::from_utf8_lossy(&script))?;
         Ok(Status::Clean)
     }
 }

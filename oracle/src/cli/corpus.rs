@@ -1,11 +1,11 @@
-use std::io::Write;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
-use asheron_formats::{Error, Result};
+use asheron_formats::{Error, Result, write_files};
 use clap::Subcommand;
+use serde_json::json;
 
-use super::output::{Format, Status, print, print_json};
+use super::output::{Format, Status};
 
 /// Work with the bundled corpus
 #[derive(clap::Args)]
@@ -41,27 +41,18 @@ impl Args {
             format,
         } = self.action;
         let is_result = |path: &Path| path.to_string_lossy().contains(".jsonl");
-        let files = asheron_corpus::files()
-            .into_iter()
-            .filter(|(path, _)| expected || !is_result(path));
-        let files: Vec<_> = files
-            .map(|(path, bytes)| (destination(&dir, path), bytes))
-            .collect();
-
-        write_files(&files, force)?;
-
-        let scenarios = files
-            .iter()
-            .filter(|(path, _)| path.to_string_lossy().ends_with(".scenario.json"))
-            .count();
-        match format {
-            Format::Text => {
-                print(|out| writeln!(out, "wrote {scenarios} scenarios to {}", dir.display()))?
-            }
-            Format::Json => {
-                print_json(&serde_json::json!({ "scenarios": scenarios, "files": files.len() }))?
-            }
+        let mut files = Vec::new();
+        for (path, bytes) in asheron_corpus::files() {
+            files.extend((expected || !is_result(path)).then(|| (destination(&dir, path), bytes)));
         }
+        write_new_files(&files, force)?;
+
+        let names = files.iter().map(|(path, _)| path.to_string_lossy());
+        let scenarios = names.filter(|it| it.ends_with(".scenario.json")).count();
+        let json = json!({ "scenarios": scenarios, "files": files.len() });
+        format.print(&json, |out| {
+            out.line(format!("wrote {scenarios} scenarios to {}", dir.display()));
+        })?;
         Ok(Status::Clean)
     }
 }
@@ -73,27 +64,12 @@ fn destination(dir: &Path, bundled: &Path) -> PathBuf {
 }
 
 /// Without `force`, writes none of them if one would replace a file that differs.
-pub(super) fn write_files(files: &[(PathBuf, &[u8])], force: bool) -> Result<()> {
-    let is_changed =
-        |(path, bytes): &&(PathBuf, &[u8])| fs::read(path).is_ok_and(|there| there != *bytes);
-    if let Some((path, _)) = files.iter().find(is_changed).filter(|_| !force) {
-        let cause = "is there already and differs, so nothing was written; --force replaces it";
-        return Err(Error::new(cause).in_file(path.display()));
+pub(super) fn write_new_files(files: &[(PathBuf, impl AsRef<[u8]>)], force: bool) -> Result<()> {
+    for (path, bytes) in files.iter().filter(|_| !force) {
+        if fs::read(path).is_ok_and(|there| there != bytes.as_ref()) {
+            let cause = "is there already and differs, so nothing was written; --force replaces it";
+            return Err(Error::new(cause).in_file(path.display()));
+        }
     }
-    for (path, bytes) in files {
-        let failure = |error| Error::new(format_args!("cannot be written: {error}"));
-        write_whole(path, bytes).map_err(|error| failure(error).in_file(path.display()))?;
-    }
-    Ok(())
-}
-
-/// Leaves either the old file or the whole new one.
-fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    // Made as any other file is, since a temporary one would be private to its owner.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    file.write_all(bytes)?;
-    file.persist(path)?;
-    Ok(())
+    write_files(files)
 }

@@ -5,13 +5,13 @@ use std::time::{Duration, Instant};
 use asheron_analysis::diff;
 use asheron_engine::compare::Options;
 use asheron_formats::{Error, Result, find_inputs};
-use asheron_report::{
-    Baselines, Report, Results, SavedDiff, WrittenResult, write_changes, write_json, write_text,
-};
-use asheron_results::find_functions;
+use asheron_report::terminal::write_diff;
+use asheron_report::text::Text;
+use asheron_report::{BuildResults, Report, into_builds, shallow_json};
+use asheron_results::{DiffResult, find_functions};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::judging::Judging;
+use super::judging::{Judging, threads};
 use super::output::{Status, print, print_error};
 use super::report::{ReportFormat, Reporting};
 
@@ -63,20 +63,29 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
-        let baselines = Baselines::read(&self.reporting.baseline)?;
+        let baselines = self.reporting.baselines()?;
+        let baselines = into_builds(&baselines)?;
         let mut result = self.compare(&self.options()?)?;
-        self.print_errors(&result.outcome.errors);
-        let report = self.needs_a_report();
-        let report = report.then(|| self.make_report(&result, &baselines));
-        let report = report.transpose()?;
-        result.baseline = (report.as_ref()).and_then(|it| it.builds[0].baseline.clone());
-        self.print(&result, report.as_ref())?;
-        let outcome = result.outcome;
-        let fails = report.map_or(outcome.summary.diverged > 0, |it| it.builds[0].fails());
-        Ok(match fails {
-            _ if !outcome.errors.is_empty() => Status::Unanswered,
-            true => Status::Found,
-            false => Status::Clean,
+        self.print_errors(&result.errors);
+        let (mut report, mut fails) = (None, result.summary.diverged > 0);
+        if self.needs_a_report() {
+            let builds = [BuildResults::of_diff(&result)];
+            let made = Report::new(&builds, &baselines, &self.reporting.source_url)?;
+            let report = report.insert(made);
+            if let Some(folder) = &self.report {
+                self.reporting.save(report, folder)?;
+            }
+            result.baseline = report.builds[0].baseline.clone();
+            fails = report.builds[0].fails();
+        }
+        match (self.format, report) {
+            (ReportFormat::Json, _) => print(shallow_json(&result, JSON_DEPTH))?,
+            (ReportFormat::Markdown | ReportFormat::Junit, Some(it)) => self.format.print(&it)?,
+            _ => print(Text::of(|out| write_diff(out, &result, self.all)))?,
+        }
+        Ok(match result.errors.is_empty() {
+            true => Status::found_if(fails),
+            false => Status::Unanswered,
         })
     }
 
@@ -86,39 +95,11 @@ impl Args {
             || !self.reporting.baseline.is_empty()
     }
 
-    fn make_report(&self, result: &WrittenResult, baselines: &Baselines) -> Result<Report> {
-        let builds = [Results::of_diff(SavedDiff::of(result)?)];
-        let mut report = Report::new(&builds, baselines, &self.reporting.source_url)?;
-        if let Some(folder) = &self.report {
-            self.reporting.save(&mut report, folder)?;
-        }
-        Ok(report)
-    }
-
-    fn print(&self, result: &WrittenResult, report: Option<&Report>) -> Result<()> {
-        match (self.format, report) {
-            (ReportFormat::Json, _) => print(|out| write_json(out, result, JSON_DEPTH)),
-            (ReportFormat::Markdown | ReportFormat::Junit, Some(it)) => self.format.print(it),
-            _ => print(|mut out| {
-                write_text(&mut out, &result.outcome, self.all)?;
-                let mut changes = result.baseline.iter();
-                changes.try_for_each(|changes| write_changes(out, changes, self.all))
-            }),
-        }
-    }
-
     fn print_errors(&self, errors: &[Error]) {
-        let shown = if self.all {
-            errors.len()
-        } else {
-            errors.len().min(ERRORS_SHOWN)
-        };
-        errors[..shown].iter().for_each(print_error);
-        if shown < errors.len() {
-            let more = errors.len() - shown;
-            print_error(&Error::new(format_args!(
-                "and {more} more; --all shows them"
-            )));
+        let shown = if self.all { usize::MAX } else { ERRORS_SHOWN };
+        errors.iter().take(shown).for_each(print_error);
+        if let more @ 1.. = errors.len().saturating_sub(shown) {
+            print_error(format!("and {more} more; --all shows them"));
         }
     }
 
@@ -138,7 +119,7 @@ impl Args {
         })
     }
 
-    fn compare(&self, options: &Options) -> Result<WrittenResult> {
+    fn compare(&self, options: &Options) -> Result<DiffResult> {
         let library = self.judging.library()?;
         let sources = find_inputs(&self.paths, options.build.is_some());
 
@@ -154,16 +135,11 @@ impl Args {
             }
             bar.inc(1);
         };
-        let threads =
-            rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(0, NonZeroUsize::get));
-        let threads = threads.build().map_err(Error::new)?;
-        let outcome = threads.install(|| diff(sources, &library, options, on_done));
+        let threads = threads(self.jobs)?;
+        let mut result = threads.install(|| diff(sources, &library, options, on_done));
         bar.finish_and_clear();
-        Ok(WrittenResult {
-            outcome,
-            build: self.judging.command().cloned(),
-            options: self.judging.words(),
-            baseline: None,
-        })
+        result.build = self.judging.command().cloned();
+        result.options = self.judging.words();
+        Ok(result)
     }
 }

@@ -1,14 +1,15 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use asheron_analysis::explain::explain;
 use asheron_analysis::picture;
 use asheron_engine::compare::{Options, Playback};
-use asheron_formats::{Error, Result};
-use asheron_report::{frame_page, save_all, write_explanation};
+use asheron_formats::{Error, Result, write_files};
+use asheron_report::frame_page;
+use asheron_report::terminal::write_explanation;
 use asheron_results::explanation::Explanation;
 
 use super::one_frame::OneFrame;
-use super::output::{Format, Status, print, print_json, print_note};
+use super::output::{Format, Status, print_note};
 
 /// Show one frame as retail runs it, and where a build parts from it
 #[derive(clap::Args)]
@@ -41,12 +42,8 @@ impl Args {
     pub(super) fn run(self) -> Result<Status> {
         let options = self.chosen.options()?;
         let explanation = self.explain(&options)?;
-        match self.format {
-            Format::Text => print(|out| write_explanation(out, &explanation))?,
-            Format::Json => print_json(&explanation)?,
-        }
-        let divergence = explanation.divergence;
-        Ok(divergence.map_or(Status::Clean, |_| Status::Found))
+        (self.format).print(&explanation, |out| write_explanation(out, &explanation))?;
+        Ok(Status::found_if(explanation.divergence.is_some()))
     }
 
     fn explain(&self, options: &Options) -> Result<Explanation> {
@@ -59,15 +56,8 @@ impl Args {
         };
         if let Some(path) = &self.html {
             let suspect = (explanation.parting.as_ref()).and_then(|it| it.suspects.first());
-            let exhibit = picture::of_frame(&playback, explanation.frame, suspect, options)?;
-            let page = frame_page(&explanation, exhibit);
-            let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
-                return Err(Error::new("--html needs a file's name").in_file(path.display()));
-            };
-            save_all(
-                &Path::new(".").join(folder),
-                &[(name.as_ref(), page.as_bytes())],
-            )?;
+            let picture = picture::of_frame(&playback, explanation.frame, suspect, options)?;
+            write_files(&[(path.clone(), frame_page(&explanation, picture))])?;
             print_note(format_args!("wrote {}", path.display()));
         }
         Ok(explanation)

@@ -1,15 +1,14 @@
-use std::io;
-use std::io::Write;
-
 use asheron_engine::coverage;
 use asheron_engine::coverage::Coverage;
 use asheron_formats::Result;
 use asheron_physics::probe::{Function, functions};
+use asheron_report::text::Text;
+use asheron_results::values::join;
 use asheron_results::{find_functions, location};
 use asheron_scenario::Hex;
 use serde::Serialize;
 
-use super::output::{Format, Status, print, print_json};
+use super::output::{Format, Status};
 
 /// List the retail functions, where each is transcribed, and what evidence reaches it
 #[derive(clap::Args)]
@@ -35,6 +34,7 @@ struct Row {
     lost_comparison: bool,
     omitted: Option<&'static str>,
     evidence: Vec<&'static str>,
+    #[serde(rename = "reach")]
     coverage: Coverage,
 }
 
@@ -64,63 +64,46 @@ impl Args {
         let coverage = coverage::measure()?;
         let row = |function: &'static Function| Row::new(function, coverage[function.index]);
         let rows: Vec<_> = chosen.into_iter().map(row).collect();
-        match self.format {
-            Format::Text => print(|out| write_table(out, &rows))?,
-            Format::Json => print_json(&rows)?,
-        }
+        self.format.print(&rows, |out| write_table(out, &rows))?;
         Ok(Status::Clean)
     }
 }
 
-fn write_table(out: &mut dyn Write, rows: &[Row]) -> io::Result<()> {
-    let width = rows.iter().map(|row| row.name.len()).max().unwrap_or(0);
-    writeln!(
-        out,
-        "{:10}  {:10}  {:width$}  retail  reference  vectors  source",
-        "11.4186", "11.6096", "function"
-    )?;
+fn write_table(out: &mut Text, rows: &[Row]) {
+    let evidence = evidence_cell(["retail", "reference", "vectors"]);
+    out.row(&[&"11.4186", &"11.6096", &"function", &evidence, &"source"]);
     for row in rows {
-        let later = row
-            .address_2015
-            .map_or("-".to_owned(), |address| address.to_string());
-        let [retail, reference, vectors] = evidence_cells(row.coverage);
-        write!(
-            out,
-            "{}  {later:10}  {:width$}  {retail:>6}  {reference:>9}  {vectors:>7}  {}",
-            row.address, row.name, row.source
-        )?;
+        let later = (row.address_2015).map_or("-".to_owned(), |it| it.to_string());
+        let mut source = row.source.clone();
         if let Some(reason) = row.omitted {
-            write!(out, "  (no body: {reason})")?;
+            source += &format!("  (no body: {reason})");
         } else if row.evidence == ["listing"] {
-            write!(out, "  (only a reading of the listing)")?;
+            source += "  (only a reading of the listing)";
         }
         if row.lost_comparison {
-            write!(out, "  (the listing lost a comparison)")?;
+            source += "  (the listing lost a comparison)";
         }
-        writeln!(out)?;
+        let evidence = evidence_cell(counts(row.coverage));
+        out.row(&[&row.address, &later, &row.name, &evidence, &source]);
     }
-    writeln!(
-        out,
-        "\nretail: recorded ticks that call it; reference: traces; vectors: its own, or (its callers')"
-    )?;
+    out.line("\nretail: recorded ticks that call it; reference: traces; vectors: its own, or (its callers')");
     if rows.len() > 1 {
         let with_bodies = || rows.iter().filter(|row| row.omitted.is_none());
-        let tally = |kind: &str| {
+        let tally = join(["retail", "reference", "vectors", "listing"].map(|kind| {
             let count = with_bodies().filter(|row| row.evidence[0] == kind).count();
             format!("{kind} {count}")
-        };
-        let tallies = ["retail", "reference", "vectors", "listing"].map(tally);
+        }));
         let bodiless = rows.len() - with_bodies().count();
-        writeln!(
-            out,
-            "strongest evidence: {}; no body {bodiless}",
-            tallies.join(", ")
-        )?;
+        out.line(format!("strongest evidence: {tally}; no body {bodiless}"));
     }
-    Ok(())
 }
 
-fn evidence_cells(coverage: Coverage) -> [String; 3] {
+/// Three figures, which stand to the right under their headings.
+fn evidence_cell([retail, reference, vectors]: [impl std::fmt::Display; 3]) -> String {
+    format!("{retail:>6}  {reference:>9}  {vectors:>7}")
+}
+
+fn counts(coverage: Coverage) -> [String; 3] {
     let cell = |count: usize, otherwise: Option<String>| match count {
         0 => otherwise.unwrap_or("-".to_owned()),
         _ => count.to_string(),

@@ -1,9 +1,9 @@
 //! The options of every verb that needs geometry.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use asheron_dat::Dat;
-use asheron_formats::{Atlas, Result};
+use asheron_formats::{Atlas, Library, Result, Source};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Geometry, for inputs that have none of their own")]
@@ -26,4 +26,15 @@ impl GeometryArgs {
     pub(super) fn atlas(&self) -> Result<Atlas> {
         Atlas::new(&self.world, self.dat.as_deref().map(Dat::open).transpose()?)
     }
+
+    pub(super) fn library(&self, scenario_folders: &[PathBuf]) -> Result<Library> {
+        Ok(Library::new(scenario_folders.to_vec()).with_atlas(self.atlas()?))
+    }
+}
+
+/// The file at `path`, or else the bundled scenario of that name.
+pub(super) fn file_or_bundled(library: &Library, path: &Path) -> Source {
+    let name = path.to_str().filter(|_| !path.is_file());
+    let bundled = name.and_then(|name| library.bundled(name));
+    bundled.unwrap_or_else(|| Source::from_argument(path))
 }

@@ -7,22 +7,22 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use asheron_builds::{Launcher, end_all_processes};
-use asheron_engine::compare::Options;
 use asheron_formats::{Error, Library, Result, Source};
 use asheron_hunt::generate::{Generator, starts};
 use asheron_hunt::{Baseline, Budget, Folder, Search, Subject, Target};
-use asheron_physics::quirks::{Quirk, Quirks};
-use asheron_report::write_summary;
-use asheron_results::Tolerance;
-use asheron_results::hunt::{Goal, Report};
+use asheron_physics::quirks::Quirks;
+use asheron_report::terminal::write_hunt;
+use asheron_results::AnyResult;
+use asheron_results::hunt::{Goal, HuntResult};
+use asheron_results::values::{join, thousands};
 use asheron_scenario::Hex;
 use clap::ValueEnum;
-use indicatif::{HumanCount, ProgressBar};
+use indicatif::ProgressBar;
 
-use super::geometry::GeometryArgs;
-use super::judging::seconds;
-use super::output::{Format, Status, print, print_json, print_note};
-use super::quirks::{AllowFlag, QuirkFlag};
+use super::geometry::{GeometryArgs, file_or_bundled};
+use super::judging::{Strictness, seconds, threads};
+use super::output::{Format, Status, print_note};
+use super::quirks::QuirkFlag;
 use super::world::{cell_or_landblock, region};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
@@ -55,14 +55,12 @@ pub struct Args {
     time: Option<Duration>,
     /// Stop after this many new cases
     #[arg(long, value_name = "N")]
-    cases: Option<u64>,
+    cases: Option<usize>,
     /// Stop at the first new finding
     #[arg(long)]
     first: bool,
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    #[command(flatten)]
-    allow: AllowFlag,
     /// Set aside the causes in this JSON output of `hunt` or `diff`
     #[arg(long, value_name = "RESULT")]
     baseline: Option<PathBuf>,
@@ -76,15 +74,8 @@ pub struct Args {
     /// First play these: libFuzzer's artifacts or corpus, scenarios, or another hunt's folder
     #[arg(long, value_name = "PATH", num_args = 1..)]
     replay: Vec<PathBuf>,
-    /// Count any difference as a divergence, down to the last bit
-    #[arg(long, conflicts_with = "tolerance")]
-    exact: bool,
-    /// What counts as close; see `oracle diff --help`
-    #[arg(long, value_name = "KIND=AMOUNT,...")]
-    tolerance: Option<Tolerance>,
-    /// The longest that a build may take over one frame, or to start
-    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
-    timeout: Duration,
+    #[command(flatten)]
+    strictness: Strictness,
     /// How many cases, and so builds, run at once [default: one for each core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -114,48 +105,39 @@ impl Args {
         };
         let (target, generator) = (self.target()?, self.generator()?);
         let baseline = match &self.baseline {
-            Some(path) => Baseline::read(&Source::from_argument(path))?,
+            Some(path) => Baseline::of(AnyResult::read(&Source::from_argument(path))?),
             None => Baseline::default(),
         };
         let folder = Folder::open(&self.output)?;
         ctrlc::set_handler(stop_gently_at_first).map_err(Error::new)?;
 
-        let report = Report::new(self.tested(), self.kind, self.seed);
-        let mut progress = Progress::new();
-        let threads = self.jobs.map_or(0, NonZeroUsize::get);
-        let threads = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        let report = threads.map_err(Error::new)?.install(|| {
-            Search::resume(&target, &generator, &folder, &baseline, &budget, report)?
-                .run(&self.replay, |report| progress.show(report))
+        let start = HuntResult {
+            tested: self.tested(target.options.allowed),
+            build: self.live.clone(),
+            kind: self.kind,
+            seed: self.seed,
+            ..HuntResult::default()
+        };
+        let (spinner, mut logged) = (ProgressBar::new_spinner(), Instant::now());
+        let hunt = threads(self.jobs)?.install(|| {
+            Search::resume(&target, &generator, &folder, &baseline, &budget, start)?
+                .run(&self.replay, |it| show_progress(it, &spinner, &mut logged))
         });
-        progress.spinner.finish_and_clear();
+        spinner.finish_and_clear();
 
-        let report = report?;
-        match self.format {
-            Format::Text => print(|out| write_summary(out, &report))?,
-            Format::Json => print_json(&report)?,
-        }
-        Ok(match report.new_findings() {
-            0 => Status::Clean,
-            _ => Status::Found,
-        })
+        let hunt = hunt?;
+        self.format.print(&hunt, |out| write_hunt(out, &hunt))?;
+        Ok(Status::found_if(hunt.new_findings() > 0))
     }
 
     fn target(&self) -> Result<Target> {
-        let subject = match &self.live {
-            Some(line) => Subject::Build(Launcher::live(line, self.timeout)?),
-            None => Subject::Physics(self.quirks.set()),
-        };
-        let options = Options {
-            exact: self.exact,
-            allowed: self.allow.set(),
-            tolerance: self.tolerance.unwrap_or_default(),
-            ..Options::default()
-        };
         Ok(Target {
             goal: self.kind,
-            subject,
-            options,
+            subject: match &self.live {
+                Some(line) => Subject::Build(Launcher::live(line, self.strictness.timeout)?),
+                None => Subject::Physics(self.quirks.set()),
+            },
+            options: self.strictness.options(),
         })
     }
 
@@ -171,24 +153,17 @@ impl Args {
             return Ok(Generator::varying(starts));
         }
         let library = Library::default().with_atlas(atlas);
-        let load = |path: &PathBuf| {
-            let name = path.to_str().filter(|_| !path.is_file());
-            let bundled = name.and_then(|name| library.bundled(name));
-            library.load(&bundled.unwrap_or_else(|| Source::from_argument(path)))
-        };
+        let load = |path: &PathBuf| library.load(&file_or_bundled(&library, path));
         let bases: Vec<_> = self.from.iter().map(load).collect::<Result<_>>()?;
         let caveats = bases.iter().flat_map(|base| &base.world.caveats);
         caveats.collect::<BTreeSet<_>>().iter().for_each(print_note);
         Ok(Generator::varying(bases))
     }
 
-    fn tested(&self) -> String {
-        let names = |quirks: Quirks| {
-            let names: Vec<_> = quirks.iter().map(Quirk::name).collect();
-            match names.len() {
-                ..=4 => names.join(", "),
-                count => format!("{count} known bugs"),
-            }
+    fn tested(&self, allowed: Quirks) -> String {
+        let names = |quirks: Quirks| match quirks.iter().count() {
+            ..=4 => join(quirks.iter()),
+            count => format!("{count} known bugs"),
         };
         let subject = match (&self.live, self.quirks.set()) {
             (Some(line), _) => format!("the build `{line}`"),
@@ -199,9 +174,9 @@ impl Args {
             Some(kind) if self.kind != Goal::All => kind.get_name().to_owned(),
             _ => "everything".to_owned(),
         };
-        match self.allow.set() {
+        match allowed {
             Quirks::NONE => format!("{subject} for {kind}"),
-            allowed => format!("{subject} for {kind}, allowing {}", names(allowed)),
+            _ => format!("{subject} for {kind}, allowing {}", names(allowed)),
         }
     }
 }
@@ -213,35 +188,19 @@ fn stop_gently_at_first() {
 }
 
 /// A line that is redrawn on a terminal, and added to a log now and then.
-struct Progress {
-    spinner: ProgressBar,
-    logged: Instant,
-}
-
-impl Progress {
-    fn new() -> Self {
-        Progress {
-            spinner: ProgressBar::new_spinner(),
-            logged: Instant::now(),
-        }
-    }
-
-    fn show(&mut self, report: &Report) {
-        let line = format!(
-            "{:.0} s: {} cases, {} frames, {} branches; findings: {} new, {} in all",
-            report.run.seconds,
-            HumanCount(report.run.cases + report.run.replayed),
-            HumanCount(report.run.frames),
-            HumanCount(report.branches as u64),
-            report.new_findings(),
-            report.findings.len(),
-        );
-        if io::stderr().is_terminal() {
-            self.spinner.set_message(line);
-            self.spinner.tick();
-        } else if self.logged.elapsed() > LOG_EVERY {
-            self.logged = Instant::now();
-            anstream::eprintln!("{line}");
-        }
+fn show_progress(hunt: &HuntResult, spinner: &ProgressBar, logged: &mut Instant) {
+    let (run, new, all) = (hunt.run, hunt.new_findings(), hunt.findings.len());
+    let [cases, frames, branches] =
+        [run.cases + run.replayed, run.frames, hunt.branches].map(thousands);
+    let line = format!(
+        "{:.0} s: {cases} cases, {frames} frames, {branches} branches; findings: {new} new, {all} in all",
+        run.seconds
+    );
+    if io::stderr().is_terminal() {
+        spinner.set_message(line);
+        spinner.tick();
+    } else if logged.elapsed() > LOG_EVERY {
+        *logged = Instant::now();
+        anstream::eprintln!("{line}");
     }
 }

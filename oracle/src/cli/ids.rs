@@ -1,15 +1,14 @@
 use std::collections::BTreeMap;
-use std::io;
-use std::io::Write;
 use std::path::PathBuf;
 
 use asheron_engine::ids::{Entry, Holder, Key, Pieces, Scheme, read_groups};
 use asheron_formats::openac::Console;
 use asheron_formats::{Error, Result, Source};
+use asheron_report::text::Text;
 use asheron_scenario::Hex;
 use serde::Serialize;
 
-use super::output::{Format, Status, print, print_json, print_note};
+use super::output::{Format, Status, print_note};
 
 /// Find the objects whose part keys collide, and so lose their collision
 #[derive(clap::Args)]
@@ -35,7 +34,7 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Report {
+struct Collisions {
     scheme: String,
     bits: u32,
     objects: usize,
@@ -79,25 +78,20 @@ impl Args {
 
         // Scenarios that share a world report the same collisions.
         let mut rows = BTreeMap::new();
-        for collision in groups.iter().flat_map(|group| scheme.collisions(group)) {
-            let (key, holders) = (collision.key, collision.holders);
+        let mut add = |key, holders: Vec<Holder>| {
             let ids: Vec<_> = holders.iter().map(|holder| holder.id).collect();
             rows.insert((key, ids.clone()), Row { key, ids, holders });
+        };
+        for collision in groups.iter().flat_map(|group| scheme.collisions(group)) {
+            add(collision.key, collision.holders);
         }
         for (key, holders) in console.collisions() {
-            let (key, ids) = (
-                Key(key.0.into()),
-                Vec::from_iter(holders.iter().map(|holder| holder.0)),
-            );
-            let holders = holders
-                .iter()
-                .map(|&(id, part)| Holder { id, part })
-                .collect();
-            rows.insert((key, ids.clone()), Row { key, ids, holders });
+            let holders = holders.iter().map(|&(id, part)| Holder { id, part });
+            add(Key(key.0.into()), holders.collect());
         }
         let is_only_a_log = paths.is_empty() && self.scheme.is_none();
         let keys = groups.iter().flat_map(|group| scheme.holders(group));
-        let report = Report {
+        let found = Collisions {
             scheme: if is_only_a_log {
                 "the log's own keys".to_owned()
             } else {
@@ -108,31 +102,22 @@ impl Args {
             keys: keys.count() + console.keys.len(),
             collisions: rows.into_values().collect(),
         };
-        if report.keys == 0 {
+        if found.keys == 0 {
             let cause = "no object has a key, so nothing was checked: one needs solid parts, and an id other than 0";
             return Err(Error::new(cause));
         }
-        match self.format {
-            Format::Text => print(|out| report.write(out))?,
-            Format::Json => print_json(&report)?,
-        }
-        Ok(if report.collisions.is_empty() {
-            Status::Clean
-        } else {
-            Status::Found
-        })
+        self.format.print(&found, |out| found.write(out))?;
+        Ok(Status::found_if(!found.collisions.is_empty()))
     }
 }
 
-impl Report {
-    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        for row in &self.collisions {
-            for (loser, winner) in row.holders.iter().zip(&row.holders[1..]) {
-                writeln!(
-                    out,
-                    "{}  {} part {} evicts {} part {}",
-                    row.key, winner.id, winner.part, loser.id, loser.part
-                )?;
+impl Collisions {
+    fn write(&self, out: &mut Text) {
+        for Row { key, holders, .. } in &self.collisions {
+            for pair in holders.windows(2) {
+                let [loser, winner] =
+                    [0, 1].map(|it| format!("{} part {}", pair[it].id, pair[it].part));
+                out.line(format!("{key}  {winner} evicts {loser}"));
             }
         }
         let verdict = match self.collisions.len() {
@@ -140,10 +125,8 @@ impl Report {
             1 => "✗ 1 key collides".to_owned(),
             several => format!("✗ {several} keys collide"),
         };
-        writeln!(
-            out,
-            "{verdict} under {} in {} bits (objects: {}, keys: {})",
-            self.scheme, self.bits, self.objects, self.keys
-        )
+        let scheme = format!("{} in {} bits", self.scheme, self.bits);
+        let counts = format!("objects: {}, keys: {}", self.objects, self.keys);
+        out.line(format!("{verdict} under {scheme} ({counts})"));
     }
 }

@@ -1,14 +1,14 @@
 use std::path::PathBuf;
 
-use asheron_formats::{Error, Line, Result, Source};
+use asheron_formats::{Line, Result, Source};
 use asheron_recorder::{Recording, Replay, name_of};
+use asheron_results::values::count;
 use asheron_scenario::WorldSource;
-use serde::Serialize;
 use serde_json::json;
 
-use super::corpus::write_files;
+use super::corpus::write_new_files;
 use super::geometry::GeometryArgs;
-use super::output::{Format, Status, print, print_json};
+use super::output::{Format, Status, json_line};
 
 /// Turn the log of a script from `oracle record` into scenarios and traces, or vectors
 #[derive(clap::Args)]
@@ -30,118 +30,68 @@ pub struct Args {
     geometry: GeometryArgs,
 }
 
-/// What a log gave.
-#[derive(Default)]
-struct Imported {
-    files: Vec<(String, String)>,
-    scenarios: usize,
-    ticks: usize,
-    functions: usize,
-    calls: usize,
-}
-
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
         let source = Source::from_argument(&self.log);
         let name = name_of(&source);
+        let folder = self.output.unwrap_or_else(|| name.clone().into());
         let mut recording = Recording::open(&source)?;
-        let mut imported = Imported::default();
-        imported.add_vectors(&mut recording);
+        let mut files = Vec::new();
+        let mut add = |name: &str, text: String| files.push((folder.join(name), text));
+        let (mut functions, mut calls, mut scenarios, mut ticks) = (0, 0, 0, 0);
+        for vectors in recording.take_vectors() {
+            functions += 1;
+            calls += vectors.lines.len() - 1;
+            add(&vectors.file_name, joined(&vectors.lines));
+        }
         if recording.has_takes() {
             let replay = Replay::new(&mut recording, &name, &self.geometry.atlas()?);
-            imported.add_replay(replay.map_err(|error| error.in_file(&source))?, &name)?;
+            let replay = replay.map_err(|error| error.in_file(&source))?;
+            let world = format!("{name}.world.json");
+            if !replay.takes.is_empty() {
+                add(&world, json_line(&replay.world.file));
+            }
+            for (mut scenario, trace) in replay.takes {
+                scenario.world = Some(WorldSource::Path(world.clone()));
+                scenarios += 1;
+                ticks += scenario.frames.len();
+                let name = &scenario.name;
+                add(&format!("{name}.scenario.json"), json_line(&scenario));
+                add(&format!("{name}.trace.jsonl"), joined(&trace));
+            }
         }
-        if imported.files.is_empty() {
+        if files.is_empty() {
             return Err(recording.nothing_usable().in_file(&source));
         }
+        write_new_files(&files, self.force)?;
 
-        let folder = self.output.unwrap_or_else(|| name.into());
-        let files = imported.files.iter();
-        let files: Vec<_> = files
-            .map(|(name, text)| (folder.join(name), text.as_bytes()))
-            .collect();
-        write_files(&files, self.force)?;
-
-        let Imported {
-            scenarios,
-            ticks,
-            functions,
-            calls,
-            ..
-        } = imported;
-        match self.format {
-            Format::Text => print(|out| {
-                let folder = folder.display();
-                if ticks > 0 {
-                    let (ticks, scenarios) =
-                        (counted(ticks, "tick"), counted(scenarios, "scenario"));
-                    writeln!(out, "wrote {ticks} in {scenarios} to {folder}")?;
-                }
-                if calls > 0 {
-                    let (calls, functions) =
-                        (counted(calls, "call"), counted(functions, "function"));
-                    writeln!(out, "wrote {calls} of {functions} to {folder}")?;
-                }
-                recording
-                    .notes()
-                    .iter()
-                    .try_for_each(|note| writeln!(out, "{note}"))
-            })?,
-            Format::Json => print_json(&json!({
-                "client": recording.client().to_string(),
-                "ended_cleanly": recording.ended_cleanly(),
-                "scenarios": scenarios,
-                "ticks": ticks,
-                "calls": calls,
-                "dropped_ticks": recording.dropped_ticks.total(),
-                "dropped_calls": recording.dropped_calls.total(),
-                "notes": recording.notes(),
-                "files": files.iter().map(|(path, _)| path.display().to_string()).collect::<Vec<_>>(),
-            }))?,
-        }
+        let json = json!({
+            "client": recording.client().to_string(),
+            "ended_cleanly": recording.ended_cleanly(),
+            "scenarios": scenarios,
+            "ticks": ticks,
+            "calls": calls,
+            "dropped_ticks": recording.dropped_ticks.total(),
+            "dropped_calls": recording.dropped_calls.total(),
+            "notes": recording.notes(),
+            "files": Vec::from_iter(files.iter().map(|(path, _)| path.display().to_string())),
+        });
+        self.format.print(&json, |out| {
+            let folder = folder.display();
+            if ticks > 0 {
+                let (ticks, scenarios) = (count(ticks, "tick"), count(scenarios, "scenario"));
+                out.line(format!("wrote {ticks} in {scenarios} to {folder}"));
+            }
+            if calls > 0 {
+                let (calls, functions) = (count(calls, "call"), count(functions, "function"));
+                out.line(format!("wrote {calls} of {functions} to {folder}"));
+            }
+            recording.notes().iter().for_each(|note| out.line(note));
+        })?;
         Ok(Status::Clean)
     }
 }
 
-impl Imported {
-    fn add_vectors(&mut self, recording: &mut Recording) {
-        for vectors in recording.take_vectors() {
-            self.functions += 1;
-            self.calls += vectors.lines.len() - 1;
-            self.files.push((vectors.file_name, joined(&vectors.lines)));
-        }
-    }
-
-    fn add_replay(&mut self, replay: Replay, name: &str) -> Result<()> {
-        let world = format!("{name}.world.json");
-        if !replay.takes.is_empty() {
-            self.files
-                .push((world.clone(), document(&replay.world.file)?));
-        }
-        for (mut scenario, trace) in replay.takes {
-            scenario.world = Some(WorldSource::Path(world.clone()));
-            self.scenarios += 1;
-            self.ticks += scenario.frames.len();
-            self.files.extend([
-                (
-                    format!("{}.scenario.json", scenario.name),
-                    document(&scenario)?,
-                ),
-                (format!("{}.trace.jsonl", scenario.name), joined(&trace)),
-            ]);
-        }
-        Ok(())
-    }
-}
-
-fn document(value: &impl Serialize) -> Result<String> {
-    Ok(serde_json::to_string(value).map_err(Error::new)? + "\n")
-}
-
 fn joined(lines: &[Line]) -> String {
     lines.iter().flat_map(|line| [&line.text, "\n"]).collect()
-}
-
-fn counted(count: usize, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }

@@ -1,17 +1,20 @@
-//! The flags that say what is judged and how strictly, which `diff`, `explain` and `shrink` share.
+//! The flags that say what is judged and how strictly.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
-use asheron_builds::Launcher;
+use asheron_builds::{Launcher, end_all_processes};
 use asheron_engine::compare::Options;
 use asheron_formats::{Error, Library, Result};
-use asheron_physics::quirks::Quirk;
+use asheron_physics::quirks::Quirks;
 use asheron_results::Tolerance;
+use asheron_results::values::quirk_list;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::geometry::GeometryArgs;
-use super::output::end_builds_on_interrupt;
-use super::quirks::AllowFlag;
+use super::quirks::{parse_quirks, union};
 
 #[derive(clap::Args)]
 pub(super) struct Judging {
@@ -24,19 +27,51 @@ pub(super) struct Judging {
     /// Seek a trace's scenario here, before beside the trace and in the bundled corpus
     #[arg(long, value_name = "DIR")]
     scenarios: Vec<PathBuf>,
+    #[command(flatten)]
+    strictness: Strictness,
+    #[command(flatten)]
+    geometry: GeometryArgs,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Strictness {
     /// Any difference diverges, down to the last bit
     #[arg(long)]
     exact: bool,
-    #[command(flatten)]
-    allow: AllowFlag,
+    /// Expect these known bugs, which your port keeps on purpose: names, or "ace-*,-ace-max-quantum"
+    #[arg(long, value_name = "QUIRK,...", value_parser = parse_quirks)]
+    allow: Vec<Quirks>,
     /// What counts as close [default: position=5e-4,velocity=2e-4,direction=5e-4,time=1e-5,value=1e-4]
     #[arg(long, value_name = "KIND=AMOUNT,...", conflicts_with = "exact")]
     tolerance: Option<Tolerance>,
     /// The longest that a build may take over one frame, or to start
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
-    timeout: Duration,
-    #[command(flatten)]
-    geometry: GeometryArgs,
+    pub timeout: Duration,
+}
+
+impl Strictness {
+    pub fn options(&self) -> Options {
+        Options {
+            exact: self.exact,
+            allowed: union(&self.allow),
+            tolerance: self.tolerance.unwrap_or_default(),
+            ..Options::default()
+        }
+    }
+}
+
+/// Also makes sure that Ctrl-C, or being told to stop, ends the builds too.
+pub(super) fn launcher(line: &str, is_live: bool, timeout: Duration) -> Result<Arc<Launcher>> {
+    ctrlc::set_handler(|| end_all_processes(130)).map_err(Error::new)?;
+    match is_live {
+        true => Launcher::live(line, timeout),
+        false => Launcher::command(line, timeout),
+    }
+}
+
+pub(super) fn threads(jobs: Option<NonZeroUsize>) -> Result<ThreadPool> {
+    let threads = ThreadPoolBuilder::new().num_threads(jobs.map_or(0, NonZeroUsize::get));
+    threads.build().map_err(Error::new)
 }
 
 pub(super) fn seconds(text: &str) -> Result<Duration, String> {
@@ -51,20 +86,10 @@ impl Judging {
     }
 
     pub fn options(&self) -> Result<Options> {
-        let build = match (&self.build, &self.live) {
-            (Some(line), _) => Some(Launcher::command(line, self.timeout)?),
-            (_, Some(line)) => Some(Launcher::live(line, self.timeout)?),
-            _ => None,
-        };
-        if build.is_some() {
-            end_builds_on_interrupt()?;
-        }
+        let launch = |line: &String| launcher(line, self.live.is_some(), self.strictness.timeout);
         Ok(Options {
-            exact: self.exact,
-            allowed: self.allow.set(),
-            tolerance: self.tolerance.unwrap_or_default(),
-            build,
-            ..Options::default()
+            build: self.command().map(launch).transpose()?,
+            ..self.strictness.options()
         })
     }
 
@@ -74,23 +99,26 @@ impl Judging {
             let cause = "--scenarios needs a folder that exists";
             return Err(Error::new(cause).in_file(folder.display()));
         }
-        Ok(Library::new(self.scenarios.clone()).with_atlas(self.geometry.atlas()?))
+        self.geometry.library(&self.scenarios)
     }
 
     /// Those that were given, as words of a command.
     pub fn words(&self) -> Vec<String> {
-        let allowed: Vec<_> = self.allow.set().iter().map(Quirk::name).collect();
+        let strictness = &self.strictness;
+        let allowed = quirk_list(union(&strictness.allow));
         let single = [
             ("--build", self.build.clone()),
             ("--live", self.live.clone()),
-            ("--allow", (!allowed.is_empty()).then(|| allowed.join(","))),
-            ("--tolerance", self.tolerance.map(|it| it.to_string())),
+            ("--allow", (!allowed.is_empty()).then_some(allowed)),
+            ("--tolerance", strictness.tolerance.map(|it| it.to_string())),
         ];
         let single = (single.into_iter()).filter_map(|(name, value)| Some((name, value?)));
         let folders = self.scenarios.iter().map(|path| ("--scenarios", path));
         let paths = folders.chain(self.geometry.given());
         let paths = paths.map(|(name, path)| (name, path.display().to_string()));
         let words = (single.chain(paths)).flat_map(|(name, value)| [name.to_owned(), value]);
-        words.chain(self.exact.then(|| "--exact".into())).collect()
+        words
+            .chain(strictness.exact.then(|| "--exact".into()))
+            .collect()
     }
 }

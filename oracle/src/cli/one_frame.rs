@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use asheron_builds::Build;
 use asheron_engine::compare::{Judged, Options, Playback, one_record};
-use asheron_formats::{Contents, Error, Library, Result, Source, open_input};
+use asheron_formats::{Contents, Error, Result, Source, open_input};
 
+use super::geometry::file_or_bundled;
 use super::judging::Judging;
 use super::output::print_note;
 
@@ -36,7 +37,11 @@ impl OneFrame {
         mut build: Option<&mut dyn Build>,
     ) -> Result<(Playback, Option<Judged>)> {
         let library = self.judging.library()?;
-        let source = self.source(&library)?;
+        if self.path.is_dir() {
+            let cause = "is a folder; give one of its traces, which `oracle diff` lists";
+            return Err(Error::new(cause).in_file(self.path.display()));
+        }
+        let source = file_or_bundled(&library, &self.path);
         if source != Source::Stdin
             && let Ok(Contents::Capture(capture)) = open_input(&source)
         {
@@ -78,15 +83,5 @@ impl OneFrame {
             let name = self.scenario.as_deref().unwrap_or_default();
             Error::new(format_args!("has nothing on a scenario named {name:?}")).in_file(&source)
         })
-    }
-
-    fn source(&self, library: &Library) -> Result<Source> {
-        if self.path.is_dir() {
-            let cause = "is a folder; give one of its traces, which `oracle diff` lists";
-            return Err(Error::new(cause).in_file(self.path.display()));
-        }
-        let name = self.path.to_str().filter(|_| !self.path.is_file());
-        let bundled = name.and_then(|name| library.bundled(name));
-        Ok(bundled.unwrap_or_else(|| Source::from_argument(&self.path)))
     }
 }

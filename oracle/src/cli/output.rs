@@ -1,11 +1,10 @@
 //! What every verb prints with, and how it ends.
 
-use std::io;
-use std::io::{BufWriter, Write};
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
 
-use anstyle::AnsiColor;
-use asheron_builds::end_all_processes;
 use asheron_formats::{Error, Result};
+use asheron_report::text::{Text, red, yellow};
 use clap::ValueEnum;
 use serde::Serialize;
 
@@ -17,6 +16,15 @@ pub(super) enum Status {
     Unanswered = 2,
 }
 
+impl Status {
+    pub fn found_if(is_found: bool) -> Self {
+        match is_found {
+            true => Status::Found,
+            false => Status::Clean,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Default, ValueEnum)]
 pub(super) enum Format {
     #[default]
@@ -24,18 +32,37 @@ pub(super) enum Format {
     Json,
 }
 
-pub(super) fn print_error(error: &Error) {
-    let red = AnsiColor::Red.on_default().bold();
-    let _ = writeln!(anstream::stderr(), "{red}error:{red:#} {error}");
+impl Format {
+    pub fn print(self, json: &impl Serialize, text: impl FnOnce(&mut Text)) -> Result<()> {
+        match self {
+            Format::Text => print(Text::of(text)),
+            Format::Json => print_json(json),
+        }
+    }
 }
 
-pub(super) fn print_note(note: impl std::fmt::Display) {
-    let yellow = AnsiColor::Yellow.on_default().bold();
-    let _ = writeln!(anstream::stderr(), "{yellow}note:{yellow:#} {note}");
+pub(super) fn print_error(error: impl Display) {
+    let _ = writeln!(anstream::stderr(), "{} {error}", red("error:"));
+}
+
+pub(super) fn print_note(note: impl Display) {
+    let _ = writeln!(anstream::stderr(), "{} {note}", yellow("note:"));
+}
+
+pub(super) fn print(text: impl Display) -> Result<()> {
+    stream(|out| write!(out, "{text}"))
+}
+
+pub(super) fn print_json(value: &impl Serialize) -> Result<()> {
+    print(serde_json::to_string_pretty(value).map_err(Error::new)? + "\n")
+}
+
+pub(super) fn json_line(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("it is plain data") + "\n"
 }
 
 /// Writes to standard output. A reader that has seen enough and left, as `head` does, is no error.
-pub(super) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+pub(super) fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let mut out = BufWriter::new(anstream::stdout().lock());
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::new(format_args!(
@@ -43,16 +70,4 @@ pub(super) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Res
         ))),
         _ => Ok(()),
     }
-}
-
-pub(super) fn print_json(value: &impl Serialize) -> Result<()> {
-    print(|out| {
-        serde_json::to_writer_pretty(&mut *out, value)?;
-        writeln!(out)
-    })
-}
-
-/// Makes sure that Ctrl-C, or being told to stop, ends the builds too.
-pub(super) fn end_builds_on_interrupt() -> Result<()> {
-    ctrlc::set_handler(|| end_all_processes(130)).map_err(Error::new)
 }

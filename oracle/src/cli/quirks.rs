@@ -1,13 +1,11 @@
-use std::io;
-use std::io::Write;
-
 use asheron_formats::Result;
 use asheron_physics::probe::function_at;
 use asheron_physics::quirks::{Quirk, Quirks};
+use asheron_report::text::{Text, bold};
 use asheron_scenario::Hex;
 use serde::Serialize;
 
-use super::output::{Format, Status, print, print_json};
+use super::output::{Format, Status};
 
 /// List the known bugs of ports, which --quirk switches on and --allow sets aside
 #[derive(clap::Args)]
@@ -17,7 +15,7 @@ use super::output::{Format, Status, print, print_json};
   oracle quirks \"ace-*\"          those of one port")]
 pub struct Args {
     /// Only these
-    #[arg(value_name = "QUIRK", value_parser = parse)]
+    #[arg(value_name = "QUIRK", value_parser = parse_quirks)]
     quirks: Vec<Quirks>,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -27,7 +25,7 @@ pub struct Args {
 #[derive(clap::Args)]
 pub(super) struct QuirkFlag {
     /// Behave as a port with this known bug would; see `oracle quirks`
-    #[arg(long, value_name = "QUIRK,...", value_parser = parse)]
+    #[arg(long, value_name = "QUIRK,...", value_parser = parse_quirks)]
     quirk: Vec<Quirks>,
 }
 
@@ -37,26 +35,12 @@ impl QuirkFlag {
     }
 }
 
-/// The `--allow` flag of the verbs that judge a build.
-#[derive(clap::Args)]
-pub(super) struct AllowFlag {
-    /// Expect these known bugs, which your port keeps on purpose: names, or "ace-*,-ace-max-quantum"
-    #[arg(long, value_name = "QUIRK,...", value_parser = parse)]
-    allow: Vec<Quirks>,
-}
-
-impl AllowFlag {
-    pub fn set(&self) -> Quirks {
-        union(&self.allow)
-    }
-}
-
-fn parse(list: &str) -> Result<Quirks, String> {
+pub(super) fn parse_quirks(list: &str) -> Result<Quirks, String> {
     list.parse()
         .map_err(|unknown| format!("{unknown}; `oracle quirks` lists them"))
 }
 
-fn union(sets: &[Quirks]) -> Quirks {
+pub(super) fn union(sets: &[Quirks]) -> Quirks {
     sets.iter().flat_map(|set| set.iter()).collect()
 }
 
@@ -84,16 +68,13 @@ impl Row {
         }
     }
 
-    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let bold = anstyle::Style::new().bold();
-        writeln!(
-            out,
-            "{bold}{}{bold:#}  {}  {}",
-            self.name, self.function, self.address
-        )?;
-        writeln!(out, "  port     {}", self.change)?;
-        writeln!(out, "  retail   {}", self.retail)?;
-        writeln!(out, "  symptom  {}\n", self.symptom)
+    fn write(&self, out: &mut Text) {
+        let name = bold(self.name);
+        out.line(format!("{name}  {}  {}", self.function, self.address));
+        out.row(&[&"  port", &self.change]);
+        out.row(&[&"  retail", &self.retail]);
+        out.row(&[&"  symptom", &self.symptom]);
+        out.blank();
     }
 }
 
@@ -105,10 +86,7 @@ impl Args {
             union(&self.quirks).iter().collect()
         };
         let rows: Vec<_> = chosen.into_iter().map(Row::new).collect();
-        match self.format {
-            Format::Text => print(|out| rows.iter().try_for_each(|row| row.write(out)))?,
-            Format::Json => print_json(&rows)?,
-        }
+        (self.format).print(&rows, |out| rows.iter().for_each(|row| row.write(out)))?;
         Ok(Status::Clean)
     }
 }

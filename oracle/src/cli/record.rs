@@ -1,13 +1,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use asheron_formats::{Error, Result};
+use asheron_formats::{Error, Result, write_files};
 use asheron_recorder::{Client, Depth, Script, Signature};
 use asheron_results::find_functions;
 use serde_json::json;
 
-use super::corpus::write_files;
-use super::output::{Format, Status, print, print_json};
+use super::output::{Format, Status};
 
 /// How every script of ours begins.
 const OUR_MARK: &[u8] = b"* oracle record:";
@@ -58,7 +57,7 @@ impl Args {
             let cause = "is there already and is no script of the oracle's, so nothing was written";
             return Err(Error::new(cause).in_file(path.display()));
         }
-        write_files(&[(path.clone(), script.to_string().as_bytes())], true)?;
+        write_files(&[(path.clone(), script.to_string())])?;
 
         let (client, md5) = (self.client, self.client.md5());
         let next = match self.depth {
@@ -66,31 +65,21 @@ impl Args {
             Depth::Ticks => format!("oracle diff {} --dat GAME_FOLDER", quoted(&log)?),
             Depth::Calls => format!("oracle diff {}", quoted(&log)?),
         };
-        match self.format {
-            Format::Text => print(|out| {
-                writeln!(
-                    out,
-                    "wrote {} for client {client} (MD5 {md5})",
-                    path.display()
-                )?;
-                writeln!(
-                    out,
-                    "\nLog in, and run this with the x86 build of cdb:\n\n  {command}"
-                )?;
-                writeln!(
-                    out,
-                    "\nIt detaches after {} updates, or on Ctrl+C. Then:\n\n  {next}",
-                    self.updates
-                )
-            })?,
-            Format::Json => print_json(&json!({
-                "script": path,
-                "log": log,
-                "command": command,
-                "client": client.to_string(),
-                "md5": md5,
-            }))?,
-        }
+        let json = json!({
+            "script": path,
+            "log": log,
+            "command": command,
+            "client": client.to_string(),
+            "md5": md5,
+        });
+        let (path, updates) = (path.display(), self.updates);
+        self.format.print(&json, |out| {
+            out.line(format!(
+                "wrote {path} for client {client} (MD5 {md5})\n\n\
+                 Log in, and run this with the x86 build of cdb:\n\n  {command}\n\n\
+                 It detaches after {updates} updates, or on Ctrl+C. Then:\n\n  {next}"
+            ));
+        })?;
         Ok(Status::Clean)
     }
 

@@ -1,9 +1,12 @@
 use std::path::{Path, PathBuf};
 
-use asheron_formats::{Error, Result};
-use asheron_report::{
-    Baselines, Given, Report, SOURCE_URL, into_builds, markdown, write_brief, write_junit,
-};
+use asheron_engine::coverage;
+use asheron_formats::Result;
+use asheron_hunt::draw_findings;
+use asheron_report::terminal::write_report;
+use asheron_report::text::Text;
+use asheron_report::{NamedResult, Report, SOURCE_URL, into_builds, junit, markdown};
+use asheron_results::AnyResult;
 use clap::ValueEnum;
 
 use super::output::{Status, print, print_error, print_note};
@@ -55,9 +58,16 @@ pub(super) struct Reporting {
 }
 
 impl Reporting {
+    pub fn baselines(&self) -> Result<Vec<NamedResult>> {
+        let paths = self.baseline.iter();
+        paths.map(|path| NamedResult::read_baseline(path)).collect()
+    }
+
     /// A run that went wrong must not take the place of the last good one.
     pub fn save(&self, report: &mut Report, folder: &Path) -> Result<()> {
-        report.add_evidence()?;
+        for (row, evidence) in report.functions.iter_mut().zip(coverage::strongest()?) {
+            row.evidence = evidence;
+        }
         if self.partial || report.builds.iter().all(|build| build.errors.is_empty()) {
             report.save(folder)?;
             let page = folder.join("index.html");
@@ -71,9 +81,16 @@ impl Reporting {
 
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
-        let given = self.results.iter().map(|path| Given::read(path));
-        let builds = into_builds(given.collect::<Result<_>>()?)?;
-        let baselines = Baselines::read(&self.reporting.baseline)?;
+        let mut results = Vec::new();
+        for path in &self.results {
+            let mut given = NamedResult::read(path)?;
+            if let AnyResult::Hunt(hunt) = &mut given.result {
+                draw_findings(hunt, &given.source);
+            }
+            results.push(given);
+        }
+        let (builds, baselines) = (into_builds(&results)?, self.reporting.baselines()?);
+        let baselines = into_builds(&baselines)?;
         let mut report = Report::new(&builds, &baselines, &self.reporting.source_url)?;
         self.reporting.save(&mut report, &self.output)?;
         self.format.print(&report)?;
@@ -82,23 +99,20 @@ impl Args {
         if let Some(build) = builds().find(|build| !build.errors.is_empty()) {
             let (name, first) = (&build.name, &build.errors[0]);
             let cause = format!("not everything could be checked in {name:?}: {first}");
-            print_error(&Error::new(cause));
+            print_error(cause);
             return Ok(Status::Unanswered);
         }
-        Ok(match builds().any(|build| build.fails()) {
-            true => Status::Found,
-            false => Status::Clean,
-        })
+        Ok(Status::found_if(builds().any(|build| build.fails())))
     }
 }
 
 impl ReportFormat {
     pub fn print(self, report: &Report) -> Result<()> {
-        print(|out| match self {
-            ReportFormat::Text => write_brief(out, report),
-            ReportFormat::Json => report.write_json(out),
-            ReportFormat::Markdown => out.write_all(markdown(report).as_bytes()),
-            ReportFormat::Junit => write_junit(out, report),
+        print(match self {
+            ReportFormat::Text => Text::of(|out| write_report(out, report)).to_string(),
+            ReportFormat::Json => report.json(),
+            ReportFormat::Markdown => markdown(report),
+            ReportFormat::Junit => junit(report),
         })
     }
 }

@@ -1,15 +1,12 @@
-use std::io;
-use std::io::Write;
 use std::path::PathBuf;
 
 use asheron_builds::Build;
 use asheron_engine::PhysicsBuild;
-use asheron_formats::{Header, Library, Provenance, Result, Source};
+use asheron_formats::{Header, Provenance, Result};
 use asheron_physics::quirks::Quirks;
-use serde::Serialize;
 
-use super::geometry::GeometryArgs;
-use super::output::{Status, print, print_note};
+use super::geometry::{GeometryArgs, file_or_bundled};
+use super::output::{Status, json_line, print_note, stream};
 use super::quirks::QuirkFlag;
 
 /// Play a scenario in `physics`, and print its trace
@@ -31,14 +28,8 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
-        let library = Library::default().with_atlas(self.geometry.atlas()?);
-        let bundled = || {
-            library
-                .bundled(self.scenario.to_str()?)
-                .filter(|_| !self.scenario.is_file())
-        };
-        let source = bundled().unwrap_or_else(|| Source::from_argument(&self.scenario));
-        let case = library.load(&source)?;
+        let library = self.geometry.library(&[])?;
+        let case = library.load(&file_or_bundled(&library, &self.scenario))?;
         case.world.caveats.iter().for_each(print_note);
         let mut physics = PhysicsBuild::new(self.quirks.set().into(), !self.no_calls);
         let mut header = Header::ours(case.file_name(), physics.set_up(&case)?);
@@ -47,13 +38,13 @@ impl Args {
         }
 
         let mut result = Ok(Status::Clean);
-        print(|out| {
-            write_line(out, &header)?;
+        stream(|out| {
+            write!(out, "{}", json_line(&header))?;
             for (index, frame) in case.scenario.frames.iter().enumerate() {
                 match physics.step(frame, &[]) {
                     Ok(mut record) => {
                         record.frame = Some(index);
-                        write_line(out, &record)?;
+                        write!(out, "{}", json_line(&record))?;
                     }
                     Err(refusal) => {
                         result = Err(case.refusal(index, refusal));
@@ -65,9 +56,4 @@ impl Args {
         })?;
         result
     }
-}
-
-fn write_line(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
-    serde_json::to_writer(&mut *out, value)?;
-    writeln!(out)
 }

@@ -1,15 +1,14 @@
-use std::io;
-use std::io::Write;
 use std::path::PathBuf;
 
 use asheron_analysis::shrink::{Basis, Files, Shrunk, Size, save, shrink_divergence};
 use asheron_engine::compare::Options;
 use asheron_formats::{Error, Result};
+use asheron_report::text::{Text, bold};
 use asheron_results::Divergence;
 use serde::Serialize;
 
 use super::one_frame::OneFrame;
-use super::output::{Format, Status, print, print_json};
+use super::output::{Format, Status};
 
 /// Cut a divergence down to the fewest frames, objects and polygons that still show it
 #[derive(clap::Args)]
@@ -54,11 +53,8 @@ impl Args {
     pub(super) fn run(self) -> Result<Status> {
         let options = self.chosen.options()?;
         let summary = self.shrink(&options)?;
-        match self.format {
-            Format::Text => print(|out| summary.write(out))?,
-            Format::Json => print_json(&summary)?,
-        }
-        Ok(summary.case.map_or(Status::Clean, |_| Status::Found))
+        self.format.print(&summary, |out| summary.write(out))?;
+        Ok(Status::found_if(summary.case.is_some()))
     }
 
     fn shrink(&self, options: &Options) -> Result<Summary> {
@@ -74,13 +70,9 @@ impl Args {
                 "the scenario {name} holds no results: give its trace, or play it in your build with --build or --live"
             )));
         }
-        if let Some(reason) = judged
-            .as_ref()
-            .and_then(|judged| judged.skip_reason.as_ref())
-        {
-            return Err(Error::new(format_args!(
-                "that frame cannot be checked: {reason}"
-            )));
+        if let Some(reason) = judged.as_ref().and_then(|it| it.skip_reason.as_ref()) {
+            let cause = format!("that frame cannot be checked: {reason}");
+            return Err(Error::new(cause));
         }
         let Some(divergence) = judged.and_then(|judged| judged.divergence) else {
             return Ok(Summary { name, case: None });
@@ -152,16 +144,14 @@ fn notes(shrunk: &Shrunk) -> Vec<String> {
 }
 
 impl Summary {
-    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Some(case) = &self.case else {
-            return writeln!(out, "{}: no divergence, so nothing was written", self.name);
+    fn write(&self, out: &mut Text) {
+        let Some(case @ SmallCase { frame, trials, .. }) = &self.case else {
+            return out.line(self.name.clone() + ": no divergence, so nothing was written");
         };
-        let bold = anstyle::Style::new().bold();
-        writeln!(
-            out,
-            "{bold}{}{bold:#}  frame {}, shrunk in {} trials\n",
-            self.name, case.frame, case.trials
-        )?;
+        let name = bold(&self.name);
+        out.line(format!(
+            "{name}  frame {frame}, shrunk in {trials} trials\n"
+        ));
         let (before, after) = (case.before, case.after);
         let counts = [
             ("frames", before.frames, after.frames),
@@ -171,20 +161,17 @@ impl Summary {
             ("landblocks", before.landblocks, after.landblocks),
         ];
         for (noun, before, after) in counts.into_iter().filter(|count| count.1 > 0) {
-            writeln!(out, "  {noun:<10} {before:>5} → {after}")?;
+            out.row(&[&"", &noun, &format!("{before:>4} → {after}")]);
         }
-        writeln!(out)?;
-        let files = [
-            ("Scenario", Some(&case.files.scenario)),
-            ("Expected", Some(&case.files.expected)),
-            ("Actual", case.files.actual.as_ref()),
-        ];
-        for (label, path) in files {
-            if let Some(path) = path {
-                writeln!(out, "  {bold}{label:<8}{bold:#} {}", path.display())?;
-            }
+        out.blank();
+        out.entry("Scenario", case.files.scenario.display());
+        out.entry("Expected", case.files.expected.display());
+        if let Some(path) = &case.files.actual {
+            out.entry("Actual", path.display());
         }
-        writeln!(out)?;
-        (case.notes.iter()).try_for_each(|note| writeln!(out, "  {note}"))
+        out.blank();
+        for note in &case.notes {
+            out.line(format!("  {note}"));
+        }
     }
 }

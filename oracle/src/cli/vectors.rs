@@ -1,6 +1,3 @@
-use std::io;
-use std::io::Write;
-
 use asheron_analysis::vector_generation::fresh_vectors;
 use asheron_formats::{Error, Result};
 use asheron_physics::probe::Function;
@@ -8,7 +5,7 @@ use asheron_results::find_functions;
 use asheron_scenario::Hex;
 use serde_json::json;
 
-use super::output::{Status, print};
+use super::output::{Status, print, print_note};
 
 /// Print fresh vectors for one function, from `physics`, for a port's own unit tests
 #[derive(clap::Args)]
@@ -37,16 +34,13 @@ impl Args {
             "source": "physics",
             "client": "11.4186",
         });
-        print(|out| {
-            writeln!(out, "{header}")?;
-            lines.iter().try_for_each(|line| writeln!(out, "{line}"))
-        })?;
+        let body: String = lines.iter().map(|line| format!("{line}\n")).collect();
+        print(format!("{header}\n{body}"))?;
         if lines.len() < self.count as usize {
             let (found, name) = (lines.len(), function.name);
-            let _ = writeln!(
-                io::stderr(),
-                "note: only {found} distinct inputs were found for {name}"
-            );
+            print_note(format!(
+                "only {found} distinct inputs were found for {name}"
+            ));
         }
         Ok(Status::Clean)
     }

@@ -1,12 +1,13 @@
-use std::io::{BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use asheron_formats::{Atlas, Error, Result, World, has_cell, is_within, landblock_of};
+use asheron_formats::{
+    Atlas, Error, Result, World, has_cell, is_within, landblock_of, write_files,
+};
 use asheron_scenario::{Hex, WorldFile};
 
 use super::geometry::GeometryArgs;
-use super::output::{Status, print, print_note};
+use super::output::{Status, json_line, print, print_note};
 
 /// Work with the geometry of --dat and --world
 #[derive(clap::Args)]
@@ -85,26 +86,10 @@ impl Args {
                 "there is nothing to export: give a landblock and --dat DIR, or --world PATH",
             ));
         };
-        match &export.output {
-            Some(path) => save(&world.file, path).map_err(|error| {
-                Error::new(format_args!("cannot be written: {error}")).in_file(path.display())
-            })?,
-            None => print(|out| write(&world.file, out))?,
+        match export.output {
+            Some(path) => write_files(&[(path, json_line(&world.file))])?,
+            None => print(json_line(&world.file))?,
         }
         Ok(Status::Clean)
     }
-}
-
-fn write(world: &WorldFile, out: &mut dyn Write) -> std::io::Result<()> {
-    serde_json::to_writer(&mut *out, world)?;
-    writeln!(out)?;
-    out.flush()
-}
-
-/// Replaces the file whole, or not at all.
-fn save(world: &WorldFile, path: &Path) -> std::io::Result<()> {
-    let file = tempfile::NamedTempFile::new_in(Path::new(".").join(path.parent().unwrap_or(path)))?;
-    write(world, &mut BufWriter::new(&file))?;
-    file.persist(path)?;
-    Ok(())
 }

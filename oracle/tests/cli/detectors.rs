@@ -49,7 +49,14 @@ fn each_quirk_wedges_in_as_many_scenarios_as_it_does_in_the_reference() {
     let mut losing = Vec::new();
     // The reference has no switch for the later ones.
     for &quirk in &Quirk::ALL[..36] {
-        let examined = |case| examine(case, &asheron_results::Patch::RETAIL, &play(case, quirk.into())[1..], true);
+        let examined = |case| {
+            examine(
+                case,
+                &asheron_results::Patch::RETAIL,
+                &play(case, quirk.into())[1..],
+                true,
+            )
+        };
         let symptoms: Vec<_> = cases.iter().map(examined).collect();
         let scenarios = |kind| {
             let all = symptoms.iter();

@@ -128,9 +128,7 @@ pub(super) fn from_answers(inputs: &[Compared], found: &[Blamed]) -> Vec<Blamed>
     for (index, Compared { input, .. }) in inputs.iter().enumerate() {
         let is_replayed = found.iter().any(|cause| cause.shows_in(index));
         for check in &input.checks {
-            let Some((suspect, divergence)) =
-                Suspect::of_check(check).zip(check.divergence.as_ref())
-            else {
+            let Some((suspect, divergence)) = check.suspect().zip(check.divergence.as_ref()) else {
                 continue;
             };
             let scenario = match &check.subject {

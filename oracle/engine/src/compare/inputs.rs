@@ -8,7 +8,7 @@ use asheron_formats::{
 };
 use asheron_physics::quirks::Quirks;
 use asheron_recorder::name_of;
-use asheron_results::{Check, FrameResults, Input};
+use asheron_results::{Check, Input};
 use rayon::prelude::*;
 
 use super::capture::check_capture;
@@ -198,11 +198,7 @@ impl Tally<'_> {
         match checked {
             Ok((mut check, result)) => {
                 if self.options.for_report && check.ledger.is_none() {
-                    check.ledger = Some(FrameResults::of_file(
-                        self.source,
-                        &check,
-                        self.options.exact,
-                    ));
+                    check.ledger = Some(check.results_of_file(self.source, self.options.exact));
                 }
                 self.checks
                     .extend((check.summary.total() > 0).then_some(check));

@@ -4,14 +4,16 @@ use std::sync::Arc;
 
 use asheron_formats::{Case, Result, World};
 use asheron_physics::glam::{Quat, Vec3};
-use asheron_scenario::{Frame, Mover, Object, Position, Scenario, Stage};
+use asheron_scenario::{Position, Scenario};
 
 use super::input::Surroundings;
 use super::plan::Plan;
-use super::props::Yard;
+use super::props::WorldBuilder;
 use super::site::Site;
 use super::starts::position_of;
 use super::{input, plan};
+
+const NAME: &str = "generated";
 
 /// Makes cases of plans.
 #[derive(Default)]
@@ -26,7 +28,7 @@ impl Generator {
     }
 
     pub fn case(&self, plan: &Plan) -> Result<Arc<Case>> {
-        let choice = u16::from_le_bytes(plan.base.map(plan::Dial::byte));
+        let choice = u16::from_le_bytes(plan.base.map(plan::Parameter::byte));
         let case = match usize::from(choice).checked_rem(self.bases.len()) {
             Some(index) => vary(&self.bases[index], plan)?,
             None => invent(plan)?,
@@ -37,7 +39,7 @@ impl Generator {
 
 fn invent(plan: &Plan) -> Result<Case> {
     let site = Site::new(plan.ground);
-    let mut yard = Yard {
+    let mut builder = WorldBuilder {
         site: &site,
         world: site.build(),
         objects: Vec::new(),
@@ -46,15 +48,19 @@ fn invent(plan: &Plan) -> Result<Case> {
     };
     let count = plan.prop_count.pick(&[2, 2, 2, 1, 1, 3, 3, 4]);
     for (order, &prop) in plan.props[..count].iter().enumerate() {
-        yard.add(prop, order);
+        builder.add(prop, order);
     }
-    yard.world.setups.push(plan.mover.setup());
+    builder.world.setups.push(plan.mover.setup());
 
     let drop = plan.mover.drop;
     let start = if drop.one_in(8) && !site.is_roofed() {
-        Vec3::new(0.0, f32::from(drop.byte() % 32) / 10.0, yard.platform + 3.2)
+        Vec3::new(
+            0.0,
+            f32::from(drop.byte() % 32) / 10.0,
+            builder.platform + 3.2,
+        )
     } else {
-        Vec3::Z * (yard.platform + site.clearance() * 0.6 + 0.01)
+        Vec3::Z * (builder.platform + site.clearance() * 0.6 + 0.01)
     };
     let place = |at: Vec3| site.position(at, 0.0);
     let position = place(start).or_else(|| place(start.with_y(0.0)));
@@ -64,19 +70,19 @@ fn invent(plan: &Plan) -> Result<Case> {
     let around = Surroundings {
         heading: site.heading(),
         place: &place,
-        target: yard.objects.first().map(|object| object.id),
+        target: builder.objects.first().map(|object| object.id),
         has_movement_manager: mover.has_movement_manager,
     };
-    let scenario = scenario(yard.objects, mover, input::frames(plan, &around));
-    Ok(Case::new(scenario, World::new(yard.world)?))
+    let mut scenario = Scenario::new(NAME, mover, input::frames(plan, &around));
+    scenario.objects = builder.objects;
+    Ok(Case::new(scenario, World::new(builder.world)?))
 }
 
 /// Keeps the first frames of `base`, and goes on from where they lead.
 fn vary(base: &Case, plan: &Plan) -> Result<Case> {
     let given = &base.scenario;
     let mut frames = given.frames[..plan.kept.index(given.frames.len() + 1)].to_vec();
-    let stage = Stage::new(&base.world.geometry, &base.world.file, given);
-    let mut stage = stage.map_err(|error| base.error(&error))?;
+    let mut stage = base.stage()?;
     for (index, frame) in frames.iter().enumerate() {
         let played = stage.play(frame);
         played.map_err(|refusal| base.refusal(index, refusal))?;
@@ -97,12 +103,7 @@ fn vary(base: &Case, plan: &Plan) -> Result<Case> {
         has_movement_manager: given.mover.has_movement_manager,
     };
     frames.extend(input::frames(plan, &around));
-    let scenario = scenario(given.objects.clone(), given.mover, frames);
+    let mut scenario = Scenario::new(NAME, given.mover, frames);
+    scenario.objects = given.objects.clone();
     Ok(Case::new(scenario, base.world.clone()))
-}
-
-pub(super) fn scenario(objects: Vec<Object>, mover: Mover, frames: Vec<Frame>) -> Scenario {
-    let mut scenario = Scenario::new("generated", mover, frames);
-    scenario.objects = objects;
-    scenario
 }

@@ -3,7 +3,7 @@
 use asheron_physics::{State, Transient};
 use asheron_scenario::{CylSphere, Hex, Mover, Position, Setup, Sphere, Weenie};
 
-use super::plan::{Body, Dial};
+use super::plan::{Body, Parameter};
 
 const MOVER_SETUP: Hex = Hex(0x0200_F000);
 
@@ -32,7 +32,7 @@ pub(super) fn mite_setup(id: Hex) -> Setup {
     setup_of_spheres(MITE, id)
 }
 
-pub(super) fn creature_setup(shape: Dial, id: Hex) -> Setup {
+pub(super) fn creature_setup(shape: Parameter, id: Hex) -> Setup {
     let others: [&[[f32; 2]]; 3] = [&[[0.45, 0.45], [1.1, 0.42]], &[[0.55, 0.55]], &[[0.2, 0.2]]];
     let [stocky, round, small] = others;
     let shapes = [HUMAN, HUMAN, HUMAN, HUMAN, HUMAN, stocky, round, small];

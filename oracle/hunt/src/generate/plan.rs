@@ -1,12 +1,12 @@
-//! The model of a case: a fixed row of dials, so that one byte changes one thing.
+//! The model of a case: a fixed row of parameters, so that one byte changes one thing.
 
 use arbitrary::{Arbitrary, Unstructured};
 
 /// One byte of a plan. At 0 it gives the most ordinary choice.
 #[derive(Arbitrary, Clone, Copy, Debug)]
-pub(super) struct Dial(u8);
+pub(super) struct Parameter(u8);
 
-impl Dial {
+impl Parameter {
     /// To the millimetre, so that a finding is easy to read.
     pub fn between(self, first: f32, last: f32) -> f32 {
         let share = f32::from(self.0) / f32::from(u8::MAX);
@@ -31,7 +31,7 @@ impl Dial {
     pub fn skew(self, most: f32) -> f32 {
         match self.0.checked_sub(128) {
             None => 0.0,
-            Some(upper) => Dial(upper * 2).between(-most, most),
+            Some(upper) => Parameter(upper * 2).between(-most, most),
         }
     }
 
@@ -44,16 +44,16 @@ impl Dial {
 #[derive(Arbitrary, Clone, Debug)]
 pub struct Plan {
     pub(super) props: [Prop; 4],
-    pub(super) prop_count: Dial,
+    pub(super) prop_count: Parameter,
     pub(super) ground: Ground,
     pub(super) mover: Body,
-    pub(super) pace: Dial,
-    pub(super) jitter: Dial,
+    pub(super) pace: Parameter,
+    pub(super) jitter: Parameter,
     pub(super) strokes: [Stroke; 5],
-    pub(super) stroke_count: Dial,
+    pub(super) stroke_count: Parameter,
     /// Which of the user's scenarios to start from, and how much of it to keep.
-    pub(super) base: [Dial; 2],
-    pub(super) kept: Dial,
+    pub(super) base: [Parameter; 2],
+    pub(super) kept: Parameter,
 }
 
 impl Plan {
@@ -61,59 +61,59 @@ impl Plan {
     pub const BYTES: usize = size_of::<Plan>();
 
     pub fn from_bytes(bytes: &[u8]) -> Self {
-        Plan::arbitrary(&mut Unstructured::new(bytes)).expect("dials never run out")
+        Plan::arbitrary(&mut Unstructured::new(bytes)).expect("parameters never run out")
     }
 }
 
 /// Something in the mover's way.
 #[derive(Arbitrary, Clone, Copy, Debug)]
 pub(super) struct Prop {
-    pub kind: Dial,
-    pub id_class: Dial,
-    pub id_serial: Dial,
-    pub ahead: Dial,
-    pub aside: Dial,
-    pub yaw: Dial,
-    pub width: Dial,
-    pub depth: Dial,
-    pub height: Dial,
-    pub angle: Dial,
-    pub count: Dial,
-    pub variant: Dial,
-    pub state: Dial,
-    pub scale: Dial,
+    pub kind: Parameter,
+    pub id_class: Parameter,
+    pub id_serial: Parameter,
+    pub ahead: Parameter,
+    pub aside: Parameter,
+    pub yaw: Parameter,
+    pub width: Parameter,
+    pub depth: Parameter,
+    pub height: Parameter,
+    pub angle: Parameter,
+    pub count: Parameter,
+    pub variant: Parameter,
+    pub state: Parameter,
+    pub scale: Parameter,
 }
 
 #[derive(Arbitrary, Clone, Copy, Debug)]
 pub(super) struct Ground {
-    pub kind: Dial,
-    pub place: Dial,
-    pub lane: Dial,
-    pub turn: Dial,
-    pub slope: Dial,
-    pub detail: Dial,
-    pub width: Dial,
-    pub height: Dial,
+    pub kind: Parameter,
+    pub place: Parameter,
+    pub lane: Parameter,
+    pub turn: Parameter,
+    pub slope: Parameter,
+    pub detail: Parameter,
+    pub width: Parameter,
+    pub height: Parameter,
 }
 
 #[derive(Arbitrary, Clone, Copy, Debug)]
 pub(super) struct Body {
-    pub shape: Dial,
-    pub role: Dial,
-    pub scale: Dial,
-    pub drop: Dial,
-    pub bounce: Dial,
-    pub habits: Dial,
+    pub shape: Parameter,
+    pub role: Parameter,
+    pub scale: Parameter,
+    pub drop: Parameter,
+    pub bounce: Parameter,
+    pub habits: Parameter,
 }
 
 /// Some frames of one input.
 #[derive(Arbitrary, Clone, Copy, Debug)]
 pub(super) struct Stroke {
-    pub action: Dial,
-    pub frames: Dial,
-    pub heading: Dial,
-    pub speed: Dial,
-    pub lift: Dial,
-    pub hitch: Dial,
-    pub command: Dial,
+    pub action: Parameter,
+    pub frames: Parameter,
+    pub heading: Parameter,
+    pub speed: Parameter,
+    pub lift: Parameter,
+    pub hitch: Parameter,
+    pub command: Parameter,
 }

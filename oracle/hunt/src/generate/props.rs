@@ -17,7 +17,7 @@ const ID_CLASSES: [u32; 6] = [0x40, 0xC0, 0x40, 0x50, 0x70, 0x80];
 const ID_SERIALS: [u32; 4] = [0xF6_8221, 0xF6_8221, 0x00_0001, 0x9B_4003];
 
 /// A world as it is furnished.
-pub(super) struct Yard<'a> {
+pub(super) struct WorldBuilder<'a> {
     pub site: &'a Site,
     pub world: WorldFile,
     pub objects: Vec<Object>,
@@ -33,7 +33,7 @@ fn upright(prism: Prism) -> Piece {
     (prism, Vec3::ZERO, Quat::IDENTITY)
 }
 
-impl Yard<'_> {
+impl WorldBuilder<'_> {
     /// The first prop is close ahead, and later ones further off and more to the side.
     pub fn add(&mut self, prop: Prop, order: usize) {
         let spread = order as f32;
@@ -75,8 +75,8 @@ impl Yard<'_> {
     fn tumbled_crate(&mut self, prop: Prop, at: Vec3) {
         let side = prop.width.between(0.8, 2.5);
         let cube = Prism::slab([-side / 2.0; 2], Vec3::splat(side), 0.0);
-        let [x, y, z] =
-            [prop.angle, prop.depth, prop.count].map(|dial| dial.between(0.0, 360.0).to_radians());
+        let [x, y, z] = [prop.angle, prop.depth, prop.count]
+            .map(|parameter| parameter.between(0.0, 360.0).to_radians());
         let turn = Quat::from_rotation_z(z) * Quat::from_rotation_y(y) * Quat::from_rotation_x(x);
         let middle = Vec3::new(0.0, side * 0.7, prop.height.between(0.4, 1.4));
         self.solid(prop, at, vec![(cube, middle, turn)]);

@@ -34,7 +34,7 @@ enum Kind {
 }
 
 pub(super) struct Site {
-    dials: Ground,
+    plan: Ground,
     kind: Kind,
     /// The terrain vertex at the hinge, from the home block's corner.
     pivot: Vec2,
@@ -46,26 +46,26 @@ pub(super) struct Site {
 }
 
 impl Site {
-    pub fn new(dials: Ground) -> Self {
+    pub fn new(plan: Ground) -> Self {
         use Kind::*;
-        let kind = dials.kind.pick(&[
+        let kind = plan.kind.pick(&[
             Level, Level, Level, Level, Level, Level, Level, Hill, Hill, Tilt, Rough, Shore,
             Corridor, Corridor, House,
         ]);
         let (middle, corner) = (Vec2::splat(BLOCK / 2.0), Vec2::splat(BLOCK));
         let mut site = Site {
-            dials,
+            plan,
             kind,
             pivot: middle,
-            lane: dials.lane.pick(&[12.0, 12.0, 12.0, 5.0, 0.3, 0.0]),
-            turns: dials.turn.index(4),
+            lane: plan.lane.pick(&[12.0, 12.0, 12.0, 5.0, 0.3, 0.0]),
+            turns: plan.turn.index(4),
             blocks: vec![IVec2::ZERO],
         };
-        if dials.place.one_in(5) && !matches!(kind, Corridor | House) {
+        if plan.place.one_in(5) && !matches!(kind, Corridor | House) {
             site.pivot = corner;
             site.blocks = vec![IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE];
             // The edge of what is loaded.
-            if dials.place.one_in(40) {
+            if plan.place.one_in(40) {
                 site.blocks = vec![block_of(site.spot(Vec2::ZERO))];
             }
         }
@@ -127,9 +127,9 @@ impl Site {
 
     fn gradient(&self) -> f32 {
         let degrees = match self.kind {
-            Kind::Hill | Kind::Rough => self.dials.slope.between(72.0, -60.0),
-            Kind::Tilt => self.dials.slope.between(-52.0, 52.0),
-            Kind::Corridor => self.dials.slope.skew(35.0),
+            Kind::Hill | Kind::Rough => self.plan.slope.between(72.0, -60.0),
+            Kind::Tilt => self.plan.slope.between(-52.0, 52.0),
+            Kind::Corridor => self.plan.slope.skew(35.0),
             Kind::Level | Kind::Shore | Kind::House => 0.0,
         };
         degrees.to_radians().tan()
@@ -150,7 +150,7 @@ impl Site {
             let grid = block * 8 + IVec2::new(index / 9, index % 9);
             let from_pivot = turned(grid.as_vec2() * CELL - self.pivot, 4 - self.turns);
             let at = from_pivot - Vec2::new(self.lane, -HINGE);
-            let seed = (grid.x * 17 + grid.y) << 8 | i32::from(self.dials.detail.byte());
+            let seed = (grid.x * 17 + grid.y) << 8 | i32::from(self.plan.detail.byte());
             let mut noise = fastrand::Rng::with_seed(seed as u64);
             let is_ahead = from_pivot.y > 0.0;
             let bump = match self.kind {
@@ -158,7 +158,7 @@ impl Site {
                 _ => 0.0,
             };
             // A landblock that is water to its very rim is a wall.
-            let is_sea = self.dials.slope.one_in(3) && from_pivot.y == 0.0;
+            let is_sea = self.plan.slope.one_in(3) && from_pivot.y == 0.0;
             let is_wet = self.kind == Kind::Shore && (is_ahead || is_sea || noise.bool());
             (self.height(at) + bump, if is_wet { WATER } else { 0 })
         };
@@ -181,8 +181,8 @@ impl Site {
     }
 
     fn room_size(&self) -> Vec3 {
-        let width = self.dials.width.between(4.0, 1.3);
-        Vec3::new(width, ROOM_LENGTH, self.dials.height.between(4.0, 2.2))
+        let width = self.plan.width.between(4.0, 1.3);
+        Vec3::new(width, ROOM_LENGTH, self.plan.height.between(4.0, 2.2))
     }
 
     fn room_at(&self, at: Vec2) -> Option<u32> {
@@ -192,7 +192,7 @@ impl Site {
     }
 
     fn loaded_rooms(&self) -> u32 {
-        ROOMS - u32::from(self.dials.place.one_in(12))
+        ROOMS - u32::from(self.plan.place.one_in(12))
     }
 
     fn add_rooms(&self, world: &mut WorldFile) {
@@ -218,7 +218,7 @@ impl Site {
                 face,
                 to,
                 other_portal,
-                faces_in: self.dials.detail.one_in(3),
+                faces_in: self.plan.detail.one_in(3),
             };
             let doorways: Vec<_> = back.into_iter().chain(ahead).map(doorway).collect();
             let mut cell =

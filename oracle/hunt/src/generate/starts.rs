@@ -3,9 +3,8 @@
 use asheron_formats::{Case, Error, Result, World, is_within};
 use asheron_physics::Transient;
 use asheron_physics::glam::{Quat, Vec2, Vec3};
-use asheron_scenario::{Cell, Frame, Hex, Landblock, Object, Position, Stage, WorldFile};
+use asheron_scenario::{Cell, Frame, Hex, Landblock, Object, Position, Scenario, Stage, WorldFile};
 
-use super::generator::scenario;
 use super::mover::{human_setup, player};
 use super::site::facing;
 
@@ -31,7 +30,7 @@ pub fn starts(mut file: WorldFile, places: &[Hex]) -> Result<Vec<Case>> {
     file.setups.push(human_setup(PLAYER_SETUP));
     let world = World::new(file)?;
     let standing = |spot| {
-        let mut scenario = scenario(Vec::new(), player(PLAYER_SETUP, spot), Vec::new());
+        let mut scenario = Scenario::new("start", player(PLAYER_SETUP, spot), Vec::new());
         let stage = Stage::new(&world.geometry, &world.file, &scenario).ok()?;
         scenario.mover.position = land(stage)?;
         Some(Case::new(scenario, world.clone()))

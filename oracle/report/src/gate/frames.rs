@@ -3,12 +3,11 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
+use asheron_results::baseline::{Change, Kind};
 use asheron_results::values::count;
-use asheron_results::{CALLS, FrameResults, FrameSet};
+use asheron_results::{CALLS, Check, FrameResults, FrameSet};
 
-use super::changes::{Change, Kind};
-use super::words::growth;
-use crate::saved::SavedCheck;
+use super::words::{change, change_in_frames, growth};
 
 /// An error has changed if it moved by more than this share of itself, and, unless every bit counts,
 /// by more than a float step at the far side of a landblock.
@@ -24,50 +23,28 @@ struct Group {
 
 type Groups<'a> = BTreeMap<(Kind, &'a str), Group>;
 
-pub(super) fn compare(
-    old: &SavedCheck,
-    new: &SavedCheck,
-    place: usize,
-    exact: bool,
-) -> Vec<Change> {
-    let mut changes = match old.ledger.is_partial || new.ledger.is_partial {
+pub fn compare(old: &Check, new: &Check, exact: bool) -> Vec<Change> {
+    match old.frame_results().is_partial || new.frame_results().is_partial {
         true => by_counts(old, new),
         false => by_frames(old, new, exact),
-    };
-    for change in &mut changes {
-        change.check = Some(place);
     }
-    changes
 }
 
-fn by_counts(old: &SavedCheck, new: &SavedCheck) -> Vec<Change> {
-    let (before, now) = (old.summary, new.summary);
-    let counts = [
-        (
-            before.diverged,
-            now.diverged,
-            Kind::NewDivergence,
-            Kind::Fixed,
-        ),
-        (
-            before.skipped,
-            now.skipped,
-            Kind::NewSkip,
-            Kind::NewlyChecked,
-        ),
-    ];
-    let change = |(before, now, worse, better): (usize, usize, Kind, Kind)| {
+fn by_counts(old: &Check, new: &Check) -> Vec<Change> {
+    let moved = |before: usize, now: usize, worse, better| {
         let kind = if now > before { worse } else { better };
         let detail = format!("from {} to {now}", count(before, "record"));
-        (now != before).then(|| Change::whole(kind, new.subject.name(), &detail))
+        (now != before).then(|| change(kind, new.subject.name(), &detail))
     };
-    counts.into_iter().filter_map(change).collect()
+    let (old, new) = (old.summary, new.summary);
+    let diverged = moved(old.diverged, new.diverged, Kind::NewDivergence, Kind::Fixed);
+    let skipped = moved(old.skipped, new.skipped, Kind::NewSkip, Kind::NewlyChecked);
+    diverged.into_iter().chain(skipped).collect()
 }
 
-fn by_frames(old: &SavedCheck, new: &SavedCheck, exact: bool) -> Vec<Change> {
-    let (before, now) = (&old.ledger, &new.ledger);
-    let mut groups = Groups::new();
-    add_errors(&mut groups, before, now, exact);
+fn by_frames(old: &Check, new: &Check, exact: bool) -> Vec<Change> {
+    let (before, now) = (old.frame_results(), new.frame_results());
+    let mut groups = changed_errors(before, now, exact);
     let both = before.checked.shared_with(&now.checked);
     add_lacks(&mut groups, Kind::DroppedField, before, now, &both);
     add_lacks(&mut groups, Kind::NewlyReported, now, before, &both);
@@ -77,55 +54,41 @@ fn by_frames(old: &SavedCheck, new: &SavedCheck, exact: bool) -> Vec<Change> {
     for ((kind, field), Group { frames, errors }) in groups {
         let (fields, detail) = merged.entry((kind, frames)).or_default();
         fields.push(field.to_owned());
-        if let Some([before, now]) = errors.filter(|_| detail.is_none() || field == "origin") {
-            *detail = Some(growth(field, before, now));
+        if let Some(errors) = errors.filter(|_| detail.is_none() || field == "origin") {
+            *detail = Some(growth(field, errors));
         }
     }
-    let skipped = before.checked.without(&now.checked);
-    merged.insert(
-        (Kind::NewSkip, skipped),
-        (Vec::new(), new.skip_reason.clone()),
-    );
-    let gained = now.checked.without(&before.checked);
-    merged.insert((Kind::NewlyChecked, gained), (Vec::new(), None));
+    let skipped = (Kind::NewSkip, before.checked.without(&now.checked));
+    merged.insert(skipped, (Vec::new(), new.skip_reason.clone()));
+    let gained = (Kind::NewlyChecked, now.checked.without(&before.checked));
+    merged.insert(gained, (Vec::new(), None));
     merged.retain(|(_, frames), _| !frames.is_empty());
 
-    let change = |((kind, frames), (fields, detail)): (_, (_, Option<String>))| {
-        Change::new(kind, &new.subject, frames, fields, detail.as_deref())
-    };
-    let mut changes: Vec<Change> = merged.into_iter().map(change).collect();
-    let has_calls = |ledger: &FrameResults| ledger.lacking.get(CALLS) != Some(&ledger.checked);
+    let mut changes = Vec::new();
+    for ((kind, frames), (fields, detail)) in merged {
+        changes.push(change_in_frames(kind, &new.subject, frames, fields, detail));
+    }
+    let has_calls = |it: &FrameResults| it.lacking.get(CALLS) != Some(&it.checked);
     if now.listed < before.listed && !both.is_empty() && has_calls(before) && has_calls(now) {
-        let detail = format!(
-            "it reports the calls of {}, not {}",
-            count(now.listed, "function"),
-            before.listed
-        );
-        changes.push(Change::whole(
-            Kind::DroppedField,
-            new.subject.name(),
-            &detail,
-        ));
+        let functions = count(now.listed, "function");
+        let detail = format!("it reports the calls of {functions}, not {}", before.listed);
+        changes.push(change(Kind::DroppedField, new.subject.name(), &detail));
     }
     changes
 }
 
 /// By frame and field. What is not finite is infinitely far off.
-fn errors(ledger: &FrameResults) -> BTreeMap<(usize, &str), f32> {
-    let misses = ledger.diverged.iter();
-    let fields = misses.flat_map(|miss| miss.errors.iter().map(|field| (miss.frame, field)));
+fn errors(results: &FrameResults) -> BTreeMap<(usize, &str), f32> {
+    let frames = results.diverged.iter();
+    let fields = frames.flat_map(|it| it.errors.iter().map(|field| (it.frame, field)));
     fields
         .map(|(frame, (field, error))| ((frame, &**field), error.unwrap_or(f32::INFINITY)))
         .collect()
 }
 
-fn add_errors<'a>(
-    groups: &mut Groups<'a>,
-    before: &'a FrameResults,
-    now: &'a FrameResults,
-    exact: bool,
-) {
+fn changed_errors<'a>(before: &'a FrameResults, now: &'a FrameResults, exact: bool) -> Groups<'a> {
     let (old, new) = (errors(before), errors(now));
+    let mut groups = Groups::new();
     let mut add = |kind, (frame, field), errors: Option<[f32; 2]>| {
         let group: &mut Group = groups.entry((kind, field)).or_default();
         group.frames.push(frame);
@@ -134,15 +97,10 @@ fn add_errors<'a>(
     let looked =
         |it: &FrameResults, (frame, field)| it.checked.contains(frame) && !it.lacks(frame, field);
     // A trace with too little state to restart from is skipped after its first divergence.
+    let diverged = &before.diverged;
     let was_hidden = |frame| match before.checked.contains(frame) {
-        true => before
-            .diverged
-            .binary_search_by_key(&frame, |miss| miss.frame)
-            .is_ok(),
-        false => before
-            .diverged
-            .first()
-            .is_some_and(|miss| miss.frame < frame),
+        true => diverged.binary_search_by_key(&frame, |it| it.frame).is_ok(),
+        false => diverged.first().is_some_and(|first| first.frame < frame),
     };
     for (&key, &error) in &new {
         match old.get(&key).map(|&was| (was, weigh(error, was, exact))) {
@@ -158,6 +116,7 @@ fn add_errors<'a>(
             add(Kind::Fixed, key, None);
         }
     }
+    groups
 }
 
 fn weigh(now: f32, before: f32, exact: bool) -> Ordering {

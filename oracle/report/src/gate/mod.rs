@@ -1,7 +1,7 @@
 //! A build against its baseline, by scenario, frame and field. Suspects play no part.
 
-mod changes;
+mod checks;
 mod frames;
 mod words;
 
-pub use changes::{Change, Changes};
+pub use checks::compare;

@@ -1,7 +1,7 @@
 // The causes: a line each, which opens to the evidence and the picture.
 
-import { button, folded, html, pagedList, prose } from "./dom.js";
-import { mostTellingFrame, picture } from "./picture.js";
+import { button, folded, html, pagedList, prose } from "#dom";
+import { mostTellingFrame, picture } from "#picture";
 
 const CONFIDENCES = { sure: "Sure", likely: "Likely", guess: "A guess" };
 

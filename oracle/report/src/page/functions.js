@@ -1,6 +1,6 @@
 // The retail functions: the map by layer, and the table.
 
-import { badge, button, html, number, replace, STATUS_ORDER, STATUSES } from "./dom.js";
+import { badge, button, html, number, replace, STATUS_ORDER, STATUSES } from "#dom";
 
 /** From the bottom up. */
 const LAYERS = ["math", "shapes", "cells", "transition", "object", "motion"];

@@ -1,9 +1,9 @@
 // The page as a whole.
 
-import { causeBody, causeList } from "./causes.js";
-import { button, html, number, pagedList, prose, replace } from "./dom.js";
-import { functionMap, functionTable } from "./functions.js";
-import { changeLists, checkLists, verdictCard } from "./overview.js";
+import { causeBody, causeList } from "#causes";
+import { button, html, number, pagedList, prose, replace } from "#dom";
+import { functionMap, functionTable } from "#functions";
+import { changeLists, checkLists, verdictCard } from "#overview";
 
 /** @param {string} title @param {Child[]} children */
 function section(title, ...children) {

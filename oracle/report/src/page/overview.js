@@ -1,6 +1,6 @@
 // Each build's verdict, what changed since its baseline, and its checks.
 
-import { badge, folded, html, number, pagedList, prose, STATUS_ORDER, STATUSES } from "./dom.js";
+import { badge, folded, html, number, pagedList, prose, STATUS_ORDER, STATUSES } from "#dom";
 
 /** @type {Record<Verdict, Status>} */
 const LOOKS = { diverged: "diverges", skipped: "suspected", conforms: "conforms" };

@@ -1,8 +1,8 @@
 // An exhibit: its two views, the slider, and beside them the frame's fields and calls.
 
-import { button, html, prose, replace, svg } from "./dom.js";
-import { distance, metres } from "./vector.js";
-import { drawView, isClearFromAfar } from "./view.js";
+import { button, html, prose, replace, svg } from "#dom";
+import { distance, metres } from "#vector";
+import { drawView, isClearFromAfar } from "#view";
 
 const FRAME_MILLISECONDS = 60;
 const WEDGE_FRAMES = 40;

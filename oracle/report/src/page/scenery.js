@@ -1,7 +1,7 @@
 // The geometry: a plan from above, and from the side a cut through the mover.
 
-import { svg } from "./dom.js";
-import { along, cross, dot, extent, minus, UP, unit } from "./vector.js";
+import { svg } from "#dom";
+import { along, cross, dot, extent, minus, UP, unit } from "#vector";
 
 /** From the side, what is further than this from the cut is not drawn, in metres. */
 const SLAB = 0.6;

@@ -1,4 +1,4 @@
-// The page's data, as report/model.rs and explain/exhibit write it.
+// The page's data, as the report's model.rs and the results' picture.rs write it.
 
 type Point = [number, number, number];
 type Pixel = [number, number];

@@ -1,8 +1,8 @@
 // One view of one frame: the geometry, both paths and both movers.
 
-import { svg } from "./dom.js";
-import { drawPlan, drawSide, pixels } from "./scenery.js";
-import { along, cross, distance, dot, extent, metres, minus, UP, unit } from "./vector.js";
+import { svg } from "#dom";
+import { drawPlan, drawSide, pixels } from "#scenery";
+import { along, cross, distance, dot, extent, metres, minus, UP, unit } from "#vector";
 
 const WIDTH = 480;
 const HEIGHT = 400;

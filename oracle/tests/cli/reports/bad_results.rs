@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use asheron_report::{NamedResult, Report, into_builds, markdown};
 use serde_json::json;
 
 use super::{SCENARIO, list, with_a_bug};
@@ -104,6 +105,8 @@ fn a_failed_run_leaves_the_last_report_whole() {
 #[test]
 fn the_fuzzers_seeds_are_results() {
     for seed in fs::read_dir(workspace().join("fuzz/seeds/parse_result")).unwrap() {
-        asheron_report::render_all(&seed.unwrap().path()).unwrap();
+        let results = [NamedResult::read(&seed.unwrap().path()).unwrap()];
+        let report = Report::new(&into_builds(&results).unwrap(), &[], "").unwrap();
+        assert!(markdown(&report).contains(&report.builds[0].headline));
     }
 }

@@ -185,9 +185,11 @@ impl Browser {
     }
 }
 
-/// Whether a request is the one that opens the page.
+/// Whether a request is the one that opens the page, or for a module inside it.
 fn is_own(request: &Value) -> bool {
-    request["type"] == "Document" && request["initiator"]["type"] == "other"
+    let url = request["request"]["url"].as_str().unwrap_or_default();
+    url.starts_with("data:text/javascript,")
+        || request["type"] == "Document" && request["initiator"]["type"] == "other"
 }
 
 impl Drop for Browser {

@@ -171,8 +171,8 @@ fn junit_has_a_case_for_each_check_and_a_diff_of_the_calls() {
     sandbox.write_trace("traces/bad", SCENARIO, &[]);
     let live = format!("\"{ORACLE}\" serve --quirk {QUIRK}");
     let phrases = [
-        "tests=\"2\" failures=\"1\" errors=\"0\" skipped=\"0\"",
-        "name=\"friction-01\" time=\"0\"/>",
+        "tests=\"2\" skipped=\"0\" errors=\"0\" failures=\"1\"",
+        "name=\"friction-01\" classname=\"oracle.scenarios\" time=\"0.000\"/>",
         "<failure message=\"First diverges at frame ",
         "Calls, with - for retail and + for the build:",
     ];

@@ -74,7 +74,7 @@ fn in_xml() {
 fn in_the_page() {
     let (sandbox, _) = report("text");
     let page = sandbox.read("out/index.html");
-    assert_eq!(page.matches("</script>").count(), 2);
+    assert_eq!(page.matches("</script>").count(), 3);
     assert!(!page.contains("<img") && !page.contains("<!--"));
     let Some(mut browser) = Browser::open(&sandbox.path("out/index.html")) else {
         return;

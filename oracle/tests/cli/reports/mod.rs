@@ -6,6 +6,7 @@ mod contents;
 mod gate;
 mod markup;
 mod page;
+mod read_back;
 
 use std::fs;
 

@@ -5,18 +5,18 @@ use std::sync::Arc;
 use asheron_builds::{Build, Failure, Launcher, LiveBuild};
 use asheron_engine::compare::{Options, Playback};
 use asheron_formats::{Case, Layer, Library, Record, Result};
-use asheron_results::values::reading;
+use asheron_results::values::{join, reading};
 use asheron_results::{Divergence, Field};
 use asheron_scenario::State;
 use serde::Serialize;
 
-use super::lessons::{AFTER_FLIGHT, FLIGHT, FLIGHT_FRAMES, Lesson};
+use super::check_scenarios::{AFTER_FLIGHT, CheckScenario, FLIGHT, FLIGHT_FRAMES};
 
 const MEND_OR_DECLINE: &str = "mend the error, or answer `unsupported` to what your port cannot do";
 
 #[derive(Serialize)]
 #[serde(tag = "format", rename = "adapter-check/1")]
-pub struct Walk {
+pub struct AdapterCheck {
     /// It ends early where the protocol itself is broken.
     pub steps: Vec<Step>,
 }
@@ -61,7 +61,30 @@ impl Step {
     }
 }
 
-impl Walk {
+impl AdapterCheck {
+    pub fn run(launcher: &Arc<Launcher>) -> Result<Self> {
+        let library = Library::default();
+        let load = |chosen: &CheckScenario| {
+            let source = library.bundled(chosen.scenario);
+            library.load(&source.expect("each of them is bundled"))
+        };
+        let mut flight = load(&FLIGHT)?;
+        flight.scenario.frames.truncate(FLIGHT_FRAMES);
+        let flight = Arc::new(flight);
+
+        let mut build = LiveBuild::new(launcher.clone());
+        let mut check = AdapterCheck { steps: Vec::new() };
+        if check.protocol(&mut build, &flight).is_some() {
+            check.steps.push(play_step(&FLIGHT, &mut build, flight)?);
+            for chosen in AFTER_FLIGHT {
+                check
+                    .steps
+                    .push(play_step(chosen, &mut build, load(chosen)?.into())?);
+            }
+        }
+        Ok(check)
+    }
+
     /// The step to work on: the first that is wrong, or else the first that is lacking.
     pub fn next(&self) -> Option<&Step> {
         let first = |wanted: &[Verdict]| self.steps.iter().find(|it| wanted.contains(&it.verdict));
@@ -106,37 +129,14 @@ impl Walk {
     }
 }
 
-pub fn walk(launcher: &Arc<Launcher>) -> Result<Walk> {
-    let library = Library::default();
-    let load = |lesson: &Lesson| {
-        let source = library.bundled(lesson.scenario);
-        library.load(&source.expect("a lesson's scenario is bundled"))
-    };
-    let mut flight = load(&FLIGHT)?;
-    flight.scenario.frames.truncate(FLIGHT_FRAMES);
-    let flight = Arc::new(flight);
-
-    let mut build = LiveBuild::new(launcher.clone());
-    let mut walk = Walk { steps: Vec::new() };
-    if walk.protocol(&mut build, &flight).is_some() {
-        walk.steps.push(take(&FLIGHT, &mut build, flight)?);
-        for lesson in AFTER_FLIGHT {
-            walk.steps
-                .push(take(lesson, &mut build, load(lesson)?.into())?);
-        }
-    }
-    Ok(walk)
-}
-
 fn declared(layers: Option<&[Layer]>) -> Step {
-    let names = |layers: &[Layer]| list(layers.iter().map(Layer::to_string));
     match layers {
-        Some(own) if !own.is_empty() => Step::new("layers", names(own)),
+        Some(own) if !own.is_empty() => Step::new("layers", join(own)),
         _ => Step::new("layers", "none declared").but(
             Verdict::Lacking,
             format_args!(
                 "in the reply to `hello`, list as \"layers\" those in which your own code runs, of {}",
-                names(Layer::ALL)
+                join(Layer::ALL)
             ),
         ),
     }
@@ -144,7 +144,7 @@ fn declared(layers: Option<&[Layer]>) -> Step {
 
 fn reported(state: &State) -> Step {
     let is_absent = |field: &Field| field.read(state).is_none();
-    let absent = list(Field::ALL.into_iter().filter(is_absent).map(Field::name));
+    let absent = join(Field::ALL.into_iter().filter(is_absent).map(Field::name));
     if absent.is_empty() {
         return Step::new("fields", "all");
     }
@@ -178,7 +178,7 @@ fn play_twice(build: &mut dyn Build, case: &Arc<Case>) -> Result<(), Failure> {
     Err(Failure::Broken(cause.to_owned()))
 }
 
-fn take(lesson: &Lesson, build: &mut dyn Build, case: Arc<Case>) -> Result<Step> {
+fn play_step(chosen: &CheckScenario, build: &mut dyn Build, case: Arc<Case>) -> Result<Step> {
     let (playback, failure) = Playback::record(build, case);
     let (played, failure) = (playback.records.len(), failure.map(|it| it.0));
     let judged = match played {
@@ -186,18 +186,18 @@ fn take(lesson: &Lesson, build: &mut dyn Build, case: Arc<Case>) -> Result<Step>
         _ => playback.first_divergence(&Options::default())?,
     };
     let step = |frame: usize, what: String| {
-        let detail = format_args!("{}, frame {frame}: {what}", lesson.scenario);
-        Step::new(lesson.title, detail)
+        let detail = format_args!("{}, frame {frame}: {what}", chosen.scenario);
+        Step::new(chosen.title, detail)
     };
     Ok(match (failure, judged.and_then(|it| it.divergence)) {
         (Some(broken), _) if !matches!(broken, Failure::Unsupported(_)) => {
             step(played, broken.to_string()).but(Verdict::Failed, MEND_OR_DECLINE)
         }
         (_, Some(divergence)) => {
-            step(divergence.frame, describe(&divergence)).but(Verdict::Diverged, lesson.hint)
+            step(divergence.frame, describe(&divergence)).but(Verdict::Diverged, chosen.hint)
         }
-        (Some(what), None) => step(played, what.to_string()).but(Verdict::Lacking, lesson.hint),
-        (None, None) => Step::new(lesson.title, lesson.scenario),
+        (Some(what), None) => step(played, what.to_string()).but(Verdict::Lacking, chosen.hint),
+        (None, None) => Step::new(chosen.title, chosen.scenario),
     })
 }
 
@@ -212,9 +212,4 @@ fn describe(divergence: &Divergence) -> String {
         ),
         None => "its calls are not retail's".to_owned(),
     }
-}
-
-fn list<T: ToString>(items: impl Iterator<Item = T>) -> String {
-    let items: Vec<_> = items.map(|item| item.to_string()).collect();
-    items.join(", ")
 }

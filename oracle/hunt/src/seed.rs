@@ -20,29 +20,29 @@ const SCENARIO_ENDING: &str = ".scenario.json";
 /// libFuzzer's own limit.
 const LONGEST_INPUT: u64 = 1 << 20;
 
-pub enum Saved {
+pub enum Seed {
     Plan(Bytes),
     Scenario(Arc<Case>),
 }
 
-impl Saved {
+impl Seed {
     pub fn load(path: &Path) -> Result<Self> {
         if is_scenario(path) {
             let case = Library::default().load(&Source::Disk(path.to_owned()))?;
-            return Ok(Saved::Scenario(Arc::new(case)));
+            return Ok(Seed::Scenario(Arc::new(case)));
         }
         let mut input = Vec::new();
         File::open(path)
             .and_then(|file| file.take(LONGEST_INPUT).read_to_end(&mut input))
             .map_err(|error| Error::new(format_args!("cannot be read: {error}")))
-            .and_then(|_| Saved::from_input(&input))
+            .and_then(|_| Seed::from_input(&input))
             .map_err(|error| error.in_file(path.display()))
     }
 
     pub fn from_input(input: &[u8]) -> Result<Self> {
         let (json, plan) = input.split_at(plan_offset(input));
         if json.is_empty() {
-            return Ok(Saved::Plan(plan[..plan.len().min(Plan::BYTES)].to_vec()));
+            return Ok(Seed::Plan(plan[..plan.len().min(Plan::BYTES)].to_vec()));
         }
         let scenario = serde_json::from_slice(json);
         let mut scenario: Scenario = scenario.map_err(|error| Error::json(&error, 1))?;
@@ -50,7 +50,7 @@ impl Saved {
             return Err(Error::new("a seed needs its world written inside it"));
         };
         let base = Case::new(scenario, World::new(world)?);
-        Ok(Saved::Scenario(match plan.trim_ascii() {
+        Ok(Seed::Scenario(match plan.trim_ascii() {
             [] => Arc::new(base),
             _ => Generator::varying(vec![base]).case(&Plan::from_bytes(plan))?,
         }))
@@ -58,8 +58,8 @@ impl Saved {
 
     pub fn case(&self, generator: &Generator) -> Result<Arc<Case>> {
         match self {
-            Saved::Plan(plan) => generator.case(&Plan::from_bytes(plan)),
-            Saved::Scenario(case) => Ok(case.clone()),
+            Seed::Plan(plan) => generator.case(&Plan::from_bytes(plan)),
+            Seed::Scenario(case) => Ok(case.clone()),
         }
     }
 }
@@ -75,7 +75,7 @@ pub fn plan_offset(input: &[u8]) -> usize {
 }
 
 /// The scenarios and inputs under a path. An input is a file with no extension, as libFuzzer's are.
-pub fn find_saved(path: &Path) -> Result<Vec<PathBuf>> {
+pub fn find_seeds(path: &Path) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for entry in WalkDir::new(path).sort_by_file_name() {
         let entry = entry.map_err(Error::new)?;

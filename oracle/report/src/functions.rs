@@ -1,0 +1,146 @@
+//! The status of each retail function.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use asheron_formats::Layer;
+use asheron_physics::probe::{Function, functions};
+use asheron_results::{Confidence, FunctionCounts};
+use asheron_scenario::Hex;
+
+use crate::builds::BuildResults;
+use crate::cards;
+use crate::model::{Card, Cell, Row, Status};
+
+/// Where a published `physics` has its source.
+pub const SOURCE_URL: &str = concat!(
+    "https://docs.rs/asheron-physics/",
+    env!("CARGO_PKG_VERSION"),
+    "/src/asheron_physics/{file}.html#{line}"
+);
+
+/// Beside a sure cause's first suspect, so many may hold a mistake that looks the same.
+const RIVALS_OF_A_SURE_CAUSE: usize = 2;
+
+/// What one build's results say of the functions.
+#[derive(Default)]
+pub struct Statuses {
+    counts: FunctionCounts,
+    blamed: BTreeMap<Hex, Blamed>,
+    /// Those that the build says are its own, unless all are.
+    layers: Option<Vec<String>>,
+    /// Whether a cause is named for any frame that diverged.
+    has_causes: bool,
+    /// The functions of the quirks that were allowed.
+    excused: BTreeSet<u32>,
+}
+
+/// What the causes hold against a function.
+#[derive(Clone, Default)]
+struct Blamed {
+    is_established: bool,
+    frames: usize,
+    causes: Vec<usize>,
+}
+
+impl Statuses {
+    pub fn new(results: &BuildResults<'_>, cards: &[Card]) -> Self {
+        let mut all = Statuses::default();
+        for diff in &results.diffs {
+            all.counts.add(&diff.functions);
+            all.has_causes |= !diff.causes.is_empty();
+            (all.excused).extend(diff.allowed.iter().map(|it| it.description().address));
+            if let Some(layers) = &diff.layers {
+                (all.layers.get_or_insert_default()).extend(layers.iter().map(Layer::to_string));
+            }
+        }
+        for (place, Card { cause, .. }) in cards.iter().enumerate() {
+            let named = match cause.confidence {
+                Confidence::Sure => 1 + RIVALS_OF_A_SURE_CAUSE,
+                _ => cause.suspects.len(),
+            };
+            for (rank, suspect) in cause.suspects.iter().take(named).enumerate() {
+                let blamed = all.blamed.entry(suspect.address).or_default();
+                blamed.causes.push(place);
+                if rank == 0 {
+                    blamed.is_established |= cause.confidence == Confidence::Sure
+                        || suspect.quirk.is_some() && cause.confidence != Confidence::Guess;
+                    blamed.frames += cause.frames;
+                }
+            }
+        }
+        all
+    }
+
+    /// One that was made with --no-blame, or by a hunt alone, says nothing of functions.
+    pub fn of_baseline(results: &BuildResults<'_>) -> Option<Self> {
+        let all = Statuses::new(results, &cards::of_diffs(&results.diffs));
+        let is_blamed = all.has_causes || results.summary().diverged == 0;
+        (is_blamed && !results.diffs.is_empty()).then_some(all)
+    }
+
+    fn cell(&self, function: &Function) -> Cell {
+        use Status::*;
+        let address = Hex(function.address);
+        let runs = self.counts.of(address);
+        let blamed = self.blamed.get(&address).cloned().unwrap_or_default();
+        let because = |status, remark| (status, Some(remark));
+        let is_own = (self.layers.as_ref()).is_none_or(|own| own.contains(&function.layer));
+        let (status, remark) = if !is_own {
+            because(NotExercised, "not in a layer of this build's own")
+        } else if blamed.is_established || blamed.frames > 0 && runs.diverged_vectors > 0 {
+            (Diverges, None)
+        } else if !blamed.causes.is_empty() {
+            (Suspected, None)
+        } else if runs.diverged_vectors > 0 {
+            because(Suspected, "it, or what it calls, gets vectors wrong")
+        } else if !self.has_causes && runs.diverged_frames > 0 {
+            because(Suspected, "ran in diverged frames whose cause is not known")
+        } else if runs.agreeing_frames > 0 || runs.agreeing_vectors > 0 {
+            let excuse = self.excused.get(&function.address);
+            let remark = excuse.map(|_| "but for a difference that is allowed");
+            (Conforms, remark)
+        } else if runs.diverged_frames > 0 {
+            because(NotExercised, "ran only in frames that diverged")
+        } else if runs.set_ups > 0 {
+            because(Conforms, "ran only in set-ups")
+        } else {
+            let remark = function.omitted.map(|_| "our transcription has no body");
+            (NotExercised, remark)
+        };
+        Cell {
+            status,
+            was: None,
+            frames: u64::from(runs.agreeing_frames) + u64::from(runs.diverged_frames),
+            vectors: u64::from(runs.agreeing_vectors) + u64::from(runs.diverged_vectors),
+            blamed: blamed.frames,
+            causes: blamed.causes,
+            remark,
+        }
+    }
+}
+
+/// `builds` has each build's statuses, and those of its baseline. Rows get their evidence later.
+pub fn rows(builds: &[(Statuses, Option<Statuses>)], source_url: &str) -> Vec<Row> {
+    let row = |function: &'static Function| {
+        let cell = |(now, before): &(Statuses, Option<Statuses>)| {
+            let mut cell = now.cell(function);
+            let was = before.as_ref().map(|before| before.cell(function).status);
+            cell.was = was.filter(|&was| was != cell.status);
+            cell
+        };
+        let file = function.file.trim_start_matches("physics/src/");
+        let link = source_url.replace("{file}", file);
+        Row {
+            name: function.name,
+            address: Hex(function.address),
+            address_2015: function.address_2015.map(Hex),
+            layer: &function.layer,
+            summary: function.summary,
+            source: &function.file,
+            link: link.replace("{line}", &function.line.to_string()),
+            evidence: "",
+            builds: builds.iter().map(cell).collect(),
+        }
+    };
+    functions().iter().map(row).collect()
+}

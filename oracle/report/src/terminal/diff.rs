@@ -1,0 +1,139 @@
+//! A result of `diff`: the causes, the divergences, what was skipped, and the totals.
+
+use asheron_results::DiffResult;
+use asheron_results::values::{self, count, quantity, thousands};
+
+use super::causes::write_causes;
+use super::divergence::write_divergence;
+use super::report::write_changes;
+use crate::text::{Text, bold, dim, red, yellow};
+use crate::words::{by_remark, closeness, some_of, totals};
+
+/// Without `all`, this many divergences are shown in full, and this many more as a line each.
+const IN_FULL: usize = 3;
+const IN_BRIEF: usize = 20;
+const SKIPPED_NAMES: usize = 12;
+
+/// The result's errors are only counted: they belong on standard error.
+pub fn write_diff(out: &mut Text, result: &DiffResult, all: bool) {
+    let limit = |usual: usize| if all { usize::MAX } else { usual };
+    write_causes(out, result, all);
+    write_divergences(out, result, limit(IN_FULL));
+    write_symptoms(out, result, limit(IN_BRIEF));
+    write_remarks(out, result, limit(SKIPPED_NAMES));
+    write_totals(out, result);
+    write_verdict(out, result);
+    if let Some(changes) = &result.baseline {
+        write_changes(out, changes, all);
+    }
+}
+
+fn write_divergences(out: &mut Text, result: &DiffResult, in_full: usize) {
+    let exact = result.tolerance.is_none();
+    let checks = result.checks_by_input();
+    let mut rest = checks.filter_map(|(input, it)| Some((input, it, it.divergence.as_ref()?)));
+    for (input, check, divergence) in rest.by_ref().take(in_full) {
+        write_divergence(out, input, check, divergence, exact);
+    }
+    let rest: Vec<_> = rest.collect();
+    for (_, check, divergence) in rest.iter().take(IN_BRIEF) {
+        let mut differences = divergence.differences.iter();
+        let what = match differences.find(|field| exact || !field.within_tolerance) {
+            Some(field) => format!("{} {}", field.field, values::size(field)),
+            None => "calls".to_owned(),
+        };
+        let name = format!("{} {}", red('✗'), check.subject.name());
+        let (unit, frame) = (check.subject.unit(), divergence.frame);
+        out.row(&[&name, &format!("{unit} {frame:<4} {what}")]);
+    }
+    if !rest.is_empty() {
+        out.line(dim(match rest.len().saturating_sub(IN_BRIEF) {
+            0 => "  --all shows each in full".to_owned(),
+            more => format!("  and {more} more; --all shows each in full"),
+        }));
+        out.blank();
+    }
+}
+
+/// What the detectors saw, with what retail does not share first.
+fn write_symptoms(out: &mut Text, result: &DiffResult, limit: usize) {
+    let mut symptoms = Vec::new();
+    for check in result.checks() {
+        symptoms.extend(check.symptoms.iter().map(|it| (check.subject.name(), it)));
+    }
+    if symptoms.is_empty() {
+        return;
+    }
+    symptoms.sort_by_key(|(_, symptom)| !symptom.is_a_fault());
+    out.line(bold("Symptoms"));
+    for (scenario, symptom) in symptoms.iter().take(limit) {
+        out.line(format!("  {:14}  {scenario}: {symptom}", symptom.kind));
+    }
+    if let more @ 1.. = symptoms.len().saturating_sub(limit) {
+        out.line(dim(format!("  and {more} more; --all lists them")));
+    }
+    out.blank();
+}
+
+fn write_remarks(out: &mut Text, result: &DiffResult, limit: usize) {
+    let skips = by_remark(result.checks(), |check| check.skip_reason.clone());
+    let notes = by_remark(result.checks(), |check| check.notes.clone());
+    if skips.is_empty() && notes.is_empty() && result.notes.is_empty() {
+        return;
+    }
+    for (label, remarks) in [("skipped:", skips), ("note:", notes)] {
+        for (remark, names) in remarks {
+            let hint = (names.len() > limit).then_some(" (--all lists them)");
+            out.line(format!("{} {remark}", yellow(label)));
+            out.line(format!(
+                "  {}{}",
+                some_of(&names, limit),
+                hint.unwrap_or("")
+            ));
+        }
+    }
+    for note in &result.notes {
+        out.line(format!("{} {note}", yellow("note:")));
+    }
+    out.blank();
+}
+
+fn write_totals(out: &mut Text, result: &DiffResult) {
+    for total in totals(result.checks()) {
+        let extent = format!("{} of {}", total.units, total.checks);
+        out.line(format!("  {}: {extent}: {}", total.sides, total.verdicts));
+    }
+    let drifts = (result.checks()).filter_map(|it| Some((it.drift?.largest, it.subject.name())));
+    let largest = drifts.max_by(|a, b| a.0.total_cmp(&b.0));
+    if let Some((metres, name)) = largest.filter(|_| !result.lockstep) {
+        let drift = format!("{} ({name})", quantity(metres, "m"));
+        out.line(format!("  running free, the largest drift is {drift}"));
+    }
+    let is_inexact = result.summary.exact < result.summary.checked();
+    if let Some(tolerance) = result.tolerance.filter(|_| is_inexact) {
+        out.line(dim(format!("  {}; see --tolerance", closeness(tolerance))));
+    }
+}
+
+fn write_verdict(out: &mut Text, result: &DiffResult) {
+    let summary = result.summary;
+    if summary.diverged > 0 {
+        let diverged = result.checks().filter(|check| check.divergence.is_some());
+        let all = count(result.checks().count(), "check");
+        out.verdict(false, format!("{} of {all} diverged", diverged.count()));
+    }
+    if !result.errors.is_empty() {
+        let errors = count(result.errors.len(), "error");
+        out.verdict(false, format!("not everything could be checked: {errors}"));
+    } else if summary.diverged == 0 {
+        let [checked, skipped] = [summary.checked(), summary.skipped].map(thousands);
+        let agreed = format!("nothing diverged in {checked} checked");
+        if summary.skipped > 0 {
+            out.line(yellow(format!("✓ {agreed}, but {skipped} were skipped")));
+        } else if summary.exact == summary.checked() {
+            out.verdict(true, format!("all {checked} are exact"));
+        } else {
+            out.verdict(true, agreed);
+        }
+    }
+}

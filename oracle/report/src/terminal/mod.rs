@@ -1,0 +1,13 @@
+//! Each kind of result as text for a terminal.
+
+mod causes;
+mod diff;
+mod divergence;
+mod explanation;
+mod hunt;
+mod report;
+
+pub use diff::write_diff;
+pub use explanation::write_explanation;
+pub use hunt::write_hunt;
+pub use report::write_report;

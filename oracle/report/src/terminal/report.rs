@@ -1,0 +1,41 @@
+//! A report in brief: each build's verdict, and how it differs from its baseline.
+
+use asheron_results::baseline::Changes;
+use asheron_results::values::join;
+
+use crate::model::Report;
+use crate::text::{Text, bold, dim, green, mark, printable, red, yellow};
+
+/// Without `all`, so many of what is worse, and as many of the rest.
+const LISTED: usize = 20;
+
+pub fn write_report(out: &mut Text, report: &Report) {
+    for (place, build) in report.builds.iter().enumerate() {
+        let (mark, name) = (mark(build.verdict), bold(printable(&build.name)));
+        out.line(format!("{mark} {name}  {}", build.headline));
+        let tally = (report.tally(place)).map(|(it, number)| format!("{} {number}", it.label()));
+        out.line(format!("  functions: {}", join(tally)));
+        if let Some(changes) = &build.baseline {
+            write_changes(out, changes, false);
+        }
+    }
+}
+
+pub(super) fn write_changes(out: &mut Text, changes: &Changes, all: bool) {
+    let listed = if all { usize::MAX } else { LISTED };
+    out.blank();
+    for (is_worse, mark) in [(false, green('·')), (true, red('✗'))] {
+        let mut some = changes.changes.iter().filter(|it| it.is_worse == is_worse);
+        for change in some.by_ref().take(listed) {
+            let (subject, text) = (printable(&change.subject), printable(&change.text));
+            out.line(format!("  {mark} {}  {text}", bold(subject)));
+        }
+        if let more @ 1.. = some.count() {
+            out.line(dim(format!("    and {more} more")));
+        }
+    }
+    for note in &changes.notes {
+        out.line(format!("  {} {}", yellow("note:"), printable(note)));
+    }
+    out.verdict(!changes.is_worse(), &changes.headline);
+}
