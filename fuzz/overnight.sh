@@ -36,7 +36,8 @@ hunt() {
     [ "$found" -le 1 ] || exit "$found"
 }
 
-# Findings in the build go to ORACLE_KEEP, so an artifact is a crash or hang of the oracle itself.
+# Findings in the build go to ORACLE_KEEP, so an artifact is a crash or hang of the oracle itself,
+# or a wrong shortcut in its library.
 fuzz() {
     target=$1 time=$(($2 > 0 ? $2 : 1))
     shift 2
@@ -87,8 +88,8 @@ while [ "$laps" -gt 0 ] && [ -z "$interrupted" ]; do
     laps=$((laps - 1))
     echo "oracle hunt, for $((lap * 2 / 5)) s" >&2
     hunt --time "$((lap * 2 / 5 + 1))"
-    for target in $movers; do
-        [ -n "$interrupted" ] || fuzz "$target" $((lap / 10)) "$out/findings/plans" || :
+    for target in $movers shortcuts; do
+        [ -n "$interrupted" ] || fuzz "$target" $((lap * 2 / 25)) "$out/findings/plans" || :
     done
     for target in $parsers; do
         [ -n "$interrupted" ] || fuzz "$target" $((lap / 5 / $(echo "$parsers" | wc -l))) || :

@@ -16,6 +16,12 @@ for target in $movers; do
     mkdir -p "$to/$target"
 done
 
+# Any bytes are a plan.
+mkdir -p "$to/shortcuts"
+for trace in "$data"/scenarios/*-01.trace.jsonl.gz; do
+    tail -c 512 "$trace" >"$to/shortcuts/$(basename "$trace" .trace.jsonl.gz)"
+done
+
 for scenario in "$data"/findings/*.scenario.json; do
     name=$(basename "$scenario" .scenario.json)
     for target in $movers parse_scenario parse_ids; do

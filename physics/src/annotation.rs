@@ -1,6 +1,8 @@
 //! What ties this crate's functions and fields to the retail client's.
 
-pub(crate) use asheron_physics_macros::{Fields, retail, retail_omitted};
+pub(crate) use asheron_physics_macros::{
+    Fields, retail, retail_omitted, shortcut, skip_body_if_withheld, skip_call_if_withheld,
+};
 
 /// A known port bug's one line at its site. Without the `quirks` feature it is `false`, or nothing.
 macro_rules! quirk {
@@ -31,39 +33,4 @@ macro_rules! quirk {
     };
 }
 
-/// Where an object or part can be left out, and where it is seen to be in the way. Without the
-/// `quirks` feature it is nothing.
-macro_rules! piece {
-    ($scene:ident lacks $object:expr, $part:expr => $action:expr) => {
-        #[cfg(feature = "quirks")]
-        if $scene.withheld.has($object, $part) {
-            $action;
-        }
-    };
-    ($scene:ident meets $object:expr, $part:expr, $state:ident, $transition:ident) => {
-        // A face that only the head grazes leaves the state OK, and stops the mover later.
-        #[cfg(feature = "quirks")]
-        if $state != $crate::transition::TransitionState::Ok || $transition.sphere_path.neg_poly_hit
-        {
-            $scene.withheld.note_touch($object, $part);
-        }
-    };
-}
-
-/// A way round retail's work, which only the shipped build takes. Probes see nothing of it.
-macro_rules! shortcut {
-    (let $pattern:pat = $attempt:expr => $action:expr) => {
-        shortcut!(if let $pattern = $attempt {
-            $action
-        })
-    };
-    ($action:expr) => {
-        if $crate::shortcuts::are_on() {
-            #[allow(unused_imports)]
-            use $crate::shortcuts::*;
-            $action;
-        }
-    };
-}
-
-pub(crate) use {piece, quirk, shortcut};
+pub(crate) use quirk;

@@ -69,7 +69,6 @@ pub use math::CellId;
 pub use motion::{Animation, Command, JumpError, RootMotion, formulas};
 pub use object::{PlaceFlags, Report, State, Transient, Weenie, WeenieFlags};
 pub use scene::{Handle, Limit};
-#[cfg(any(feature = "probe", feature = "quirks"))]
 #[doc(hidden)]
 pub use shortcuts::with_shortcuts;
 

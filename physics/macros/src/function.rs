@@ -5,7 +5,7 @@
 
 use crate::annotation::Annotation;
 use crate::parameter::{self, Parameter};
-use crate::{PROBE, adapter, fuel, options, registry, sites};
+use crate::{PROBE, adapter, fuel, hooks, options, registry, sites};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::{FnArg, Ident, ItemFn, Result, ReturnType, Signature, Type, Visibility};
@@ -102,7 +102,7 @@ impl Probed<'_> {
     }
 
     fn dispatcher(&self) -> TokenStream {
-        let attrs = self.original.attrs.iter();
+        let attrs = self.original.attrs.iter().filter(|a| !hooks::is_of_body(a));
         let attrs = attrs.filter(|a| !a.path().is_ident("inline") && !a.path().is_ident("expect"));
         let (visibility, signature, body) = (&self.original.vis, &self.signature, &self.body);
         let (probed, plain) = (self.invoke("probed"), self.invoke("plain"));
@@ -118,7 +118,9 @@ impl Probed<'_> {
 
     fn plain(&self) -> TokenStream {
         let mut plain = self.original.clone();
-        plain.attrs.retain(|attr| !attr.path().is_ident("doc"));
+        plain
+            .attrs
+            .retain(|attr| !attr.path().is_ident("doc") && !hooks::is_of_call(attr));
         plain.vis = Visibility::Inherited;
         plain.sig.ident = self.name("plain");
         fuel::meter(&mut plain.block);
@@ -132,7 +134,9 @@ impl Probed<'_> {
         fuel::meter(&mut block);
         let sites = sites::instrument(&self.original.sig, &mut block);
         let (body, statements) = (&self.body, block.stmts);
+        let hooks = self.original.attrs.iter().filter(|a| hooks::is_of_body(a));
         let twin = quote! {
+            #(#hooks)*
             #[allow(warnings, clippy::all)]
             #signature {
                 use crate::probe::hook::{self as __hook, specialise::*};

@@ -7,6 +7,7 @@ mod annotation;
 mod fields;
 mod fuel;
 mod function;
+mod hooks;
 mod options;
 mod parameter;
 mod registry;
@@ -75,6 +76,35 @@ fn expand_impl(mut block: ItemImpl, roles: &Roles) -> syn::Result<proc_macro2::T
         beside.extend(expansion.beside);
     }
     Ok(quote!(#block #beside))
+}
+
+/// Tries a function of `shortcuts` on the same arguments first, where shortcuts are on.
+///
+/// With `#[shortcut(f)]`, `f` gives `Some` of the result if it has done all of the body's work.
+/// With `#[shortcut(upkeep = f)]`, `f` only keeps up what other shortcuts rely on.
+/// Like the two attributes below, it goes after `#[retail]` and adds no site.
+#[proc_macro_attribute]
+pub fn shortcut(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    let shortcut = parse_macro_input!(arguments as hooks::Shortcut);
+    hooks::shortcut(&shortcut, parse_macro_input!(item as ItemFn))
+        .unwrap_or_else(Error::into_compile_error)
+        .into()
+}
+
+/// Marks the test of an obstacle that the oracle can withhold, which then gives `OK` at once.
+///
+/// The method takes `scene` and `transition`. Unless it returns early, a touch is noted.
+#[proc_macro_attribute]
+pub fn skip_body_if_withheld(_: TokenStream, item: TokenStream) -> TokenStream {
+    hooks::skip_if_withheld(parse_macro_input!(item as ItemFn))
+        .unwrap_or_else(Error::into_compile_error)
+        .into()
+}
+
+/// Like [`macro@skip_body_if_withheld`], but probes see no call for what is withheld.
+#[proc_macro_attribute]
+pub fn skip_call_if_withheld(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    skip_body_if_withheld(arguments, item)
 }
 
 /// Lists a retail function that has no Rust body:

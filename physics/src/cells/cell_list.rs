@@ -74,6 +74,7 @@ pub fn find_cell_list(
 
 /// Lists the cells that a mover reaches at its trial position.
 #[retail(CObjCell::find_cell_list, 0x0052_B960, 0x0052_C570, bookkeeping)]
+#[shortcut(find_only_cell)]
 #[inline(always)]
 pub fn find_cell_list_for_path(
     scene: &Scene,
@@ -81,7 +82,6 @@ pub fn find_cell_list_for_path(
     check_cell: Option<&mut Option<CellRef>>,
     path: &mut SpherePath,
 ) {
-    shortcut!(let Some(own) = list_only_cell(scene, path, cell_array) => return check_cell.map_or((), |cell| *cell = Some(own)));
     let spheres = &path.global_sphere[..path.num_sphere.min(2)];
     find_cell_list(
         scene,

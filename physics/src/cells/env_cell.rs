@@ -79,8 +79,8 @@ impl EnvCell {
 
     /// Whether a point of the landblock is inside. A cell without portals holds no point.
     #[retail(CEnvCell::point_in_cell, 0x0052_C300, 0x0052_CF10)]
+    #[shortcut(is_point_in_room)]
     pub fn point_in_cell(&self, point: Vec3) -> bool {
-        shortcut!(let Some(is_inside) = self.bounds.as_ref().and_then(|it| it.hold(point)) => return is_inside && !self.portals.is_empty());
         (!self.portals.is_empty() || quirk!(AceRoomWithoutPortals))
             && self
                 .structure

@@ -9,8 +9,8 @@ use crate::shapes::{Bounding, Sphere};
 
 #[retail(bookkeeping)]
 impl EnvCell {
+    #[shortcut(does_sphere_reach_room)]
     fn is_reached_by(&self, sphere: &Sphere) -> bool {
-        shortcut!(let Some(is_reached) = self.bounds.as_ref().and_then(|it| it.are_reached_by(sphere)) => return is_reached);
         let local = Sphere {
             center: self.base.pos.frame.globaltolocal(sphere.center),
             radius: sphere.radius,

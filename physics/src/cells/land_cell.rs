@@ -33,9 +33,9 @@ impl LandCell {
 
     /// The triangle that a point is over.
     #[retail(CLandCell::find_terrain_poly, 0x0053_2CF0, 0x0053_3A30)]
+    #[shortcut(triangle_under)]
     #[inline(always)]
     pub fn find_terrain_poly(&self, origin: Vec3) -> Option<&Polygon> {
-        shortcut!(let Some(triangle) = triangle_under(self, origin) => return Some(triangle));
         self.polygons
             .iter()
             .find(|polygon| polygon.point_in_poly2d(origin, Sidedness::Positive))

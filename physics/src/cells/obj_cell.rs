@@ -158,6 +158,7 @@ impl ObjCell {
 
     /// Tests the objects that reach into the cell, in order, up to the first that is in the way.
     #[retail(CObjCell::find_obj_collisions, 0x0052_B750, 0x0052_C360, relay)]
+    #[shortcut(test_objects_in_reach)]
     #[inline(never)]
     pub fn find_obj_collisions(
         &self,
@@ -165,7 +166,6 @@ impl ObjCell {
         transition: &mut Transition,
     ) -> TransitionState {
         if transition.sphere_path.insert_type != InsertType::InitialPlacement {
-            shortcut!(return test_objects_in_reach(scene, self.this, transition));
             quirk!(AceObjectOrder => return test_objects_backwards(scene, self.this, transition));
             for object in scene.others_in(self.this) {
                 let ts = object.find_obj_collisions(scene, transition);

@@ -199,9 +199,9 @@ impl Frame {
 
     /// Becomes `f2`, which is local to `f1`, in global terms.
     #[retail(Frame::combine, 0x0051_22E0, 0x0051_2DE0, vectors)]
+    #[shortcut(combine_unturned)]
     pub fn combine(&mut self, f1: &Frame, f2: &Frame) {
         self.origin = (f1.global_zxy(f2.origin) + f1.origin).store();
-        shortcut!(let true = take_unturned(self, f1, f2.quat) => return);
         let (a, b) = (f1.quat, f2.quat);
         self.set_rotate(Quat::stored(
             a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z,

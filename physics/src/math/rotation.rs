@@ -36,8 +36,8 @@ pub fn eul_get_ord(order: u32) -> EulerOrder {
 impl Frame {
     /// Takes a rotation, normalised. One that would make the frame invalid is ignored.
     #[retail(Frame::set_rotate, 0x0053_5080, 0x0053_5DC0)]
+    #[shortcut(take_unit_rotation)]
     pub fn set_rotate(&mut self, new: Quat) {
-        shortcut!(let true = take_unit_rotation(self, new) => return);
         let old = self.quat;
         let Quat { w, x, y, z } = new;
         let factor = 1.0 / (w * w + x * x + y * y + z * z).sqrt();
@@ -88,8 +88,8 @@ impl Frame {
         lost_comparison,
         vectors
     )]
+    #[shortcut(keep_rotation)]
     pub fn interpolate_rotation(&mut self, from: &Frame, to: &Frame, t: F32) {
-        shortcut!(let true = keep_rotation(self, from.quat, to.quat, t) => return);
         let (a, mut b) = (from.quat, to.quat);
         let mut cos_omega = a.y * b.y + a.w * b.w + a.x * b.x + a.z * b.z;
         if cos_omega < 0.0 {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{PhysicsObj, State, Transient, Weenie};
-use crate::annotation::{piece, quirk, retail};
+use crate::annotation::{quirk, retail, skip_body_if_withheld};
 use crate::scene::Scene;
 use crate::transition::TransitionState::{self, Ok};
 use crate::transition::{ObjectState, Transition};
@@ -22,13 +22,13 @@ fn is_solid_to(player: &Arc<dyn Weenie>, mover: ObjectState) -> bool {
 impl PhysicsObj {
     /// Tests a mover against this object: by its parts' BSP trees, else cylspheres, else spheres.
     #[retail(CPhysicsObj::FindObjCollisions, 0x0050_F050, 0x0050_FB20, relay)]
+    #[skip_body_if_withheld]
     #[inline(always)]
     pub fn find_obj_collisions(
         &self,
         scene: &Scene,
         transition: &mut Transition,
     ) -> TransitionState {
-        piece!(scene lacks self.handle, None => return Ok);
         let (state, mover) = (self.body.state, transition.object_info.state);
         if state.contains(State::ETHEREAL | State::IGNORE_COLLISIONS) {
             return Ok;
@@ -89,7 +89,6 @@ impl PhysicsObj {
             }
         }
 
-        piece!(scene meets self.handle, None, ts, transition);
         if ts != Ok && !transition.sphere_path.step_down {
             let (mover, collisions) =
                 (transition.object_info.state, &mut transition.collision_info);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{GfxObj, PhysicsObj, State};
-use crate::annotation::{Fields, piece, quirk, retail, shortcut};
+use crate::annotation::{Fields, quirk, retail, shortcut, skip_call_if_withheld};
 use crate::cells::{CellArray, CellRef};
 use crate::math::{BBox, CellId, Dot, F32, Frame, Position, Vec3};
 use crate::scene::Scene;
@@ -56,6 +56,9 @@ pub struct PhysicsPart {
     pub gfxobj: Arc<GfxObj>,
     pub gfxobj_scale: Vec3,
     pub pos: Position,
+    /// Its object, and its index there. A building's part has none.
+    #[cfg(feature = "quirks")]
+    pub place: Option<(crate::Handle, usize)>,
 }
 
 #[retail(bookkeeping)]
@@ -74,6 +77,7 @@ impl PhysicsPart {
 
     /// Tests the part's solid, scaled evenly by its Z scale.
     #[retail(CPhysicsPart::find_obj_collisions, 0x0050_D8D0, 0x0050_E3A0, relay)]
+    #[skip_call_if_withheld]
     #[inline(always)]
     pub fn find_obj_collisions(
         &self,
@@ -93,10 +97,6 @@ impl PhysicsPart {
 
 #[derive(Clone, Debug, Default, Fields)]
 pub struct PartArray {
-    /// The object that the parts are of.
-    #[cfg(feature = "quirks")]
-    #[field(skip)]
-    pub owner: crate::Handle,
     pub setup: Option<Arc<Setup>>,
     pub scale: Vec3,
     #[field(skip)]
@@ -113,11 +113,11 @@ impl PartArray {
             gfxobj: part.gfxobj.clone(),
             gfxobj_scale: part.default_scale,
             pos: Position::default(),
+            #[cfg(feature = "quirks")]
+            place: None,
         };
         Self {
             parts: setup.parts.iter().map(part).collect(),
-            #[cfg(feature = "quirks")]
-            owner: crate::Handle::default(),
             reaches: Vec::new(),
             setup: Some(setup),
             scale: UNSCALED,
@@ -271,18 +271,16 @@ impl PartArray {
 
     /// Tests the parts in order, up to the first that is in the way.
     #[retail(CPartArray::FindObjCollisions, 0x0051_8180, 0x0051_8CB0, relay)]
+    #[shortcut(test_parts_in_reach)]
     #[inline(never)]
     pub fn find_obj_collisions(
         &self,
         scene: &Scene,
         transition: &mut Transition,
     ) -> TransitionState {
-        shortcut!(let Some(ts) = test_parts_in_reach(self, scene, transition) => return ts);
         for part in &self.parts {
-            quirk!(AcdreamPartId256 => if is_evicted_part(scene, self, part) { continue });
-            piece!(scene lacks self.owner, self.parts.element_offset(part) => continue);
+            quirk!(AcdreamPartId256 => if is_evicted_part(scene, part) { continue });
             let ts = part.find_obj_collisions(scene, transition);
-            piece!(scene meets self.owner, self.parts.element_offset(part), ts, transition);
             if ts != TransitionState::Ok {
                 return ts;
             }

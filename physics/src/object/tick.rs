@@ -91,6 +91,7 @@ impl PhysicsObj {
             self.body.update_time = scene.cur_time;
             return;
         }
+        // Read once, so that a port with another length differs from this at one site.
         let longest = MAX_QUANTUM;
         quirk!(AceMaxQuantum => let longest = 0.1);
         quirk!(HoltburgerNoSubdivision => let longest = f64::INFINITY);

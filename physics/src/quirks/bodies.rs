@@ -3,7 +3,7 @@
 use crate::cells::{CellInfo, CellRef, ObjCell};
 use crate::math::landdefs::CELL_LENGTH;
 use crate::math::{BBox, CellId, F32, Frame, Plane, Quat, Store, Vec3, real};
-use crate::object::{PartArray, PhysicsObj, PhysicsPart, State, Transient};
+use crate::object::{PhysicsObj, PhysicsPart, State, Transient};
 use crate::scene::Scene;
 use crate::shapes::{Bsp, CylSphere, Polygon, Sphere};
 use crate::transition::{CollisionInfo, SpherePath, Transition, TransitionState};
@@ -29,9 +29,9 @@ fn place_of<T>(list: &[T], item: &T) -> Option<usize> {
     list.iter().position(|listed| std::ptr::eq(listed, item))
 }
 
-pub fn is_evicted_part(scene: &Scene, parts: &PartArray, part: &PhysicsPart) -> bool {
-    place_of(&parts.parts, part)
-        .is_some_and(|index| scene.keys.parts.has_evicted(parts.owner, index))
+pub fn is_evicted_part(scene: &Scene, part: &PhysicsPart) -> bool {
+    part.place
+        .is_some_and(|(object, index)| scene.keys.parts.has_evicted(object, index))
 }
 
 pub fn is_evicted_shape<T>(object: &PhysicsObj, scene: &Scene, shapes: &[T], shape: &T) -> bool {

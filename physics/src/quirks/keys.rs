@@ -35,7 +35,9 @@ impl Keys {
     /// Scenery is left out: it has no id here, and a port makes up its own.
     pub fn register(&mut self, object: &mut PhysicsObj) {
         if let Some(part_array) = &mut object.part_array {
-            part_array.owner = object.handle;
+            for (index, part) in part_array.parts.iter_mut().enumerate() {
+                part.place = Some((object.handle, index));
+            }
         }
         if object.id == 0 {
             return;

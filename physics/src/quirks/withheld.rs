@@ -2,6 +2,8 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use crate::object::{PhysicsObj, PhysicsPart};
+use crate::transition::{Transition, TransitionState};
 use crate::{Handle, World};
 
 /// An object, or one of its parts.
@@ -20,17 +22,55 @@ pub(crate) struct Withheld {
     touched: Option<Mutex<Vec<Piece>>>,
 }
 
+impl PhysicsObj {
+    #[inline]
+    pub(crate) fn piece(&self) -> Option<Piece> {
+        Some(Piece {
+            object: self.handle,
+            part: None,
+        })
+    }
+}
+
+impl PhysicsPart {
+    #[inline]
+    pub(crate) fn piece(&self) -> Option<Piece> {
+        let (object, index) = self.place?;
+        Some(Piece {
+            object,
+            part: Some(index),
+        })
+    }
+}
+
 impl Withheld {
     #[inline]
-    pub fn has(&self, object: Handle, part: Option<usize>) -> bool {
-        self.pieces.contains(&Piece { object, part })
+    pub fn has(&self, piece: Option<Piece>) -> bool {
+        piece.is_some_and(|piece| self.pieces.contains(&piece))
     }
 
-    pub fn note_touch(&self, object: Handle, part: Option<usize>) {
-        let Some(touched) = &self.touched else { return };
-        let mut touched = touched.lock().unwrap_or_else(PoisonError::into_inner);
-        if !touched.contains(&Piece { object, part }) {
-            touched.push(Piece { object, part });
+    /// Notes a piece that was tested, if it was in the way.
+    #[inline]
+    pub fn note_test(
+        &self,
+        piece: Option<Piece>,
+        result: TransitionState,
+        transition: &Transition,
+    ) {
+        let (Some(touched), Some(piece)) = (&self.touched, piece) else {
+            return;
+        };
+        // A face that only the head grazes leaves the state OK, and stops the mover later. An
+        // ethereal object leaves it OK too, and is listed for its report.
+        let listed = &transition.collision_info.collide_object;
+        if result != TransitionState::Ok
+            || transition.sphere_path.neg_poly_hit
+            || piece.part.is_none() && listed.contains(&piece.object)
+        {
+            let mut touched = touched.lock().unwrap_or_else(PoisonError::into_inner);
+            if !touched.contains(&piece) {
+                touched.push(piece);
+            }
         }
     }
 }

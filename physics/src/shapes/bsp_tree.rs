@@ -16,7 +16,7 @@ const BISECTIONS: u32 = 15;
 #[derive(Debug)]
 pub struct BspTree {
     pub root_node: Bsp,
-    routes: Option<Box<Routes>>,
+    pub routes: Option<Box<Routes>>,
 }
 
 #[retail]
@@ -249,6 +249,7 @@ impl BspTree {
 
     /// Tests the mover against the solid and picks the response.
     #[retail(BSPTREE::find_collisions, 0x0053_A440, 0x0053_B1A0)]
+    #[shortcut(miss_tree)]
     pub fn find_collisions(
         &self,
         scene: &Scene,
@@ -261,7 +262,6 @@ impl BspTree {
             collision_info: collisions,
             ..
         } = transition;
-        shortcut!(let true = self.routes.as_ref().is_some_and(|it| it.are_missed_by(path)) => return Ok);
         let root = &self.root_node;
         let [foot, head] = path.localspace_sphere;
         let has_head = path.num_sphere > 1;

@@ -378,12 +378,7 @@ impl CylSphere {
         transition: &mut Transition,
     ) -> TransitionState {
         let path = &mut transition.sphere_path;
-        // Of all that retail caches here it reads only the frame, so the rest is for probes to see.
-        if crate::HAS_PROBES {
-            path.cache_localspace_sphere(p, F32::ONE);
-        } else {
-            path.localspace_pos = *p;
-        }
+        path.cache_localspace_sphere(p, F32::ONE);
         let global_cylsphere = CylSphere {
             low_pt: path
                 .check_pos

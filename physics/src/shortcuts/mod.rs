@@ -1,5 +1,8 @@
 //! Ways round work whose outcome is already certain. None changes a bit of any result.
 //!
+//! Each takes the arguments of the function whose `#[shortcut]` names it, and gives `Some` of that
+//! function's result if it has done all of its work.
+//!
 //! The build that a port ships always takes them. With probes or quirks they would hide calls, and
 //! outcomes are no longer certain, so there they are off but for [`with_shortcuts`].
 
@@ -13,38 +16,41 @@ mod tests;
 mod tree;
 mod upright;
 
+use std::cell::Cell;
+
 use glam::Vec3A;
 
 use crate::math::Vec3;
 
-pub use open_ground::{list_only_cell, stay_in_only_cell, triangle_under};
-pub use reach::{Reach, test_objects_in_reach, test_parts_in_reach};
-pub use room::Bounds;
-pub use rotation::{keep_rotation, take_unit_rotation, take_unturned};
-pub use tree::Routes;
-pub use upright::{Upright, stays_upright};
+pub use open_ground::{find_only_cell, stay_in_only_cell, triangle_under};
+pub use reach::{Reach, forget_reach, test_objects_in_reach, test_parts_in_reach};
+pub use room::{Bounds, does_sphere_reach_room, is_point_in_room};
+pub use rotation::{combine_unturned, keep_rotation, take_unit_rotation};
+pub use tree::{Routes, miss_tree};
+pub use upright::{
+    cache_upright_centers, cache_upright_spheres, forget_upright, note_upright,
+    upright_check_centers,
+};
 
 #[inline(always)]
 fn packed(v: Vec3) -> Vec3A {
     Vec3A::new(v.x.0, v.y.0, v.z.0)
 }
 
-#[cfg(any(feature = "probe", feature = "quirks"))]
+/// Nothing else sets the shipped build apart: no other code may depend on this.
+const IS_SHIPPED: bool = !cfg!(any(feature = "probe", feature = "quirks"));
+
 thread_local! {
-    static ON: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+    static ON: Cell<bool> = const { Cell::new(false) };
 }
 
 #[inline(always)]
 pub fn are_on() -> bool {
-    #[cfg(any(feature = "probe", feature = "quirks"))]
-    return ON.get();
-    #[cfg(not(any(feature = "probe", feature = "quirks")))]
-    true
+    IS_SHIPPED || ON.get()
 }
 
-/// Runs `work` as the shipped build would, so that a test can compare the two. Set a world up
-/// inside it too, or its objects will count as being everywhere.
-#[cfg(any(feature = "probe", feature = "quirks"))]
+/// Runs `work` as the shipped build would, whatever features are on. Set a world up inside it too,
+/// or its objects will count as being everywhere.
 pub fn with_shortcuts<R>(work: impl FnOnce() -> R) -> R {
     struct Restore(bool);
 

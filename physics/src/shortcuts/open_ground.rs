@@ -5,7 +5,7 @@ use crate::math::Vec3;
 use crate::math::landdefs::CELL_LENGTH;
 use crate::scene::Scene;
 use crate::shapes::{Polygon, Sphere};
-use crate::transition::{SpherePath, Transition};
+use crate::transition::{SpherePath, Transition, TransitionState};
 
 /// Nearer than this to a border or to the diagonal, retail's own arithmetic decides.
 const MARGIN: f32 = 0.01;
@@ -21,7 +21,7 @@ fn from_middle(cell: &LandCell, point: Vec3, radius: f32) -> Option<(f32, f32)> 
 
 /// The answer of `find_terrain_poly`, for a point that is well inside one triangle.
 #[inline(always)]
-pub fn triangle_under(cell: &LandCell, point: Vec3) -> Option<&Polygon> {
+pub fn triangle_under(cell: &LandCell, point: Vec3) -> Option<Option<&Polygon>> {
     let (east, north) = from_middle(cell, point, 0.0)?;
     // The first triangle has the southern side, and one of the northern corners.
     let [first, second] = &cell.polygons;
@@ -31,17 +31,13 @@ pub fn triangle_under(cell: &LandCell, point: Vec3) -> Option<&Polygon> {
     } else {
         north + east
     };
-    (past_diagonal.abs() > MARGIN).then_some(if past_diagonal < 0.0 { first } else { second })
+    let triangle = if past_diagonal < 0.0 { first } else { second };
+    (past_diagonal.abs() > MARGIN).then_some(Some(triangle))
 }
 
-/// Does all of `find_cell_list` for a mover that is well inside a land cell with no building, and
-/// gives that cell.
+/// Lists the cell of a mover that is well inside a land cell with no building, and gives it.
 #[inline(always)]
-pub fn list_only_cell(
-    scene: &Scene,
-    path: &SpherePath,
-    cell_array: &mut CellArray,
-) -> Option<CellRef> {
+fn list_only_cell(scene: &Scene, path: &SpherePath, cell_array: &mut CellArray) -> Option<CellRef> {
     let own = path.check_cell?;
     let Cell::Land(cell) = scene.cell(own) else {
         return None;
@@ -62,20 +58,34 @@ pub fn list_only_cell(
     })
 }
 
+/// Does all of `find_cell_list` for such a mover.
+#[inline(always)]
+pub fn find_only_cell(
+    scene: &Scene,
+    cell_array: &mut CellArray,
+    check_cell: Option<&mut Option<CellRef>>,
+    path: &SpherePath,
+) -> Option<()> {
+    let own = list_only_cell(scene, path, cell_array)?;
+    if let Some(check_cell) = check_cell {
+        *check_cell = Some(own);
+    }
+    Some(())
+}
+
 /// Does all of `check_other_cells` for such a mover, if its own cell is the one just tested.
 #[inline(always)]
 pub fn stay_in_only_cell(
-    scene: &Scene,
     transition: &mut Transition,
+    scene: &Scene,
     tested: Option<CellRef>,
-) -> bool {
+) -> Option<TransitionState> {
     let path = &mut transition.sphere_path;
-    if path.check_cell == tested
-        && let Some(own) = list_only_cell(scene, path, &mut transition.cell_array)
-    {
-        (path.cell_array_valid, path.hits_interior_cell) = (true, false);
-        path.adjust_check_pos(own.id);
-        return true;
+    if path.check_cell != tested {
+        return None;
     }
-    false
+    let own = list_only_cell(scene, path, &mut transition.cell_array)?;
+    (path.cell_array_valid, path.hits_interior_cell) = (true, false);
+    path.adjust_check_pos(own.id);
+    Some(TransitionState::Ok)
 }

@@ -3,13 +3,13 @@
 use glam::Vec3A;
 
 use super::packed;
-use crate::cells::CellRef;
+use crate::cells::ObjCell;
 use crate::math::landdefs::BLOCK_LENGTH;
 use crate::math::{CellId, F32, Position, Vec3};
 use crate::object::{PartArray, PhysicsObj, PhysicsPart, State};
 use crate::scene::Scene;
 use crate::shapes::{CylSphere, Sphere};
-use crate::transition::{SpherePath, Transition, TransitionState};
+use crate::transition::{InsertType, SpherePath, Transition, TransitionState};
 
 /// In metres. At the far side of the map a `float`'s last place is 4 mm.
 const MARGIN: f32 = 0.05;
@@ -189,24 +189,32 @@ fn test_in_reach<'a, T>(
     TransitionState::Ok
 }
 
-/// The loop of `CObjCell::find_obj_collisions`.
+/// Does all of `CObjCell::find_obj_collisions`, but for a first placement, which tests no object.
 #[inline(always)]
 pub fn test_objects_in_reach(
+    cell: &ObjCell,
     scene: &Scene,
-    cell: CellRef,
     transition: &mut Transition,
-) -> TransitionState {
-    if scene.contents(cell).shadow_object_list.len() < 2 && scene.others_in(cell).next().is_none() {
-        return TransitionState::Ok;
+) -> Option<TransitionState> {
+    if transition.sphere_path.insert_type == InsertType::InitialPlacement {
+        return None;
     }
-    test_in_reach(scene.reaches_in(cell), transition, |object, transition| {
-        object.map_or(TransitionState::Ok, |it| {
-            it.find_obj_collisions(scene, transition)
-        })
-    })
+    let cell = cell.this;
+    if scene.contents(cell).shadow_object_list.len() < 2 && scene.others_in(cell).next().is_none() {
+        return Some(TransitionState::Ok);
+    }
+    Some(test_in_reach(
+        scene.reaches_in(cell),
+        transition,
+        |object, transition| {
+            object.map_or(TransitionState::Ok, |it| {
+                it.find_obj_collisions(scene, transition)
+            })
+        },
+    ))
 }
 
-/// The loop of `CPartArray::FindObjCollisions`. A lone part's reach is its object's, and has been
+/// Does all of `CPartArray::FindObjCollisions`. A lone part's reach is its object's, and has been
 /// tested already.
 #[inline(always)]
 pub fn test_parts_in_reach(
@@ -220,4 +228,10 @@ pub fn test_parts_in_reach(
             part.find_obj_collisions(scene, transition)
         })
     })
+}
+
+/// The mover's reach is counted from its cell's landblock.
+#[inline(always)]
+pub fn forget_reach(path: &mut SpherePath, _new_cell: CellId) {
+    path.check_reach = None;
 }

@@ -4,6 +4,7 @@ use glam::Vec4;
 
 use super::packed;
 use super::planes::{LONGEST_NORMAL, Mask, Planes};
+use crate::cells::EnvCell;
 use crate::math::{Dot, EPSILON, Frame, Plane, Store, Vec3};
 use crate::shapes::Sphere;
 
@@ -46,13 +47,24 @@ impl Bounds {
 
     /// The answer of `CCellStruct::point_in_cell`, for a point of the landblock.
     #[inline(always)]
-    pub fn hold(&self, point: Vec3) -> Option<bool> {
+    pub(super) fn hold(&self, point: Vec3) -> Option<bool> {
         self.are_within(point, EPSILON as f32)
     }
 
     /// Whether `CCellStruct::sphere_intersects_cell` would put any of the sphere inside.
     #[inline(always)]
-    pub fn are_reached_by(&self, sphere: &Sphere) -> Option<bool> {
+    pub(super) fn are_reached_by(&self, sphere: &Sphere) -> Option<bool> {
         self.are_within(sphere.center, sphere.radius.0 + GROWTH)
     }
+}
+
+/// The answer of `CEnvCell::point_in_cell`.
+#[inline(always)]
+pub fn is_point_in_room(room: &EnvCell, point: Vec3) -> Option<bool> {
+    Some(room.bounds.as_ref()?.hold(point)? && !room.portals.is_empty())
+}
+
+#[inline(always)]
+pub fn does_sphere_reach_room(room: &EnvCell, sphere: &Sphere) -> Option<bool> {
+    room.bounds.as_ref()?.are_reached_by(sphere)
 }

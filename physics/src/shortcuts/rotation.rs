@@ -17,39 +17,36 @@ fn would_be_kept(frame: &Frame, Quat { w, x, y, z }: Quat) -> bool {
     ((w * w + x * x) + (y * y + z * z) - 1.0).abs() < ROUNDS_TO_ITSELF && !frame.origin_has_nan()
 }
 
-/// Does all of `set_rotate` if normalising would change nothing, and says whether it did.
+/// Does all of `set_rotate` if normalising would change nothing.
 #[inline(always)]
-pub fn take_unit_rotation(frame: &mut Frame, new: Quat) -> bool {
-    if !would_be_kept(frame, new) {
-        return false;
-    }
-    if bits(new) != bits(frame.quat) {
-        frame.quat = new;
-        frame.cache();
-    }
-    true
+pub fn take_unit_rotation(frame: &mut Frame, new: Quat) -> Option<()> {
+    would_be_kept(frame, new).then(|| {
+        if bits(new) != bits(frame.quat) {
+            frame.quat = new;
+            frame.cache();
+        }
+    })
 }
 
-/// Gives `frame` the rotation of `start` turned by `turn`, if that is no turn. A negative zero
-/// might not survive the product.
+/// Does all of `combine` if `offset` has no turn. A negative zero might not survive the product.
 #[inline(always)]
-pub fn take_unturned(frame: &mut Frame, start: &Frame, turn: Quat) -> bool {
-    let is_unturned = bits(turn) == bits(Quat::IDENTITY)
-        && !bits(start.quat).contains(&(-0.0_f32).to_bits())
-        && would_be_kept(frame, start.quat);
-    if is_unturned {
-        (frame.quat, frame.axes) = (start.quat, start.axes);
+pub fn combine_unturned(frame: &mut Frame, start: &Frame, offset: &Frame) -> Option<()> {
+    if bits(offset.quat) != bits(Quat::IDENTITY) || bits(start.quat).contains(&(-0.0_f32).to_bits())
+    {
+        return None;
     }
-    is_unturned
+    frame.origin = (start.global_zxy(offset.origin) + start.origin).store();
+    would_be_kept(frame, start.quat).then(|| (frame.quat, frame.axes) = (start.quat, start.axes))
 }
 
-/// Whether `interpolate_rotation` has nothing to do: both ends are the frame's own rotation, and
-/// any mean of a `float` with itself rounds back to it.
+/// `interpolate_rotation` has nothing to do if both ends are the frame's own rotation: any mean of
+/// a `float` with itself rounds back to it.
 #[inline(always)]
-pub fn keep_rotation(frame: &Frame, from: Quat, to: Quat, t: F32) -> bool {
-    bits(from) == bits(to)
-        && bits(from) == bits(frame.quat)
+pub fn keep_rotation(frame: &Frame, from: &Frame, to: &Frame, t: F32) -> Option<()> {
+    let is_kept = bits(from.quat) == bits(to.quat)
+        && bits(from.quat) == bits(frame.quat)
         && t.0 > 0.0
         && t.0 <= 1.0
-        && would_be_kept(frame, from)
+        && would_be_kept(frame, from.quat);
+    is_kept.then_some(())
 }

@@ -163,7 +163,7 @@ mod against_the_literal_build {
 
     use super::*;
     use crate::math::Position;
-    use crate::shortcuts::{keep_rotation, take_unturned, with_shortcuts};
+    use crate::shortcuts::{combine_unturned, keep_rotation, with_shortcuts};
     use crate::transition::SpherePath;
 
     impl Dice {
@@ -199,8 +199,8 @@ mod against_the_literal_build {
                 (combined, between)
             });
             let mut combined = Frame::IDENTITY;
-            taken[0] += usize::from(take_unturned(&mut combined, &start, offset.quat));
-            taken[1] += usize::from(keep_rotation(&start, start.quat, start.quat, t));
+            taken[0] += usize::from(combine_unturned(&mut combined, &start, &offset).is_some());
+            taken[1] += usize::from(keep_rotation(&start, &start, &start, t).is_some());
         }
         assert!(taken.iter().all(|&count| count > ROUNDS / 10), "{taken:?}");
     }

@@ -4,9 +4,10 @@ use glam::Vec4;
 
 use super::packed;
 use super::planes::{Mask, Planes};
-use crate::math::EPSILON;
-use crate::shapes::{Bsp, Sphere};
-use crate::transition::{InsertType, SpherePath};
+use crate::math::{EPSILON, F32};
+use crate::scene::Scene;
+use crate::shapes::{Bsp, BspTree, Sphere};
+use crate::transition::{InsertType, SpherePath, Transition, TransitionState};
 
 /// The nodes at which the way to a leaf takes the positive child, and the negative one.
 #[derive(Clone, Copy, Debug, Default)]
@@ -59,7 +60,7 @@ impl Routes {
 
     /// Whether `BSPTREE::find_collisions` is sure to find nothing, and so to change nothing.
     #[inline(always)]
-    pub fn are_missed_by(&self, path: &SpherePath) -> bool {
+    fn are_missed_by(&self, path: &SpherePath) -> bool {
         let is_overlap_test =
             path.insert_type == InsertType::Placement || path.obstruction_ethereal;
         let seeks_floor =
@@ -67,4 +68,16 @@ impl Routes {
         let [foot, head] = &path.localspace_sphere;
         self.all_turn_away(foot) && (seeks_floor || path.num_sphere < 2 || self.all_turn_away(head))
     }
+}
+
+/// The answer of `BSPTREE::find_collisions`, if the mover is sure to miss.
+#[inline(always)]
+pub fn miss_tree(
+    tree: &BspTree,
+    _: &Scene,
+    transition: &Transition,
+    _scale: F32,
+) -> Option<TransitionState> {
+    let is_missed = tree.routes.as_ref()?.are_missed_by(&transition.sphere_path);
+    is_missed.then_some(TransitionState::Ok)
 }

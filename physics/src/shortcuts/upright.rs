@@ -1,6 +1,7 @@
 //! A mover that stands upright with its spheres on its own axis, as people do.
 
-use crate::math::{F32, Frame, Quat, Store, Vec3, Wide};
+use crate::cells::CellRef;
+use crate::math::{F32, Frame, Position, Quat, Store, Vec3, Wide};
 use crate::shapes::Sphere;
 use crate::transition::SpherePath;
 
@@ -17,7 +18,7 @@ fn is_upright(frame: &Frame) -> bool {
 /// Whether the mover's spheres are straight above its origin for all of a sweep, which takes no
 /// rotation but its ends' and those between.
 #[inline(always)]
-pub fn stays_upright(path: &SpherePath, begin: &Frame, end: &Frame) -> bool {
+fn stays_upright(path: &SpherePath, begin: &Frame, end: &Frame) -> bool {
     let is_on_axis = |it: Vec3| it.x == F32::ZERO && it.y == F32::ZERO && it.z.0.is_finite();
     // The foot's centre is straight above its lowest point.
     is_on_axis(path.local_low_point)
@@ -28,12 +29,12 @@ pub fn stays_upright(path: &SpherePath, begin: &Frame, end: &Frame) -> bool {
 
 /// An origin that the mover's points are straight above.
 #[derive(Clone, Copy)]
-pub struct Upright(Vec3);
+struct Upright(Vec3);
 
 impl Upright {
     /// Retail adds zeros of either sign to the origin, which matters only to a negative zero.
     #[inline(always)]
-    pub fn at(path: &SpherePath, origin: Vec3) -> Option<Self> {
+    fn at(path: &SpherePath, origin: Vec3) -> Option<Self> {
         let is_plain = |value: F32| value.0.to_bits() != (-0.0_f32).to_bits();
         (path.stays_upright && is_plain(origin.x) && is_plain(origin.y) && is_plain(origin.z))
             .then_some(Self(origin))
@@ -48,17 +49,48 @@ impl Upright {
     }
 
     #[inline(always)]
-    pub fn centers(self, path: &SpherePath) -> [Vec3; 2] {
+    fn centers(self, path: &SpherePath) -> [Vec3; 2] {
         path.local_sphere.map(|it| self.carry(it.center))
     }
+}
 
-    /// Works out the trial spheres afresh.
-    #[inline(always)]
-    pub fn place_spheres(self, path: &mut SpherePath) {
-        path.global_sphere = path.local_sphere.map(|it| Sphere {
-            center: self.carry(it.center),
-            ..it
-        });
-        path.global_low_point = self.carry(path.local_low_point);
-    }
+/// New spheres may be off the axis.
+#[inline(always)]
+pub fn forget_upright(path: &mut SpherePath, _: &[Sphere], _scale: F32) {
+    path.stays_upright = false;
+}
+
+#[inline(always)]
+pub fn note_upright(
+    path: &mut SpherePath,
+    _: Option<CellRef>,
+    begin: Option<&Position>,
+    end: &Position,
+) {
+    path.stays_upright = stays_upright(path, &begin.unwrap_or(end).frame, &end.frame);
+}
+
+/// Does all of `cache_global_curr_center`.
+#[inline(always)]
+pub fn cache_upright_centers(path: &mut SpherePath) -> Option<()> {
+    path.global_curr_center = Upright::at(path, path.curr_pos.frame.origin)?.centers(path);
+    Some(())
+}
+
+/// Does all of `cache_global_sphere`, where that works the spheres out afresh.
+#[inline(always)]
+pub fn cache_upright_spheres(path: &mut SpherePath, offset: Option<Vec3>) -> Option<()> {
+    let upright = Upright::at(path, path.check_pos.frame.origin).filter(|_| offset.is_none())?;
+    path.forget_check_pos();
+    path.global_sphere = path.local_sphere.map(|it| Sphere {
+        center: upright.carry(it.center),
+        ..it
+    });
+    path.global_low_point = upright.carry(path.local_low_point);
+    Some(())
+}
+
+#[inline(always)]
+pub fn upright_check_centers(path: &SpherePath) -> Option<[Vec3; 2]> {
+    Some(Upright::at(path, path.check_pos.frame.origin)?.centers(path))
 }

@@ -50,12 +50,12 @@ impl Transition {
 
     /// Tests the other cells that the mover reaches, then moves it into the one that holds it.
     #[retail(CTransition::check_other_cells, 0x0050_AE50, 0x0050_B920)]
+    #[shortcut(stay_in_only_cell)]
     pub fn check_other_cells(
         &mut self,
         scene: &Scene,
         curr_cell: Option<CellRef>,
     ) -> TransitionState {
-        shortcut!(let true = stay_in_only_cell(scene, self, curr_cell) => return Ok);
         let mut new_cell = None;
         self.build_cell_array(scene, Some(&mut new_cell));
         quirk!(AceCellListPruned => keep_visible_cells(scene, self, new_cell));

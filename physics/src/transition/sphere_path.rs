@@ -137,6 +137,7 @@ impl SpherePath {
 
     /// Takes the mover's first two spheres, scaled.
     #[retail(SPHEREPATH::init_sphere, 0x0050_C670, vectors)]
+    #[shortcut(upkeep = forget_upright)]
     pub fn init_sphere(&mut self, sphere: &[Sphere], scale: F32) {
         self.num_sphere = sphere.len().min(2);
         for (local, given) in self.local_sphere.iter_mut().zip(sphere) {
@@ -150,21 +151,17 @@ impl SpherePath {
             z: (center.z - radius).store(),
             ..center
         };
-        shortcut!(self.stays_upright = false);
     }
 
     /// Takes the ends of the sweep. With no beginning it is a placement.
     #[retail(SPHEREPATH::init_path, 0x0050_CE20, vectors)]
+    #[shortcut(upkeep = note_upright)]
     pub fn init_path(
         &mut self,
         begin_cell: Option<CellRef>,
         begin_pos: Option<&Position>,
         end_pos: &Position,
     ) {
-        shortcut!(
-            self.stays_upright =
-                stays_upright(self, &begin_pos.unwrap_or(end_pos).frame, &end_pos.frame)
-        );
         self.begin_cell = begin_cell;
         self.begin_pos = begin_pos.copied();
         self.end_pos = *end_pos;
@@ -185,10 +182,10 @@ impl SpherePath {
         0x0050_D210,
         vectors
     )]
+    #[shortcut(cache_upright_centers)]
     #[inline(always)]
     pub fn cache_global_curr_center(&mut self) {
         let frame = &self.curr_pos.frame;
-        shortcut!(let Some(upright) = Upright::at(self, frame.origin) => return self.global_curr_center = upright.centers(self));
         for i in self.spheres() {
             let center = self.local_sphere[i].center;
             let turned = Wide::new(
@@ -202,6 +199,7 @@ impl SpherePath {
 
     /// Moves the trial spheres by an offset, or with none works them out afresh.
     #[retail(SPHEREPATH::cache_global_sphere, 0x0050_C810, 0x0050_D2E0, vectors)]
+    #[shortcut(cache_upright_spheres)]
     #[inline(always)]
     pub fn cache_global_sphere(&mut self, offset: Option<Vec3>) {
         self.forget_check_pos();
@@ -213,7 +211,6 @@ impl SpherePath {
             return;
         }
         let frame = &self.check_pos.frame;
-        shortcut!(let Some(upright) = Upright::at(self, frame.origin) => return upright.place_spheres(self));
         for i in self.spheres() {
             let Sphere { center, radius } = self.local_sphere[i];
             let turned = Wide {
@@ -249,21 +246,26 @@ impl SpherePath {
     }
 
     #[inline(always)]
-    fn forget_check_pos(&mut self) {
+    pub fn forget_check_pos(&mut self) {
         (self.check_centers, self.check_reach) = (None, None);
     }
 
     #[inline(always)]
     pub fn check_centers(&mut self) -> [Vec3; 2] {
-        if let Some(centers) = self.check_centers {
-            return centers;
+        match self.check_centers {
+            Some(centers) => centers,
+            None => *self.check_centers.insert(self.find_check_centers()),
         }
-        shortcut!(let Some(upright) = Upright::at(self, self.check_pos.frame.origin) => return *self.check_centers.insert(upright.centers(self)));
+    }
+
+    #[shortcut(upright_check_centers)]
+    #[inline(always)]
+    fn find_check_centers(&self) -> [Vec3; 2] {
         let [foot, head] = self.local_sphere;
-        *self.check_centers.insert([
+        [
             self.check_pos.local_to_block(foot.center),
             self.check_pos.local_to_block(head.center),
-        ])
+        ]
     }
 
     /// A sphere's centre at the good position, in the obstacle's space.
@@ -322,6 +324,7 @@ impl SpherePath {
 
     /// Restates the trial position in another cell, and outdoors in that cell's landblock.
     #[retail(SPHEREPATH::adjust_check_pos, 0x0050_CC00, 0x0050_D6D0, vectors)]
+    #[shortcut(upkeep = forget_reach)]
     #[inline]
     pub fn adjust_check_pos(&mut self, cell_id: CellId) {
         if !cell_id.is_indoors() {
@@ -329,7 +332,6 @@ impl SpherePath {
             self.cache_global_sphere(Some(offset));
             self.check_pos.frame.origin = (offset + self.check_pos.frame.origin).store();
         }
-        shortcut!(self.check_reach = None);
         self.check_pos.objcell_id = cell_id;
     }
 

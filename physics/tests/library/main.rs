@@ -17,6 +17,8 @@ mod restrictions;
 mod shortcuts;
 mod snapshots;
 mod support;
+#[cfg(feature = "probe")]
+mod vectors;
 mod worlds;
 
 #[path = "../../examples/correction.rs"]

@@ -4,8 +4,8 @@
 use asheron_physics::geometry::{CylSphere, Geometry, Landblock, Mesh, Part, Setup, Sphere};
 use asheron_physics::glam::{Quat, Vec3};
 use asheron_physics::{
-    CellId, Frame, Handle, Object, ObjectMut, PlaceFlags, Position, Snapshot, State, World,
-    with_shortcuts,
+    CellId, Frame, Handle, MoverState, Object, ObjectMut, PlaceFlags, Position, Snapshot, State,
+    World, with_shortcuts,
 };
 
 use crate::support::*;
@@ -134,8 +134,36 @@ impl Dice {
     }
 }
 
-/// All that a game could learn from a run. As text, so that the sign of zero counts.
-fn bustle(seed: u64) -> Vec<String> {
+/// A state's bits, so that the sign of zero counts. Every NaN is alike.
+fn bits(it: &MoverState) -> Vec<u64> {
+    let vectors = [
+        it.position.origin,
+        it.velocity,
+        it.acceleration,
+        it.omega,
+        it.cached_velocity,
+        it.contact_plane.normal,
+        it.sliding_normal,
+    ];
+    let reals = vectors.into_iter().flat_map(|vector| vector.to_array());
+    let reals = reals.chain(it.position.rotation.to_array()).chain([
+        it.contact_plane.d,
+        it.elasticity,
+        it.friction,
+    ]);
+    let reals = reals.map(f64::from).chain([it.update_time]);
+    let words = [
+        it.position.cell.0,
+        it.contact_plane_cell.0,
+        it.state.bits(),
+        it.transient_state.bits(),
+    ];
+    let reals = reals.map(|real| if real.is_nan() { f64::NAN } else { real }.to_bits());
+    reals.chain(words.map(u64::from)).collect()
+}
+
+/// All that a game could learn from a run: answers and reports as text, and states.
+fn bustle(seed: u64) -> (Vec<String>, Vec<Vec<u64>>) {
     let mut dice = Dice {
         rng: fastrand::Rng::with_seed(seed),
         middle: [102.0, 192.0, 192.0][seed as usize % 3],
@@ -144,7 +172,7 @@ fn bustle(seed: u64) -> Vec<String> {
     let mut world = World::new(&geometry);
     let reports = Listener::to(&mut world);
     let mut handles: Vec<_> = (1..=10).filter_map(|id| dice.add(&mut world, id)).collect();
-    let (mut snapshot, mut learnt) = (None::<Snapshot>, Vec::new());
+    let (mut snapshot, mut learnt, mut states) = (None::<Snapshot>, Vec::new(), Vec::new());
     for id in 11..150 {
         let Some(&handle) = dice.rng.choice(&handles) else {
             break;
@@ -161,11 +189,11 @@ fn bustle(seed: u64) -> Vec<String> {
             }
             _ => learnt.push(dice.act_on(&mut world.object_mut(handle).unwrap())),
         }
-        let states: Vec<_> = handles.iter().map(|&it| state(&world, it)).collect();
+        states.extend(handles.iter().map(|&it| bits(&state(&world, it))));
         let missing = world.take_missing_cells();
-        learnt.push(format!("{states:?} {:?} {missing:?}", reports.take()));
+        learnt.push(format!("{:?} {missing:?}", reports.take()));
     }
-    learnt
+    (learnt, states)
 }
 
 #[test]

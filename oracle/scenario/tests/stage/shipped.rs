@@ -1,7 +1,9 @@
-//! The build that a port ships has no probes, so the oracle cannot check it. These tests do.
+//! The code that a port ships, which the oracle never runs. A build of the whole workspace has
+//! probes, and takes the shortcuts only when asked to.
 
 use std::io::{BufRead, BufReader};
 
+use asheron_physics::with_shortcuts;
 use asheron_scenario::State;
 use flate2::read::GzDecoder;
 use serde::Deserialize;
@@ -22,11 +24,11 @@ fn every_reference_state_is_reproduced_to_the_bit() {
         let Some(stem) = path.to_str().unwrap().strip_suffix(".trace.jsonl.gz") else {
             continue;
         };
-        let (mut stage, scenario) = stage(stem);
+        let (mut stage, scenario) = with_shortcuts(|| stage(stem));
         let mut lines = BufReader::new(GzDecoder::new(bytes)).lines().skip(1);
         for (index, frame) in scenario.frames.iter().enumerate() {
             let line: Line = serde_json::from_str(&lines.next().unwrap().unwrap()).unwrap();
-            stage.play(frame).unwrap();
+            with_shortcuts(|| stage.play(frame)).unwrap();
             assert_eq!(
                 text(&stage.state()),
                 text(&line.state),
@@ -46,7 +48,7 @@ fn a_steady_frame_allocates_nothing() {
         "room-01",
         "building-01",
     ] {
-        let (mut stage, scenario) = stage(&format!("scenarios/{name}"));
+        let (mut stage, scenario) = with_shortcuts(|| stage(&format!("scenarios/{name}")));
         let mut start = stage.state();
         let mut lap = || {
             start.update_time = Some(stage.world().time());
@@ -55,7 +57,7 @@ fn a_steady_frame_allocates_nothing() {
                 scenario
                     .frames
                     .iter()
-                    .for_each(|frame| stage.play(frame).unwrap());
+                    .for_each(|frame| with_shortcuts(|| stage.play(frame)).unwrap());
             })
         };
         // The first laps grow the lists that the later ones reuse.
