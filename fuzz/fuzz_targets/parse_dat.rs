@@ -2,8 +2,8 @@
 
 #![no_main]
 
-use asheron_formats::{Atlas};
-use asheron_dat::{Dat};
+use asheron_dat::Dat;
+use asheron_formats::WorldLoader;
 use asheron_scenario::Hex;
 
 const MARKER: &[u8] = b"--cell--";
@@ -16,9 +16,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     };
     let (portal, cell) = (&bytes[..at], &bytes[at + MARKER.len()..]);
     let dat = Dat::from_bytes(portal.to_vec(), cell.to_vec());
-    if let Ok(atlas) = dat.and_then(|dat| Atlas::new(&[], Some(dat))) {
+    if let Ok(loader) = dat.and_then(|dat| WorldLoader::new(&[], Some(dat))) {
         for cell in CELLS {
-            let _ = atlas.around(&[Hex(cell)].into(), Default::default(), &[]);
+            let _ = loader.around(&[Hex(cell)].into(), Default::default(), &[]);
         }
     }
 });

@@ -66,6 +66,7 @@ pub use api::{
 };
 pub use glam;
 pub use math::CellId;
+pub use math::landdefs::{BLOCK_LENGTH, CELL_LENGTH};
 pub use motion::{Animation, Command, JumpError, RootMotion, formulas};
 pub use object::{PlaceFlags, Report, State, Transient, Weenie, WeenieFlags};
 pub use scene::{Handle, Limit};

@@ -1,7 +1,5 @@
 //! What the oracle asks of anything under test.
 
-use std::fmt;
-
 use asheron_formats::{Case, Error, Record};
 use asheron_scenario::{Frame, Hex};
 use serde_json::Value;
@@ -33,26 +31,25 @@ pub trait Build: Send {
 }
 
 /// Why a build gave no answer.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, strum::Display)]
 #[non_exhaustive]
 pub enum Failure {
     /// It does not do this, and says so. What was asked is skipped.
+    #[strum(transparent)]
     Unsupported(String),
     /// It crashed, hung or talked nonsense.
+    #[strum(transparent)]
     Broken(String),
 }
 
 impl Failure {
+    pub(crate) fn not_loaded() -> Self {
+        Failure::Broken("no scenario is loaded".to_owned())
+    }
+
     /// A build's own word that it does not do `what`.
     pub fn declined(what: &str) -> Self {
         Failure::Unsupported(format!("the build does not support this: {what}"))
-    }
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Failure::Unsupported(text) | Failure::Broken(text)) = self;
-        f.write_str(text)
     }
 }
 

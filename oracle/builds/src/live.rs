@@ -2,19 +2,27 @@
 
 use std::borrow::Cow;
 use std::sync::Arc;
+use std::time::Duration;
 
-use asheron_formats::{Case, Layer, Record};
+use asheron_formats::{Case, Error, Layer, Record, Result};
 use asheron_scenario::{Frame, Hex};
 use serde_json::Value;
 
 use crate::build::{Build, Failure};
-use crate::launcher::Launcher;
+use crate::launcher::{Launcher, words_of};
 use crate::process::Process;
 use crate::protocol::{LANDBLOCK, PROTOCOL, REPLY_KEYS, Reply, Request, VECTOR};
 use crate::registration::Registration;
 
 /// Steps are sent in batches of this many, since waiting for each reply costs more than the frame.
 const STEPS_AHEAD: usize = 128;
+
+impl Launcher {
+    /// A command that speaks the protocol on its standard input and output.
+    pub fn live(line: &str, timeout: Duration) -> Result<Arc<Self>> {
+        Ok(Launcher::new(words_of(line)?, timeout, LiveBuild::new))
+    }
+}
 
 pub struct LiveBuild {
     launcher: Arc<Launcher>,
@@ -31,16 +39,14 @@ struct Session {
 
 impl Session {
     fn open(launcher: &Arc<Launcher>) -> Result<Self, Failure> {
-        let process = Process::start(launcher, None)?;
         let mut session = Session {
-            process,
+            process: Process::start(launcher, None)?,
             supports: Vec::new(),
             functions: 0,
             unanswered: 0,
         };
-        let reply = session.ask(Request::Hello {
-            protocol: PROTOCOL.to_owned(),
-        });
+        let protocol = PROTOCOL.to_owned();
+        let reply = session.ask(Request::Hello { protocol });
         let reply = reply.map_err(|failure| Failure::Broken(format!("on `hello`, {failure}")))?;
         match reply.protocol {
             Some(protocol) if protocol == PROTOCOL => {}
@@ -68,20 +74,13 @@ impl Session {
     }
 
     fn receive(&mut self) -> Result<Reply, Failure> {
-        let line = self.process.next_record(REPLY_KEYS)?;
-        let line = line.ok_or_else(|| self.process.ended_early())?;
+        let line = self.process.expect_record(REPLY_KEYS)?;
         self.unanswered -= 1;
-        match line.parse::<Reply>() {
-            Ok(Reply {
-                unsupported: Some(what),
-                ..
-            }) => Err(Failure::declined(&what)),
-            Ok(Reply {
-                failed: Some(cause),
-                ..
-            }) => Err(self.process.fail(&format!("failed: {cause}"))),
-            Ok(reply) => Ok(reply),
-            Err(error) => Err(self.process.fail(&format!("sent a bad reply: {error}"))),
+        let reply: Reply = line.parse().map_err(|error| self.refuse(error))?;
+        match (&reply.unsupported, &reply.failed) {
+            (Some(what), _) => Err(Failure::declined(what)),
+            (_, Some(cause)) => Err(self.process.fail(&format!("failed: {cause}"))),
+            _ => Ok(reply),
         }
     }
 
@@ -90,23 +89,22 @@ impl Session {
         self.receive()
     }
 
-    /// Reads past the replies to steps that are no longer wanted. Returns whether it survived them.
-    fn catch_up(&mut self) -> bool {
-        (0..self.unanswered).all(|_| !matches!(self.receive(), Err(Failure::Broken(_))))
-    }
-
-    fn require(&self, request: &str) -> Result<(), Failure> {
-        if self.supports.iter().any(|supported| supported == request) {
-            return Ok(());
+    /// Asks what a build need not understand.
+    fn ask_if_supported(&mut self, name: &str, request: Request<'_>) -> Result<Reply, Failure> {
+        if !self.supports.iter().any(|supported| supported == name) {
+            let reason = format!("the build does not list {name:?} under \"supports\"");
+            return Err(Failure::Unsupported(reason));
         }
-        Err(Failure::Unsupported(format!(
-            "the build does not list {request:?} under \"supports\""
-        )))
+        self.ask(request)
     }
 
-    fn lacks(&mut self, request: &str, field: &str) -> Failure {
-        self.process
-            .fail(&format!("answered `{request}` without {field:?}"))
+    fn refuse(&self, error: Error) -> Failure {
+        self.process.fail(&format!("sent a bad reply: {error}"))
+    }
+
+    fn lacks(&self, request: &str, field: &str) -> Failure {
+        let what = format!("answered `{request}` without {field:?}");
+        self.process.fail(&what)
     }
 }
 
@@ -139,9 +137,12 @@ impl LiveBuild {
         })
     }
 
-    /// A crash among them belongs to a scenario that was given up, and not to the next one.
+    /// Reads past the replies to steps that are no longer wanted. A crash among them belongs to a
+    /// scenario that was given up, and not to the next one.
     fn drop_steps_ahead(&mut self) {
-        self.session.take_if(|session| !session.catch_up());
+        self.session.take_if(|session| {
+            (0..session.unanswered).any(|_| matches!(session.receive(), Err(Failure::Broken(_))))
+        });
     }
 
     /// Runs `exchange` in the session. One that breaks is dropped, and the next use starts another.
@@ -190,10 +191,9 @@ impl Build for LiveBuild {
             let reply = session.receive()?;
             let state = reply.state.ok_or_else(|| session.lacks("step", "state"))?;
             let record = Record::new(None, state, reply.calls);
-            match record.validate(0, session.functions) {
-                Ok(()) => Ok(record),
-                Err(error) => Err(session.process.fail(&format!("sent a bad reply: {error}"))),
-            }
+            record
+                .validated(0, session.functions)
+                .map_err(|error| session.refuse(error))
         })
     }
 
@@ -205,11 +205,8 @@ impl Build for LiveBuild {
     fn answer(&mut self, address: Hex, input: &Value) -> Result<Value, Failure> {
         self.drop_steps_ahead();
         self.talk(|session| {
-            session.require(VECTOR)?;
-            let reply = session.ask(Request::Vector {
-                address,
-                input: Cow::Borrowed(input),
-            })?;
+            let input = Cow::Borrowed(input);
+            let reply = session.ask_if_supported(VECTOR, Request::Vector { address, input })?;
             reply.out.ok_or_else(|| session.lacks(VECTOR, "out"))
         })
     }
@@ -217,9 +214,10 @@ impl Build for LiveBuild {
     fn landblock(&mut self, id: Hex) -> Result<Vec<Registration>, Failure> {
         self.drop_steps_ahead();
         self.talk(|session| {
-            session.require(LANDBLOCK)?;
-            let registered = session.ask(Request::Landblock { id })?.registered;
-            registered.ok_or_else(|| session.lacks(LANDBLOCK, "registered"))
+            let reply = session.ask_if_supported(LANDBLOCK, Request::Landblock { id })?;
+            reply
+                .registered
+                .ok_or_else(|| session.lacks(LANDBLOCK, "registered"))
         })
     }
 }

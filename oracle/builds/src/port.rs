@@ -2,6 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::time::Duration;
 
 use asheron_formats::{Case, Layer, Record};
 use asheron_physics::quirks::Quirks;
@@ -40,31 +41,35 @@ pub trait Port {
     }
 }
 
-pub type MakePort = Arc<dyn Fn() -> Box<dyn Port + Send> + Send + Sync>;
-
-pub struct PortBuild {
-    launcher: Arc<Launcher>,
-    make: MakePort,
-    port: Option<Box<dyn Port + Send>>,
+impl Launcher {
+    /// A port in this process. Nothing can end one that hangs.
+    pub fn in_process<P: Port + Send + 'static>(
+        make: impl Fn() -> P + Send + Sync + 'static,
+    ) -> Arc<Self> {
+        let make = Arc::new(make);
+        Launcher::new(Vec::new(), Duration::MAX, move |launcher| PortBuild {
+            launcher,
+            make: make.clone(),
+            port: None,
+        })
+    }
 }
 
-impl PortBuild {
-    pub fn new(launcher: Arc<Launcher>, make: MakePort) -> Self {
-        PortBuild {
-            launcher,
-            make,
-            port: None,
-        }
-    }
+struct PortBuild<P> {
+    launcher: Arc<Launcher>,
+    make: Arc<dyn Fn() -> P + Send + Sync>,
+    port: Option<P>,
+}
 
+impl<P: Port> PortBuild<P> {
     fn ask<T>(
         &mut self,
-        question: impl FnOnce(&mut dyn Port) -> Result<T, Failure>,
+        question: impl FnOnce(&mut P) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
         let ask = AssertUnwindSafe(|| {
             let port = self.port.get_or_insert_with(|| (self.make)());
             self.launcher.saw_layers(port.layers());
-            question(port.as_mut())
+            question(port)
         });
         // A port that is built on `physics` must not take on the quirks that are allowed.
         let cause = match Quirks::NONE.run(|| catch_unwind(ask)) {
@@ -82,7 +87,7 @@ impl PortBuild {
     }
 }
 
-impl Build for PortBuild {
+impl<P: Port + Send> Build for PortBuild<P> {
     fn load(&mut self, case: &Case) -> Result<Vec<String>, Failure> {
         self.ask(|port| port.load(&case.scenario, &case.world.file))?;
         Ok(Vec::new())

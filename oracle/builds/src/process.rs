@@ -3,12 +3,11 @@
 use std::collections::{HashMap, VecDeque};
 use std::io::{Read, Write};
 use std::path::Path;
-use std::process::{ChildStdin, ExitStatus, Stdio};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, Weak, mpsc};
-use std::thread::JoinHandle;
+use std::process::{ExitStatus, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex, Weak};
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
-use std::{io, thread};
 
 use asheron_formats::{Line, Lines, Result};
 use process_wrap::std::{ChildWrapper, CommandWrap};
@@ -54,11 +53,8 @@ impl Process {
     pub fn start(launcher: &Arc<Launcher>, scenario: Option<&Path>) -> Result<Self, Failure> {
         let words = launcher.words(scenario)?;
         let mut command = CommandWrap::with_new(&words[0], |command| {
-            command.args(&words[1..]);
-            command
-                .stdin(Stdio::piped())
-                .stdout(Stdio::piped())
-                .stderr(Stdio::piped());
+            command.args(&words[1..]).stdin(Stdio::piped());
+            command.stdout(Stdio::piped()).stderr(Stdio::piped());
         });
         #[cfg(unix)]
         command.wrap(process_wrap::std::ProcessGroup::leader());
@@ -68,21 +64,29 @@ impl Process {
         let mut children = CHILDREN.lock().unwrap();
         let mut child = command.spawn().map_err(|error| {
             launcher.give_up("could not be started".to_owned());
+            let program = &words[0];
             Failure::Broken(format!(
-                "the build {:?} could not be started: {error}",
-                words[0]
+                "the build {program:?} could not be started: {error}"
             ))
         })?;
-        let input = feed(child.stdin().take().expect("piped"));
-        let output = read_lines(child.stdout().take().expect("piped"));
-        let stderr = Arc::default();
-        let stderr_reader = keep_tail(child.stderr().take().expect("piped"), Arc::clone(&stderr));
+
+        let mut stdin = child.stdin().take().expect("piped");
+        let (input, requests) = mpsc::channel::<Vec<u8>>();
+        thread::spawn(move || requests.iter().try_for_each(|it| stdin.write_all(&it)));
+
+        let stdout = child.stdout().take().expect("piped");
+        let (lines, output) = mpsc::sync_channel(LINES_AHEAD);
+        thread::spawn(move || Lines::of_stream(stdout).all(|line| lines.send(line).is_ok()));
+
+        let (pipe, stderr) = (child.stderr().take().expect("piped"), Arc::default());
+        let tail = Arc::clone(&stderr);
+        let stderr_reader = thread::spawn(move || keep_tail(pipe, &tail));
+
         let child = Arc::new(Mutex::new(child));
         children.retain(|child| child.strong_count() > 0);
         children.push(Arc::downgrade(&child));
-        let launcher = launcher.clone();
         Ok(Process {
-            launcher,
+            launcher: launcher.clone(),
             child,
             input: Some(input),
             output,
@@ -104,7 +108,7 @@ impl Process {
 
     /// The next line that is a JSON object with one of `keys`, or `None` once the output ends.
     /// Other lines are the build's own log.
-    pub fn next_record(&mut self, keys: &[&str]) -> Result<Option<Line>, Failure> {
+    pub fn next_record(&self, keys: &[&str]) -> Result<Option<Line>, Failure> {
         let started = Instant::now();
         let mut log_bytes = 0;
         let mut exited = false;
@@ -140,6 +144,11 @@ impl Process {
         )))
     }
 
+    /// The same, where the output must not end yet.
+    pub fn expect_record(&self, keys: &[&str]) -> Result<Line, Failure> {
+        self.next_record(keys)?.ok_or_else(|| self.ended_early())
+    }
+
     /// Waits up to `patience` for the child to exit.
     pub fn exit_status(&self, patience: Duration) -> Option<ExitStatus> {
         poll(patience, || {
@@ -148,7 +157,7 @@ impl Process {
     }
 
     /// The failure of a child whose output ended before it should have.
-    pub fn ended_early(&mut self) -> Failure {
+    pub fn ended_early(&self) -> Failure {
         match self.exit_status(GRACE) {
             Some(status) if status.success() => self.fail("stopped early (exit status: 0)"),
             Some(status) => self.fail(&format!("crashed ({status})")),
@@ -157,7 +166,7 @@ impl Process {
     }
 
     /// Ends the child, and says that it did `what`, with the end of its standard error.
-    pub fn fail(&mut self, what: &str) -> Failure {
+    pub fn fail(&self, what: &str) -> Failure {
         self.kill();
         poll(GRACE, || self.stderr_reader.is_finished().then_some(()));
         let mut tail = self.stderr.lock().unwrap();
@@ -168,8 +177,7 @@ impl Process {
             message.push_str("\n  its standard error ended with:");
         }
         for line in &lines[lines.len().saturating_sub(STDERR_TAIL_LINES)..] {
-            message.push_str("\n  | ");
-            message.push_str(line);
+            message += &format!("\n  | {line}");
         }
         Failure::Broken(message)
     }
@@ -219,45 +227,12 @@ fn poll<T>(patience: Duration, mut check: impl FnMut() -> Option<T>) -> Option<T
     }
 }
 
-fn feed(mut stdin: ChildStdin) -> Sender<Vec<u8>> {
-    let (sender, receiver) = mpsc::channel::<Vec<u8>>();
-    thread::spawn(move || {
-        receiver
-            .iter()
-            .try_for_each(|bytes| stdin.write_all(&bytes))
-    });
-    sender
-}
-
-fn read_lines(stdout: impl Read + Send + 'static) -> Receiver<Result<Line>> {
-    let (sender, receiver) = mpsc::sync_channel(LINES_AHEAD);
-    thread::spawn(move || {
-        Lines::of_stream(stdout)
-            .try_for_each(|line| sender.send(line))
-            .ok()
-    });
-    receiver
-}
-
-fn keep_tail(
-    mut stderr: impl Read + Send + 'static,
-    tail: Arc<Mutex<VecDeque<u8>>>,
-) -> JoinHandle<()> {
-    struct Tail(Arc<Mutex<VecDeque<u8>>>);
-
-    impl Write for Tail {
-        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-            let mut tail = self.0.lock().unwrap();
-            tail.extend(bytes);
-            let excess = tail.len().saturating_sub(STDERR_TAIL_BYTES);
-            tail.drain(..excess);
-            Ok(bytes.len())
-        }
-
-        fn flush(&mut self) -> io::Result<()> {
-            Ok(())
-        }
+fn keep_tail(mut pipe: impl Read, tail: &Mutex<VecDeque<u8>>) {
+    let mut buffer = [0; STDERR_TAIL_BYTES];
+    while let Ok(length @ 1..) = pipe.read(&mut buffer) {
+        let mut tail = tail.lock().unwrap();
+        tail.extend(&buffer[..length]);
+        let excess = tail.len().saturating_sub(STDERR_TAIL_BYTES);
+        tail.drain(..excess);
     }
-
-    thread::spawn(move || drop(io::copy(&mut stderr, &mut Tail(tail))))
 }

@@ -79,15 +79,11 @@ pub struct Reply {
 
 impl From<Failure> for Reply {
     fn from(failure: Failure) -> Self {
+        let mut reply = Reply::default();
         match failure {
-            Failure::Unsupported(what) => Reply {
-                unsupported: Some(what),
-                ..Reply::default()
-            },
-            Failure::Broken(cause) => Reply {
-                failed: Some(cause),
-                ..Reply::default()
-            },
+            Failure::Unsupported(what) => reply.unsupported = Some(what),
+            Failure::Broken(cause) => reply.failed = Some(cause),
         }
+        reply
     }
 }

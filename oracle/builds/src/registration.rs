@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use asheron_formats::{Atlas, Error, Result, World, landblock_of};
+use asheron_formats::{Error, Result, World, WorldLoader, landblock_of};
 use asheron_physics::CellId;
 use asheron_scenario::{Hex, Stage, WorldFile};
 use schemars::JsonSchema;
@@ -43,14 +43,13 @@ pub struct Loaded {
 }
 
 impl Loaded {
-    pub fn new(atlas: &Atlas, landblock: Hex) -> Result<Self> {
+    pub fn new(loader: &WorldLoader, landblock: Hex) -> Result<Self> {
         let first_land_cell = BTreeSet::from([Hex(landblock.0 | 1)]);
-        let world = atlas.around(&first_land_cell, WorldFile::default(), &[])?;
+        let world = loader.around(&first_land_cell, WorldFile::default(), &[])?;
         let all_cells = cells_of(&world.file);
         if !all_cells.iter().any(|&it| landblock_of(it) == landblock) {
-            return Err(Error::new(format_args!(
-                "landblock {landblock} is in neither --world nor --dat"
-            )));
+            let cause = format!("landblock {landblock} is in neither --world nor --dat");
+            return Err(Error::new(cause));
         }
         let (entered, handles) =
             Stage::populate(&world.geometry, &world.file).map_err(Error::new)?;

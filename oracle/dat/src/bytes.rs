@@ -2,7 +2,7 @@
 
 use asheron_scenario::{Pose, Sphere};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// A record, and how far it has been read.
 pub struct Bytes<'a> {
@@ -15,24 +15,18 @@ impl<'a> Bytes<'a> {
         Bytes { all, at: 0 }
     }
 
-    fn left(&self) -> usize {
-        self.all.len() - self.at
-    }
-
-    pub fn skip(&mut self, length: usize) -> Result<()> {
-        if length > self.left() {
-            let size = self.all.len();
-            return Err(Error::new(format_args!(
-                "its fields run past its {size} bytes"
-            )));
-        }
+    /// The next `length` bytes.
+    pub fn take(&mut self, length: usize) -> Result<&'a [u8]> {
+        let taken = self.all[self.at..].get(..length);
+        let taken =
+            taken.ok_or_else(|| format!("its fields run past its {} bytes", self.all.len()))?;
         self.at += length;
-        Ok(())
+        Ok(taken)
     }
 
     /// Steps over a list whose entries have one size.
     pub fn skip_each(&mut self, count: u32, size: usize) -> Result<()> {
-        self.skip((count as usize).saturating_mul(size))
+        self.take((count as usize).saturating_mul(size)).map(drop)
     }
 
     /// Goes on to a multiple of four bytes.
@@ -41,9 +35,7 @@ impl<'a> Bytes<'a> {
     }
 
     pub fn array<const N: usize>(&mut self) -> Result<[u8; N]> {
-        let start = self.at;
-        self.skip(N)?;
-        Ok(std::array::from_fn(|index| self.all[start + index]))
+        Ok(self.take(N)?.try_into().expect("it has that length"))
     }
 
     pub fn u8(&mut self) -> Result<u8> {
@@ -62,12 +54,15 @@ impl<'a> Bytes<'a> {
         self.array().map(f32::from_le_bytes)
     }
 
+    pub fn words<const N: usize>(&mut self) -> Result<[u32; N]> {
+        let (words, _) = self.take(4 * N)?.as_chunks();
+        Ok(std::array::from_fn(|index| {
+            u32::from_le_bytes(words[index])
+        }))
+    }
+
     pub fn floats<const N: usize>(&mut self) -> Result<[f32; N]> {
-        let mut floats = [0.0; N];
-        for float in &mut floats {
-            *float = self.f32()?;
-        }
-        Ok(floats)
+        Ok(self.words()?.map(f32::from_bits))
     }
 
     /// A count of one, two or four bytes, as the top bits of the first say.
@@ -102,11 +97,11 @@ impl<'a> Bytes<'a> {
         count: impl Into<u32>,
         mut entry: impl FnMut(&mut Self) -> Result<T>,
     ) -> Result<Vec<T>> {
-        let (count, left) = (count.into(), self.left());
+        let (count, left) = (count.into(), self.all.len() - self.at);
         if count as usize > left {
-            return Err(Error::new(format_args!(
+            return Err(format!(
                 "it has a count of {count}, with only {left} bytes left"
-            )));
+            ));
         }
         (0..count).map(|_| entry(self)).collect()
     }

@@ -4,7 +4,7 @@ use asheron_physics::geometry::HeightTable;
 use asheron_scenario::{Building, BuildingPortal, Cell, CellPortal, Hex, Landblock, Pose};
 
 use crate::bytes::Bytes;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::portal_records::CellStruct;
 
 const SEEN_OUTSIDE: u32 = 0x1;
@@ -31,20 +31,14 @@ pub struct LandblockInfo {
 /// An indoor cell without its shape.
 pub struct EnvCell {
     id: Hex,
-    pub environment: u32,
+    pub environment: Hex,
     pub shape: usize,
     frame: Pose,
     seen_outside: bool,
-    portals: Vec<Portal>,
+    /// Each one's flags, polygon, other cell and other portal.
+    portals: Vec<[u16; 4]>,
     stab_list: Vec<Hex>,
     pub statics: Vec<Static>,
-}
-
-struct Portal {
-    flags: u16,
-    polygon: u16,
-    other_cell: Hex,
-    other_portal: i16,
 }
 
 /// The `portal_side` that a portal's flags stand for.
@@ -52,9 +46,14 @@ pub fn portal_side(flags: u16) -> i32 {
     i32::from(flags & FACES_INWARDS == 0)
 }
 
-/// A cell of the same landblock as `of`.
-fn neighbour(bytes: &mut Bytes<'_>, of: Hex) -> Result<Hex> {
-    Ok(Hex(of.0 & 0xFFFF_0000 | u32::from(bytes.u16()?)))
+/// The cell of this number, in the same landblock as `of`.
+pub fn neighbour(of: Hex, number: u16) -> Hex {
+    Hex(of.0 & 0xFFFF_0000 | u32::from(number))
+}
+
+/// Every portal's record begins with four 16-bit numbers.
+fn portal(bytes: &mut Bytes<'_>) -> Result<[u16; 4]> {
+    Ok([bytes.u16()?, bytes.u16()?, bytes.u16()?, bytes.u16()?])
 }
 
 fn static_object(bytes: &mut Bytes<'_>) -> Result<Static> {
@@ -77,9 +76,9 @@ pub fn landblock(bytes: &mut Bytes<'_>, id: Hex, table: &HeightTable) -> Result<
 pub fn landblock_info(bytes: &mut Bytes<'_>, id: Hex) -> Result<LandblockInfo> {
     let rooms = bytes.u32()?;
     if rooms > 0xFFFE - 0x100 {
-        return Err(Error::new(format_args!(
+        return Err(format!(
             "it has a count of {rooms} cells, more than there are ids for"
-        )));
+        ));
     }
     let statics = bytes.counted(static_object)?;
     let (count, _has_restrictions) = (bytes.u16()?, bytes.u16()?);
@@ -100,14 +99,13 @@ pub fn landblock_info(bytes: &mut Bytes<'_>, id: Hex) -> Result<LandblockInfo> {
 }
 
 fn building_portal(bytes: &mut Bytes<'_>, landblock: Hex) -> Result<BuildingPortal> {
-    let (flags, other_cell_id) = (bytes.u16()?, neighbour(bytes, landblock)?);
-    let (other_portal, count) = (bytes.u16()?.cast_signed(), bytes.u16()?);
-    let stab_list = bytes.list(count, |bytes| neighbour(bytes, landblock))?;
+    let [flags, other_cell, other_portal, count] = portal(bytes)?;
+    let stab_list = bytes.list(count, |bytes| Ok(neighbour(landblock, bytes.u16()?)))?;
     bytes.align();
     Ok(BuildingPortal {
         portal_side: portal_side(flags),
-        other_cell_id,
-        other_portal_id: other_portal.into(),
+        other_cell_id: neighbour(landblock, other_cell),
+        other_portal_id: other_portal.cast_signed().into(),
         stab_list,
     })
 }
@@ -119,18 +117,11 @@ pub fn env_cell(bytes: &mut Bytes<'_>, id: Hex) -> Result<EnvCell> {
     Ok(EnvCell {
         id,
         seen_outside: flags & SEEN_OUTSIDE != 0,
-        environment: 0x0D00_0000 | u32::from(bytes.u16()?),
+        environment: Hex(0x0D00_0000 | u32::from(bytes.u16()?)),
         shape: bytes.u16()?.into(),
         frame: bytes.pose()?,
-        portals: bytes.list(portals, |bytes| {
-            Ok(Portal {
-                flags: bytes.u16()?,
-                polygon: bytes.u16()?,
-                other_cell: neighbour(bytes, id)?,
-                other_portal: bytes.u16()?.cast_signed(),
-            })
-        })?,
-        stab_list: bytes.list(stabs, |bytes| neighbour(bytes, id))?,
+        portals: bytes.list(portals, portal)?,
+        stab_list: bytes.list(stabs, |bytes| Ok(neighbour(id, bytes.u16()?)))?,
         statics: match flags & HAS_STATICS {
             0 => Vec::new(),
             _ => bytes.counted(static_object)?,
@@ -141,17 +132,16 @@ pub fn env_cell(bytes: &mut Bytes<'_>, id: Hex) -> Result<EnvCell> {
 impl EnvCell {
     /// `None` if a portal names a polygon that the shape lacks.
     pub fn with_shape(&self, shape: &CellStruct) -> Option<Cell> {
-        let portal = |portal: &Portal| {
+        let portal = |&[flags, polygon, other_cell, other_portal]: &[u16; 4]| {
             let mut polygons = shape.drawn_polygons.iter();
-            let polygon = polygons.find(|polygon| polygon.id == i32::from(portal.polygon))?;
             Some(CellPortal {
-                other_cell_id: match portal.flags & LEADS_OUTDOORS {
-                    0 => portal.other_cell,
+                other_cell_id: match flags & LEADS_OUTDOORS {
+                    0 => neighbour(self.id, other_cell),
                     _ => Hex(u32::MAX),
                 },
-                other_portal_id: portal.other_portal.into(),
-                portal_side: portal_side(portal.flags),
-                polygon: polygon.clone(),
+                other_portal_id: other_portal.cast_signed().into(),
+                portal_side: portal_side(flags),
+                polygon: polygons.find(|it| it.id == i32::from(polygon))?.clone(),
             })
         };
         Some(Cell {

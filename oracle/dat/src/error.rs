@@ -2,33 +2,26 @@
 
 use std::fmt;
 
-pub type Result<T> = std::result::Result<T, Error>;
+/// Within a file, an error is only its cause.
+pub type Result<T, E = String> = std::result::Result<T, E>;
 
-/// A cause, with the file where that is known.
+/// A file or folder, and what is wrong with it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
-    pub file: Option<String>,
+    pub file: String,
     pub cause: String,
 }
 
 impl Error {
-    pub(crate) fn new(cause: impl fmt::Display) -> Self {
-        let cause = cause.to_string();
-        Error { file: None, cause }
-    }
-
-    pub(crate) fn in_file(mut self, file: impl fmt::Display) -> Self {
-        self.file.get_or_insert_with(|| file.to_string());
-        self
+    pub(crate) fn new(file: impl fmt::Display, cause: String) -> Self {
+        let file = file.to_string();
+        Error { file, cause }
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.file {
-            Some(file) => write!(f, "{file}: {}", self.cause),
-            None => f.write_str(&self.cause),
-        }
+        write!(f, "{}: {}", self.file, self.cause)
     }
 }
 

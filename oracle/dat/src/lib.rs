@@ -8,7 +8,6 @@ mod files;
 mod mesh;
 mod portal_records;
 
-pub use cell_records::{Static, portal_side};
+pub use cell_records::{Static, neighbour, portal_side};
 pub use error::Error;
 pub use files::{Block, Dat};
-pub use portal_records::UNMOVED;

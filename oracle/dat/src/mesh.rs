@@ -3,7 +3,7 @@
 use asheron_scenario::{Node, Polygon, Sphere};
 
 use crate::bytes::Bytes;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// As `physics` allows. Reading recurses, so this bounds the stack.
 const MAX_DEPTH: usize = 200;
@@ -23,7 +23,7 @@ pub enum Tree {
 pub fn vertices(bytes: &mut Bytes<'_>) -> Result<Vec<[f32; 3]>> {
     let kind = bytes.u32()?;
     if kind != 1 {
-        return Err(Error::new(format_args!("its vertex type is {kind}, not 1")));
+        return Err(format!("its vertex type is {kind}, not 1"));
     }
     bytes.counted(|bytes| {
         let (_id, uvs) = (bytes.u16()?, bytes.u16()?);
@@ -39,10 +39,10 @@ pub fn polygon(bytes: &mut Bytes<'_>) -> Result<Polygon> {
     let (sides_type, _surfaces) = (bytes.u32()?.cast_signed(), bytes.u32()?);
     let vertices = bytes.list(corners, |bytes| bytes.u16().map(u32::from))?;
     if stippling & NO_FRONT_UVS == 0 {
-        bytes.skip(corners.into())?;
+        bytes.take(corners.into())?;
     }
     if sides_type == TWO_SURFACES && stippling & NO_BACK_UVS == 0 {
-        bytes.skip(corners.into())?;
+        bytes.take(corners.into())?;
     }
     Ok(Polygon {
         id,
@@ -51,15 +51,10 @@ pub fn polygon(bytes: &mut Bytes<'_>) -> Result<Polygon> {
     })
 }
 
-pub fn tree(bytes: &mut Bytes<'_>, kind: Tree) -> Result<Node> {
-    node(bytes, kind, 1)
-}
-
-fn node(bytes: &mut Bytes<'_>, kind: Tree, depth: usize) -> Result<Node> {
-    if depth > MAX_DEPTH {
-        return Err(Error::new(format_args!(
-            "a BSP tree is over {MAX_DEPTH} levels deep"
-        )));
+/// A tree whose root has `depth` nodes above it.
+pub fn tree(bytes: &mut Bytes<'_>, kind: Tree, depth: usize) -> Result<Node> {
+    if depth >= MAX_DEPTH {
+        return Err(format!("a BSP tree is over {MAX_DEPTH} levels deep"));
     }
     let tag = bytes.u32()?.to_be_bytes();
     let (has_pos, has_neg) = match &tag {
@@ -68,14 +63,11 @@ fn node(bytes: &mut Bytes<'_>, kind: Tree, depth: usize) -> Result<Node> {
         b"BPnn" | b"BPIn" => (true, false),
         b"BpIN" | b"BpnN" => (false, true),
         [b'B', ..] => (false, false),
-        _ => {
-            let tag = tag.escape_ascii();
-            return Err(Error::new(format_args!("a BSP node has the tag \"{tag}\"")));
-        }
+        _ => return Err(format!("a BSP node has the tag \"{}\"", tag.escape_ascii())),
     };
     let plane = bytes.floats()?;
     let mut child = |present: bool| {
-        let read = || node(bytes, kind, depth + 1).map(Box::new);
+        let read = || tree(bytes, kind, depth + 1).map(Box::new);
         present.then(read).transpose()
     };
     let (pos, neg) = (child(has_pos)?, child(has_neg)?);
@@ -97,11 +89,7 @@ fn node(bytes: &mut Bytes<'_>, kind: Tree, depth: usize) -> Result<Node> {
 fn leaf(bytes: &mut Bytes<'_>, kind: Tree) -> Result<Node> {
     let _index = bytes.u32()?;
     if kind != Tree::Physics {
-        return Ok(Node::Leaf {
-            solid: false,
-            sphere: None,
-            polygons: Vec::new(),
-        });
+        return Ok(Node::BARE_LEAF);
     }
     let (solid, sphere) = (bytes.u32()? != 0, bytes.sphere()?);
     let polygons = bytes.counted(|bytes| bytes.u16().map(i32::from))?;

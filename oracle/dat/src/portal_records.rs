@@ -1,12 +1,11 @@
 //! The records of `client_portal.dat`: shapes that any landblock may use.
 
 use asheron_physics::geometry::HeightTable;
-use asheron_scenario::{CylSphere, GfxObj, Hex, Node, Part, Polygon, Pose, Setup};
+use asheron_scenario::{CylSphere, GfxObj, Hex, Node, Part, Polygon, Setup};
 
 use crate::bytes::Bytes;
-use crate::error::{Error, Result};
-use crate::mesh;
-use crate::mesh::Tree;
+use crate::error::Result;
+use crate::mesh::{self, Tree};
 
 const HAS_PHYSICS: u32 = 0x1;
 const HAS_PARENTS: u32 = 0x1;
@@ -14,10 +13,6 @@ const HAS_SCALES: u32 = 0x2;
 const ALLOWS_FREE_HEADING: u32 = 0x4;
 /// The placement that the client gives a new object, and the one that it falls back on.
 const PLACEMENTS: [u32; 2] = [0x65, 0];
-pub const UNMOVED: Pose = Pose {
-    origin: [0.0; 3],
-    quat: [1.0, 0.0, 0.0, 0.0],
-};
 
 /// The shape that any number of indoor cells share.
 pub struct CellStruct {
@@ -30,13 +25,12 @@ pub struct CellStruct {
 }
 
 /// The start of the region's record.
-pub fn height_table(bytes: &mut Bytes<'_>) -> Result<HeightTable> {
+pub fn height_table(bytes: &mut Bytes<'_>, _: Hex) -> Result<HeightTable> {
     let (_number, _version, name_length) = (bytes.u32()?, bytes.u32()?, bytes.u16()?);
-    bytes.skip(name_length.into())?;
+    bytes.take(name_length.into())?;
     bytes.align();
     let _sizes_of_the_map = bytes.array::<32>()?;
-    HeightTable::new(&bytes.floats()?)
-        .ok_or_else(|| Error::new("a land height is outside 0 to 800 m"))
+    Ok(HeightTable::new(&bytes.floats()?).ok_or("a land height is outside 0 to 800 m")?)
 }
 
 /// Stops before what is only drawn.
@@ -52,20 +46,14 @@ pub fn gfxobj(bytes: &mut Bytes<'_>, id: Hex) -> Result<GfxObj> {
     if flags & HAS_PHYSICS != 0 {
         let count = bytes.packed_count()?;
         gfxobj.physics_polygons = bytes.list(count, mesh::polygon)?;
-        gfxobj.physics_bsp = Some(mesh::tree(bytes, Tree::Physics)?);
+        gfxobj.physics_bsp = Some(mesh::tree(bytes, Tree::Physics, 0)?);
     }
     Ok(gfxobj)
 }
 
 pub fn setup(bytes: &mut Bytes<'_>, id: Hex) -> Result<Setup> {
     let (flags, count) = (bytes.u32()?, bytes.u32()?);
-    let mut parts = bytes.list(count, |bytes| {
-        Ok(Part {
-            gfxobj: Hex(bytes.u32()?),
-            frame: UNMOVED,
-            scale: [1.0; 3],
-        })
-    })?;
+    let mut parts = bytes.list(count, |bytes| Ok(Part::of(Hex(bytes.u32()?))))?;
     if flags & HAS_PARENTS != 0 {
         bytes.skip_each(count, 4)?;
     }
@@ -121,19 +109,15 @@ fn skip_hook(bytes: &mut Bytes<'_>) -> Result<()> {
         13 | 26 => 10,
         // A part's index, an id whose top bit says that it has four bytes and not two, and padding.
         REPLACE_OBJECT => u32::from(bytes.array::<4>()?[2] >> 7),
-        _ => {
-            return Err(Error::new(format_args!(
-                "an animation hook has the type {kind}"
-            )));
-        }
+        _ => return Err(format!("an animation hook has the type {kind}")),
     };
     bytes.skip_each(words, 4)
 }
 
 /// Like the client, a cell finds its shape by its place in this list.
-pub fn environment(bytes: &mut Bytes<'_>) -> Result<Vec<CellStruct>> {
+pub fn environment(bytes: &mut Bytes<'_>, _: Hex) -> Result<Vec<CellStruct>> {
     bytes.counted(|bytes| {
-        let (_id, drawn, solid, portals) = (bytes.u32()?, bytes.u32()?, bytes.u32()?, bytes.u32()?);
+        let [_id, drawn, solid, portals] = bytes.words()?;
         let vertices = mesh::vertices(bytes)?;
         let drawn_polygons = bytes.list(drawn, mesh::polygon)?;
         bytes.skip_each(portals, 2)?;
@@ -141,12 +125,12 @@ pub fn environment(bytes: &mut Bytes<'_>) -> Result<Vec<CellStruct>> {
         let shape = CellStruct {
             vertices,
             drawn_polygons,
-            cell_bsp: mesh::tree(bytes, Tree::Cell)?,
+            cell_bsp: mesh::tree(bytes, Tree::Cell, 0)?,
             physics_polygons: bytes.list(solid, mesh::polygon)?,
-            physics_bsp: mesh::tree(bytes, Tree::Physics)?,
+            physics_bsp: mesh::tree(bytes, Tree::Physics, 0)?,
         };
         if bytes.u32()? != 0 {
-            mesh::tree(bytes, Tree::Drawing)?;
+            mesh::tree(bytes, Tree::Drawing, 0)?;
         }
         bytes.align();
         Ok(shape)

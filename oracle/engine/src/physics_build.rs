@@ -1,7 +1,7 @@
 //! `physics` as a build.
 
 use asheron_builds::{Build, Failure, Loaded, Registration};
-use asheron_formats::{Atlas, Case, Error, Record, Result, landblock_of};
+use asheron_formats::{Case, Error, Record, Result, WorldLoader, landblock_of};
 use asheron_physics::probe;
 use asheron_physics::probe::{Probe, VectorError};
 use asheron_results::{FunctionList, Patch, our_function_names};
@@ -25,7 +25,7 @@ pub struct PhysicsBuild {
     listed: FunctionList,
     patch: Patch,
     replay: Option<Replay>,
-    atlas: Atlas,
+    loader: WorldLoader,
 }
 
 impl PhysicsBuild {
@@ -37,13 +37,13 @@ impl PhysicsBuild {
             listed: FunctionList::resolve(names).0,
             patch,
             replay: None,
-            atlas: Atlas::default(),
+            loader: WorldLoader::default(),
         }
     }
 
     /// Gives it the files to load landblocks from.
-    pub fn with_atlas(self, atlas: Atlas) -> Self {
-        PhysicsBuild { atlas, ..self }
+    pub fn with_loader(self, loader: WorldLoader) -> Self {
+        PhysicsBuild { loader, ..self }
     }
 
     /// [`Build::load`], with the place of an error kept apart from its cause.
@@ -83,7 +83,7 @@ impl Build for PhysicsBuild {
     }
 
     fn landblock(&mut self, id: Hex) -> Result<Vec<Registration>, Failure> {
-        if self.atlas.is_empty() {
+        if self.loader.is_empty() {
             let what = "loading a landblock without --dat or --world";
             return Err(Failure::Unsupported(what.to_owned()));
         }
@@ -91,7 +91,7 @@ impl Build for PhysicsBuild {
         let loaded = self
             .patch
             .quirks
-            .run(|| Loaded::new(&self.atlas, landblock))?;
+            .run(|| Loaded::new(&self.loader, landblock))?;
         Ok(loaded.registrations(landblock))
     }
 }

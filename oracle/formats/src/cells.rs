@@ -1,6 +1,12 @@
 //! What the id of a cell says.
 
+use asheron_physics::{BLOCK_LENGTH, CELL_LENGTH};
 use asheron_scenario::{Hex, WorldFile};
+
+/// The side of a landblock.
+pub const LANDBLOCK_METRES: f32 = BLOCK_LENGTH as f32;
+/// The side of a land cell.
+pub const CELL_METRES: f32 = CELL_LENGTH as f32;
 
 /// The id, ending in 0000, of a cell's landblock.
 pub fn landblock_of(cell: Hex) -> Hex {
@@ -35,4 +41,13 @@ pub fn has_cell(world: &WorldFile, id: Hex) -> bool {
     } else {
         world.cells.iter().any(|cell| cell.id == id)
     }
+}
+
+/// The cell under a point. `None` outside the landblock, where the client drops a static object.
+pub fn land_cell(landblock: Hex, [x, y, _]: [f32; 3]) -> Option<Hex> {
+    let index = |metres: f32| {
+        let cells = (f64::from(metres) / CELL_LENGTH).floor();
+        (0.0..8.0).contains(&cells).then_some(cells as u32)
+    };
+    Some(Hex(landblock.0 + 8 * index(x)? + index(y)? + 1))
 }

@@ -73,7 +73,6 @@ impl std::error::Error for Error {}
 
 impl From<asheron_dat::Error> for Error {
     fn from(asheron_dat::Error { file, cause }: asheron_dat::Error) -> Self {
-        let line = None;
-        Error { file, line, cause }
+        Error::new(cause).in_file(file)
     }
 }

@@ -1,15 +1,26 @@
 //! The layers that a build may declare as its own.
 
-use std::fmt;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
 /// A group of retail's functions, as `oracle functions` gives it for each.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    strum::Display,
+    VariantArray,
 )]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Layer {
     /// Vectors, frames, positions and landblock coordinates.
@@ -28,20 +39,7 @@ pub enum Layer {
 
 impl Layer {
     /// Every layer, the lowest first.
-    pub const ALL: &[Layer] = &[
-        Layer::Math,
-        Layer::Shapes,
-        Layer::Cells,
-        Layer::Transition,
-        Layer::Object,
-        Layer::Motion,
-    ];
-}
-
-impl fmt::Display for Layer {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
+    pub const ALL: &[Layer] = Layer::VARIANTS;
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! From files to values: scenarios and their worlds, traces and function vectors.
 
-mod atlas;
+mod case;
 pub mod cdb;
 mod cells;
 mod error;
@@ -12,16 +12,21 @@ pub mod openac;
 mod source;
 mod trace;
 mod vectors;
+mod world_loader;
 mod write;
 
-pub use atlas::{Atlas, NO_SCENERY, land_cell};
-pub use cells::{has_cell, is_outdoors, is_within, landblock_of, representative};
+pub use case::{Case, World};
+pub use cells::{
+    CELL_METRES, LANDBLOCK_METRES, has_cell, is_outdoors, is_within, land_cell, landblock_of,
+    representative,
+};
 pub use error::{Error, Result};
 pub use inputs::{ACTUAL_TRACE, Contents, find_inputs, is_json_lines, open_input};
 pub use layer::Layer;
-pub use library::{Case, Library, World};
+pub use library::Library;
 pub use lines::{Line, Lines};
 pub use source::Source;
-pub use trace::{Header, ListedCall, Provenance, Record, Return, TraceReader};
+pub use trace::{Header, ListedCall, Provenance, Record, Return, TRANSITION_STATES, TraceReader};
 pub use vectors::{Vector, VectorHeader, VectorReader};
+pub use world_loader::{NO_SCENERY, WorldLoader};
 pub use write::{unwritable, write_files};

@@ -1,7 +1,7 @@
 //! JSON lines, one at a time, so that a file of any length takes the same memory.
 
 use std::collections::VecDeque;
-use std::io;
+
 use std::io::{BufRead, Read};
 
 use serde::Deserialize;
@@ -66,21 +66,21 @@ fn quote_non_finite(json: &str) -> String {
 }
 
 /// The lines of a text. It ends after its first error.
+#[derive(Default)]
 pub struct Lines {
-    reader: Box<dyn BufRead>,
+    /// Gone after an error.
+    reader: Option<Box<dyn BufRead>>,
     number: usize,
-    failed: bool,
     /// Read already, and yet to be given.
     ahead: VecDeque<Result<Line>>,
 }
 
 impl Lines {
     pub fn new(reader: Box<dyn BufRead>) -> Self {
+        let reader = Some(reader);
         Lines {
             reader,
-            number: 0,
-            failed: false,
-            ahead: VecDeque::new(),
+            ..Lines::default()
         }
     }
 
@@ -89,12 +89,18 @@ impl Lines {
         Lines::new(Box::new(decode(bytes)))
     }
 
-    /// Lines that were made, and not read.
-    pub fn of_list(lines: Vec<Line>) -> Self {
-        Lines {
-            ahead: lines.into_iter().map(Ok).collect(),
-            ..Lines::new(Box::new(io::empty()))
-        }
+    /// Makes a line that was taken the next again.
+    pub(crate) fn put_back(&mut self, line: Line) {
+        self.ahead.push_front(Ok(line));
+    }
+
+    /// The next line, which is not used up. An error is.
+    pub(crate) fn peek(&mut self) -> Result<Option<&Line>> {
+        let Some(line) = self.next().transpose()? else {
+            return Ok(None);
+        };
+        self.put_back(line);
+        Ok(self.ahead[0].as_ref().ok())
     }
 
     /// Whether such a line begins within the next `bytes`. No line is used up.
@@ -113,12 +119,12 @@ impl Lines {
 
     /// Reads up to the next LF, and says whether there was anything left.
     fn read_ahead(&mut self) -> Result<bool> {
+        let Some(reader) = &mut self.reader else {
+            return Ok(false);
+        };
         self.number += 1;
-        let mut bytes = Vec::new();
-        let mut reader = self.reader.by_ref().take(MAX_LINE_BYTES + 1);
-        let length = reader
-            .read_until(b'\n', &mut bytes)
-            .map_err(|e| unreadable(&e))?;
+        let (mut reader, mut bytes) = (reader.take(MAX_LINE_BYTES + 1), Vec::new());
+        let length = reader.read_until(b'\n', &mut bytes).map_err(unreadable)?;
         if length as u64 > MAX_LINE_BYTES {
             let limit = MAX_LINE_BYTES >> 20;
             return Err(Error::new(format_args!(
@@ -145,12 +151,12 @@ impl Iterator for Lines {
     type Item = Result<Line>;
 
     fn next(&mut self) -> Option<Result<Line>> {
-        while self.ahead.is_empty() && !self.failed {
+        while self.ahead.is_empty() {
             match self.read_ahead() {
                 Ok(true) => {}
                 Ok(false) => break,
                 Err(error) => {
-                    self.failed = true;
+                    self.reader = None;
                     return Some(Err(error.at_line(self.number)));
                 }
             }

@@ -1,12 +1,16 @@
 //! Where bytes come from.
 
+use std::collections::HashMap;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::{fmt, fs, io};
+use std::sync::LazyLock;
+use std::{fmt, fs};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
+use serde::de::DeserializeOwned;
+use walkdir::WalkDir;
 
 use crate::error::{Error, Result};
 
@@ -40,6 +44,36 @@ impl Source {
         files.map(|(path, _)| Source::Bundled(path.to_owned()))
     }
 
+    /// The bundled file of this name in lower case, which may be gzipped, whatever its folder.
+    pub(crate) fn bundled_as(name: &str) -> Option<Source> {
+        static BY_NAME: LazyLock<HashMap<String, Source>> = LazyLock::new(|| {
+            let entry = |it: Source| Some((it.file_name()?.trim_end_matches(".gz").to_owned(), it));
+            Source::bundled().filter_map(entry).collect()
+        });
+        BY_NAME.get(name).cloned()
+    }
+
+    /// The files in a folder and all below it, in a stable order.
+    pub(crate) fn walk(folder: &Path) -> impl Iterator<Item = Result<Source>> {
+        let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name();
+        // Hidden entries are other programs' own, such as the `._NAME` that macOS leaves in archives.
+        let entries = entries.into_iter().filter_entry(|entry| {
+            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        });
+        entries.filter_map(|entry| match entry {
+            Ok(entry) if entry.file_type().is_file() => Some(Ok(Source::Disk(entry.into_path()))),
+            Err(error) if error.loop_ancestor().is_none() => Some(Err(Error::new(error))),
+            _ => None,
+        })
+    }
+
+    /// The path before `ending`, whatever its letter case and whether or not `.gz` follows.
+    pub(crate) fn stem(&self, ending: &str) -> Option<String> {
+        let path = self.to_string().to_ascii_lowercase();
+        let unpacked = path.strip_suffix(".gz").unwrap_or(&path);
+        unpacked.strip_suffix(ending).map(str::to_owned)
+    }
+
     pub fn file_name(&self) -> Option<&str> {
         match self {
             Source::Disk(path) | Source::Bundled(path) => path.file_name()?.to_str(),
@@ -66,9 +100,8 @@ impl Source {
             _ => return Some(self),
         };
         let name = path.file_name()?;
-        let mut entries = fs::read_dir(Path::new(".").join(path.parent()?))
-            .ok()?
-            .flatten();
+        let folder = Path::new(".").join(path.parent()?);
+        let mut entries = fs::read_dir(folder).ok()?.flatten();
         let twin = entries.find(|entry| entry.file_name().eq_ignore_ascii_case(name))?;
         Some(Source::Disk(path.with_file_name(twin.file_name())))
     }
@@ -76,7 +109,7 @@ impl Source {
     /// The text as UTF-8, unpacked if it is gzipped.
     pub fn open(&self) -> Result<Box<dyn BufRead>> {
         self.try_open()
-            .map_err(|error| unreadable(&error).in_file(self))
+            .map_err(|error| unreadable(error).in_file(self))
     }
 
     fn try_open(&self) -> io::Result<Box<dyn BufRead>> {
@@ -99,11 +132,33 @@ impl Source {
         let mut bytes = Vec::new();
         let mut reader = self.open()?.take(MAX_DOCUMENT_BYTES + 1);
         let length = reader.read_to_end(&mut bytes);
-        if length.map_err(|error| unreadable(&error).in_file(self))? as u64 > MAX_DOCUMENT_BYTES {
+        if length.map_err(|error| unreadable(error).in_file(self))? as u64 > MAX_DOCUMENT_BYTES {
             let cause = format!("larger than the limit of {} MB", MAX_DOCUMENT_BYTES >> 20);
             return Err(Error::new(cause).in_file(self));
         }
         Ok(into_text(bytes))
+    }
+
+    pub(crate) fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        self.parse_text(&self.read_document()?)
+    }
+
+    /// The same, of its text that was read already.
+    pub(crate) fn parse_text<T: DeserializeOwned>(&self, text: &str) -> Result<T> {
+        serde_json::from_str(text).map_err(|error| Error::json(&error, 1).in_file(self))
+    }
+
+    /// An error at the line that defines the id `needle`, or else first holds that text.
+    pub(crate) fn error_at(&self, needle: &str, cause: impl fmt::Display) -> Error {
+        let text = self.read_document().unwrap_or_default();
+        let (text, needle) = (text.to_ascii_lowercase(), needle.to_ascii_lowercase());
+        let definition = format!("\"id\":\"{needle}");
+        let defines = |line: &str| line.replace(' ', "").contains(&definition);
+        let index = text.lines().position(defines);
+        let index = index.or_else(|| text.lines().position(|line| line.contains(&needle)));
+        let mut error = Error::new(cause).in_file(self);
+        error.line = index.map(|index| index + 1);
+        error
     }
 }
 
@@ -130,7 +185,7 @@ pub fn into_text(bytes: Vec<u8>) -> String {
         .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
 }
 
-pub fn unreadable(error: &io::Error) -> Error {
+pub fn unreadable(error: io::Error) -> Error {
     match error.kind() {
         io::ErrorKind::UnexpectedEof => Error::new("the gzip data is cut off"),
         _ => Error::new(format_args!("cannot be read: {error}")),

@@ -1,12 +1,12 @@
 //! `trace/1`: a header, then the mover's state after each frame and the functions that ran in it.
 
 use std::borrow::Cow;
-use std::fmt;
+use std::{fmt, vec};
 
 use asheron_scenario::State;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{IgnoredAny, IntoDeserializer, Unexpected, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::error::{Error, Result};
 use crate::lines::{Line, Lines};
@@ -47,7 +47,7 @@ pub struct Header {
     #[serde(default, deserialize_with = "Provenance::in_any_case")]
     pub source: Provenance,
     #[serde(skip_deserializing)]
-    client: &'static str,
+    pub client: &'static str,
     /// The functions that this source can report.
     #[serde(default)]
     pub functions: Vec<String>,
@@ -97,7 +97,7 @@ impl Record {
     }
 
     /// Fails unless this can be frame `index` of a source that lists `functions` functions.
-    pub fn validate(&self, index: usize, functions: usize) -> Result<()> {
+    pub fn validated(self, index: usize, functions: usize) -> Result<Self> {
         if let Some(frame) = self.frame.filter(|&frame| frame != index) {
             return Err(Error::new(format_args!(
                 "frame {frame} stands where frame {index} should: frames count from 0, with no gaps"
@@ -107,7 +107,7 @@ impl Record {
             Some(ListedCall(_, function, _)) => Err(Error::new(format_args!(
                 "a call names function {function}, but \"functions\" lists only {functions}"
             ))),
-            None => Ok(()),
+            None => Ok(self),
         }
     }
 }
@@ -116,35 +116,20 @@ impl Record {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ListedCall(pub usize, pub usize, pub Return);
 
-const TRANSITION_STATES: [&str; 5] = ["INVALID", "OK", "COLLIDED", "ADJUSTED", "SLID"];
+/// The names of the values of a `TransitionState`, from 0.
+pub const TRANSITION_STATES: [&str; 5] = ["INVALID", "OK", "COLLIDED", "ADJUSTED", "SLID"];
 
 /// What a trace says of a call's result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(untagged)]
 pub enum Return {
+    #[strum(to_string = "nothing")]
     Nothing,
+    #[strum(to_string = "{0}")]
     Integer(i64),
     /// A `TransitionState`, by name.
+    #[strum(to_string = "{0}")]
     Transition(&'static str),
-}
-
-impl fmt::Display for Return {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Return::Nothing => f.write_str("nothing"),
-            Return::Integer(number) => write!(f, "{number}"),
-            Return::Transition(name) => f.write_str(name),
-        }
-    }
-}
-
-impl Serialize for Return {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match *self {
-            Return::Nothing => serializer.serialize_unit(),
-            Return::Integer(number) => serializer.serialize_i64(number),
-            Return::Transition(name) => serializer.serialize_str(name),
-        }
-    }
 }
 
 impl<'de> Deserialize<'de> for Return {
@@ -171,11 +156,8 @@ impl Visitor<'_> for ReturnVisitor {
     type Value = Return;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "null, an integer or one of {}",
-            TRANSITION_STATES.join(", ")
-        )
+        let states = TRANSITION_STATES.join(", ");
+        write!(f, "null, an integer or one of {states}")
     }
 
     fn visit_unit<E: de::Error>(self) -> Result<Return, E> {
@@ -191,38 +173,43 @@ impl Visitor<'_> for ReturnVisitor {
     }
 
     fn visit_u64<E: de::Error>(self, number: u64) -> Result<Return, E> {
-        i64::try_from(number)
-            .map(Return::Integer)
-            .map_err(E::custom)
+        self.visit_i64(number.try_into().map_err(E::custom)?)
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Return, E> {
-        let name = TRANSITION_STATES
-            .into_iter()
-            .find(|name| name.eq_ignore_ascii_case(text));
-        name.map(Return::Transition)
-            .ok_or_else(|| E::invalid_value(Unexpected::Str(text), &self))
+        let mut names = TRANSITION_STATES.into_iter();
+        match names.find(|name| name.eq_ignore_ascii_case(text)) {
+            Some(name) => Ok(Return::Transition(name)),
+            None => Err(E::invalid_value(Unexpected::Str(text), &self)),
+        }
     }
 }
 
 /// The traces of one file, which may hold several, each begun by its header.
+#[derive(Default)]
 pub struct TraceReader {
     lines: Lines,
-    /// The header that ended the trace before it.
-    next_header: Option<Line>,
+    /// Frames that were not read from a trace, each with its line in the file that it came from.
+    given: vec::IntoIter<(usize, Record)>,
     last_line: usize,
     frames_read: usize,
     functions: usize,
 }
 
 impl TraceReader {
-    pub fn new(header: Line, lines: Lines) -> Self {
+    pub(crate) fn new(lines: Lines) -> Self {
         TraceReader {
             lines,
-            next_header: Some(header),
-            last_line: 0,
-            frames_read: 0,
-            functions: 0,
+            ..TraceReader::default()
+        }
+    }
+
+    /// One that is past the header of its only trace, whose frames are these.
+    pub fn of_frames(frames: Vec<(usize, Record)>) -> Self {
+        let given = frames.into_iter();
+        TraceReader {
+            given,
+            ..TraceReader::default()
         }
     }
 
@@ -233,39 +220,33 @@ impl TraceReader {
 
     /// Moves to the next trace, past whatever is left of this one.
     pub fn next_trace(&mut self) -> Result<Option<Header>> {
-        let line = loop {
-            if let Some(line) = self.next_header.take() {
-                break line;
+        while let Some(line) = self.lines.next().transpose()? {
+            if self.last_line == 0 || matches!(line.format(), Ok(Some(_))) {
+                let header = Header::from_line(&line)?;
+                (self.last_line, self.frames_read) = (line.number, 0);
+                self.functions = header.functions.len();
+                return Ok(Some(header));
             }
-            let Some(line) = self.lines.next().transpose()? else {
-                return Ok(None);
-            };
-            self.next_header = matches!(line.format(), Ok(Some(_))).then_some(line);
-        };
-        let header = Header::from_line(&line)?;
-        self.last_line = line.number;
-        self.frames_read = 0;
-        self.functions = header.functions.len();
-        Ok(Some(header))
+        }
+        Ok(None)
     }
 
     /// The next frame of this trace.
     pub fn next_record(&mut self) -> Result<Option<Record>> {
-        if self.next_header.is_some() {
-            return Ok(None);
+        if let Some((line, record)) = self.given.next() {
+            self.last_line = line;
+            return Ok(Some(record));
         }
         let Some(line) = self.lines.next().transpose()? else {
             return Ok(None);
         };
         let record: Record = line.parse()?;
         if record.format.is_some() {
-            self.next_header = Some(line);
+            self.lines.put_back(line);
             return Ok(None);
         }
-        self.last_line = line.number;
-        let validity = record.validate(self.frames_read, self.functions);
-        validity.map_err(|error| error.at_line(line.number))?;
-        self.frames_read += 1;
-        Ok(Some(record))
+        let record = record.validated(self.frames_read, self.functions);
+        (self.last_line, self.frames_read) = (line.number, self.frames_read + 1);
+        record.map(Some).map_err(|error| error.at_line(line.number))
     }
 }

@@ -2,7 +2,7 @@
 
 use asheron_scenario::Hex;
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
 use crate::error::Result;
@@ -11,19 +11,33 @@ use crate::trace::Provenance;
 
 const FORMAT: &str = "vectors/1";
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct VectorHeader {
     #[schemars(extend("const" = FORMAT))]
-    #[expect(dead_code, reason = "it is checked before the rest is read")]
     format: String,
     pub function: String,
     pub address: Hex,
     #[serde(default, deserialize_with = "Provenance::in_any_case")]
     pub source: Provenance,
+    #[serde(skip_deserializing)]
+    #[schemars(skip)]
+    client: &'static str,
+}
+
+impl VectorHeader {
+    pub fn new(function: &str, address: Hex, source: Provenance, client: &'static str) -> Self {
+        VectorHeader {
+            format: FORMAT.to_owned(),
+            function: function.to_owned(),
+            address,
+            source,
+            client,
+        }
+    }
 }
 
 /// All that can affect a call's result, and all that it can write.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(expecting = "a call: {\"in\": {...}, \"out\": {...}}")]
 pub struct Vector {
     #[serde(skip)]
@@ -42,25 +56,26 @@ fn object<'de, D: Deserializer<'de>>(input: D) -> Result<Value, D::Error> {
 
 pub struct VectorReader {
     pub header: VectorHeader,
-    lines: Lines,
+    pub vectors: Box<dyn Iterator<Item = Result<Vector>>>,
 }
 
 impl VectorReader {
-    pub fn new(header: &Line, lines: Lines) -> Result<Self> {
+    pub(crate) fn new(mut lines: Lines) -> Result<Self> {
+        let header = lines.next().expect("its first line was seen")?;
         header.expect_format(FORMAT)?;
+        let parse = |line: Line| {
+            Ok(Vector {
+                line: line.number,
+                ..line.parse()?
+            })
+        };
         Ok(VectorReader {
             header: header.parse()?,
-            lines,
+            vectors: Box::new(lines.map(move |line| parse(line?))),
         })
     }
 
     pub fn next_vector(&mut self) -> Result<Option<Vector>> {
-        let Some(line) = self.lines.next().transpose()? else {
-            return Ok(None);
-        };
-        Ok(Some(Vector {
-            line: line.number,
-            ..line.parse()?
-        }))
+        self.vectors.next().transpose()
     }
 }

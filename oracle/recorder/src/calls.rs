@@ -2,21 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use asheron_formats::Line;
+use asheron_formats::{Provenance, Vector, VectorHeader};
 use asheron_physics::probe::functions;
 use asheron_scenario::Hex;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 use crate::client::Client;
+use crate::layout::{Flaw, Layout};
 use crate::log::{DAMAGED, Record};
-use crate::shape::{Flaw, Shape};
 use crate::signatures::{Parameter, Signature};
 
-/// One function's vectors. Each line has the number of the log's line that it came from.
+/// One function's vectors, each with the line of the log that it came from.
 pub struct Vectors {
-    pub file_name: String,
-    /// The header, then the calls.
-    pub lines: Vec<Line>,
+    pub header: VectorHeader,
+    pub calls: Vec<Vector>,
 }
 
 struct OpenCall {
@@ -54,20 +53,21 @@ impl Calls {
             return Ok(());
         };
         let [eax] = record.words()?;
-        let function = call.function;
-        let mut output = read(function, &call.arguments, record, |parameter| {
-            parameter.after
-        })?;
-        if let Some(shape) = function.returns {
-            output.insert("return".to_owned(), shape.read_word(&record.memory, eax)?);
+        let signature = call.function;
+        let mut output = read(signature, &call.arguments, record, |it| it.after)?;
+        if let Some(layout) = signature.returns {
+            output.insert("return".to_owned(), layout.read_word(&record.memory, eax)?);
         }
-        let vectors = self.by_address.entry(function.address);
-        let vectors = vectors.or_insert_with(|| Vectors::new(function, client, call.line));
-        vectors.lines.push(Line {
-            number: call.line,
-            text: json!({"in": call.input, "out": output}).to_string(),
+        let (name, address) = (signature.function().name, signature.address);
+        let vectors = self.by_address.entry(address).or_insert_with(|| Vectors {
+            header: VectorHeader::new(name, Hex(address), Provenance::Retail, client.into()),
+            calls: Vec::new(),
         });
-        self.open = None;
+        vectors.calls.extend(self.open.take().map(|call| Vector {
+            line: call.line,
+            input: call.input.into(),
+            output: output.into(),
+        }));
         Ok(())
     }
 
@@ -81,12 +81,12 @@ fn read(
     function: &Signature,
     arguments: &[u32],
     record: &Record,
-    shape_of: impl Fn(&Parameter) -> Option<Shape>,
+    layout_of: impl Fn(&Parameter) -> Option<Layout>,
 ) -> Result<Map<String, Value>, Flaw> {
     let mut values = Map::new();
     for (parameter, &word) in function.recorded().zip(arguments) {
-        if let Some(shape) = shape_of(parameter) {
-            let value = shape.read_word(&record.memory, word)?;
+        if let Some(layout) = layout_of(parameter) {
+            let value = layout.read_word(&record.memory, word)?;
             values.insert(parameter.name.to_owned(), value);
         }
     }
@@ -94,28 +94,13 @@ fn read(
 }
 
 impl Vectors {
-    fn new(signature: &Signature, client: Client, number: usize) -> Self {
-        let (name, address) = (signature.function().name, Hex(signature.address));
-        let mut stem = name.replace("::", ".");
-        if functions()
-            .iter()
-            .filter(|other| other.name == name)
-            .count()
-            > 1
-        {
-            stem += &format!(".{address}");
-        }
-        let header = json!({
-            "format": "vectors/1",
-            "function": name,
-            "address": address,
-            "source": "retail",
-            "client": client.to_string(),
-        });
-        let text = header.to_string();
-        Vectors {
-            file_name: format!("{stem}.jsonl"),
-            lines: vec![Line { number, text }],
+    /// Overloads are told apart by their addresses.
+    pub fn file_name(&self) -> String {
+        let (name, address) = (&self.header.function, self.header.address);
+        let stem = name.replace("::", ".");
+        match functions().iter().filter(|it| it.name == name).count() {
+            1 => format!("{stem}.jsonl"),
+            _ => format!("{stem}.{address}.jsonl"),
         }
     }
 }

@@ -1,17 +1,17 @@
 //! The two builds of the retail client.
 
-use std::fmt;
-
 use asheron_physics::probe::function_at;
 use clap::ValueEnum;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, strum::Display, strum::IntoStaticStr)]
 pub enum Client {
     /// September 2013
     #[value(name = "11.4186", alias = "2013")]
+    #[strum(to_string = "11.4186")]
     Of2013,
     /// The last one, of 2015
     #[value(name = "11.6096", alias = "2015")]
+    #[strum(to_string = "11.6096")]
     Of2015,
 }
 
@@ -61,11 +61,5 @@ impl Client {
         let function = function_at(address).expect("scripts break only in registered functions");
         self.choose(Some(function.address), function.address_2015)
             .expect("scripts break only in functions that are known in both builds")
-    }
-}
-
-impl fmt::Display for Client {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.choose("11.4186", "11.6096"))
     }
 }

@@ -9,7 +9,7 @@
 use asheron_formats::cdb::{MARK, starts_with_word};
 use asheron_formats::{Line, Result};
 
-use crate::shape::{Flaw, Memory};
+use crate::layout::{Flaw, Memory};
 
 pub const END: &str = "#end";
 /// Changes whenever a record does.
@@ -27,7 +27,8 @@ const COMPLAINTS: [&str; 7] = [
     "Access violation",
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 pub enum Tag {
     /// The version, the depth, the checksum that the script is for, and the one that it found.
     Start,
@@ -55,33 +56,6 @@ pub enum Tag {
     Return,
 }
 
-const TAGS: [(Tag, &str); 13] = [
-    (Tag::Start, "start"),
-    (Tag::Done, "done"),
-    (Tag::Update, "update"),
-    (Tag::Step, "step"),
-    (Tag::Landing, "landing"),
-    (Tag::Tick, "tick"),
-    (Tag::Root, "root"),
-    (Tag::Cell, "cell"),
-    (Tag::Object, "object"),
-    (Tag::TakeOff, "take-off"),
-    (Tag::Steered, "steered"),
-    (Tag::Call, "call"),
-    (Tag::Return, "return"),
-];
-
-impl Tag {
-    pub fn name(self) -> &'static str {
-        TAGS[self as usize].1
-    }
-
-    fn named(name: &str) -> Option<Tag> {
-        let known = TAGS.iter().find(|tag| tag.1.eq_ignore_ascii_case(name));
-        known.map(|tag| tag.0)
-    }
-}
-
 pub struct Record {
     pub line: usize,
     pub tag: Tag,
@@ -96,7 +70,7 @@ impl Record {
         let mut parts = line.text.split_whitespace().skip(1);
         Some(Record {
             line: line.number,
-            tag: Tag::named(parts.next()?)?,
+            tag: parts.next()?.parse().ok()?,
             number: word(parts.next()?)?,
             words: parts.map(word).collect::<Option<_>>()?,
             memory: Memory::default(),
@@ -107,7 +81,7 @@ impl Record {
         self.words[..].try_into().map_err(|_| DAMAGED)
     }
 
-    /// Takes a line of `dd`, and passes over any other.
+    /// Segments a line of `dd`, and passes over any other.
     fn add_dump(&mut self, text: &str) {
         let mut parts = text.split_whitespace();
         let Some(start) = parts.next().and_then(word) else {
@@ -173,10 +147,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_tag_reads_back() {
-        for (tag, _) in TAGS {
-            assert_eq!(Tag::named(tag.name()), Some(tag));
-        }
+    fn a_tag_reads_back_in_any_letter_case() {
+        assert_eq!(Tag::TakeOff.to_string(), "take-off");
+        assert_eq!("TAKE-OFF".parse(), Ok(Tag::TakeOff));
     }
 
     #[test]

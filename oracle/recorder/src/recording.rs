@@ -8,10 +8,10 @@ use clap::ValueEnum;
 use crate::calls::{Calls, Vectors};
 use crate::client::Client;
 use crate::counters::Counters;
+use crate::layout::Flaw;
 use crate::log::{DAMAGED, Entry, Record, Tag, VERSION, read_entries};
 use crate::script::Depth;
-use crate::shape::Flaw;
-use crate::takes::Takes;
+use crate::segments::Segments;
 use crate::ticks::{Setups, Tick, read_state};
 
 const INCOMPLETE: Flaw = "not all of its records are whole";
@@ -27,21 +27,17 @@ impl Tally {
         self.0.entry(reason.to_owned()).or_insert((0, line)).0 += count;
     }
 
-    /// Each reason, with its count and its first line.
-    pub fn iter(&self) -> impl Iterator<Item = (&str, usize, usize)> {
-        let entries = self.0.iter();
-        entries.map(|(reason, &(count, line))| (reason.as_str(), count, line))
-    }
-
     pub fn total(&self) -> usize {
-        self.iter().map(|(_, count, _)| count).sum()
+        self.0.values().map(|(count, _)| count).sum()
     }
 
-    pub fn notes(&self, thing: &str) -> impl Iterator<Item = String> {
-        self.iter().map(move |(reason, count, line)| match count {
-            1 => format!("dropped 1 {thing}, at line {line}: {reason}"),
-            _ => format!("dropped {count} {thing}s, the first at line {line}: {reason}"),
-        })
+    fn notes(&self, thing: &str) -> impl Iterator<Item = String> {
+        self.0
+            .iter()
+            .map(move |(reason, (count, line))| match count {
+                1 => format!("dropped 1 {thing}, at line {line}: {reason}"),
+                _ => format!("dropped {count} {thing}s, the first at line {line}: {reason}"),
+            })
     }
 }
 
@@ -80,12 +76,11 @@ impl Run {
                  (its PE checksum is {found:#010X}), so nothing was recorded"
             ),
         });
+        let depth = Depth::value_variants().get(depth as usize);
         Ok(Run {
             line: record.line,
             client,
-            depth: *Depth::value_variants()
-                .get(depth as usize)
-                .ok_or_else(damaged)?,
+            depth: *depth.ok_or_else(damaged)?,
             refusal,
             updates: 0,
             done: None,
@@ -100,23 +95,16 @@ impl Run {
 
     fn ending(&self) -> String {
         let (client, depth, updates) = (self.client, self.depth, self.updates);
-        let how = match self.done {
-            _ if self.is_clean() => {
-                return format!(
-                    "the recording of {depth} in client {client} ended cleanly, after {updates} updates"
-                );
-            }
+        let mut how = match self.done {
+            _ if self.is_clean() => format!("ended cleanly, after {updates} updates"),
             Some([seen, wanted]) => format!("was stopped early, after {seen} of {wanted} updates"),
             None => format!("did not end cleanly: the log is cut off after {updates} updates"),
         };
-        let complaint = self.complaint.as_ref().map(|line| {
+        if let Some(line) = self.complaint.as_ref().filter(|_| !self.is_clean()) {
             let quote: String = line.text.trim().chars().take(MAX_QUOTE).collect();
-            format!("; on line {} cdb says {quote:?}", line.number)
-        });
-        format!(
-            "the recording of {depth} in client {client} {how}{}",
-            complaint.unwrap_or_default()
-        )
+            how += &format!("; on line {} cdb says {quote:?}", line.number);
+        }
+        format!("the recording of {depth} in client {client} {how}")
     }
 }
 
@@ -125,7 +113,7 @@ pub struct Recording {
     runs: Vec<Run>,
     /// If any run was of that depth.
     pub counters: Option<Counters>,
-    pub takes: Takes,
+    pub segments: Segments,
     pub setups: Setups,
     tick: Option<Tick>,
     calls: Calls,
@@ -165,37 +153,34 @@ impl Recording {
         self.runs.iter().all(Run::is_clean)
     }
 
-    pub fn has_takes(&self) -> bool {
-        !self.takes.all.is_empty()
+    pub fn has_ticks(&self) -> bool {
+        !self.segments.all.is_empty()
     }
 
     pub fn take_vectors(&mut self) -> Vec<Vectors> {
-        std::mem::take(&mut self.calls.by_address)
-            .into_values()
-            .collect()
+        let by_address = std::mem::take(&mut self.calls.by_address);
+        by_address.into_values().collect()
     }
 
     /// The error of a log that gave no tick and no call.
     pub fn nothing_usable(&self) -> Error {
-        Error::new(
-            if self.runs.iter().all(|run| run.depth == Depth::Counters) {
-                "this log holds only counters, which `oracle classify` reads".to_owned()
-            } else {
-                format!("no tick or call can be used: {}", self.notes().join("; "))
-            },
-        )
+        if self.runs.iter().all(|run| run.depth == Depth::Counters) {
+            return Error::new("this log holds only counters, which `oracle classify` reads");
+        }
+        let notes = self.notes().join("; ");
+        Error::new(format_args!("no tick or call can be used: {notes}"))
     }
 
     /// How each run ended, and all that was dropped.
     pub fn notes(&self) -> Vec<String> {
         let ending = |run: &Run| {
-            let ending = run.refusal.clone().unwrap_or_else(|| run.ending());
+            let (ending, line) = (
+                run.refusal.clone().unwrap_or_else(|| run.ending()),
+                run.line,
+            );
             match self.runs.len() {
                 1 => ending,
-                runs => format!(
-                    "{runs} runs share this log; from line {}, {ending}",
-                    run.line
-                ),
+                runs => format!("{runs} runs share this log; from line {line}, {ending}"),
             }
         };
         let mut notes: Vec<_> = self.runs.iter().map(ending).collect();
@@ -232,10 +217,8 @@ impl Recording {
     }
 
     fn add_record(&mut self, record: &Record) -> Result<(), Flaw> {
-        let run = self
-            .runs
-            .last_mut()
-            .ok_or("it comes before the recording's start")?;
+        let run = self.runs.last_mut();
+        let run = run.ok_or("it comes before the recording's start")?;
         let (client, depth, expected) = (run.client, run.depth, run.next_record);
         run.next_record = record.number.wrapping_add(1);
         match record.tag {
@@ -244,19 +227,13 @@ impl Recording {
             _ => {}
         }
         if record.number != expected {
-            self.drop_record(
-                "the log lacks or repeats records just before this line",
-                record.line,
-            );
+            let flaw = "the log lacks or repeats records just before this line";
+            self.drop_record(flaw, record.line);
         }
 
         match (depth, record.tag) {
-            (Depth::Counters, Tag::Start) => _ = self.counters.get_or_insert_default(),
-            (Depth::Counters, Tag::Step) => {
-                self.counters.get_or_insert_default().add_step(record)?
-            }
-            (Depth::Counters, Tag::Landing) => {
-                self.counters.get_or_insert_default().land_on_sphere += 1
+            (Depth::Counters, Tag::Start | Tag::Step | Tag::Landing) => {
+                self.counters.get_or_insert_default().add(record)?;
             }
             (Depth::Ticks, Tag::Update) => self.end_tick(record)?,
             (Depth::Ticks, Tag::Tick) => {
@@ -284,7 +261,7 @@ impl Recording {
         let after = read_state(record)?;
         if let Some(tick) = self.tick.take() {
             let line = tick.line;
-            if let Err(flaw) = self.takes.add(tick, after) {
+            if let Err(flaw) = self.segments.add(tick, after) {
                 self.dropped_ticks.add(flaw, 1, line);
             }
         }
@@ -298,7 +275,7 @@ impl Recording {
 
     /// Drops the tick or call that is under way, since what comes next may not belong to it.
     fn interrupt(&mut self) {
-        self.takes.cut();
+        self.segments.cut();
         if let Some(tick) = self.tick.take() {
             self.dropped_ticks.add(INCOMPLETE, 1, tick.line);
         }
@@ -306,4 +283,19 @@ impl Recording {
             self.dropped_calls.add(INCOMPLETE, 1, line);
         }
     }
+}
+
+/// The counters of a log from `oracle record counters`, and notes on how the recording ended and
+/// what was dropped.
+///
+/// # Errors
+/// If it is no such log, is of another depth, or is of a script that met the wrong client.
+pub fn read_counters(source: &Source) -> Result<(Counters, Vec<String>)> {
+    let recording = Recording::open(source)?;
+    let notes = recording.notes();
+    let cause = "this log holds no counters: `oracle record counters` writes the script for them";
+    let counters = recording
+        .counters
+        .ok_or_else(|| Error::new(cause).in_file(source))?;
+    Ok((counters, notes))
 }

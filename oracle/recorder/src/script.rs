@@ -4,15 +4,15 @@
 //! player's update. The rest are armed only between the player's first tick and that point, so the
 //! camera and other creatures cost nothing and are never recorded.
 
-use std::fmt;
+use std::{fmt, slice};
 
 use asheron_formats::cdb::MARK;
 use clap::ValueEnum;
 
 use crate::client::Client;
-use crate::layouts::offset_of;
+use crate::layout::{for_each, when, word_at};
 use crate::log::{END, Tag, VERSION};
-use crate::shape::{for_each, word_at};
+use crate::offsets::offset_of;
 use crate::signatures::Signature;
 use crate::structures::{CELL, FRAME, MOTION, OBJECT, VECTOR};
 
@@ -44,7 +44,8 @@ const RETURN_ID: usize = 2;
 const FIRST_INNER_ID: usize = 3;
 
 /// How much is recorded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Depth {
     /// The player's steps by result, and its landings on spheres, for `oracle classify`
     Counters,
@@ -52,13 +53,6 @@ pub enum Depth {
     Ticks,
     /// The calls of chosen functions, as vectors that need no geometry
     Calls,
-}
-
-impl fmt::Display for Depth {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let value = self.to_possible_value().ok_or(fmt::Error)?;
-        f.write_str(value.get_name())
-    }
 }
 
 /// Its text has CRLF line ends, no blank line and nothing that a user typed.
@@ -80,23 +74,15 @@ impl fmt::Display for Script {
 
 impl Script {
     fn lines(&self) -> Vec<String> {
-        let (client, depth) = (self.client, self.depth);
-        let (checksum, updates) = (hex(client.checksum()), hex(self.updates));
-        let opening = [
-            hex(VERSION),
-            hex(depth as u32),
-            checksum.clone(),
-            CHECKSUM.to_owned(),
-        ];
+        let (client, depth, count) = (self.client, self.depth, self.updates);
+        let (checksum, updates) = (hex(client.checksum()), hex(count));
+        let mut opening = Vec::from([VERSION, depth as u32, client.checksum()].map(hex));
+        opening.push(CHECKSUM.to_owned());
+        let variables = [RECORDS, UPDATES, IS_RIGHT_CLIENT, IS_IN_CALL];
         let mut lines = vec![
-            format!(
-                "* oracle record: {depth} of client {client}, for {} updates",
-                self.updates
-            ),
+            format!("* oracle record: {depth} of client {client}, for {count} updates"),
             ".expr /s masm".to_owned(),
-            [RECORDS, UPDATES, IS_RIGHT_CLIENT, IS_IN_CALL]
-                .map(clear)
-                .join("; "),
+            variables.map(clear).join("; "),
             record(Tag::Start, &opening, []),
             format!("r {IS_RIGHT_CLIENT} = ({CHECKSUM} == {checksum})"),
         ];
@@ -104,10 +90,8 @@ impl Script {
         // At another build's address, a breakpoint could land inside an instruction.
         let guarded = |commands: String| when(&format!("@{IS_RIGHT_CLIENT}"), &commands);
         let inner = self.inner_breakpoints();
-        let ids: Vec<_> = (FIRST_INNER_ID..)
-            .take(inner.len())
-            .map(|id| id.to_string())
-            .collect();
+        let ids = FIRST_INNER_ID..FIRST_INNER_ID + inner.len();
+        let ids: Vec<_> = ids.map(|id| id.to_string()).collect();
         for (id, (function, commands)) in ids.iter().zip(inner) {
             let set = breakpoint(id, &hex(client.entry(function)), &resumed(&commands));
             lines.push(guarded(format!("{set}; bd {id}")));
@@ -178,17 +162,10 @@ impl Script {
             Depth::Counters => {
                 // It returns OK whatever happened, so its argument is the step's result.
                 let step = record(Tag::Step, &[argument(0)], []);
+                let step = when(&self.is_players_sweep("@ecx"), &step);
                 let landing = record(Tag::Landing, &[], []);
-                vec![
-                    (
-                        VALIDATE_TRANSITION,
-                        when(&self.is_players_sweep("@ecx"), &step),
-                    ),
-                    (
-                        LAND_ON_SPHERE,
-                        when(&self.is_players_sweep(&argument(0)), &landing),
-                    ),
-                ]
+                let landing = when(&self.is_players_sweep(&argument(0)), &landing);
+                vec![(VALIDATE_TRANSITION, step), (LAND_ON_SPHERE, landing)]
             }
             Depth::Ticks => {
                 let take_off = record(Tag::TakeOff, &[argument(0)], VECTOR.dump(&argument(0)));
@@ -223,20 +200,10 @@ impl Script {
         let shadow = format!("dwo({}+@{INDEX}*0x4)", member("shadow_object_list.data"));
         let object = format!("@{SUBJECT}");
         let parent = word_at(&object, offset_of("CPhysicsObj", "parent"));
-        let each = [
-            format!(
-                "r {SUBJECT} = {}",
-                word_at(&shadow, offset_of("CShadowObj", "physobj"))
-            ),
-            when(
-                &format!("({parent} == 0x0) & ({object} != {})", self.player()),
-                &record(
-                    Tag::Object,
-                    std::slice::from_ref(&object),
-                    OBJECT.dump(&object),
-                ),
-            ),
-        ];
+        let physobj = word_at(&shadow, offset_of("CShadowObj", "physobj"));
+        let is_obstacle = format!("({parent} == 0x0) & ({object} != {})", self.player());
+        let listing = record(Tag::Object, slice::from_ref(&object), OBJECT.dump(&object));
+        let each = format!("r {SUBJECT} = {physobj}; {}", when(&is_obstacle, &listing));
 
         let older = LISTED_CELLS.windows(2).rev();
         let mut commands: Vec<_> = older
@@ -244,8 +211,8 @@ impl Script {
             .collect();
         commands.extend([
             format!("r {} = {THIS}", LISTED_CELLS[0]),
-            record(Tag::Cell, std::slice::from_ref(&cell), CELL.dump(&cell)),
-            for_each(INDEX, &member("num_shadow_objects"), &each.join("; ")),
+            record(Tag::Cell, slice::from_ref(&cell), CELL.dump(&cell)),
+            for_each(INDEX, &member("num_shadow_objects"), &each),
         ]);
         let is_new = LISTED_CELLS
             .map(|listed| format!("({THIS} != @{listed})"))
@@ -267,8 +234,12 @@ impl Script {
         {
             let word = format!("@$t{number}");
             commands.push(format!("r $t{number} = {source}"));
-            before.extend(parameter.before.and_then(|shape| shape.dump_behind(&word)));
-            after.extend(parameter.after.and_then(|shape| shape.dump_behind(&word)));
+            before.extend(
+                parameter
+                    .before
+                    .and_then(|layout| layout.dump_behind(&word)),
+            );
+            after.extend(parameter.after.and_then(|layout| layout.dump_behind(&word)));
             words.push(word);
         }
         let result = record(Tag::Return, &["(@eax & 0xffffffff)".to_owned()], after);
@@ -283,11 +254,8 @@ impl Script {
 
 /// The commands that print a numbered record. It starts a line, whatever was printed before it.
 fn record(tag: Tag, words: &[String], dumps: impl IntoIterator<Item = String>) -> String {
-    let format = format!(
-        "\\n{MARK} {}{}\\n",
-        tag.name(),
-        " %08x".repeat(words.len() + 1)
-    );
+    let specifiers = " %08x".repeat(words.len() + 1);
+    let format = format!("\\n{MARK} {tag}{specifiers}\\n");
     let arguments: String = words.iter().map(|word| format!(", {word}")).collect();
     let mut commands = vec![format!(".printf \"{format}\", @{RECORDS}{arguments}")];
     commands.extend(dumps);
@@ -303,10 +271,6 @@ fn breakpoint(id: &str, address: &str, commands: &str) -> String {
 /// Resuming ends a breakpoint's commands, so it comes last.
 fn resumed(commands: &str) -> String {
     format!("{commands}; gc")
-}
-
-fn when(condition: &str, commands: &str) -> String {
-    format!(".if ({condition}) {{ {commands} }}")
 }
 
 /// A word of the stack's arguments, at a function's first instruction.

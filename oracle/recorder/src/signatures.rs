@@ -4,7 +4,7 @@
 
 use asheron_physics::probe::{Function, function_at};
 
-use crate::shape::Shape::{self, Double, Flag, Float, Integer, Pointer, TransitionState};
+use crate::layout::Layout::{self, Double, Flag, Float, Integer, Pointer, TransitionState};
 use crate::structures::{
     BODY, BODY_AFTER, COLLISIONS, CYLSPHERE, FRAME, OBJECT_INFO, PATH, PLANE, POLYGON, SPHERE,
     SWEPT_OBJECT, TRANSITION, VECTOR,
@@ -15,9 +15,9 @@ use crate::structures::{
 pub struct Parameter {
     pub name: &'static str,
     /// How to read it on entry, if it can affect the result.
-    pub before: Option<Shape>,
+    pub before: Option<Layout>,
     /// How to read it on return, if the function can write through it.
-    pub after: Option<Shape>,
+    pub after: Option<Layout>,
 }
 
 pub struct Signature {
@@ -26,7 +26,7 @@ pub struct Signature {
     /// `this`, which is in `ecx`, then the stack from its top.
     pub parameters: &'static [Parameter],
     /// How to read `eax`.
-    pub returns: Option<Shape>,
+    pub returns: Option<Layout>,
     pub reads_clock: bool,
 }
 
@@ -52,8 +52,8 @@ impl Signature {
         self.parameters.iter().chain(clock)
     }
 
-    const fn returning(mut self, shape: Shape) -> Self {
-        self.returns = Some(shape);
+    const fn returning(mut self, layout: Layout) -> Self {
+        self.returns = Some(layout);
         self
     }
 
@@ -77,20 +77,20 @@ const fn response(address: u32, parameters: &'static [Parameter]) -> Signature {
     method(address, parameters).returning(TransitionState)
 }
 
-const fn value(name: &'static str, shape: Shape) -> Parameter {
+const fn value(name: &'static str, layout: Layout) -> Parameter {
     Parameter {
         name,
-        before: Some(shape),
+        before: Some(layout),
         after: None,
     }
 }
 
-const fn reads(name: &'static str, target: &'static Shape) -> Parameter {
+const fn reads(name: &'static str, target: &'static Layout) -> Parameter {
     value(name, Pointer(target))
 }
 
 /// A place for a result, which holds rubbish on entry and is always written.
-const fn fills(name: &'static str, target: &'static Shape) -> Parameter {
+const fn fills(name: &'static str, target: &'static Layout) -> Parameter {
     Parameter {
         name,
         before: None,
@@ -98,7 +98,7 @@ const fn fills(name: &'static str, target: &'static Shape) -> Parameter {
     }
 }
 
-const fn changes(name: &'static str, target: &'static Shape) -> Parameter {
+const fn changes(name: &'static str, target: &'static Layout) -> Parameter {
     Parameter {
         before: Some(Pointer(target)),
         ..fills(name, target)
@@ -151,7 +151,7 @@ const SIGNATURES: &[Signature] = &[
     // OBJECTINFO::validate_walkable, SPHEREPATH::step_up_slide.
     response(0x0050_D010, &[
         reads("this", &OBJECT_INFO), CHECK_POS, reads("contact_plane", &PLANE), value("is_water", Integer),
-        value("water_depth", Float), THE_PATH, THE_COLLISIONS, value("land_cell_id", Shape::Hex),
+        value("water_depth", Float), THE_PATH, THE_COLLISIONS, value("land_cell_id", Layout::Hex),
     ]),
     response(0x0050_C3B0, &[changes("this", &PATH), UNUSED, THE_COLLISIONS]),
 

@@ -1,17 +1,19 @@
 //! What is recorded of each of the client's structures, under the names that our formats use.
 
-use crate::shape::Shape::{
-    self, Double, Flag, Float, Floats, Hex, Integer, Member, Pointer, Structure,
+use crate::layout::Layout::{
+    self, Bit, Double, Flag, Float, Floats, Hex, Integer, Member, Pointer, Structure,
 };
-use crate::shape::field;
+use crate::layout::field;
 
-pub const VECTOR: Shape = Floats(3);
-pub const PLANE: Shape = Floats(4);
-pub const SPHERE: Shape = Structure(
+pub const VECTOR: Layout = Floats(3);
+pub const PLANE: Layout = Floats(4);
+
+pub const SPHERE: Layout = Structure(
     "CSphere",
     &[field("center", VECTOR), field("radius", Float)],
 );
-pub const CYLSPHERE: Shape = Structure(
+
+pub const CYLSPHERE: Layout = Structure(
     "CCylSphere",
     &[
         field("low_pt", VECTOR),
@@ -19,7 +21,8 @@ pub const CYLSPHERE: Shape = Structure(
         field("radius", Float),
     ],
 );
-pub const POLYGON: Shape = Structure(
+
+pub const POLYGON: Layout = Structure(
     "CPolygon",
     &[
         // A `CVertex` begins with its point.
@@ -27,14 +30,16 @@ pub const POLYGON: Shape = Structure(
         field("plane", PLANE),
     ],
 );
-pub const FRAME: Shape = Structure(
+
+pub const FRAME: Layout = Structure(
     "Frame",
     &[
         field("m_fOrigin", VECTOR).named("origin"),
         field("qw", Floats(4)).named("quat"),
     ],
 );
-const POSITION: Shape = Structure(
+
+const POSITION: Layout = Structure(
     "Position",
     &[
         field("objcell_id", Hex),
@@ -42,9 +47,12 @@ const POSITION: Shape = Structure(
         field("frame.qw", Floats(4)).named("quat"),
     ],
 );
-pub const CELL: Shape = Member("CObjCell", &field("m_DID", Hex));
-pub const OBJECT_INFO: Shape = Structure("OBJECTINFO", &[field("state", Hex)]);
-pub const PATH: Shape = Structure(
+
+pub const CELL: Layout = Member("CObjCell", &field("m_DID", Hex));
+
+pub const OBJECT_INFO: Layout = Structure("OBJECTINFO", &[field("state", Hex)]);
+
+pub const PATH: Layout = Structure(
     "SPHEREPATH",
     &[
         field("num_sphere", Integer),
@@ -72,7 +80,8 @@ pub const PATH: Shape = Structure(
         field("cell_array_valid", Flag),
     ],
 );
-pub const COLLISIONS: Shape = Structure(
+
+pub const COLLISIONS: Layout = Structure(
     "COLLISIONINFO",
     &[
         field("last_known_contact_plane_valid", Flag),
@@ -91,8 +100,9 @@ pub const COLLISIONS: Shape = Structure(
         field("frames_stationary_fall", Integer),
     ],
 );
+
 /// What `set_velocity` touches, which is all that a sweep can change in its mover.
-pub const SWEPT_OBJECT: Shape = Structure(
+pub const SWEPT_OBJECT: Layout = Structure(
     "CPhysicsObj",
     &[
         field("state", Hex),
@@ -102,7 +112,8 @@ pub const SWEPT_OBJECT: Shape = Structure(
         field("m_velocityVector", VECTOR),
     ],
 );
-pub const TRANSITION: Shape = Structure(
+
+pub const TRANSITION: Layout = Structure(
     "CTransition",
     &[
         field(
@@ -116,8 +127,9 @@ pub const TRANSITION: Shape = Structure(
         field("collision_info", COLLISIONS),
     ],
 );
+
 /// An object as the integrator and the bounce read it.
-pub const BODY: Shape = Structure(
+pub const BODY: Layout = Structure(
     "CPhysicsObj",
     &[
         field("m_position", POSITION),
@@ -134,8 +146,9 @@ pub const BODY: Shape = Structure(
         field("contact_plane", PLANE),
     ],
 );
+
 /// What they can change in it.
-pub const BODY_AFTER: Shape = Structure(
+pub const BODY_AFTER: Layout = Structure(
     "CPhysicsObj",
     &[
         field("transient_state", Hex),
@@ -146,8 +159,9 @@ pub const BODY_AFTER: Shape = Structure(
         field("m_omegaVector", VECTOR),
     ],
 );
+
 /// A trace's `state`, and the rest of what makes an object a mover.
-pub const MOTION: Shape = Structure(
+pub const MOTION: Layout = Structure(
     "CPhysicsObj",
     &[
         field("m_position", POSITION),
@@ -165,7 +179,8 @@ pub const MOTION: Shape = Structure(
         field("cached_velocity", VECTOR),
     ],
 );
-const SETUP: Shape = Structure(
+
+const SETUP: Layout = Structure(
     "CSetup",
     &[
         field("m_DID", Hex).named("id"),
@@ -184,23 +199,27 @@ const SETUP: Shape = Structure(
         field("allow_free_heading", Flag),
     ],
 );
-const WEENIE: Shape = Structure(
+
+const PART_ARRAY: Layout = Member("CPartArray", &field("setup", Pointer(&SETUP)));
+
+/// The bits that `ACCWeenieObject` answers from.
+const WEENIE: Layout = Structure(
     "ACCWeenieObject",
     &[
-        field("pwd._type", Hex).named("item_type"),
-        field("pwd._bitfield", Hex).named("flags"),
+        field("pwd._type", Bit(4)).named("is_creature"),
+        field("pwd._bitfield", Bit(3)).named("is_player"),
+        field("pwd._bitfield", Bit(5)).named("is_pk"),
+        field("pwd._bitfield", Bit(21)).named("is_impenetrable"),
+        field("pwd._bitfield", Bit(25)).named("is_pk_lite"),
     ],
 );
+
 /// What any object is, and where.
-pub const OBJECT: Shape = Structure(
+pub const OBJECT: Layout = Structure(
     "CPhysicsObj",
     &[
         field("id", Hex),
-        field(
-            "part_array",
-            Pointer(&Member("CPartArray", &field("setup", Pointer(&SETUP)))),
-        )
-        .named("setup"),
+        field("part_array", Pointer(&PART_ARRAY)).named("setup"),
         field("m_position", POSITION).named("position"),
         field("state", Hex),
         field("m_scale", Float).named("scale"),

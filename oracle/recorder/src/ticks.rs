@@ -3,14 +3,12 @@
 use std::collections::BTreeMap;
 
 use asheron_physics::{State as ObjectState, Transient};
-use asheron_scenario::{
-    CylSphere, Frame, Hex, Mover, Object, Pose, Position, Setup, Sphere, State, Weenie,
-};
-use serde::Deserialize;
+use asheron_scenario::{Frame, Hex, Mover, Object, Pose, Setup, State};
 use serde::de::DeserializeOwned;
+use serde_json::{Map, Value, json};
 
+use crate::layout::{Flaw, Layout};
 use crate::log::{DAMAGED, Record, Tag};
-use crate::shape::{Flaw, Shape};
 use crate::structures::{CELL, FRAME, MOTION, OBJECT, VECTOR};
 
 /// The longest time that `update_object` does not split. As a 32-bit quantum it is a little more.
@@ -35,15 +33,19 @@ impl Tick {
     /// `None` for a tick in which the client does nothing with the player.
     pub fn begin(record: &Record, setups: &mut Setups) -> Result<Option<Tick>, Flaw> {
         let [player, quantum] = record.words()?;
-        let motion: Motion = read(&MOTION, record, player)?;
-        if motion.has_cell == 0 || motion.transient_state.0 & Transient::ACTIVE.bits() == 0 {
+        let before = read_state(record)?;
+        let mut mover: Map<String, Value> = read(&MOTION, record, player)?;
+        let is_active = |flags: Hex| flags.0 & Transient::ACTIVE.bits() != 0;
+        if mover["has_cell"] == 0 || !before.transient_state.is_some_and(is_active) {
             return Ok(None);
         }
-        let object = read_object(record, player, setups)?.ok_or("the player has no setup")?;
+        // Its speeds stay 0: only corrections use them, and those are part of the recorded offset.
+        mover.retain(|key, _| !["m_position", "has_cell", "cached_velocity"].contains(&&**key));
+        mover.extend(read_object(record, player, setups)?.ok_or("the player has no setup")?);
         Ok(Some(Tick {
             line: record.line,
-            mover: motion.of(object),
-            before: read_state(record)?,
+            mover: typed(mover.into())?,
+            before,
             quantum: f32::from_bits(quantum),
             offset: None,
             is_steered: false,
@@ -69,7 +71,7 @@ impl Tick {
                 // With no setup an object has no shape, and so nothing can hit it.
                 if let Some(object) = read_object(record, address, setups)? {
                     listed.push(address);
-                    self.objects.insert(address, object);
+                    self.objects.insert(address, typed(object.into())?);
                 }
             }
         }
@@ -111,126 +113,32 @@ pub fn read_state(record: &Record) -> Result<State, Flaw> {
     read(&MOTION, record, *record.words.first().ok_or(DAMAGED)?)
 }
 
-fn read<T: DeserializeOwned>(shape: &Shape, record: &Record, address: u32) -> Result<T, Flaw> {
-    let value = shape.read(&record.memory, address)?;
+fn read<T: DeserializeOwned>(layout: &Layout, record: &Record, address: u32) -> Result<T, Flaw> {
+    typed(layout.read(&record.memory, address)?)
+}
+
+fn typed<T: DeserializeOwned>(value: Value) -> Result<T, Flaw> {
     serde_json::from_value(value).map_err(|_| "a record holds a number that is not finite")
 }
 
-#[derive(Deserialize)]
-struct Motion {
-    has_cell: u8,
-    transient_state: Hex,
-    elasticity: f32,
-    friction: f32,
-    has_movement_manager: u8,
-    #[serde(rename = "m_velocityVector")]
-    velocity: [f32; 3],
-    #[serde(rename = "m_accelerationVector")]
-    acceleration: [f32; 3],
-    #[serde(rename = "m_omegaVector")]
-    omega: [f32; 3],
-    contact_plane: [f32; 4],
-    contact_plane_cell_id: Hex,
-    sliding_normal: [f32; 3],
-}
-
-impl Motion {
-    /// Its speeds stay 0: only corrections use them, and those are part of the recorded offset.
-    fn of(self, object: Object) -> Mover {
-        let mut mover = Mover::new(object);
-        mover.transient_state = self.transient_state;
-        mover.velocity = self.velocity;
-        mover.omega = self.omega;
-        mover.acceleration = Some(self.acceleration);
-        mover.elasticity = self.elasticity;
-        mover.friction = self.friction;
-        mover.contact_plane = self.contact_plane;
-        mover.contact_plane_cell_id = self.contact_plane_cell_id;
-        mover.sliding_normal = self.sliding_normal;
-        mover.has_movement_manager = self.has_movement_manager != 0;
-        mover
-    }
-}
-
-#[derive(Deserialize)]
-struct RecordedObject {
-    id: Hex,
-    setup: Option<RecordedSetup>,
-    position: Position,
-    state: Hex,
-    scale: f32,
-    weenie: Option<RecordedWeenie>,
-}
-
-fn read_object(record: &Record, address: u32, setups: &mut Setups) -> Result<Option<Object>, Flaw> {
-    let recorded: RecordedObject = read(&OBJECT, record, address)?;
-    let Some(setup) = recorded.setup.map(Setup::from) else {
+/// The fields of an object, whose setup goes into `setups`. `None` if it has no setup.
+fn read_object(
+    record: &Record,
+    address: u32,
+    setups: &mut Setups,
+) -> Result<Option<Map<String, Value>>, Flaw> {
+    let mut object: Map<String, Value> = read(&OBJECT, record, address)?;
+    let mut setup = object["setup"].take();
+    if setup.is_null() {
         return Ok(None);
-    };
-    let object = Object {
-        id: recorded.id,
-        setup: setup.id,
-        position: recorded.position,
-        state: recorded.state,
-        scale: recorded.scale,
-        weenie: recorded.weenie.map(Weenie::from),
-    };
+    }
+    let parts: Vec<Hex> = typed(std::mem::replace(&mut setup["parts"], json!([])))?;
+    let mut setup: Setup = typed(setup)?;
+    // For a lone gfxobj the client makes up a setup that has no id. It goes by the gfxobj's.
+    if let (Hex(0), &[gfxobj]) = (setup.id, &parts[..]) {
+        setup.id = gfxobj;
+    }
+    object["setup"] = json!(setup.id);
     setups.insert(setup.id, setup);
     Ok(Some(object))
-}
-
-#[derive(Deserialize)]
-struct RecordedSetup {
-    id: Hex,
-    parts: Vec<Hex>,
-    spheres: Vec<Sphere>,
-    cylspheres: Vec<CylSphere>,
-    sorting_sphere: Sphere,
-    height: f32,
-    radius: f32,
-    step_up_height: f32,
-    step_down_height: f32,
-    allow_free_heading: u8,
-}
-
-impl From<RecordedSetup> for Setup {
-    fn from(recorded: RecordedSetup) -> Self {
-        // For a lone gfxobj the client makes up a setup that has no id. It goes by the gfxobj's.
-        let id = match (recorded.id, &recorded.parts[..]) {
-            (Hex(0), &[gfxobj]) => gfxobj,
-            (id, _) => id,
-        };
-        Setup {
-            id,
-            parts: Vec::new(),
-            spheres: recorded.spheres,
-            cylspheres: recorded.cylspheres,
-            sorting_sphere: recorded.sorting_sphere,
-            height: recorded.height,
-            radius: recorded.radius,
-            step_up_height: recorded.step_up_height,
-            step_down_height: recorded.step_down_height,
-            allow_free_heading: recorded.allow_free_heading != 0,
-        }
-    }
-}
-
-#[derive(Deserialize)]
-struct RecordedWeenie {
-    item_type: Hex,
-    flags: Hex,
-}
-
-/// The bits that `ACCWeenieObject` answers from.
-impl From<RecordedWeenie> for Weenie {
-    fn from(recorded: RecordedWeenie) -> Self {
-        let flag = |bit: u32| recorded.flags.0 >> bit & 1 != 0;
-        Weenie {
-            is_player: flag(3),
-            is_creature: recorded.item_type.0 >> 4 & 1 != 0,
-            is_pk: flag(5),
-            is_pk_lite: flag(25),
-            is_impenetrable: flag(21),
-        }
-    }
 }

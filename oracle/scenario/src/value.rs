@@ -70,6 +70,14 @@ pub struct Pose {
     pub quat: [f32; 4],
 }
 
+impl Pose {
+    /// At the origin, and not turned.
+    pub const IDENTITY: Pose = Pose {
+        origin: [0.0; 3],
+        quat: [1.0, 0.0, 0.0, 0.0],
+    };
+}
+
 /// A pose in a cell. The origin is local to the cell's landblock.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]

@@ -30,7 +30,7 @@ pub struct GfxObj {
 }
 
 /// The shape of an object.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Setup {
@@ -55,6 +55,17 @@ pub struct Part {
     pub gfxobj: Hex,
     pub frame: Pose,
     pub scale: [f32; 3],
+}
+
+impl Part {
+    /// A mesh as it is: not moved, turned or scaled.
+    pub fn of(gfxobj: Hex) -> Self {
+        Part {
+            gfxobj,
+            frame: Pose::IDENTITY,
+            scale: [1.0; 3],
+        }
+    }
 }
 
 /// 192 m square of terrain. Both grids hold 81 entries, at index 9x + y.
@@ -158,6 +169,15 @@ pub enum Node {
         /// Polygon ids, in the order that they are tested.
         polygons: Vec<i32>,
     },
+}
+
+impl Node {
+    /// A leaf as a `cell_bsp` has them.
+    pub const BARE_LEAF: Node = Node::Leaf {
+        solid: false,
+        sphere: None,
+        polygons: Vec::new(),
+    };
 }
 
 /// Both kinds of node in one record. An untagged enum would lose the line of an error.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use asheron_builds::{Build, Loaded, Registration};
-use asheron_formats::{Atlas, Error, Result, landblock_of};
+use asheron_formats::{Error, Result, WorldLoader, landblock_of};
 use asheron_physics::State;
 use asheron_physics::glam::Vec3;
 use asheron_report::text::{Text, bold, red};
@@ -39,10 +39,14 @@ struct Misplaced {
     missing_parts: Vec<usize>,
 }
 
-pub fn compare_cells(build: &mut dyn Build, atlas: &Atlas, landblocks: &[Hex]) -> Result<Cells> {
+pub fn compare_cells(
+    build: &mut dyn Build,
+    loader: &WorldLoader,
+    landblocks: &[Hex],
+) -> Result<Cells> {
     let mut cells = Cells::default();
     for &landblock in landblocks {
-        let retail = Loaded::new(atlas, landblock)?;
+        let retail = Loaded::new(loader, landblock)?;
         let theirs = build.landblock(landblock);
         let theirs = theirs.map_err(|why| Error::new(format_args!("{landblock}: {why}")))?;
         cells.add(landblock, &retail, &theirs);

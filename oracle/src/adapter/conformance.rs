@@ -7,7 +7,7 @@ use asheron_analysis::diff;
 use asheron_builds::{Launcher, Port};
 use asheron_dat::Dat;
 use asheron_engine::compare::Options;
-use asheron_formats::{Atlas, Library, find_inputs, landblock_of};
+use asheron_formats::{Library, WorldLoader, find_inputs, landblock_of};
 use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_report::terminal::write_diff;
 use asheron_report::text::Text;
@@ -98,11 +98,11 @@ impl Conformance {
     /// If they differ, or cannot be compared.
     #[track_caller]
     pub fn assert_cells(&self, dat: impl AsRef<Path>, landblock: Hex) {
-        let atlas = Dat::open(dat.as_ref())
+        let loader = Dat::open(dat.as_ref())
             .map_err(Into::into)
-            .and_then(|dat| Atlas::new(&[], Some(dat)));
+            .and_then(|dat| WorldLoader::new(&[], Some(dat)));
         let (mut build, landblocks) = (self.launcher.build(), [landblock_of(landblock)]);
-        match atlas.and_then(|atlas| compare_cells(&mut *build, &atlas, &landblocks)) {
+        match loader.and_then(|loader| compare_cells(&mut *build, &loader, &landblocks)) {
             Ok(cells) if cells.agree() => {}
             Ok(cells) => panic!("\n{}", Text::of(|out| cells.write(out)).plain()),
             Err(error) => panic!("{error}"),

@@ -152,15 +152,15 @@ impl Subject {
 
 impl Cells {
     fn compare(&self) -> Result<Status> {
-        let atlas = self.geometry.atlas()?;
-        if atlas.is_empty() {
+        let loader = self.geometry.loader()?;
+        if loader.is_empty() {
             return Err(Error::new(
                 "retail's side needs the same files as your build: give --dat DIR",
             ));
         }
         let landblocks: Vec<_> = self.landblocks.iter().copied().map(landblock_of).collect();
         let launcher = launcher(&self.subject.command, true, self.subject.timeout)?;
-        let cells = compare_cells(&mut *launcher.build(), &atlas, &landblocks)?;
+        let cells = compare_cells(&mut *launcher.build(), &loader, &landblocks)?;
         launcher.note().iter().for_each(print_note);
         self.subject.format.print(&cells, |out| cells.write(out))?;
         Ok(Status::found_if(!cells.agree()))

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use asheron_dat::Dat;
-use asheron_formats::{Atlas, Library, Result, Source};
+use asheron_formats::{Library, Result, Source, WorldLoader};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Geometry, for inputs that have none of their own")]
@@ -23,12 +23,12 @@ impl GeometryArgs {
         worlds.chain(self.dat.iter().map(|path| ("--dat", path)))
     }
 
-    pub(super) fn atlas(&self) -> Result<Atlas> {
-        Atlas::new(&self.world, self.dat.as_deref().map(Dat::open).transpose()?)
+    pub(super) fn loader(&self) -> Result<WorldLoader> {
+        WorldLoader::new(&self.world, self.dat.as_deref().map(Dat::open).transpose()?)
     }
 
     pub(super) fn library(&self, scenario_folders: &[PathBuf]) -> Result<Library> {
-        Ok(Library::new(scenario_folders.to_vec()).with_atlas(self.atlas()?))
+        Ok(Library::new(scenario_folders.to_vec()).with_loader(self.loader()?))
     }
 }
 

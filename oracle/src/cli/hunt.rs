@@ -142,9 +142,9 @@ impl Args {
     }
 
     fn generator(&self) -> Result<Generator> {
-        let atlas = self.geometry.atlas()?;
-        if self.from.is_empty() && !(atlas.is_empty() && self.landblock.is_empty()) {
-            let Some(world) = region(&atlas, &self.landblock, &[])? else {
+        let loader = self.geometry.loader()?;
+        if self.from.is_empty() && !(loader.is_empty() && self.landblock.is_empty()) {
+            let Some(world) = region(&loader, &self.landblock, &[])? else {
                 return Err(Error::new(
                     "there is nowhere to hunt: give --dat DIR and --landblock, or --world PATH",
                 ));
@@ -152,7 +152,7 @@ impl Args {
             let starts = starts(world.file.clone(), &self.landblock)?;
             return Ok(Generator::varying(starts));
         }
-        let library = Library::default().with_atlas(atlas);
+        let library = Library::default().with_loader(loader);
         let load = |path: &PathBuf| library.load(&file_or_bundled(&library, path));
         let bases: Vec<_> = self.from.iter().map(load).collect::<Result<_>>()?;
         let caveats = bases.iter().flat_map(|base| &base.world.caveats);

@@ -1,9 +1,10 @@
 use std::path::PathBuf;
 
-use asheron_formats::{Line, Result, Source};
-use asheron_recorder::{Recording, Replay, name_of};
+use asheron_formats::{Result, Source};
+use asheron_recorder::{RecordedScenarios, Recording, name_of};
 use asheron_results::values::count;
 use asheron_scenario::WorldSource;
+use serde::Serialize;
 use serde_json::json;
 
 use super::corpus::write_new_files;
@@ -41,23 +42,26 @@ impl Args {
         let (mut functions, mut calls, mut scenarios, mut ticks) = (0, 0, 0, 0);
         for vectors in recording.take_vectors() {
             functions += 1;
-            calls += vectors.lines.len() - 1;
-            add(&vectors.file_name, joined(&vectors.lines));
+            calls += vectors.calls.len();
+            add(
+                &vectors.file_name(),
+                json_lines(&vectors.header, vectors.calls.iter()),
+            );
         }
-        if recording.has_takes() {
-            let replay = Replay::new(&mut recording, &name, &self.geometry.atlas()?);
-            let replay = replay.map_err(|error| error.in_file(&source))?;
+        if recording.has_ticks() {
+            let recorded = RecordedScenarios::new(&mut recording, &name, &self.geometry.loader()?);
+            let recorded = recorded.map_err(|error| error.in_file(&source))?;
             let world = format!("{name}.world.json");
-            if !replay.takes.is_empty() {
-                add(&world, json_line(&replay.world.file));
+            if !recorded.scenarios.is_empty() {
+                add(&world, json_line(&recorded.world.file));
             }
-            for (mut scenario, trace) in replay.takes {
-                scenario.world = Some(WorldSource::Path(world.clone()));
+            for mut it in recorded.scenarios {
+                it.scenario.world = Some(WorldSource::Path(world.clone()));
                 scenarios += 1;
-                ticks += scenario.frames.len();
-                let name = &scenario.name;
-                add(&format!("{name}.scenario.json"), json_line(&scenario));
-                add(&format!("{name}.trace.jsonl"), joined(&trace));
+                ticks += it.frames.len();
+                add(&it.header.scenario, json_line(&it.scenario));
+                let trace = json_lines(&it.header, it.frames.iter().map(|(_, record)| record));
+                add(&format!("{}.trace.jsonl", it.scenario.name), trace);
             }
         }
         if files.is_empty() {
@@ -92,6 +96,6 @@ impl Args {
     }
 }
 
-fn joined(lines: &[Line]) -> String {
-    lines.iter().flat_map(|line| [&line.text, "\n"]).collect()
+fn json_lines(header: &impl Serialize, lines: impl Iterator<Item: Serialize>) -> String {
+    lines.fold(json_line(header), |text, line| text + &json_line(&line))
 }

@@ -45,7 +45,7 @@ impl OneFrame {
         if source != Source::Stdin
             && let Ok(Contents::Capture(capture)) = open_input(&source)
         {
-            let record = one_record(*capture, &source, self.frame, library.atlas(), options);
+            let record = one_record(*capture, &source, self.frame, library.loader(), options);
             let mut playback = record.map_err(|error| error.in_file(&source))?;
             if let Some(build) = build {
                 playback = Playback::of_build(build, playback.case)?;

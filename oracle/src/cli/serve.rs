@@ -24,7 +24,7 @@ pub struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
         let mut build = PhysicsBuild::new(self.quirks.set().into(), !self.no_calls)
-            .with_atlas(self.geometry.atlas()?);
+            .with_loader(self.geometry.loader()?);
         match serve(&mut build, io::stdin(), io::stdout().lock()) {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::new(error)),
             _ => Ok(Status::Clean),

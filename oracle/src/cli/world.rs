@@ -2,7 +2,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use asheron_formats::{
-    Atlas, Error, Result, World, has_cell, is_within, landblock_of, write_files,
+    Error, Result, World, WorldLoader, has_cell, is_within, landblock_of, write_files,
 };
 use asheron_scenario::{Hex, WorldFile};
 
@@ -57,12 +57,16 @@ pub(super) fn cell_or_landblock(text: &str) -> Result<Hex, String> {
 }
 
 /// The world around `places`, whose caveats it prints. `None` if the options name no geometry.
-pub(super) fn region(atlas: &Atlas, places: &[Hex], setups: &[Hex]) -> Result<Option<Arc<World>>> {
-    if atlas.is_empty() || (atlas.is_lazy() && places.is_empty()) {
+pub(super) fn region(
+    loader: &WorldLoader,
+    places: &[Hex],
+    setups: &[Hex],
+) -> Result<Option<Arc<World>>> {
+    if loader.is_empty() || (loader.is_lazy() && places.is_empty()) {
         return Ok(None);
     }
     let cells = places.iter().copied().collect();
-    let world = atlas.around(&cells, WorldFile::default(), setups)?;
+    let world = loader.around(&cells, WorldFile::default(), setups)?;
     // A dungeon is a landblock too, though it may have no terrain.
     let is_there = |place: Hex| {
         let mut rooms = world.file.cells.iter();
@@ -80,8 +84,8 @@ pub(super) fn region(atlas: &Atlas, places: &[Hex], setups: &[Hex]) -> Result<Op
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
         let Action::Export(export) = self.action;
-        let atlas = export.geometry.atlas()?;
-        let Some(world) = region(&atlas, &export.places, &export.setup)? else {
+        let loader = export.geometry.loader()?;
+        let Some(world) = region(&loader, &export.places, &export.setup)? else {
             return Err(Error::new(
                 "there is nothing to export: give a landblock and --dat DIR, or --world PATH",
             ));

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read;
 
 use asheron_dat::Dat;
-use asheron_formats::Atlas;
+use asheron_formats::WorldLoader;
 use asheron_scenario::{Hex, WorldFile};
 use flate2::read::GzDecoder;
 use serde_json::Value;
@@ -214,10 +214,10 @@ fn random_damage_gives_a_world_or_an_error() {
             );
         }
         let [portal, cell] = damaged;
-        let atlas = Dat::from_bytes(portal, cell)
+        let loader = Dat::from_bytes(portal, cell)
             .map_err(Into::into)
-            .and_then(|dat| Atlas::new(&[], Some(dat)));
-        let world = atlas.and_then(|atlas| atlas.around(&cells, WorldFile::default(), &[]));
+            .and_then(|dat| WorldLoader::new(&[], Some(dat)));
+        let world = loader.and_then(|loader| loader.around(&cells, WorldFile::default(), &[]));
         refused += usize::from(world.is_err());
     }
     assert!((rounds / 10..rounds).contains(&refused), "{refused}");

@@ -2,7 +2,7 @@
 
 use asheron_builds::{Build, Failure};
 use asheron_engine::player;
-use asheron_formats::{Case, World};
+use asheron_formats::{CELL_METRES, Case, World};
 use asheron_physics::State;
 use asheron_physics::glam::{DVec3, Vec3};
 use asheron_scenario::{
@@ -137,7 +137,7 @@ impl Layout {
 
     fn world(self) -> WorldFile {
         let rise = self.slope.to_radians().tan() as f32;
-        let height = |index: u8| GROUND + rise * (f32::from(index % 9) * 24.0 - START[1]);
+        let height = |index: u8| GROUND + rise * (f32::from(index % 9) * CELL_METRES - START[1]);
         let mut mover = human();
         mover.step_up_height = self.step_up_height.unwrap_or(mover.step_up_height);
         let mut world = WorldFile::default();

@@ -260,7 +260,7 @@ fn mutation_in_words(
         (SiteKind::Repeat, _) => format!("the loop over `{text}` ended after one pass"),
         (SiteKind::Logic, _) => format!("`&&` and `||` exchanged in `{text}`"),
         (SiteKind::Value(asheron_physics::probe::Domain::State), Alteration::Set(state)) => {
-            let names = ["INVALID", "OK", "COLLIDED", "ADJUSTED", "SLID"];
+            let names = asheron_formats::TRANSITION_STATES;
             format!(
                 "{} in place of `{text}`",
                 names[state as usize % names.len()]

@@ -70,7 +70,7 @@ pub fn classify(source: &Source, library: &Library) -> Result<Classes> {
 
 impl Classes {
     fn add_capture(&mut self, mut capture: Capture, library: &Library) -> Result<()> {
-        let mut stages = Stages::new(library.atlas(), Patch::RETAIL);
+        let mut stages = Stages::new(library.loader(), Patch::RETAIL);
         let mut watch = Watch::of_steps();
         let mut unplayed = 0;
         while let Some(call) = capture.next_call()? {
@@ -105,7 +105,7 @@ impl Classes {
             }
         }
         self.notes = capture.notes();
-        if unplayed > 0 && !library.atlas().is_empty() {
+        if unplayed > 0 && !library.loader().is_empty() {
             self.notes.push(format!(
                 "records with no replayed steps, for lack of geometry: {unplayed}"
             ));

@@ -1,6 +1,6 @@
 //! The geometry near the mover's paths, in one space.
 
-use asheron_formats::Case;
+use asheron_formats::{CELL_METRES, Case, LANDBLOCK_METRES};
 use asheron_physics::State;
 use asheron_physics::glam::{Affine3A, Vec3};
 use asheron_physics::probe::{Inspected, Probe, function_at};
@@ -10,10 +10,9 @@ use asheron_scenario::{
     CylSphere, Hex, Landblock, Object, Polygon, Pose, Sphere, Stage, WorldFile,
 };
 
-use super::space::{LANDBLOCK_METRES, Space, point, rotation, rounded};
+use super::space::{Space, point, rotation, rounded};
 use super::view::View;
 
-const LAND_CELL_METRES: f32 = 24.0;
 const ADD_POLYGON: u32 = 0x0053_10D0;
 /// What is further than this from both paths is left out, in metres.
 const REACH: f32 = 3.0;
@@ -127,7 +126,7 @@ fn terrain(block: &Landblock, corner: Vec3) -> Vec<Shape> {
     let _ = probe.run(|| Stage::geometry(&world));
     let vertex = |call: &Inspected, name: &str| {
         let index = call.before.get(name)?.as_u64()? as usize;
-        let across = Vec3::new((index / 9) as f32, (index % 9) as f32, 0.0) * LAND_CELL_METRES;
+        let across = Vec3::new((index / 9) as f32, (index % 9) as f32, 0.0) * CELL_METRES;
         Some(corner + across.with_z(*block.heights.get(index)?))
     };
     let triangle = |call: &Inspected| {

@@ -1,11 +1,11 @@
 //! The coordinates that a picture is drawn in.
 
 use asheron_formats::Case;
+use asheron_formats::LANDBLOCK_METRES;
 use asheron_physics::glam::{Affine3A, Quat, Vec3};
 use asheron_results::picture::Point;
 use asheron_scenario::{Hex, Pose, Sphere};
 
-pub(super) const LANDBLOCK_METRES: f32 = 192.0;
 /// What retail sweeps for a mover that has no spheres.
 const DUMMY_SPHERE: Sphere = Sphere {
     center: [0.0, 0.0, 0.1],

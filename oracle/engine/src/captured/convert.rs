@@ -1,14 +1,12 @@
 //! A captured call in retail's terms: states, each measured from its own landblock's corner.
 
-use asheron_formats::is_outdoors;
 use asheron_formats::openac::{Body, Call, Plane};
+use asheron_formats::{CELL_METRES, LANDBLOCK_METRES, is_outdoors};
 use asheron_physics::Transient;
 use asheron_physics::glam::{Quat, Vec3};
 use asheron_scenario::{Frame, Hex, State, StatePosition, WorldFile};
 
 pub(super) const UPRIGHT: [f32; 4] = [1.0, 0.0, 0.0, 0.0];
-const LANDBLOCK_METRES: f32 = 192.0;
-const CELL_METRES: f32 = 24.0;
 /// The least Z of a normal that can be stood on.
 const FLOOR_Z: f32 = 0.664_174_14;
 

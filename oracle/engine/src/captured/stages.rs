@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use asheron_formats::{Atlas, Case, Result, World, has_cell, representative};
+use asheron_formats::{Case, Result, World, WorldLoader, has_cell, representative};
 use asheron_physics::CellId;
 use asheron_physics::glam::Vec3;
 use asheron_results::Patch;
@@ -36,26 +36,26 @@ struct Slot {
 
 /// Keeps the last few worlds set up, since a capture stays long in one place.
 pub struct Stages<'a> {
-    atlas: &'a Atlas,
+    loader: &'a WorldLoader,
     patch: Patch,
     slots: Vec<Slot>,
 }
 
 impl<'a> Stages<'a> {
-    pub fn new(atlas: &'a Atlas, patch: Patch) -> Self {
+    pub fn new(loader: &'a WorldLoader, patch: Patch) -> Self {
         Stages {
-            atlas,
+            loader,
             patch,
             slots: Vec::new(),
         }
     }
 
-    /// `None` if the atlas lacks the cell.
+    /// `None` if the loader lacks the cell.
     pub fn at(&mut self, cell: Hex, shape: MoverShape) -> Result<Option<&mut Staged>> {
-        if !self.atlas.may_have(cell) {
+        if !self.loader.may_have(cell) {
             return Ok(None);
         }
-        let key = (self.atlas.is_lazy().then(|| representative(cell)), shape);
+        let key = (self.loader.is_lazy().then(|| representative(cell)), shape);
         match self.slots.iter().position(|slot| slot.key == key) {
             Some(index) => self.slots[..=index].rotate_right(1),
             None => {
@@ -63,7 +63,7 @@ impl<'a> Stages<'a> {
                 let ids = [setup.id];
                 let mut own = WorldFile::default();
                 own.setups.push(setup);
-                let world = self.atlas.around(&BTreeSet::from([cell]), own, &ids)?;
+                let world = self.loader.around(&BTreeSet::from([cell]), own, &ids)?;
                 self.slots.truncate(STAGES_KEPT - 1);
                 let staged = None;
                 self.slots.insert(0, Slot { key, world, staged });

@@ -1,7 +1,7 @@
 //! An `[fcl]` log: the cells that retail chose for its player, against those that `physics` chooses.
 
 use asheron_formats::openac::{CellSearch, read_cell_searches};
-use asheron_formats::{Atlas, Line, Lines, Provenance, has_cell};
+use asheron_formats::{Lines, Provenance, WorldLoader, has_cell};
 use asheron_physics::glam::Vec3;
 use asheron_physics::{CellId, Position};
 use asheron_results::{Check, Subject};
@@ -13,19 +13,18 @@ use super::traces::Checked;
 use crate::captured::{MoverShape, Staged, Stages};
 
 pub(super) fn check_cell_searches(
-    first: Line,
-    rest: Lines,
+    lines: Lines,
     name: &str,
-    atlas: &Atlas,
+    loader: &WorldLoader,
     options: &Options,
 ) -> Checked {
     let subject = Subject::Capture {
         capture: name.to_owned(),
     };
     let mut check = Check::against_physics(subject, Provenance::Retail);
-    let mut stages = Stages::new(atlas, options.patch());
+    let mut stages = Stages::new(loader, options.patch());
     let mut skips = Skips::default();
-    let read = read_cell_searches(first, rest, |search| {
+    let read = read_cell_searches(lines, |search| {
         let index = check.length;
         check.length += 1;
         let Some(staged) = stages.at(search.seed, MoverShape::retail_player())? else {

@@ -1,6 +1,6 @@
 //! Telling a trace of another scenario from a build that is wrong.
 
-use asheron_formats::{Error, Result};
+use asheron_formats::{Error, LANDBLOCK_METRES, Result};
 use asheron_scenario::{Frame, State};
 
 use crate::replay::separation;
@@ -50,7 +50,8 @@ impl Identity {
             self.start.position.origin,
         ) {
             for axis in 0..2 {
-                origin[axis] -= ((origin[axis] - start[axis]) / 192.0).round() * 192.0;
+                origin[axis] -=
+                    ((origin[axis] - start[axis]) / LANDBLOCK_METRES).round() * LANDBLOCK_METRES;
             }
         }
         let far = separation(&self.start.position, &position)

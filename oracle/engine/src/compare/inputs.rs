@@ -130,9 +130,12 @@ impl Tally<'_> {
                 ));
             }
             Contents::Capture(capture) => {
-                let (name, atlas) = (self.source.file_name().unwrap_or("-"), self.library.atlas());
+                let (name, loader) = (
+                    self.source.file_name().unwrap_or("-"),
+                    self.library.loader(),
+                );
                 let mut checked =
-                    check_capture(*capture, name, atlas, self.options, &mut self.evidence);
+                    check_capture(*capture, name, loader, self.options, &mut self.evidence);
                 if self.options.for_report {
                     count_samples(
                         &self.evidence,
@@ -142,20 +145,17 @@ impl Tally<'_> {
                 }
                 self.add(Ok(checked));
             }
-            Contents::CellSearches(first, rest) => {
-                let (name, atlas) = (self.source.file_name().unwrap_or("-"), self.library.atlas());
-                self.add(Ok(check_cell_searches(
-                    first,
-                    rest,
-                    name,
-                    atlas,
-                    self.options,
-                )));
+            Contents::CellSearches(lines) => {
+                let (name, loader) = (
+                    self.source.file_name().unwrap_or("-"),
+                    self.library.loader(),
+                );
+                self.add(Ok(check_cell_searches(lines, name, loader, self.options)));
             }
             Contents::Recording(lines) => {
-                let (log, atlas) = ((name_of(self.source), lines), self.library.atlas());
+                let (log, loader) = ((name_of(self.source), lines), self.library.loader());
                 let build = self.build.as_deref_mut().map(|b| b as _);
-                let checks = check_recording(log, atlas, self.options, build, &mut self.evidence)?;
+                let checks = check_recording(log, loader, self.options, build, &mut self.evidence)?;
                 checks.into_iter().for_each(|checked| self.add(Ok(checked)));
             }
             Contents::Scenario => {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use asheron_builds::Build;
-use asheron_formats::{Atlas, Case, Line, Lines, Provenance, Result, TraceReader, VectorReader};
-use asheron_recorder::{Recording, Replay};
+use asheron_formats::{Case, Lines, Provenance, Result, TraceReader, VectorReader, WorldLoader};
+use asheron_recorder::{RecordedScenarios, Recording, Vectors};
 use asheron_results::{Check, Subject};
 
 use super::evidence::Evidence;
@@ -14,7 +14,7 @@ use super::vectors::check_vectors;
 
 pub(super) fn check_recording(
     (name, lines): (String, Lines),
-    atlas: &Atlas,
+    loader: &WorldLoader,
     options: &Options,
     mut build: Option<&mut dyn Build>,
     evidence: &mut Evidence,
@@ -22,10 +22,10 @@ pub(super) fn check_recording(
     let mut recording = Recording::read(lines)?;
     let mut checks = Vec::new();
     let mut is_empty = true;
-    for vectors in recording.take_vectors() {
+    for Vectors { header, calls } in recording.take_vectors() {
         is_empty = false;
-        let (header, lines) = split(vectors.lines);
-        let reader = VectorReader::new(&header, lines)?;
+        let vectors = Box::new(calls.into_iter().map(Ok));
+        let reader = VectorReader { header, vectors };
         let mut wanted = options.functions.iter();
         if options.functions.is_empty() || wanted.any(|one| one.address == reader.header.address.0)
         {
@@ -33,17 +33,15 @@ pub(super) fn check_recording(
             checks.push(check_vectors(reader, build, options));
         }
     }
-    if recording.has_takes() {
-        let replay = Replay::new(&mut recording, &name, atlas)?;
-        for (scenario, lines) in replay.takes {
+    if recording.has_ticks() {
+        let RecordedScenarios { world, scenarios } =
+            RecordedScenarios::new(&mut recording, &name, loader)?;
+        for recorded in scenarios {
             is_empty = false;
-            let case = Arc::new(Case::new(scenario, replay.world.clone()));
-            let (header, lines) = split(lines);
-            let mut reader = TraceReader::new(header, lines);
-            let header = reader.next_trace()?.expect("a take has a header");
+            let case = Arc::new(Case::new(recorded.scenario, world.clone()));
             let trace = Trace {
-                header: &header,
-                reader: &mut reader,
+                header: &recorded.header,
+                reader: &mut TraceReader::of_frames(recorded.frames),
             };
             checks.push(match build.as_deref_mut() {
                 Some(build) => check_build(build, Some(trace), &case, options, evidence)?,
@@ -70,8 +68,4 @@ pub(super) fn check_recording(
         check.notes.extend(recording.notes());
     }
     Ok(checks)
-}
-
-fn split(mut lines: Vec<Line>) -> (Line, Lines) {
-    (lines.remove(0), Lines::of_list(lines))
 }

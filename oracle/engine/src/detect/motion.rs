@@ -3,6 +3,7 @@
 use std::iter::once;
 use std::ops::Range;
 
+use asheron_formats::LANDBLOCK_METRES;
 use asheron_physics::Transient;
 use asheron_physics::glam::{Quat, Vec3};
 use asheron_results::{Kind, Symptom};
@@ -15,7 +16,6 @@ const HANG_FRAMES: usize = 6;
 pub(super) const STALL_FRAMES: usize = 5;
 /// In metres: a frame that ends this far from retail's has gone another way.
 pub(super) const DEPARTED: f32 = 0.01;
-const LANDBLOCK_METRES: f32 = 192.0;
 
 /// One frame of a mover, or one record of a capture.
 #[derive(Clone, Copy, Debug)]

@@ -1,9 +1,8 @@
 //! How far apart two states are, field by field.
 
+use asheron_formats::LANDBLOCK_METRES;
 use asheron_results::{Difference, Field, Tolerance};
 use asheron_scenario::{Hex, State, StatePosition};
-
-const LANDBLOCK_METRES: f64 = 192.0;
 
 /// Whether both states carry any one field.
 pub fn have_a_common_field(a: &State, b: &State) -> bool {
@@ -140,7 +139,7 @@ pub fn separation(a: &StatePosition, b: &StatePosition) -> Option<f64> {
             .take(2)
             .enumerate()
         {
-            offset[axis] += (f64::from(to) - f64::from(from)) * LANDBLOCK_METRES;
+            offset[axis] += (f64::from(to) - f64::from(from)) * f64::from(LANDBLOCK_METRES);
         }
     }
     Some(offset.iter().map(|part| part * part).sum::<f64>().sqrt())

@@ -1,11 +1,10 @@
 //! `ACDREAM_CAPTURE_RESOLVE`: one call of OpenAC's collision resolver a line.
 
-use std::iter::{Chain, Once, Peekable, once};
-
 use asheron_physics::Transient;
 use asheron_physics::glam::Vec3;
-use serde::{Deserialize, Deserializer, de};
+use serde::Deserialize;
 
+use super::numerics::{Plane, vector};
 use crate::error::{Error, Result};
 use crate::lines::{Line, Lines};
 
@@ -75,25 +74,6 @@ pub struct Body {
     transient_state: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-pub struct Plane {
-    #[serde(deserialize_with = "vector")]
-    pub normal: Vec3,
-    pub d: f32,
-}
-
-fn vector<'de, D: Deserializer<'de>>(input: D) -> Result<Vec3, D::Error> {
-    #[derive(Deserialize)]
-    struct Parts {
-        x: f32,
-        y: f32,
-        z: f32,
-    }
-    let Parts { x, y, z } = Parts::deserialize(input)?;
-    let vector = Some(Vec3::new(x, y, z)).filter(|vector| vector.is_finite());
-    vector.ok_or_else(|| de::Error::custom("a number is too large for a 32-bit float"))
-}
-
 impl Call {
     pub fn is_of_zero_length(&self) -> bool {
         self.input.target_pos == self.input.current_pos
@@ -129,25 +109,22 @@ pub fn is_capture(first: &Line) -> bool {
 }
 
 /// A capture's calls, one at a time.
+#[derive(Default)]
 pub struct Capture {
-    lines: Peekable<Chain<Once<Result<Line>>, Lines>>,
+    lines: Lines,
     /// How many calls were read so far.
     pub length: usize,
     last_tick: Option<u64>,
     later_runs: usize,
     cut_lines: usize,
-    first_cut_line: usize,
+    first_cut_line: Option<usize>,
 }
 
 impl Capture {
-    pub fn new(first: Line, rest: Lines) -> Self {
+    pub(crate) fn new(lines: Lines) -> Self {
         Capture {
-            lines: once(Ok(first)).chain(rest).peekable(),
-            length: 0,
-            last_tick: None,
-            later_runs: 0,
-            cut_lines: 0,
-            first_cut_line: 0,
+            lines,
+            ..Capture::default()
         }
     }
 
@@ -180,42 +157,30 @@ impl Capture {
         let appended = line.text.rfind(OPENING).filter(|&at| at > 0);
         let appended = appended.and_then(|at| serde_json::from_str(&line.text[at..]).ok());
         let appended = appended.filter(|call: &Call| call.tick == Some(0));
-        let ends_its_run = match self.lines.peek() {
-            Some(Ok(next)) => next.parse::<Call>().is_ok_and(|call| call.tick == Some(0)),
-            Some(Err(_)) | None => true,
-        };
+        let begins_a_run = |next: &Line| next.parse::<Call>().is_ok_and(|it| it.tick == Some(0));
+        let ends_its_run = self.lines.peek()?.is_none_or(begins_a_run);
         let ends_in_half_a_number =
             error.column() >= line.text.len() && line.text.ends_with(['-', '+', '.', 'E']);
         let is_cut = error.is_eof() || ends_in_half_a_number;
         if appended.is_none() && !(is_cut && ends_its_run) {
             return Err(Error::json(&error, line.number));
         }
-        if self.cut_lines == 0 {
-            self.first_cut_line = line.number;
-        }
+        self.first_cut_line.get_or_insert(line.number);
         self.cut_lines += 1;
         Ok(appended)
     }
 
     /// What was odd about the lines so far.
     pub fn notes(&self) -> Vec<String> {
-        let mut notes = Vec::new();
-        let line = self.first_cut_line;
-        match self.cut_lines {
-            0 => {}
-            1 => notes.push(format!(
-                "the record on line {line} is cut off, and was dropped"
-            )),
-            several => notes.push(format!(
-                "{several} records are cut off, the first on line {line}, and were dropped"
-            )),
-        }
-        if self.later_runs > 0 {
-            let runs = self.later_runs + 1;
-            notes.push(format!(
-                "{runs} runs were appended to this capture: its ticks start again"
-            ));
-        }
-        notes
+        let cut = self.first_cut_line.map(|line| match self.cut_lines {
+            1 => format!("the record on line {line} is cut off, and was dropped"),
+            many => {
+                format!("{many} records are cut off, the first on line {line}, and were dropped")
+            }
+        });
+        let runs = self.later_runs + 1;
+        let appended =
+            || format!("{runs} runs were appended to this capture: its ticks start again");
+        cut.into_iter().chain((runs > 1).then(appended)).collect()
     }
 }

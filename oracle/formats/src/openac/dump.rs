@@ -1,42 +1,16 @@
 //! OpenAC's dumps of a cell or a gfxobj. They hold polygons and no trees, so we make the trees.
 
-use asheron_dat::portal_side;
+use asheron_dat::{neighbour, portal_side};
 use asheron_physics::glam::{Mat3, Quat, Vec3};
 use asheron_scenario::{Cell, CellPortal, GfxObj, Hex, Node, Polygon, Pose, Sphere};
 use serde::Deserialize;
 
+use super::numerics::{Plane, Point};
 use crate::error::{Error, Result};
 
 const OUTDOORS: u16 = 0xFFFF;
 /// How far behind a plane a cell's vertex may lie, for the plane to bound the cell, in metres.
 const FLATNESS: f32 = 0.005;
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "PascalCase")]
-struct Point {
-    x: f32,
-    y: f32,
-    z: f32,
-}
-
-impl From<Point> for Vec3 {
-    fn from(Point { x, y, z }: Point) -> Self {
-        Vec3::new(x, y, z)
-    }
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "PascalCase")]
-struct Plane {
-    normal: Point,
-    d: f32,
-}
-
-impl Plane {
-    fn times(self, sign: f32) -> [f32; 4] {
-        (Vec3::from(self.normal).extend(self.d) * sign).into()
-    }
-}
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
@@ -51,11 +25,7 @@ impl Face {
     /// Appends its vertices to a mesh's.
     fn polygon(&self, vertices: &mut Vec<[f32; 3]>) -> Polygon {
         let first = vertices.len() as u32;
-        vertices.extend(
-            self.vertices
-                .iter()
-                .map(|&point| Vec3::from(point).to_array()),
-        );
+        vertices.extend(self.vertices.iter().map(|point| point.0.to_array()));
         Polygon {
             id: self.id,
             vertices: (first..vertices.len() as u32).collect(),
@@ -131,7 +101,7 @@ impl GfxObjDump {
         let mut vertices = Vec::new();
         let physics_polygons = polygons(&self.resolved_polygons, &mut vertices);
         let sphere = Sphere {
-            center: Vec3::from(self.bounding_sphere_origin).into(),
+            center: self.bounding_sphere_origin.0.into(),
             radius: self.bounding_sphere_radius,
         };
         GfxObj {
@@ -152,18 +122,17 @@ impl CellDump {
         for portal in &self.portals {
             let id = portal.polygon_id;
             let face = self.portal_polygons.iter().find(|face| face.id == id);
-            let face = face.ok_or_else(|| {
-                Error::new(format_args!(
-                    "a portal names polygon {id}, which is not among the PortalPolygons"
-                ))
-            })?;
+            let absent =
+                || format!("a portal names polygon {id}, which is not among the PortalPolygons");
+            let face = face.ok_or_else(absent).map_err(Error::new)?;
             let portal_side = portal_side(portal.flags);
-            bounds.push(face.plane.times(if portal_side == 0 { 1.0 } else { -1.0 }));
+            let sign = if portal_side == 0 { 1.0 } else { -1.0 };
+            bounds.push((face.plane.normal.extend(face.plane.d) * sign).into());
             portals.push(CellPortal {
-                other_cell_id: Hex(match portal.other_cell_id {
-                    OUTDOORS => u32::MAX,
-                    number => self.cell_id & 0xFFFF_0000 | u32::from(number),
-                }),
+                other_cell_id: match portal.other_cell_id {
+                    OUTDOORS => Hex(u32::MAX),
+                    number => neighbour(Hex(self.cell_id), number),
+                },
                 other_portal_id: -1,
                 portal_side,
                 polygon: face.polygon(&mut vertices),
@@ -177,10 +146,10 @@ impl CellDump {
             bounds.push(axis.extend(-axis.dot(low)).into());
             bounds.push((-axis).extend(axis.dot(high)).into());
         }
-        for plane in self.resolved_polygons.iter().map(|face| face.plane) {
-            let is_inside = |point| Vec3::from(plane.normal).dot(point) + plane.d >= -FLATNESS;
-            if !bounds.contains(&plane.times(1.0)) && points().all(is_inside) {
-                bounds.push(plane.times(1.0));
+        for Plane { normal, d } in self.resolved_polygons.iter().map(|face| face.plane) {
+            let plane = normal.extend(d).to_array();
+            if !bounds.contains(&plane) && points().all(|it| normal.dot(it) + d >= -FLATNESS) {
+                bounds.push(plane);
             }
         }
         let sphere = Sphere {
@@ -218,19 +187,14 @@ fn one_leaf(polygons: &[Polygon], sphere: Sphere) -> Option<Node> {
 fn convex_tree(planes: &[[f32; 4]]) -> Result<Node> {
     const MAX_PLANES: usize = 120;
     if planes.len() > MAX_PLANES {
-        return Err(Error::new(format_args!(
-            "the cell has more sides than the limit of {MAX_PLANES}"
-        )));
+        let cause = format!("the cell has more sides than the limit of {MAX_PLANES}");
+        return Err(Error::new(cause));
     }
-    let inside = Node::Leaf {
-        solid: false,
-        sphere: None,
-        polygons: Vec::new(),
-    };
-    Ok(planes.iter().fold(inside, |inner, &plane| Node::Branch {
+    let bounded = |inner, &plane| Node::Branch {
         plane,
         sphere: None,
         pos: Some(Box::new(inner)),
         neg: None,
-    }))
+    };
+    Ok(planes.iter().fold(Node::BARE_LEAF, bounded))
 }

@@ -1,7 +1,6 @@
 //! Lines of `[tag] key=value ...`, among whatever else a console or a debugger printed.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::iter::once;
 
 use asheron_scenario::Hex;
 
@@ -55,10 +54,8 @@ fn fields<'a>(text: &'a str, tag: &str) -> Option<Fields<'a>> {
 
 impl Fields<'_> {
     fn get<T>(&self, key: &str, parse: impl Fn(&str) -> Option<T>) -> Result<T> {
-        let mut pairs = self
-            .0
-            .split_whitespace()
-            .filter_map(|word| word.split_once('='));
+        let words = self.0.split_whitespace();
+        let mut pairs = words.filter_map(|word| word.split_once('='));
         let (_, value) = pairs
             .find(|(name, _)| name.eq_ignore_ascii_case(key))
             .ok_or_else(|| Error::new(format_args!("the line has no {key}=")))?;
@@ -73,11 +70,8 @@ impl Fields<'_> {
     fn point(&self, key: &str) -> Result<[f32; 3]> {
         self.get(key, |text| {
             let parts = text.strip_prefix('(')?.strip_suffix(')')?.split(',');
-            parts
-                .map(number)
-                .collect::<Option<Vec<_>>>()?
-                .try_into()
-                .ok()
+            let numbers: Vec<_> = parts.map(number).collect::<Option<_>>()?;
+            numbers.try_into().ok()
         })
     }
 }
@@ -86,23 +80,21 @@ fn number(text: &str) -> Option<f32> {
     text.parse().ok().filter(|number: &f32| number.is_finite())
 }
 
-/// Gives each line to `take`. The last may be cut off, which the result then says.
-fn read_lines(
-    lines: impl Iterator<Item = Result<Line>>,
-    mut take: impl FnMut(&Line) -> Result<()>,
+/// Gives `take` what `parse` finds in each line. The last may be cut off, which the result then says.
+fn read_lines<T>(
+    mut lines: Lines,
+    mut parse: impl FnMut(&Line) -> Result<Option<T>>,
+    mut take: impl FnMut(T) -> Result<()>,
 ) -> Result<Option<String>> {
-    let mut lines = lines.peekable();
     while let Some(line) = lines.next().transpose()? {
-        match take(&line) {
-            Err(Error {
-                file: None, cause, ..
-            }) if lines.peek().is_none() => {
-                let number = line.number;
+        match (parse(&line), line.number) {
+            (Ok(found), _) => found.map_or(Ok(()), &mut take)?,
+            (Err(Error { cause, .. }), last) if lines.peek()?.is_none() => {
                 return Ok(Some(format!(
-                    "line {number} is cut off, and was dropped: {cause}"
+                    "line {last} is cut off, and was dropped: {cause}"
                 )));
             }
-            taken => taken.map_err(|error| error.at_line(line.number))?,
+            (Err(error), number) => return Err(error.at_line(number)),
         }
     }
     Ok(None)
@@ -120,25 +112,22 @@ pub struct CellSearch {
 
 /// Gives each `[fcl]` line to `take`, and returns a note if the last was cut off.
 pub fn read_cell_searches(
-    first: Line,
-    rest: Lines,
-    mut take: impl FnMut(CellSearch) -> Result<()>,
+    lines: Lines,
+    take: impl FnMut(CellSearch) -> Result<()>,
 ) -> Result<Option<String>> {
-    let mut failure = Ok(());
-    let note = read_lines(once(Ok(first)).chain(rest), |line| {
-        let Some(fields) = fields(&line.text, CELL_SEARCH).filter(|_| failure.is_ok()) else {
-            return Ok(());
+    let parse = |line: &Line| {
+        let Some(fields) = fields(&line.text, CELL_SEARCH) else {
+            return Ok(None);
         };
         let [x, y, z] = ["px", "py", "pz"].map(|key| fields.get(key, number));
-        failure = take(CellSearch {
+        Ok(Some(CellSearch {
             line: line.number,
             seed: fields.id("seed")?,
             feet: [x?, y?, z?],
             picked: fields.id("picked")?,
-        });
-        Ok(())
-    });
-    failure.and(note)
+        }))
+    };
+    read_lines(lines, parse, take)
 }
 
 /// An object that a move was tested against.
@@ -165,35 +154,30 @@ impl Console {
     /// Reads the console logs among `sources`, and leaves the others. A bad log leaves its error.
     pub fn take_from(sources: &mut Vec<Result<Source>>) -> Self {
         let mut console = Console::default();
-        let keep = |source: Result<Source>| match &source {
+        sources.retain_mut(|source| match source {
             Ok(log) if LogKind::of_file(log) == Some(LogKind::Console) => {
-                let read = log.open().and_then(|text| console.read(Lines::new(text)));
-                read.err().map(|error| Err(error.in_file(log)))
+                let read = console.read(log).map_err(|error| error.in_file(&log));
+                read.map_err(|error| *source = Err(error)).is_err()
             }
-            _ => Some(source),
-        };
-        *sources = std::mem::take(sources)
-            .into_iter()
-            .filter_map(keep)
-            .collect();
+            _ => true,
+        });
         console
     }
 
-    fn read(&mut self, lines: impl Iterator<Item = Result<Line>>) -> Result<()> {
-        let note = read_lines(lines, |line| {
+    fn read(&mut self, log: &Source) -> Result<()> {
+        let parse = |line: &Line| {
             if let Some(fields) = fields(&line.text, ENTITY_SOURCE) {
                 self.register(&fields)?;
             } else if let Some(fields) = fields(&line.text, BSP_TEST) {
                 self.tested.insert(Tested {
                     key: fields.id("obj")?,
                     gfxobj: fields.id("gfx")?,
-                    centimetres: fields
-                        .point("pos")?
-                        .map(|metres| (metres * 100.0).round() as i32),
+                    centimetres: fields.point("pos")?.map(|it| (it * 100.0).round() as i32),
                 });
             }
-            Ok(())
-        })?;
+            Ok(None)
+        };
+        let note = read_lines(Lines::new(log.open()?), parse, Ok)?;
         self.notes.extend(note);
         Ok(())
     }
@@ -201,13 +185,13 @@ impl Console {
     fn register(&mut self, fields: &Fields<'_>) -> Result<()> {
         let (key, entity) = (fields.id("id")?, fields.id("entityId")?);
         // As in `setup-part2`.
-        let part = |note: &str| {
+        let number = |note: &str| {
             note.rsplit(|c: char| !c.is_ascii_digit())
                 .next()?
                 .parse()
                 .ok()
         };
-        let part: u8 = fields.get("note", part).unwrap_or(0);
+        let part: u8 = fields.get("note", number).unwrap_or(0);
         let holders = self.keys.entry(key).or_default();
         // A landblock that is loaded again registers its objects again.
         if holders.len() < MOST_HOLDERS && holders.iter().all(|holder| holder.0 != entity) {

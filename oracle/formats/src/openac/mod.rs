@@ -3,7 +3,9 @@
 mod capture;
 mod dump;
 mod log;
+mod numerics;
 
-pub use capture::{Body, Call, Capture, Plane, is_capture};
+pub use capture::{Body, Call, Capture, is_capture};
 pub use dump::{CellDump, GfxObjDump};
 pub use log::{CellSearch, Console, LogKind, read_cell_searches};
+pub use numerics::Plane;

@@ -3,14 +3,13 @@
 //! Everything is laid out around the mover, which starts at X = Y = 0 and faces +Y. A [`Site`] turns
 //! that into cells and origins.
 
+use asheron_formats::{CELL_METRES, LANDBLOCK_METRES};
 use asheron_physics::glam::{IVec2, Quat, Vec2, Vec3};
 use asheron_scenario::{Building, BuildingPortal, Hex, Landblock, Pose, Position, WorldFile};
 
 use super::plan::Ground;
 use super::prism::{Doorway, Prism};
 
-const CELL: f32 = 24.0;
-const BLOCK: f32 = 192.0;
 const HOME_BLOCK: IVec2 = IVec2::new(0xA9, 0xB4);
 const LEVEL: f32 = 120.0;
 /// How far ahead of the mover the next land cell begins, and with it any hill.
@@ -52,7 +51,10 @@ impl Site {
             Level, Level, Level, Level, Level, Level, Level, Hill, Hill, Tilt, Rough, Shore,
             Corridor, Corridor, House,
         ]);
-        let (middle, corner) = (Vec2::splat(BLOCK / 2.0), Vec2::splat(BLOCK));
+        let (middle, corner) = (
+            Vec2::splat(LANDBLOCK_METRES / 2.0),
+            Vec2::splat(LANDBLOCK_METRES),
+        );
         let mut site = Site {
             plan,
             kind,
@@ -82,8 +84,8 @@ impl Site {
         let spot = self.spot(at.truncate());
         let room = self.room_at(at.truncate());
         let block = room.map_or(block_of(spot), |_| IVec2::ZERO);
-        let local = spot - block.as_vec2() * BLOCK;
-        let grid = (local / CELL).as_ivec2().min(IVec2::splat(7));
+        let local = spot - block.as_vec2() * LANDBLOCK_METRES;
+        let grid = (local / CELL_METRES).as_ivec2().min(IVec2::splat(7));
         let cell = room.map_or((grid.x * 8 + grid.y + 1) as u32, |room| 0x100 + room);
         let is_there = self.blocks.contains(&block) && (room.is_some() || self.has_terrain());
         is_there.then(|| Position {
@@ -138,9 +140,11 @@ impl Site {
     /// Leaves out the bumps of rough ground, which all lie beyond the hinge.
     fn height(&self, at: Vec2) -> f32 {
         let run = match self.kind {
-            Kind::Tilt => at.y.clamp(HINGE - 2.0 * CELL, HINGE + 2.0 * CELL),
+            Kind::Tilt => {
+                at.y.clamp(HINGE - 2.0 * CELL_METRES, HINGE + 2.0 * CELL_METRES)
+            }
             Kind::Corridor => (at.y - ROOM_LENGTH / 2.0).clamp(0.0, ROOM_LENGTH),
-            _ => (at.y - HINGE).clamp(0.0, CELL),
+            _ => (at.y - HINGE).clamp(0.0, CELL_METRES),
         };
         LEVEL + self.gradient() * run
     }
@@ -148,7 +152,7 @@ impl Site {
     fn landblock(&self, block: IVec2) -> Landblock {
         let vertex = |index: i32| {
             let grid = block * 8 + IVec2::new(index / 9, index % 9);
-            let from_pivot = turned(grid.as_vec2() * CELL - self.pivot, 4 - self.turns);
+            let from_pivot = turned(grid.as_vec2() * CELL_METRES - self.pivot, 4 - self.turns);
             let at = from_pivot - Vec2::new(self.lane, -HINGE);
             let seed = (grid.x * 17 + grid.y) << 8 | i32::from(self.plan.detail.byte());
             let mut noise = fastrand::Rng::with_seed(seed as u64);
@@ -246,7 +250,7 @@ impl Site {
 }
 
 fn block_of(spot: Vec2) -> IVec2 {
-    (spot / BLOCK).floor().as_ivec2()
+    (spot / LANDBLOCK_METRES).floor().as_ivec2()
 }
 
 fn block_id(block: IVec2) -> u32 {

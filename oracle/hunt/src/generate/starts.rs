@@ -1,6 +1,6 @@
 //! Places to start from in a world that has no mover.
 
-use asheron_formats::{Case, Error, Result, World, is_within};
+use asheron_formats::{CELL_METRES, Case, Error, Result, World, is_within};
 use asheron_physics::Transient;
 use asheron_physics::glam::{Quat, Vec2, Vec3};
 use asheron_scenario::{Cell, Frame, Hex, Landblock, Object, Position, Scenario, Stage, WorldFile};
@@ -96,7 +96,7 @@ fn upon(block: &Landblock) -> impl Iterator<Item = Position> {
         .zip(HEADINGS.into_iter().cycle())
         .map(|((x, y), heading): ((usize, usize), f32)| {
             let cell = Hex(block.id.0 & 0xFFFF_0000 | (x * 8 + y + 1) as u32);
-            let at = Vec2::new(x as f32, y as f32) * 24.0 + 1.0;
+            let at = Vec2::new(x as f32, y as f32) * CELL_METRES + 1.0;
             spot(cell, at.extend(block.heights[x * 9 + y] + 4.0), heading)
         })
 }

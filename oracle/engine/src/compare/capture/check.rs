@@ -1,7 +1,7 @@
 //! A capture from OpenAC: each record against retail's transition, and each pair against its ladder.
 
 use asheron_formats::openac::{Call, Capture};
-use asheron_formats::{Atlas, Error, Provenance, Result};
+use asheron_formats::{Error, Provenance, Result, WorldLoader};
 use asheron_results::{Check, Subject};
 use indicatif::HumanCount;
 
@@ -29,7 +29,7 @@ struct Tally<'a> {
 pub fn check_capture(
     mut capture: Capture,
     name: &str,
-    atlas: &Atlas,
+    loader: &WorldLoader,
     options: &Options,
     evidence: &mut Evidence,
 ) -> Checked {
@@ -45,7 +45,7 @@ pub fn check_capture(
         of_zero_length: 0,
         by_ladder_alone: 0,
     };
-    let mut replayer = Replayer::new(name, atlas, options);
+    let mut replayer = Replayer::new(name, loader, options);
     let mut read = || {
         let mut is_unbroken = true;
         while let Some(call) = capture.next_call()? {

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use asheron_formats::openac::{Call, Console};
-use asheron_formats::{Result, Source, World};
+use asheron_formats::{LANDBLOCK_METRES, Result, Source, World};
 use asheron_physics::State;
 use asheron_physics::glam::{IVec3, Vec3};
 use asheron_scenario::{GfxObj, Hex, Node, Object, Setup, Sphere};
@@ -12,7 +12,7 @@ use asheron_scenario::{GfxObj, Hex, Node, Object, Setup, Sphere};
 use crate::captured::{Converted, Staged, corner, rotation};
 
 const LISTED: usize = 12;
-const LANDBLOCK_CENTIMETRES: i32 = 19_200;
+const LANDBLOCK_CENTIMETRES: i32 = LANDBLOCK_METRES as i32 * 100;
 /// A log's positions are rounded, and so are a port's sums.
 const SLACK_CENTIMETRES: i32 = 2;
 

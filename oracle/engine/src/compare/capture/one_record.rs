@@ -1,7 +1,7 @@
 //! One record as a scenario of one frame, for `explain` and `shrink`.
 
 use asheron_formats::openac::Capture;
-use asheron_formats::{Atlas, Error, Result, Source};
+use asheron_formats::{Error, Result, Source, WorldLoader};
 
 use super::records::Replayer;
 use super::skips::Skips;
@@ -18,10 +18,10 @@ pub fn one_record(
     mut capture: Capture,
     source: &Source,
     wanted: Option<usize>,
-    atlas: &Atlas,
+    loader: &WorldLoader,
     options: &Options,
 ) -> Result<Playback> {
-    let mut replayer = Replayer::new(source.file_name().unwrap_or("-"), atlas, options);
+    let mut replayer = Replayer::new(source.file_name().unwrap_or("-"), loader, options);
     let mut skips = Skips::default();
     let mut evidence = Evidence::default();
     let (mut chosen, mut fallback) = (wanted, None);

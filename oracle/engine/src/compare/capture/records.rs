@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use asheron_formats::openac::Call;
-use asheron_formats::{Atlas, Provenance, Record, Result, has_cell};
+use asheron_formats::{Provenance, Record, Result, WorldLoader, has_cell};
 use asheron_physics::probe::Probe;
 use asheron_scenario::Hex;
 
@@ -47,11 +47,11 @@ fn record_name(capture: &str, call: &Call) -> String {
 }
 
 impl<'a> Replayer<'a> {
-    pub fn new(name: &'a str, atlas: &'a Atlas, options: &'a Options) -> Self {
+    pub fn new(name: &'a str, loader: &'a WorldLoader, options: &'a Options) -> Self {
         Replayer {
             name,
             options,
-            stages: Stages::new(atlas, options.patch()),
+            stages: Stages::new(loader, options.patch()),
             untested: Untested::new(&options.console),
             remarks: BTreeSet::new(),
             last_shape: None,

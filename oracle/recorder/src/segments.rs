@@ -1,39 +1,39 @@
-//! Joining ticks into takes: stretches that one scenario can replay.
+//! Joining ticks into segments: stretches that one scenario can replay.
 //!
-//! In a scenario only the mover moves, and only by its frames. So a new take begins wherever the
+//! In a scenario only the mover moves, and only by its frames. So a new segment begins wherever the
 //! game changed the player between two ticks, or something near it moved.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use asheron_physics::State as ObjectState;
+use asheron_physics::glam::Vec3;
 use asheron_scenario::{Frame, Hex, Mover, Object, State};
-use serde_json::json;
 
-use crate::shape::Flaw;
+use crate::layout::Flaw;
 use crate::ticks::Tick;
 
-/// Keeps the cost of ordering a take's objects small, however long it is.
+/// Keeps the cost of ordering a segment's objects small, however long it is.
 const MAX_OBJECTS: usize = 512;
 /// `set_velocity` ignores a smaller change than 0.0002 m/s, and clamps a speed above 50 m/s.
 const MIN_CHANGE: f32 = 0.001;
 const MAX_SPEED: f32 = 49.9;
 
-pub struct Played {
+pub struct SegmentFrame {
     /// The log's line where the tick begins.
     pub line: usize,
     pub frame: Frame,
     pub after: State,
 }
 
-pub struct Take {
+pub struct Segment {
     pub mover: Mover,
-    pub ticks: Vec<Played>,
+    pub ticks: Vec<SegmentFrame>,
     /// The cells that the player stood in, or whose objects it tested.
     pub cells: BTreeSet<Hex>,
     surroundings: Surroundings,
 }
 
-impl Take {
+impl Segment {
     pub fn objects(&self) -> Vec<Object> {
         let Surroundings { objects, order, .. } = &self.surroundings;
         order.iter().map(|address| objects[address]).collect()
@@ -41,13 +41,13 @@ impl Take {
 }
 
 #[derive(Default)]
-pub struct Takes {
-    pub all: Vec<Take>,
-    /// Whether the next tick comes straight after the last take's last.
+pub struct Segments {
+    pub all: Vec<Segment>,
+    /// Whether the next tick comes straight after the last segment's last.
     is_open: bool,
 }
 
-impl Takes {
+impl Segments {
     pub fn cut(&mut self) {
         self.is_open = false;
     }
@@ -56,9 +56,9 @@ impl Takes {
         let was_open = std::mem::take(&mut self.is_open);
         let mut frame = tick.frame()?;
         let last = self.all.last_mut().filter(|_| was_open);
-        if !last.is_some_and(|take| take.admit(&tick, &mut frame)) {
+        if !last.is_some_and(|segment| segment.admit(&tick, &mut frame)) {
             let surroundings = Surroundings::default().with(&tick);
-            self.all.push(Take {
+            self.all.push(Segment {
                 mover: tick.mover,
                 ticks: Vec::new(),
                 cells: BTreeSet::new(),
@@ -66,31 +66,26 @@ impl Takes {
                     .ok_or("two cells list the same objects in different orders")?,
             });
         }
-        let take = self.all.last_mut().expect("there is a take by now");
-        take.cells.insert(tick.mover.position.objcell_id);
-        take.cells.extend(tick.cells.iter().map(|(id, _)| id));
+        let segment = self.all.last_mut().expect("there is a segment by now");
+        segment.cells.insert(tick.mover.position.objcell_id);
+        segment.cells.extend(tick.cells.iter().map(|(id, _)| id));
         let line = tick.line;
-        take.ticks.push(Played { line, frame, after });
+        segment.ticks.push(SegmentFrame { line, frame, after });
         self.is_open = true;
         Ok(())
     }
 }
 
-impl Take {
-    /// Makes the take and the frame ready for a tick, if that can follow the take's last.
+impl Segment {
+    /// Makes the segment and the frame ready for a tick, if that can follow the segment's last.
     fn admit(&mut self, tick: &Tick, frame: &mut Frame) -> bool {
         let mut expected = self.ticks[self.ticks.len() - 1].after;
         let push = settable(expected.velocity, tick.mover.velocity);
         expected.velocity = push.or(expected.velocity);
-        let (ours, theirs) = (
-            self.mover.leave_ground_velocity,
-            tick.mover.leave_ground_velocity,
-        );
+        let [ours, theirs] = [self.mover, tick.mover].map(|it| it.leave_ground_velocity);
         let follows = same_bits(&expected, &tick.before)
             && constants(&self.mover) == constants(&tick.mover)
-            && ours
-                .zip(theirs)
-                .is_none_or(|(ours, theirs)| same_bits(&ours, &theirs));
+            && ours.zip(theirs).is_none_or(|(a, b)| same_bits(&a, &b));
         if !follows {
             return false;
         }
@@ -112,26 +107,29 @@ fn same_bits<T: serde::Serialize>(one: &T, other: &T) -> bool {
 }
 
 /// What no frame of a scenario can change.
-fn constants(mover: &Mover) -> serde_json::Value {
-    json!([
-        [mover.id, mover.setup, mover.state],
-        [mover.scale, mover.elasticity, mover.friction],
+fn constants(mover: &Mover) -> impl PartialEq + use<> {
+    let object = (
+        mover.id,
+        mover.setup,
+        mover.state,
+        mover.scale,
         mover.weenie,
+    );
+    (
+        object,
+        mover.elasticity,
+        mover.friction,
         mover.has_movement_manager,
-    ])
+    )
 }
 
 /// The new velocity, if `set_velocity` would take it as it is.
 fn settable(old: Option<[f32; 3]>, new: [f32; 3]) -> Option<[f32; 3]> {
-    let mut changes = old?
-        .into_iter()
-        .zip(new)
-        .map(|(old, new)| (old - new).abs());
-    let speed = new.iter().map(|part| part * part).sum::<f32>().sqrt();
-    (changes.any(|change| change > MIN_CHANGE) && speed < MAX_SPEED).then_some(new)
+    let change = (Vec3::from(old?) - Vec3::from(new)).abs().max_element();
+    (change > MIN_CHANGE && Vec3::from(new).length() < MAX_SPEED).then_some(new)
 }
 
-/// The objects that a take's sweeps have tested, by their addresses in the client.
+/// The objects that a segment's sweeps have tested, by their addresses in the client.
 #[derive(Clone, Default)]
 struct Surroundings {
     has_swept: bool,
@@ -151,11 +149,7 @@ impl Surroundings {
             let entries = objects.iter().filter(|(_, object)| can_move(object));
             entries.map(|(&address, _)| address).collect()
         };
-        let is_unchanged = |(address, object)| {
-            self.objects
-                .get(address)
-                .is_none_or(|known| known == object)
-        };
+        let is_unchanged = |(at, object)| self.objects.get(at).is_none_or(|it| it == object);
         let fits = movable(&self.objects) == movable(&tick.objects)
             && tick.objects.iter().all(is_unchanged)
             && self.objects.len() <= MAX_OBJECTS;

@@ -1,8 +1,8 @@
 //! Geometry that comes from `--world` and `--dat`, and not from a scenario.
 
-mod given;
+mod files;
 mod loader;
+mod records;
 mod region;
 
-pub use loader::{Atlas, NO_SCENERY};
-pub use region::land_cell;
+pub use loader::{NO_SCENERY, WorldLoader};

@@ -5,30 +5,30 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use asheron_dat::Dat;
-use asheron_scenario::{Hex, Object, Scenario, Stage, WorldFile};
+use asheron_scenario::{Hex, Scenario, Stage, WorldFile};
 
-use super::given;
-use super::given::Records;
+use super::files;
+use super::records::Records;
 use super::region::Region;
+use crate::case::World;
 use crate::cells::{has_cell, is_outdoors, landblock_of, representative, with_neighbours};
 use crate::error::{Error, Result};
-use crate::library::World;
 
 pub const NO_SCENERY: &str = "outdoors, the trees and rocks that the client scatters by formula are \
                           absent: they are not in the DAT files' lists, and they collide too";
 
 /// Worlds and dumps, and behind them the game's files, of which only what is asked for is read.
 #[derive(Default)]
-pub struct Atlas {
+pub struct WorldLoader {
     given: Records,
     dat: Option<Mutex<Dat>>,
 }
 
-impl Atlas {
+impl WorldLoader {
     /// Each of `worlds` is a world, a scenario, a dump or a folder of them.
     pub fn new(worlds: &[PathBuf], dat: Option<Dat>) -> Result<Self> {
-        Ok(Atlas {
-            given: given::read(worlds)?,
+        Ok(WorldLoader {
+            given: files::read(worlds)?,
             dat: dat.map(Mutex::new),
         })
     }
@@ -50,43 +50,30 @@ impl Atlas {
 
     /// A world in which a mover in any of `cells` meets all that it would meet in the client.
     ///
-    /// The records of `own` win over the atlas's, and `setups` are loaded besides those in use.
+    /// The records of `own` win over the loader's, and `setups` are loaded besides those in use.
     pub fn around(
         &self,
         cells: &BTreeSet<Hex>,
         own: WorldFile,
         setups: &[Hex],
     ) -> Result<Arc<World>> {
-        let mut dat = self.dat.as_ref().map(|dat| dat.lock().unwrap());
+        let mut lock = self.dat.as_ref().map(|dat| dat.lock().unwrap());
         let mut landblocks: BTreeSet<Hex> = cells.iter().copied().map(landblock_of).collect();
         let mut is_under_the_sky = false;
         for &cell in cells {
             // An object may overhang its landblock. A dungeon has no way into its neighbours.
             let has_buildings = |dat: &mut Dat| dat.has_buildings(landblock_of(cell));
-            if is_outdoors(cell) || dat.as_deref_mut().map_or(Ok(false), has_buildings)? {
+            if is_outdoors(cell) || lock.as_deref_mut().map_or(Ok(false), has_buildings)? {
                 landblocks.extend(with_neighbours(landblock_of(cell)));
             }
             is_under_the_sky |= is_outdoors(cell) && !self.given.has_cell(cell);
         }
-        let mut records = self.given.clone();
-        records.overlay(own);
-        let mut region = Region {
-            records,
-            dat: dat.as_deref_mut(),
-        };
+        let (records, dat) = (self.given.clone(), lock.as_deref_mut());
+        let mut region = Region { records, dat };
+        region.records.overlay(own);
         region.load(&landblocks)?;
-        if self.is_lazy() {
-            let is_near = |object: &Object| region.records.has_cell(object.position.objcell_id);
-            region.records.objects = region
-                .records
-                .objects
-                .iter()
-                .copied()
-                .filter(is_near)
-                .collect();
-        }
         let records = region.complete(setups)?;
-        drop(dat);
+        drop(lock);
 
         let mut caveats = Vec::new();
         if !records.made_trees.is_empty() {
@@ -101,32 +88,22 @@ impl Atlas {
     /// A scenario's world. It is played to see where the mover goes, until nothing more is needed.
     pub fn for_scenario(&self, scenario: &Scenario, own: &WorldFile) -> Result<Arc<World>> {
         let start = scenario.mover.position.objcell_id;
-        let objects = || {
-            scenario
-                .objects
-                .iter()
-                .copied()
-                .chain([scenario.mover.object()])
-        };
-        let setups: Vec<Hex> = objects().map(|object| object.setup).collect();
-        let placed = objects().chain(own.objects.iter().copied());
+        let objects = [&scenario.objects[..], &[scenario.mover.object()]].concat();
+        let setups: Vec<Hex> = objects.iter().map(|object| object.setup).collect();
+        let placed = objects.iter().chain(&own.objects);
         let mut cells: BTreeSet<Hex> = placed
-            .map(|object| representative(object.position.objcell_id))
+            .map(|it| representative(it.position.objcell_id))
             .collect();
         loop {
             let world = self.around(&cells, own.clone(), &setups)?;
             if !has_cell(&world.file, start) {
-                return Err(Error::new(format_args!(
-                    "the mover's cell {start} is in neither --world nor --dat"
-                )));
+                let cause = format!("the mover's cell {start} is in neither --world nor --dat");
+                return Err(Error::new(cause));
             }
             let known = cells.len();
             if self.is_lazy() {
-                cells.extend(
-                    cells_touched(scenario, &world)
-                        .into_iter()
-                        .map(representative),
-                );
+                let touched = cells_touched(scenario, &world);
+                cells.extend(touched.into_iter().map(representative));
             }
             if cells.len() == known {
                 return Ok(world);

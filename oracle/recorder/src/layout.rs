@@ -2,30 +2,32 @@
 
 use std::collections::HashMap;
 
+use asheron_formats::TRANSITION_STATES;
 use asheron_scenario::{Hex, Real};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use crate::layouts::{is_byte, offset_of, size_of};
+use crate::offsets::{offset_of, size_of};
 
 /// Members that lie closer than this, in bytes, are dumped by one command.
 const MAX_GAP: u32 = 64;
 /// Far more spheres, parts or vertices than the client has in one list.
 const MAX_ITEMS: u32 = 1024;
 const INDEX: &str = "$t4";
-pub const TRANSITION_STATES: [&str; 5] = ["INVALID", "OK", "COLLIDED", "ADJUSTED", "SLID"];
 
 /// How a value lies in memory, and how our formats write it.
 #[derive(Clone, Copy)]
-pub enum Shape {
+pub enum Layout {
     Float,
     Double,
     Floats(u32),
     Integer,
     /// An `int` or a pointer, of which only "zero or not" matters.
     Flag,
+    /// One bit of a word, counted from the lowest.
+    Bit(u32),
     Hex,
     TransitionState,
-    Pointer(&'static Shape),
+    Pointer(&'static Layout),
     /// One member of a structure, standing for all of it.
     Member(&'static str, &'static Field),
     Structure(&'static str, &'static [Field]),
@@ -37,15 +39,15 @@ pub struct Field {
     member: &'static str,
     /// With one, `member` points to as many values as this other member says.
     count: Option<&'static str>,
-    shape: Shape,
+    layout: Layout,
 }
 
-pub const fn field(member: &'static str, shape: Shape) -> Field {
+pub const fn field(member: &'static str, layout: Layout) -> Field {
     Field {
         key: member,
         member,
         count: None,
-        shape,
+        layout,
     }
 }
 
@@ -68,31 +70,31 @@ pub struct Memory(pub HashMap<u32, u32>);
 /// Why a record cannot be used.
 pub type Flaw = &'static str;
 
+pub const NO_STATE: Flaw = "a record holds a number that is no TransitionState";
+
 impl Memory {
     fn word(&self, address: u32) -> Result<u32, Flaw> {
         let word = self.0.get(&address).copied();
         word.ok_or("a record lacks some of the memory that it should show")
     }
-
-    fn byte(&self, address: u32) -> Result<u8, Flaw> {
-        Ok(self.word(address & !3)?.to_le_bytes()[address as usize % 4])
-    }
 }
 
-impl Shape {
+impl Layout {
     fn size(&self) -> u32 {
         match *self {
-            Shape::Double => 8,
-            Shape::Floats(count) => 4 * count,
-            Shape::Member(structure, _) | Shape::Structure(structure, _) => size_of(structure),
+            Layout::Double => 8,
+            Layout::Floats(count) => 4 * count,
+            Layout::Member(structure, _) | Layout::Structure(structure, _) => {
+                size_of(structure, "(sizeof)")
+            }
             _ => 4,
         }
     }
 
     fn fields(&self) -> Option<(&'static str, &'static [Field])> {
         match *self {
-            Shape::Member(structure, field) => Some((structure, std::slice::from_ref(field))),
-            Shape::Structure(structure, fields) => Some((structure, fields)),
+            Layout::Member(structure, field) => Some((structure, std::slice::from_ref(field))),
+            Layout::Structure(structure, fields) => Some((structure, fields)),
             _ => None,
         }
     }
@@ -106,31 +108,24 @@ impl Shape {
 
     /// The commands that dump what an argument points to, if anything.
     pub fn dump_behind(&self, word: &str) -> Option<String> {
-        let Shape::Pointer(target) = self else {
+        let Layout::Pointer(target) = self else {
             return None;
         };
-        Some(format!(
-            ".if ({word}) {{ {} }}",
-            target.dump(word).join("; ")
-        ))
+        Some(when(word, &target.dump(word).join("; ")))
     }
 
     pub fn read(&self, memory: &Memory, address: u32) -> Result<Value, Flaw> {
         let word = |index: u32| memory.word(address.wrapping_add(4 * index));
         match *self {
-            Shape::Double => {
+            Layout::Double => {
                 let bits = u64::from(word(1)?) << 32 | u64::from(word(0)?);
                 Ok(json!(Real(f64::from_bits(bits))))
             }
-            Shape::Floats(count) => (0..count).map(|index| word(index).map(float)).collect(),
-            Shape::Member(structure, field) => field.read(structure, memory, address),
-            Shape::Structure(structure, fields) => {
-                let mut object = Map::new();
-                for field in fields {
-                    let value = field.read(structure, memory, address)?;
-                    object.insert(field.key.to_owned(), value);
-                }
-                Ok(object.into())
+            Layout::Floats(count) => (0..count).map(|index| word(index).map(float)).collect(),
+            Layout::Member(structure, field) => field.read(structure, memory, address),
+            Layout::Structure(structure, fields) => {
+                let entry = |it: &Field| Ok((it.key, it.read(structure, memory, address)?));
+                fields.iter().map(entry).collect()
             }
             _ => self.read_word(memory, word(0)?),
         }
@@ -139,16 +134,14 @@ impl Shape {
     /// Reads a value that is one word long, as an argument or a result is.
     pub fn read_word(&self, memory: &Memory, word: u32) -> Result<Value, Flaw> {
         Ok(match *self {
-            Shape::Float => float(word),
-            Shape::Integer => word.cast_signed().into(),
-            Shape::Flag => u8::from(word != 0).into(),
-            Shape::Hex => json!(Hex(word)),
-            Shape::TransitionState => {
-                let name = TRANSITION_STATES.get(word as usize);
-                (*name.ok_or("a record holds a number that is no TransitionState")?).into()
-            }
-            Shape::Pointer(_) if word == 0 => Value::Null,
-            Shape::Pointer(target) => target.read(memory, word)?,
+            Layout::Float => float(word),
+            Layout::Integer => word.cast_signed().into(),
+            Layout::Flag => u8::from(word != 0).into(),
+            Layout::Hex => json!(Hex(word)),
+            Layout::Bit(bit) => (word >> bit & 1).into(),
+            Layout::TransitionState => json!(TRANSITION_STATES.get(word as usize).ok_or(NO_STATE)?),
+            Layout::Pointer(_) if word == 0 => Value::Null,
+            Layout::Pointer(target) => target.read(memory, word)?,
             _ => unreachable!("no word holds a structure"),
         })
     }
@@ -157,29 +150,26 @@ impl Shape {
 /// The shortest decimal that reads back to the same 32-bit float.
 fn float(bits: u32) -> Value {
     let single = f32::from_bits(bits);
-    json!(Real(
-        single.to_string().parse().unwrap_or(f64::from(single))
-    ))
+    let shortest = single.to_string().parse();
+    json!(Real(shortest.unwrap_or(f64::from(single))))
 }
 
 impl Field {
     fn read(&self, structure: &'static str, memory: &Memory, base: u32) -> Result<Value, Flaw> {
         let address_of = |member| base.wrapping_add(offset_of(structure, member));
         let Some(count) = self.count else {
-            return self.shape.read(memory, address_of(self.member));
+            return self.layout.read(memory, address_of(self.member));
         };
-        let count = if is_byte(structure, count) {
-            memory.byte(address_of(count))?.into()
-        } else {
-            memory.word(address_of(count))?
-        };
+        // A count of one byte lies somewhere in a word.
+        let (at, size) = (address_of(count), size_of(structure, count));
+        let count = (memory.word(at & !3)? >> (8 * (at % 4))) & (u32::MAX >> (32 - 8 * size));
         if count > MAX_ITEMS {
             return Err("a record holds a list that is far too long");
         }
         let first = memory.word(address_of(self.member))?;
-        let item = |index: u32| first.wrapping_add(index * self.shape.size());
+        let item = |index: u32| first.wrapping_add(index * self.layout.size());
         (0..count)
-            .map(|index| self.shape.read(memory, item(index)))
+            .map(|index| self.layout.read(memory, item(index)))
             .collect()
     }
 }
@@ -192,38 +182,32 @@ struct Dump {
 }
 
 impl Dump {
-    fn add(&mut self, shape: &Shape, base: &str, offset: u32) {
-        let Some((structure, fields)) = shape.fields() else {
-            self.spans.push((offset, offset + shape.size()));
+    fn add(&mut self, layout: &Layout, base: &str, offset: u32) {
+        let Some((structure, fields)) = layout.fields() else {
+            self.spans.push((offset, offset + layout.size()));
             self.pointed_to
-                .extend(shape.dump_behind(&word_at(base, offset)));
+                .extend(layout.dump_behind(&word_at(base, offset)));
             return;
         };
         for field in fields {
             let member = offset + offset_of(structure, field.member);
-            match field.count {
-                None => self.add(&field.shape, base, member),
-                Some(count) => {
-                    let read = if is_byte(structure, count) {
-                        "by"
-                    } else {
-                        "dwo"
-                    };
-                    let count = offset + offset_of(structure, count);
-                    self.spans.push((count & !3, (count & !3) + 4));
-                    let length = format!("{read}({})", plus(base, count));
-                    self.add_list(&field.shape, base, member, &length);
-                }
-            }
+            let Some(count) = field.count else {
+                self.add(&field.layout, base, member);
+                continue;
+            };
+            let is_byte = size_of(structure, count) == 1;
+            let read = if is_byte { "by" } else { "dwo" };
+            let count = offset + offset_of(structure, count);
+            self.spans
+                .extend([count & !3, member].map(|at| (at, at + 4)));
+            let length = format!("{read}({})", plus(base, count));
+            self.add_list(&field.layout, &word_at(base, member), &length);
         }
     }
 
-    fn add_list(&mut self, item: &Shape, base: &str, member: u32, length: &str) {
-        self.spans.push((member, member + 4));
-        let (first, words) = (word_at(base, member), item.size() / 4);
-        self.pointed_to.push(format!(
-            ".if ({length}) {{ dd /c8 {first} L({length}*{words:#x}) }}"
-        ));
+    fn add_list(&mut self, item: &Layout, first: &str, length: &str) {
+        let items = format!("dd /c8 {first} L({length}*{:#x})", item.size() / 4);
+        self.pointed_to.push(when(length, &items));
         if let Some(each) = item.dump_behind(&format!("dwo({first}+@{INDEX}*0x4)")) {
             self.pointed_to.push(for_each(INDEX, length, &each));
         }
@@ -256,4 +240,8 @@ pub fn word_at(base: &str, offset: u32) -> String {
 
 pub fn for_each(index: &str, length: &str, body: &str) -> String {
     format!(".for (r {index} = 0x0; @{index} < {length}; r {index} = @{index}+0x1) {{ {body} }}")
+}
+
+pub fn when(condition: &str, commands: &str) -> String {
+    format!(".if ({condition}) {{ {commands} }}")
 }

@@ -2,15 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use asheron_dat::{Block, Dat, Static, UNMOVED};
+use asheron_dat::{Dat, Static};
 use asheron_physics::State;
 use asheron_physics::glam::{Quat, Vec3};
-use asheron_scenario::{Building, Hex, Node, Object, Part, Position, Setup};
+use asheron_scenario::{Building, Hex, Node, Object, Part, Pose, Position, Setup};
 
-use super::given::Records;
+use super::records::Records;
+use crate::cells::land_cell;
 use crate::error::{Error, Result};
-
-const CELL_METRES: f32 = 24.0;
 
 /// Records, and the files that fill in what they lack.
 pub(super) struct Region<'a> {
@@ -20,27 +19,27 @@ pub(super) struct Region<'a> {
 
 impl Region<'_> {
     /// Adds landblocks. Their static objects come before any that were given, outdoor ones first.
+    /// With the game's files, the given objects that stand elsewhere go.
     pub fn load(&mut self, landblocks: &BTreeSet<Hex>) -> Result<()> {
+        if self.dat.is_none() {
+            return Ok(());
+        }
         let (mut outdoors, mut indoors) = (Vec::new(), Vec::new());
         for &id in landblocks {
-            let Some(dat) = &mut self.dat else { break };
-            let Block {
-                land,
-                statics,
-                rooms,
-            } = dat.block(id)?;
-            if let Some(mut land) = land.filter(|_| !self.records.landblocks.contains_key(&id)) {
+            let block = self.dat("landblock", id)?.block(id)?;
+            let is_new = !self.records.landblocks.contains_key(&id);
+            if let Some(mut land) = block.land.filter(|_| is_new) {
                 for building in &mut land.buildings {
                     self.reduce_to_shell(building)?;
                 }
                 self.records.landblocks.insert(id, land);
-                for placed in statics {
+                for placed in block.statics {
                     if let Some(cell) = land_cell(id, placed.pose.origin) {
                         outdoors.extend(self.static_object(placed, cell)?);
                     }
                 }
             }
-            for (cell, statics) in rooms {
+            for (cell, statics) in block.rooms {
                 // The game's own trees are better than those that we make for a dump.
                 let is_dump = self.records.made_trees.remove(&cell.id);
                 if is_dump || !self.records.cells.contains_key(&cell.id) {
@@ -51,9 +50,9 @@ impl Region<'_> {
                 }
             }
         }
-        self.records
-            .objects
-            .splice(0..0, outdoors.into_iter().chain(indoors));
+        let mut objects = [outdoors, indoors, std::mem::take(&mut self.records.objects)].concat();
+        objects.retain(|object| self.records.has_cell(object.position.objcell_id));
+        self.records.objects = objects;
         Ok(())
     }
 
@@ -61,11 +60,8 @@ impl Region<'_> {
     pub fn complete(mut self, setups: &[Hex]) -> Result<Records> {
         let in_use = self.records.objects.iter().map(|object| object.setup);
         let setups: BTreeSet<Hex> = in_use.chain(setups.iter().copied()).collect();
-        let buildings = self
-            .records
-            .landblocks
-            .values()
-            .flat_map(|land| &land.buildings);
+        let landblocks = self.records.landblocks.values();
+        let buildings = landblocks.flat_map(|land| &land.buildings);
         let mut gfxobjs: BTreeSet<Hex> = buildings.map(|building| building.gfxobj).collect();
         for &id in &setups {
             gfxobjs.extend(self.setup(id)?.parts.iter().map(|part| part.gfxobj));
@@ -114,7 +110,7 @@ impl Region<'_> {
         let shell =
             shell.ok_or_else(|| Error::new(format_args!("building {model} has no parts")))?;
         building.gfxobj = shell.gfxobj;
-        if shell.frame != UNMOVED {
+        if shell.frame != Pose::IDENTITY {
             let rotation = |[w, x, y, z]: [f32; 4]| Quat::from_xyzw(x, y, z, w);
             let turn = rotation(building.frame.quat);
             let origin = Vec3::from(building.frame.origin) + turn * Vec3::from(shell.frame.origin);
@@ -145,19 +141,9 @@ impl Region<'_> {
         };
         Ok(Setup {
             id,
-            parts: vec![Part {
-                gfxobj: id,
-                frame: UNMOVED,
-                scale: [1.0; 3],
-            }],
-            spheres: Vec::new(),
-            cylspheres: Vec::new(),
+            parts: vec![Part::of(id)],
             sorting_sphere: bounds.unwrap_or_default(),
-            height: 0.0,
-            radius: 0.0,
-            step_up_height: 0.0,
-            step_down_height: 0.0,
-            allow_free_heading: false,
+            ..Setup::default()
         })
     }
 
@@ -170,26 +156,11 @@ impl Region<'_> {
     }
 
     fn dat(&mut self, kind: &str, id: Hex) -> Result<&mut Dat> {
-        self.dat.as_deref_mut().ok_or_else(|| {
-            Error::new(format_args!(
-                "{kind} {id} is in no world: add it with --world or --dat"
-            ))
-        })
+        let absent = || format!("{kind} {id} is in no world: add it with --world or --dat");
+        self.dat.as_deref_mut().ok_or_else(|| Error::new(absent()))
     }
 }
 
 fn is_gfxobj(id: Hex) -> bool {
     id.0 >> 24 == 1
-}
-
-/// The cell under a point. `None` outside the landblock, where the client drops a static object.
-pub fn land_cell(landblock: Hex, origin: [f32; 3]) -> Option<Hex> {
-    let index = |metres: f32| {
-        let cells = (f64::from(metres) / f64::from(CELL_METRES)).floor();
-        (0.0..8.0).contains(&cells).then_some(cells as u32)
-    };
-    Some(Hex(landblock.0
-        + 8 * index(origin[0])?
-        + index(origin[1])?
-        + 1))
 }

@@ -37,10 +37,7 @@ pub fn offset_of(structure: &'static str, path: &'static str) -> u32 {
     offset
 }
 
-pub fn size_of(structure: &'static str) -> u32 {
-    MEMBERS[&(structure, "(sizeof)")].size
-}
-
-pub fn is_byte(structure: &'static str, member: &'static str) -> bool {
-    MEMBERS[&(structure, member)].size == 1
+/// The member `(sizeof)` stands for the whole structure.
+pub fn size_of(structure: &'static str, member: &'static str) -> u32 {
+    MEMBERS[&(structure, member)].size
 }

@@ -1,0 +1,73 @@
+//! Geometry by id, and the objects in it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use asheron_scenario::{Cell, GfxObj, Hex, Landblock, Object, Setup, WorldFile};
+
+use crate::cells::landblock_of;
+
+#[derive(Clone, Default)]
+pub(super) struct Records {
+    pub gfxobjs: BTreeMap<Hex, GfxObj>,
+    pub setups: BTreeMap<Hex, Setup>,
+    pub landblocks: BTreeMap<Hex, Landblock>,
+    pub cells: BTreeMap<Hex, Cell>,
+    pub objects: Vec<Object>,
+    /// The cells and gfxobjs that came from dumps.
+    pub made_trees: BTreeSet<Hex>,
+}
+
+impl Records {
+    /// Adds a world, whose records replace any of the same id.
+    pub fn overlay(&mut self, world: WorldFile) {
+        fn put<T>(known: &mut BTreeMap<Hex, T>, new: Vec<T>, id: fn(&T) -> Hex) {
+            known.extend(new.into_iter().map(|new| (id(&new), new)));
+        }
+        let ids = world.cells.iter().map(|cell| cell.id);
+        for id in ids.chain(world.gfxobjs.iter().map(|gfxobj| gfxobj.id)) {
+            self.made_trees.remove(&id);
+        }
+        put(&mut self.gfxobjs, world.gfxobjs, |it| it.id);
+        put(&mut self.setups, world.setups, |it| it.id);
+        put(&mut self.landblocks, world.landblocks, landblock_id);
+        put(&mut self.cells, world.cells, |it| it.id);
+        self.objects.extend(world.objects);
+    }
+
+    pub fn has_cell(&self, id: Hex) -> bool {
+        match id.0 & 0xFFFF {
+            1..=64 => self.landblocks.contains_key(&landblock_of(id)),
+            _ => self.cells.contains_key(&id),
+        }
+    }
+
+    /// An id to which `world` gives other contents than we have.
+    pub fn conflict(&self, world: &WorldFile) -> Option<Hex> {
+        fn first<T: PartialEq>(
+            known: &BTreeMap<Hex, T>,
+            new: &[T],
+            id: fn(&T) -> Hex,
+        ) -> Option<Hex> {
+            let differs = |new: &&T| known.get(&id(new)).is_some_and(|known| known != *new);
+            new.iter().find(differs).map(id)
+        }
+        first(&self.gfxobjs, &world.gfxobjs, |new| new.id)
+            .or_else(|| first(&self.setups, &world.setups, |new| new.id))
+            .or_else(|| first(&self.landblocks, &world.landblocks, landblock_id))
+            .or_else(|| first(&self.cells, &world.cells, |new| new.id))
+    }
+
+    pub fn into_file(self) -> WorldFile {
+        let mut world = WorldFile::default();
+        world.gfxobjs.extend(self.gfxobjs.into_values());
+        world.setups.extend(self.setups.into_values());
+        world.landblocks.extend(self.landblocks.into_values());
+        world.cells.extend(self.cells.into_values());
+        world.objects = self.objects;
+        world
+    }
+}
+
+fn landblock_id(land: &Landblock) -> Hex {
+    landblock_of(land.id)
+}
