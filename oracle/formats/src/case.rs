@@ -60,6 +60,13 @@ impl Case {
         }
     }
 
+    /// The same with no more than so many frames.
+    pub fn truncated(&self, frames: usize) -> Arc<Self> {
+        let mut scenario = self.scenario.clone();
+        scenario.frames.truncate(frames);
+        Arc::new(Case::new(scenario, self.world.clone()))
+    }
+
     /// The scenario, set up before its first frame.
     pub fn stage(&self) -> Result<Stage> {
         let stage = Stage::new(&self.world.geometry, &self.world.file, &self.scenario);

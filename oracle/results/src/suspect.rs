@@ -1,6 +1,6 @@
 //! A function that a divergence is put down to.
 
-use asheron_physics::probe::{Function, Switch, function_at};
+use asheron_physics::probe::{Function, Site, Switch, function_at};
 use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_scenario::Hex;
 use schemars::JsonSchema;
@@ -45,6 +45,13 @@ impl Suspect {
 
     pub fn of(function: &Function, evidence: String) -> Self {
         Suspect::new(function.name, Hex(function.address), evidence)
+    }
+
+    /// The same, with the line of a site in place of its function's.
+    #[must_use]
+    pub fn at(mut self, site: &Site) -> Self {
+        self.source = Some(format!("{}:{}", site.file(), site.line));
+        self
     }
 
     /// What makes `physics` do as the other side does, if that is known.

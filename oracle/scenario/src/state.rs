@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use asheron_physics::Transient;
 use serde::de::{self, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -52,6 +53,15 @@ impl State {
             position: position.into(),
             ..State::default()
         }
+    }
+
+    pub fn flags(&self) -> Option<Transient> {
+        Some(Transient::from_bits_retain(self.transient_state?.0))
+    }
+
+    /// Whether all of these flags are known to be set.
+    pub fn has(&self, flags: Transient) -> bool {
+        self.flags().is_some_and(|own| own.contains(flags))
     }
 }
 

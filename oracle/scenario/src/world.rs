@@ -18,6 +18,20 @@ pub struct WorldFile {
     pub objects: Vec<Object>,
 }
 
+impl WorldFile {
+    pub fn setup(&self, id: Hex) -> Option<&Setup> {
+        self.setups.iter().find(|setup| setup.id == id)
+    }
+
+    pub fn gfxobj(&self, id: Hex) -> Option<&GfxObj> {
+        self.gfxobjs.iter().find(|gfxobj| gfxobj.id == id)
+    }
+
+    pub fn buildings(&self) -> impl Iterator<Item = &Building> {
+        self.landblocks.iter().flat_map(|block| &block.buildings)
+    }
+}
+
 /// A mesh that parts and buildings collide with.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
