@@ -1,6 +1,7 @@
 //! Which of the bundled evidence reaches each retail function, found by playing it under probes.
 
 use std::collections::BTreeSet;
+use std::iter::zip;
 
 use asheron_formats::{
     Case, Contents, Error, Library, Provenance, Result, Source, VectorReader, find_inputs,
@@ -9,6 +10,7 @@ use asheron_formats::{
 use asheron_physics::probe::{Probe, call_vector_under, functions};
 use asheron_results::Patch;
 use asheron_scenario::Stage;
+use itertools::Itertools;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -36,12 +38,8 @@ impl Coverage {
             ("vectors", self.vectors + self.vectors_of_callers),
         ];
         let present = kinds.into_iter().filter(|&(_, count)| count > 0);
-        let names: Vec<_> = present.map(|(name, _)| name).collect();
-        if names.is_empty() {
-            vec!["listing"]
-        } else {
-            names
-        }
+        let names = present.map(|(name, _)| name);
+        names.pad_using(1, |_| "listing").collect()
     }
 
     fn add(&mut self, other: &Coverage) {
@@ -64,9 +62,7 @@ pub fn measure() -> Result<Vec<Coverage>> {
     };
     let files = find_inputs(&[], false).into_par_iter().map(of_file);
     files.try_reduce(nothing, |mut all, more| {
-        all.iter_mut()
-            .zip(&more)
-            .for_each(|(all, more)| all.add(more));
+        zip(&mut all, &more).for_each(|(all, more)| all.add(more));
         Ok(all)
     })
 }
@@ -94,7 +90,7 @@ fn add_file(source: &Source, library: &Library, coverage: &mut [Coverage]) -> Re
 }
 
 /// The places in the registry of the functions that a probe recorded, each once.
-pub fn called(probe: &Probe) -> impl Iterator<Item = usize> {
+pub(crate) fn called(probe: &Probe) -> impl Iterator<Item = usize> {
     let mut seen = vec![false; functions().len()];
     let indices = probe.calls().iter().map(|call| call.function.index);
     indices.filter(move |&index| !std::mem::replace(&mut seen[index], true))
@@ -137,7 +133,7 @@ fn add_vectors(mut reader: VectorReader, coverage: &mut [Coverage]) -> Result<()
         let probe = Probe::new().recording(functions());
         let answered = call_vector_under(probe, address, &vector.input);
         let (_, probe) = answered.map_err(|error| Error::new(error).at_line(vector.line))?;
-        // The inspected calls are those of the stand-ins, whose bodies did not run.
+        // The inspected calls are those of the stubs, whose bodies did not run.
         let is_replaced =
             |index| (probe.inspected().iter()).any(|call| call.function.index == index);
         for index in called(&probe).filter(|&index| !is_replaced(index)) {

@@ -9,6 +9,7 @@ mod physics_build;
 mod player;
 pub mod replay;
 mod serve;
+pub mod space;
 
 pub use physics_build::PhysicsBuild;
 pub use player::{PLAYER_ID, player};

@@ -1,8 +1,11 @@
 //! Mutations that bring one diverged frame nearer to the other side's state.
 
-use asheron_physics::probe::{Alteration, Domain, Hit, Site, SiteKind, Switch};
+use std::iter::zip;
+
+use asheron_physics::probe::{Alteration, Domain, Hit, Site, SiteKind, Switch, Visit};
 use asheron_results::Field;
 use asheron_scenario::State;
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::fit::PARTIAL;
@@ -42,19 +45,16 @@ impl Tried {
     }
 }
 
-/// The hooks that quirks hang on are no part of retail.
-pub(super) fn is_retail(site: &Site) -> bool {
-    !site.text.trim_start_matches('!').starts_with("quirk!")
+/// A scalar is recorded as three equal parts.
+fn is_vector([x, y, z]: [f64; 3]) -> bool {
+    x != y || y != z
 }
 
 /// The alterations of a site that could change this run.
 fn alterations(hit: &Hit) -> Vec<Alteration> {
-    let only_outcome = hit
-        .outcomes
-        .is_power_of_two()
-        .then(|| hit.outcomes.trailing_zeros());
+    let only_outcome = (hit.outcomes.is_power_of_two()).then(|| hit.outcomes.trailing_zeros());
     let is_discrete = is_discrete(hit.site) && hit.value.is_none();
-    let is_vector = hit.value.is_some_and(|[x, y, z]| x != y || y != z);
+    let is_vector = hit.value.is_some_and(is_vector);
     let mut all = hit.site.alterations();
     all.retain(|&alteration| match (hit.site.kind, alteration) {
         (SiteKind::Comparison(_), Alteration::Operator(_)) => only_outcome.is_none(),
@@ -113,32 +113,19 @@ impl FrameDetail {
             Alteration::Set(value) => is_discrete(switch.site) && f64::from(outcome) != value,
             alteration => alteration == Alteration::Skip,
         };
-        let mut changed: Vec<_> = visits
-            .iter()
-            .filter(|visit| changes(visit.outcome))
-            .collect();
-        if visits.len() < 2 {
-            changed.clear();
-        }
-        let gap = |visit: &asheron_physics::probe::Visit| visit.operands.map_or(0.0, |o| o.gap());
-        changed.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
-        changed
-            .iter()
-            .take(SINGLE_VISITS)
-            .map(|visit| visit.number)
-            .collect()
+        let gap = |visit: &Visit| visit.operands.map_or(0.0, |sides| sides.gap());
+        let changed = (visits.iter()).filter(|it| visits.len() > 1 && changes(it.outcome));
+        let nearest = changed.sorted_by(|a, b| gap(a).total_cmp(&gap(b)));
+        nearest.take(SINGLE_VISITS).map(|it| it.number).collect()
     }
 
     fn try_all(&self, study: &Study<'_>, mut switches: Vec<Switch>) -> Vec<Tried> {
         switches.truncate(self.trials_allowed());
+        let reach = self.reach;
         let try_one = |switch: Switch| {
             let (credit, _, matters) = self.best_of(study, switch);
-            let candidate = Candidate {
-                switch,
-                reach: self.reach,
-            };
             Tried {
-                candidate,
+                candidate: Candidate { switch, reach },
                 credit,
                 matters,
             }
@@ -157,7 +144,6 @@ impl FrameDetail {
 
     /// Tries each of a function's other values in the place of these: the wrong variable.
     pub fn scan_mix_ups(&self, study: &Study<'_>, hits: &[&Hit]) -> Vec<Tried> {
-        let is_vector = |[x, y, z]: [f64; 3]| x != y || y != z;
         let mut switches = Vec::new();
         for hit in hits {
             let Some(value) = hit.value else { continue };
@@ -180,18 +166,14 @@ impl FrameDetail {
 
     /// Seeks a factor for each of these values that gives the other side's state: the wrong constant.
     pub fn scan_factors(&self, study: &Study<'_>, hits: &[&Hit]) -> Vec<Tried> {
-        let fit = |hit: &&Hit| self.fit_factor(study, hit.site, hit.value?[0]);
+        let fit = |hit: &&Hit| self.fit_factor(study, hit);
         let switches: Vec<Vec<Switch>> = hits.par_iter().filter_map(fit).collect();
         self.try_all(study, switches.concat())
     }
 
-    fn fit_factor(
-        &self,
-        study: &Study<'_>,
-        site: &'static Site,
-        value: f64,
-    ) -> Option<Vec<Switch>> {
+    fn fit_factor(&self, study: &Study<'_>, hit: &Hit) -> Option<Vec<Switch>> {
         const STEPS: usize = 4;
+        let (site, value) = (hit.site, hit.value?[0]);
         let theirs = &study.frame(self.at).theirs;
         let residual = |factor: f64| {
             let switch = site.always(Alteration::Scale(factor));
@@ -203,11 +185,7 @@ impl FrameDetail {
         let mut left = start.clone();
         for _ in 0..STEPS {
             left = residual(factor)?;
-            let change: Vec<f64> = left
-                .iter()
-                .zip(&start)
-                .map(|(now, then)| now - then)
-                .collect();
+            let change: Vec<f64> = zip(&left, &start).map(|(now, then)| now - then).collect();
             let (along, length) = (dot(&start, &change), dot(&change, &change));
             // Only a value that moves the state along the line of the error can account for it.
             if along * along <= 0.8 * length * dot(&start, &start) {
@@ -219,16 +197,11 @@ impl FrameDetail {
             return None;
         }
         let rounded = |number: f64, digits: usize| format!("{number:.digits$e}").parse().ok();
-        let mut alterations = vec![Alteration::Scale(rounded(factor, 5)?)];
+        let mut switches = vec![site.always(Alteration::Scale(rounded(factor, 5)?))];
         if site.kind == SiteKind::Value(Domain::Real) {
-            alterations.push(Alteration::Set(rounded(value * factor, 2)?));
+            switches.push(site.always(Alteration::Set(rounded(value * factor, 2)?)));
         }
-        Some(
-            alterations
-                .into_iter()
-                .map(|alteration| site.always(alteration))
-                .collect(),
-        )
+        Some(switches)
     }
 }
 

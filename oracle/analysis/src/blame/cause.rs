@@ -1,10 +1,10 @@
 //! Causes and their suspects, as `result/1` has them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::iter::zip;
 
 use asheron_engine::compare::Compared;
-use asheron_results::ObjectKey;
-use asheron_results::{Cause, Confidence, Example, Subject, Suspect};
+use asheron_results::{Cause, Confidence, Example, ObjectKey, Subject, Suspect};
 
 use super::fit::{Fit, field_names};
 use super::study::{At, Study};
@@ -24,6 +24,7 @@ pub(super) struct Place {
 }
 
 /// A cause, while it is still in terms of a study.
+#[derive(Default)]
 pub(super) struct Hypothesis {
     pub frames: Vec<At>,
     /// How each of them comes out without it.
@@ -38,6 +39,7 @@ pub(super) struct Hypothesis {
 }
 
 /// A cause, and where in the run it shows.
+#[derive(Default)]
 pub struct Blamed {
     pub cause: Cause,
     /// Causes are listed by this.
@@ -45,16 +47,14 @@ pub struct Blamed {
     pub(super) places: Vec<Place>,
     /// By their places in the run.
     inputs: BTreeSet<usize>,
-    /// What each input's world lacks.
-    missing: BTreeMap<usize, Vec<ObjectKey>>,
+    /// An input's place, and an object that its world lacks.
+    missing: BTreeSet<(usize, ObjectKey)>,
 }
 
 impl Blamed {
     pub(super) fn new(study: &Study<'_>, hypothesis: Hypothesis) -> Option<Self> {
         let frames = &hypothesis.frames;
-        let errors = frames
-            .iter()
-            .zip(hypothesis.fits.iter().map(|fit| fit.metres));
+        let errors = zip(frames, hypothesis.fits.iter().map(|fit| fit.metres));
         let (worst, error) = errors.rev().max_by(|a, b| a.1.total_cmp(&b.1))?;
         let example = hypothesis.example.unwrap_or(*worst);
         let trace = |at: &At| &study.traces[at.trace];
@@ -74,12 +74,9 @@ impl Blamed {
         let visibility = if error >= VISIBLE_METRES { 1.0 } else { 0.02 };
         let reach = scenarios.len() as f64 + frames.len() as f64 / 10.0;
 
-        let mut missing: BTreeMap<usize, Vec<ObjectKey>> = BTreeMap::new();
-        for (trace, ids) in hypothesis.missing {
-            missing
-                .entry(study.traces[trace].input)
-                .or_default()
-                .extend(ids);
+        let mut missing = BTreeSet::new();
+        for (trace, keys) in hypothesis.missing {
+            missing.extend(keys.into_iter().map(|key| (study.traces[trace].input, key)));
         }
         let place = |at: &At| Place {
             input: trace(at).input,
@@ -88,7 +85,7 @@ impl Blamed {
         };
         let cause = Cause {
             frames: frames.len(),
-            fields: Vec::from_iter(field_names(&hypothesis.fits).into_iter().map(String::from)),
+            fields: field_names(&hypothesis.fits),
             largest_error: Some(error).filter(|metres| metres.is_finite()),
             confidence,
             why,
@@ -161,22 +158,16 @@ pub(super) fn from_answers(inputs: &[Compared], found: &[Blamed]) -> Vec<Blamed>
 
 fn answered(suspect: Suspect, example: Example) -> Blamed {
     let cause = Cause {
-        frames: 0,
-        scenarios: Vec::new(),
-        fields: Vec::new(),
-        largest_error: None,
         confidence: Confidence::Likely,
         why: "The other side's own answers show it.".to_owned(),
-        weak: false,
         example,
         suspects: vec![suspect],
+        ..Cause::default()
     };
     Blamed {
         cause,
         weight: 1.0,
-        places: Vec::new(),
-        inputs: BTreeSet::new(),
-        missing: BTreeMap::new(),
+        ..Blamed::default()
     }
 }
 
@@ -207,10 +198,7 @@ pub(super) fn merge_suspects<'a>(causes: impl Iterator<Item = &'a Blamed>) -> Ve
 pub(super) fn suspects_of_input(causes: &[Blamed], input: usize) -> Vec<Suspect> {
     let shown = causes.iter().filter(|cause| cause.shows_in(input));
     let mut suspects = merge_suspects(shown);
-    let lacks = |id: &ObjectKey| {
-        let mut lists = causes.iter().filter_map(|cause| cause.missing.get(&input));
-        lists.any(|ids| ids.contains(id))
-    };
+    let lacks = |&key: &ObjectKey| causes.iter().any(|it| it.missing.contains(&(input, key)));
     for suspect in &mut suspects {
         suspect.missing_objects.retain(lacks);
     }

@@ -1,6 +1,6 @@
 //! A frame's mismatch, scored for comparison with others.
 
-use asheron_engine::replay::{FieldMismatch, Mismatch};
+use asheron_engine::replay::Mismatch;
 use asheron_results::Field;
 
 /// What a wrong flag, cell or call adds to a [`Fit::distance`]: as much as 4 cm does.
@@ -48,19 +48,14 @@ impl Fit {
             wrong: mismatch.decisive().fold(0, |bits, it| bits | bit(it.field)),
             ..Fit::default()
         };
-        for FieldMismatch {
-            field,
-            difference,
-            is_invalid,
-            ..
-        } in &mismatch.fields
-        {
-            fit.differing |= bit(*field);
-            if !is_invalid && !difference.within_tolerance {
-                fit.far |= bit(*field);
+        for it in &mismatch.fields {
+            let (field, difference) = (it.field, &it.difference);
+            fit.differing |= bit(field);
+            if !it.is_invalid && !difference.within_tolerance {
+                fit.far |= bit(field);
                 fit.distance += difference.distance.map_or(DISCRETE, |d| (d / UNIT).ln_1p());
             }
-            if *field == Field::Origin {
+            if field == Field::Origin {
                 fit.metres = difference.distance.unwrap_or(f64::INFINITY);
             }
         }
@@ -122,14 +117,12 @@ impl Fit {
 pub(super) const PARTIAL: f64 = 0.45;
 
 /// The fields that are far out in any of the frames, or failing those, the ones that differ.
-pub(super) fn field_names(fits: &[Fit]) -> Vec<&'static str> {
-    let (far, any) = fits.iter().fold((0, 0), |(far, any), fit| {
-        (far | fit.far, any | fit.differing)
-    });
+pub(super) fn field_names(fits: &[Fit]) -> Vec<String> {
+    let far = fits.iter().fold(0, |bits, fit| bits | fit.far);
+    let any = fits.iter().fold(0, |bits, fit| bits | fit.differing);
     let wrong = if far == 0 { any } else { far };
-    let fields = Field::ALL
-        .into_iter()
-        .filter(|&field| wrong & bit(field) != 0);
+    let fields = Field::ALL.into_iter().filter(|&it| wrong & bit(it) != 0);
     let calls = (wrong & CALLS != 0).then_some("calls");
-    fields.map(Field::name).chain(calls).collect()
+    let names = fields.map(Field::name).chain(calls);
+    names.map(String::from).collect()
 }

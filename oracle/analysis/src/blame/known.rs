@@ -1,16 +1,16 @@
 //! The known bugs: which of them reproduce the diverged frames.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::iter::zip;
 
 use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_results::{Confidence, Suspect};
 use rayon::prelude::*;
 
 use super::cause::{FRAMES_TO_BE_SURE, Hypothesis};
-use super::study::{At, Study, spread};
+use super::study::{At, Study, spread, traces_of};
 use super::trace::FrameResult;
-use super::world;
-use super::world::ADD_SHADOWS_TO_CELLS;
+use super::world::{self, ADD_SHADOWS_TO_CELLS};
 
 /// The most frames, and the most whole traces, on which each quirk is screened in a round.
 const SCREENED_FRAMES: usize = 300;
@@ -43,9 +43,7 @@ impl Effect {
             match (old.agrees, new.agrees) {
                 (true, false) => effect.broken += 1,
                 (false, true) => effect.fixed.push(frame),
-                (false, false) if new.fit.fixes_a_field_of(&old.fit) => {
-                    effect.eased.push(frame);
-                }
+                (false, false) if new.fit.fixes_a_field_of(&old.fit) => effect.eased.push(frame),
                 (false, false) if new.fit != old.fit => effect.only_changed += 1,
                 _ => {}
             }
@@ -96,10 +94,7 @@ pub(super) fn find_quirks(study: &mut Study<'_>) -> Vec<Hypothesis> {
     for (quirk, hypothesis) in &mut hypotheses {
         name_rivals(study, *quirk, hypothesis);
     }
-    hypotheses
-        .into_iter()
-        .map(|(_, hypothesis)| hypothesis)
-        .collect()
+    hypotheses.into_iter().map(|(_, it)| it).collect()
 }
 
 /// Many bugs stop a mover in the same place, so a frame or two may not tell them apart.
@@ -110,7 +105,7 @@ fn name_rivals(study: &Study<'_>, quirk: Quirk, hypothesis: &mut Hypothesis) {
     let fits_too = |&&rival: &&Quirk| {
         let quirks = study.quirks.toggled(quirk).with(rival);
         let agrees = |at: &At| {
-            let results = study.traces[at.trace].replay(&quirks.into(), &study.results[at.trace]);
+            let results = study.replay_trace(at.trace, quirks);
             results.get(at.frame).is_some_and(|result| result.agrees)
         };
         is_untried(study, rival)
@@ -150,7 +145,7 @@ fn place_the_rest(study: &Study<'_>, hypotheses: &mut [(Quirk, Hypothesis)]) {
         let (mut open, mut quirks) = (in_trace.to_vec(), study.quirks);
         for (quirk, hypothesis) in hypotheses.iter_mut().rev() {
             quirks = quirks.toggled(*quirk);
-            let results = study.traces[index].replay(&quirks.into(), &study.results[index]);
+            let results = study.replay_trace(index, quirks);
             let is_lost = |at: &mut At| results.get(at.frame).is_some_and(|result| !result.agrees);
             for at in open.extract_if(.., is_lost) {
                 hypothesis.frames.push(at);
@@ -174,10 +169,7 @@ fn is_open(study: &Study<'_>, at: At) -> bool {
 }
 
 fn effects(without: &[Vec<FrameResult>], with: &[Vec<FrameResult>]) -> Vec<Effect> {
-    let traces = without.iter().zip(with);
-    traces
-        .map(|(without, with)| Effect::on(without, with))
-        .collect()
+    zip(without, with).map(|(a, b)| Effect::on(a, b)).collect()
 }
 
 fn total(effects: &[Effect], count: impl Fn(&Effect) -> usize) -> usize {
@@ -192,33 +184,23 @@ fn is_convincing(effects: &[Effect]) -> bool {
 /// The quirks that help in a sample of the frames that still diverge, the most helpful first.
 fn screen(study: &Study<'_>) -> Vec<Quirk> {
     let open: Vec<At> = study.frames().filter(|&at| is_open(study, at)).collect();
-    let mut traces: Vec<usize> = open.iter().map(|at| at.trace).collect();
-    traces.dedup();
-    let (weak, frames): (Vec<At>, Vec<At>) = open
-        .into_iter()
-        .partition(|at| study.traces[at.trace].is_weak());
-    let weak = spread(
-        weak.iter().map(|at| at.trace).collect(),
-        2 * SCREENED_TRACES,
-    );
-    let (frames, traces) = (
-        spread(frames, SCREENED_FRAMES),
-        spread(traces, SCREENED_TRACES),
-    );
+    let traces = spread(traces_of(&open), SCREENED_TRACES);
+    let is_weak = |at: &At| study.traces[at.trace].is_weak();
+    let (weak, frames): (Vec<At>, Vec<At>) = open.into_iter().partition(is_weak);
+    let weak = spread(weak, 2 * SCREENED_TRACES);
+    let frames = spread(frames, SCREENED_FRAMES);
 
     let gain = |quirk: Quirk| -> f64 {
         let quirks = study.quirks.toggled(quirk);
-        let in_trace = |&index: &usize| {
-            let (trace, known) = (&study.traces[index], &study.results[index]);
-            Effect::on(known, &trace.replay(&quirks.into(), known)).gain()
+        let in_trace = |index: usize| {
+            Effect::on(&study.results[index], &study.replay_trace(index, quirks)).gain()
         };
         if quirk.description().needs_history {
-            return traces.iter().map(in_trace).sum();
+            return traces.iter().copied().map(in_trace).sum();
         }
-        let in_frames = frames
-            .iter()
-            .filter_map(|&at| gain_in_frame(study, quirks, at));
-        in_frames.chain(weak.iter().map(in_trace)).sum()
+        let in_frames = (frames.iter()).filter_map(|&at| gain_in_frame(study, quirks, at));
+        let in_weak = weak.iter().map(|at| in_trace(at.trace));
+        in_frames.chain(in_weak).sum()
     };
     let untried = Quirk::ALL.par_iter().filter(|&&it| is_untried(study, it));
     let mut gains: Vec<_> = untried.map(|&quirk| (quirk, gain(quirk))).collect();
@@ -242,16 +224,14 @@ fn gain_in_frame(study: &Study<'_>, quirks: Quirks, at: At) -> Option<f64> {
     fit.fixes_a_field_of(&result.fit).then_some(0.3)
 }
 
-/// Finds the frames that need the quirk, given all the others. One that stirs more frames than
-/// it helps is a likeness of some other bug, and is switched off again.
+/// Finds the frames that need the quirk, given all the others. One that changes more frames than
+/// it helps only resembles some other bug, and is switched off again.
 fn confirm(study: &mut Study<'_>, quirk: Quirk) -> Option<Hypothesis> {
     let others = study.quirks.toggled(quirk);
     let without = study.replay_diverging(others);
     let effects = effects(&without, &study.results);
-    let (helped, only_changed) = (
-        total(&effects, Effect::helped),
-        total(&effects, |e| e.only_changed),
-    );
+    let helped = total(&effects, Effect::helped);
+    let only_changed = total(&effects, |effect| effect.only_changed);
     let fixed = total(&effects, |effect| effect.fixed.len());
     if helped <= only_changed || fixed == 0 && helped < 3 * only_changed + 3 {
         study.adopt(others, study.replay(others));
@@ -268,10 +248,8 @@ fn confirm(study: &mut Study<'_>, quirk: Quirk) -> Option<Hypothesis> {
     } else {
         frames.retain(|&at| study.traces[at.trace].is_weak());
     }
-    let fits = frames
-        .iter()
-        .map(|at| without[at.trace][at.frame].fit)
-        .collect();
+    let fit = |at: &At| without[at.trace][at.frame].fit;
+    let fits = frames.iter().map(fit).collect();
 
     let described = quirk.description();
     let broken = total(&effects, |effect| effect.broken);

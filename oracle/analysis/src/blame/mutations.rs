@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use asheron_physics::probe::{Hit, Site, SiteKind};
+use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::candidates::{Candidate, Tried, is_retail};
+use super::candidates::{Candidate, Tried};
 use super::cause::Hypothesis;
 use super::fit::{Grade, PARTIAL};
 use super::ranking::Ranking;
@@ -29,7 +30,7 @@ pub(super) struct Search<'a> {
     survey: Survey,
     rounds: usize,
     /// Whether frames that are within tolerance have had their one round.
-    tried_faint: bool,
+    tried_close: bool,
 }
 
 /// What one round has learnt so far.
@@ -48,27 +49,22 @@ impl<'a> Search<'a> {
             study,
             survey: Survey::new(study),
             rounds: 0,
-            tried_faint: false,
+            tried_close: false,
         }
     }
 
     /// Finds the cause of some of the `open` frames.
     pub fn round(&mut self, open: &[At]) -> Option<Hypothesis> {
         let study = self.study;
-        let usable = open
-            .iter()
-            .filter(|&&at| self.survey.footprint(at).is_usable());
-        let (far, faint): (Vec<At>, Vec<At>) =
+        let usable = (open.iter()).filter(|&&at| self.survey.footprint(at).is_usable());
+        let (far, close): (Vec<At>, Vec<At>) =
             usable.partition(|&&at| study.result(at).fit.grade() == Grade::Far);
-        if far.is_empty() && std::mem::replace(&mut self.tried_faint, true) {
+        if far.is_empty() && std::mem::replace(&mut self.tried_close, true) {
             return None;
         }
-        let diverged = if far.is_empty() { faint } else { far };
-        let closeup = |at| FrameDetail::new(study, at, Reach::Frame);
-        let targets: Vec<FrameDetail> = sample(&diverged)
-            .into_par_iter()
-            .filter_map(closeup)
-            .collect();
+        let diverged = if far.is_empty() { close } else { far };
+        let detail = |&at: &At| FrameDetail::new(study, at, Reach::Frame);
+        let targets: Vec<_> = sample(&diverged).par_iter().filter_map(detail).collect();
         let mut round = Round {
             scorer: Scorer {
                 study,
@@ -145,30 +141,21 @@ impl<'a> Round<'a> {
         let targets = self.scorer.targets.iter();
         let unused = targets.filter(|target| seeds.iter().all(|seed| seed.at != target.at));
         unused.min_by_key(|target| {
-            let is_explained = self
-                .weighed
-                .first()
-                .is_some_and(|best| self.scorer.credit(best.candidate, target.at) > PARTIAL);
+            let explains = |best: &Weighed| self.scorer.credit(best.candidate, target.at) > PARTIAL;
+            let is_explained = self.weighed.first().is_some_and(explains);
             let is_alike = seeds.iter().any(|seed| seed.at.trace == target.at.trace);
             // With several bugs, a frame that lacks the most suspicious branch has a rarer one.
-            let suspicion = target
-                .hits
-                .iter()
-                .map(|hit| self.spectrum.suspicion_of(hit));
+            let suspicion = target.hits.iter().map(|it| self.spectrum.suspicion_of(it));
             let typicality = (suspicion.fold(0.0, f64::max) * 20.0) as i32;
             (is_explained, is_alike, -typicality, target.footprint.fuel)
         })
     }
 
-    fn by_suspicion<'c>(&self, closeup: &'c FrameDetail) -> Vec<&'c Hit> {
-        let mut hits: Vec<&Hit> = closeup
-            .hits
-            .iter()
-            .filter(|hit| is_retail(hit.site))
-            .collect();
+    fn by_suspicion<'c>(&self, seed: &'c FrameDetail) -> Vec<&'c Hit> {
         let suspicion = |hit: &Hit| self.spectrum.suspicion_of(hit);
-        hits.sort_by(|a, b| suspicion(b).total_cmp(&suspicion(a)));
-        hits
+        let hits = seed.retail_hits();
+        hits.sorted_by(|a, b| suspicion(b).total_cmp(&suspicion(a)))
+            .collect()
     }
 
     /// Tries the sites that run only before the seed's frame, the rarest first.
@@ -179,17 +166,13 @@ impl<'a> Round<'a> {
             Reach::History => Reach::SetUp,
             Reach::Geometry => Reach::History,
         };
-        let closeups =
-            FrameDetail::new(study, seed.at, reach).zip(FrameDetail::new(study, seed.at, lesser));
+        let [wide, narrow] = [reach, lesser].map(|it| FrameDetail::new(study, seed.at, it));
         let is_from_the_start = study.traces[seed.at.trace].segment.before.is_none();
-        let Some((wide, narrow)) = closeups.filter(|_| is_from_the_start) else {
+        let Some((wide, narrow)) = wide.zip(narrow).filter(|_| is_from_the_start) else {
             return;
         };
-        let visits: BTreeMap<_, _> = narrow
-            .hits
-            .iter()
-            .map(|hit| (hit.site.index, hit.visits))
-            .collect();
+        let visits = narrow.hits.iter().map(|hit| (hit.site.index, hit.visits));
+        let visits: BTreeMap<_, _> = visits.collect();
         let runs_earlier = |hit: &&Hit| match visits.get(&hit.site.index) {
             // Of what runs in every frame, only the motion layer keeps state of its own.
             Some(&later) if reach == Reach::History => {
@@ -198,12 +181,7 @@ impl<'a> Round<'a> {
             Some(&later) => hit.visits > later,
             None => true,
         };
-        let mut hits: Vec<&Hit> = wide
-            .hits
-            .iter()
-            .filter(|hit| is_retail(hit.site))
-            .filter(runs_earlier)
-            .collect();
+        let mut hits: Vec<&Hit> = wide.retail_hits().filter(runs_earlier).collect();
         let commonness = |hit: &Hit| Way::taken(hit).map(|way| self.spectrum.counts(way).1).min();
         hits.sort_by_key(|hit| (hit.site.kind == SiteKind::Operand, commonness(hit)));
         self.consider(wide.scan(study, &hits));
@@ -220,32 +198,26 @@ impl<'a> Round<'a> {
         let mut candidates: Vec<Candidate> = Vec::new();
         for tried in &tried {
             let reach = tried.candidate.reach;
-            let most = if reach == Reach::Frame {
-                CANDIDATES
-            } else {
-                CANDIDATES_BEYOND_THE_FRAME
+            let most = match reach {
+                Reach::Frame => CANDIDATES,
+                _ => CANDIDATES_BEYOND_THE_FRAME,
             };
             // What only comes nearer is worth less trouble.
-            if candidates.len()
-                >= if tried.credit > PARTIAL {
-                    most
-                } else {
-                    most / 4
-                }
-            {
+            let reproduces = tried.credit > PARTIAL;
+            if candidates.len() >= if reproduces { most } else { most / 4 } {
                 break;
             }
-            let has_kin = tried.credit > PARTIAL && is_decision(site(tried));
-            let kin = site(tried).alterations().into_iter().filter(|_| has_kin);
-            let kin = kin.map(|alteration| Candidate {
+            let tries_others = reproduces && is_decision(site(tried));
+            let others = site(tried)
+                .alterations()
+                .into_iter()
+                .filter(|_| tries_others);
+            let others = others.map(|alteration| Candidate {
                 switch: site(tried).always(alteration),
                 reach,
             });
-            for candidate in [tried.candidate].into_iter().chain(kin) {
-                let is_known = self
-                    .weighed
-                    .iter()
-                    .any(|known| known.candidate == candidate);
+            for candidate in [tried.candidate].into_iter().chain(others) {
+                let is_known = self.weighed.iter().any(|it| it.candidate == candidate);
                 if !is_known && !candidates.contains(&candidate) {
                     candidates.push(candidate);
                 }

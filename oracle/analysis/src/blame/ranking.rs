@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use asheron_physics::probe::{Alteration, Function, Site, SiteKind, Switch, functions};
+use asheron_formats::TRANSITION_STATES;
+use asheron_physics::probe::{Alteration, Domain, Function, Site, SiteKind, Switch, functions};
 use asheron_results::{Confidence, Suspect};
 
-use super::candidates::is_retail;
 use super::cause::{FRAMES_TO_BE_SURE, Hypothesis};
 use super::fit::PARTIAL;
 use super::study::At;
@@ -34,18 +34,20 @@ pub(super) struct Ranking<'a> {
     functions: Vec<(&'static Function, Score<'a>)>,
 }
 
-impl Score<'_> {
+impl<'a> Score<'a> {
+    /// Its mutation, if that reproduces any frame.
+    fn reproducing(&self) -> Option<&'a Weighed> {
+        self.mutation.filter(|mutation| mutation.reproduced > 0)
+    }
+
     fn score(&self, diverged: usize) -> f64 {
         let mutation = self.mutation.map_or(0.0, Weighed::score);
-        let is_clean = self.mutation.is_some_and(Weighed::is_clean);
-        let branch = self.branch.map_or(0.0, |branch| branch.2);
+        let mut branch = self.branch.map_or(0.0, |branch| branch.2);
         let reports = self.reports as f64 / diverged as f64;
         // A mutation that fits perfectly is no less likely for running in every frame.
-        let branch = if is_clean {
-            branch.max(0.8 * mutation)
-        } else {
-            branch
-        };
+        if self.mutation.is_some_and(Weighed::is_clean) {
+            branch = branch.max(0.8 * mutation);
+        }
         mutation + SPECTRUM * branch + REPORTED_CALLS * reports * (1.0 - mutation)
     }
 }
@@ -59,32 +61,19 @@ impl<'a> Ranking<'a> {
         influential: &BTreeSet<usize>,
         diverged: &[At],
     ) -> Self {
-        let mut dossiers: BTreeMap<usize, Score<'a>> = BTreeMap::new();
+        let mut scores: BTreeMap<usize, Score<'a>> = BTreeMap::new();
         for mutation in weighed.iter().filter(|mutation| mutation.recall > 0.0) {
             let function = mutation.candidate.switch.site.function();
-            dossiers
-                .entry(function.index)
-                .or_default()
-                .mutation
-                .get_or_insert(mutation);
+            let score = scores.entry(function.index).or_default();
+            score.mutation.get_or_insert(mutation);
         }
-        for hit in seeds
-            .iter()
-            .flat_map(|seed| &seed.hits)
-            .filter(|hit| is_retail(hit.site))
-        {
+        for hit in seeds.iter().flat_map(|seed| seed.retail_hits()) {
             // A branch that leads to one call is as suspicious as the callee, and says less.
-            let of_kind = if matches!(hit.site.kind, SiteKind::Body(_)) {
-                1.0
-            } else {
-                0.9
-            };
-            let of_influence = if influential.contains(&hit.site.index) {
-                1.0
-            } else {
-                0.6
-            };
-            let score = dossiers.entry(hit.site.function().index).or_default();
+            let is_a_body = matches!(hit.site.kind, SiteKind::Body(_));
+            let of_kind = if is_a_body { 1.0 } else { 0.9 };
+            let matters = influential.contains(&hit.site.index);
+            let of_influence = if matters { 1.0 } else { 0.6 };
+            let score = scores.entry(hit.site.function().index).or_default();
             for way in Way::taken(hit) {
                 let suspicion = spectrum.suspicion(way) * of_kind * of_influence;
                 if score.branch.is_none_or(|best| suspicion > best.2) {
@@ -92,14 +81,12 @@ impl<'a> Ranking<'a> {
                 }
             }
         }
-        for culprit in diverged
-            .iter()
-            .filter_map(|&at| scorer.study.frame(at).culprit)
-        {
-            dossiers.entry(culprit.index).or_default().reports += 1;
+        let culprit = |&at: &At| scorer.study.frame(at).culprit;
+        for culprit in diverged.iter().filter_map(culprit) {
+            scores.entry(culprit.index).or_default().reports += 1;
         }
         let name = |(index, score): (usize, Score<'a>)| (&functions()[index], score);
-        let mut functions: Vec<_> = dossiers.into_iter().map(name).collect();
+        let mut functions: Vec<_> = scores.into_iter().map(name).collect();
         let score = |score: &Score<'_>| score.score(diverged.len());
         functions.sort_by(|a, b| score(&b.1).total_cmp(&score(&a.1)));
         functions.truncate(SUSPECTS);
@@ -112,11 +99,7 @@ impl<'a> Ranking<'a> {
 
     /// The first suspect's mutation, if that reproduces any frame.
     pub fn winner(&self) -> Option<&'a Weighed> {
-        self.functions
-            .first()?
-            .1
-            .mutation
-            .filter(|mutation| mutation.reproduced > 0)
+        self.functions.first()?.1.reproducing()
     }
 
     pub fn likeliest_way(&self) -> Option<Way> {
@@ -126,10 +109,8 @@ impl<'a> Ranking<'a> {
     pub fn into_hypothesis(self, frames: Vec<At>) -> Option<Hypothesis> {
         let study = self.scorer.study;
         let reproduces = |target: &&FrameDetail| {
-            frames.contains(&target.at)
-                && self
-                    .winner()
-                    .is_none_or(|best| self.switch_in(best, target).is_some())
+            let fits = |best| self.switch_in(best, target).is_some();
+            frames.contains(&target.at) && self.winner().is_none_or(fits)
         };
         let error = |target: &FrameDetail| study.result(target.at).fit.metres;
         let examples = self.scorer.targets.iter().filter(reproduces);
@@ -137,9 +118,8 @@ impl<'a> Ranking<'a> {
         let (confidence, why) = self.confidence();
         let suspect = |(function, score): &(&Function, Score<'_>)| {
             let mut suspect = Suspect::of(function, self.evidence(score));
-            if let Some(mutation) = score.mutation.filter(|mutation| mutation.reproduced > 0) {
-                let site = mutation.candidate.switch.site;
-                suspect.source = Some(format!("{}:{}", site.file(), site.line));
+            if let Some(mutation) = score.reproducing() {
+                suspect = suspect.at(mutation.candidate.switch.site);
                 suspect.mutation = example.and_then(|example| self.switch_in(mutation, example));
             }
             suspect
@@ -165,22 +145,13 @@ impl<'a> Ranking<'a> {
     }
 
     fn confidence(&self) -> (Confidence, String) {
-        let has_reported_calls = self
-            .functions
-            .first()
-            .is_some_and(|first| first.1.reports > 0);
         let Some(best) = self.winner() else {
-            return match has_reported_calls {
-                true => (
-                    Confidence::Likely,
-                    "The other side's own calls show it.".to_owned(),
-                ),
-                false => (
-                    Confidence::Guess,
-                    "No single slip reproduces these frames, so this rests on what runs in them."
-                        .to_owned(),
-                ),
-            };
+            if self.functions.first().is_some_and(|it| it.1.reports > 0) {
+                let why = "The other side's own calls show it.";
+                return (Confidence::Likely, why.to_owned());
+            }
+            let why = "No single slip reproduces these frames, so this rests on what runs in them.";
+            return (Confidence::Guess, why.to_owned());
         };
         if !best.is_clean() {
             let why = "A slip there reproduces these frames, but only as it acts at some visits: the true one is near it, or feeds it.";
@@ -188,9 +159,7 @@ impl<'a> Ranking<'a> {
         }
         let is_as_good =
             |mutation: &&Weighed| mutation.is_clean() && mutation.recall >= best.recall;
-        let mutations = self.functions[1..]
-            .iter()
-            .filter_map(|other| other.1.mutation);
+        let mutations = self.functions[1..].iter().filter_map(|it| it.1.mutation);
         let why = match mutations.filter(is_as_good).count() {
             0 => "One slip reproduces these frames and spoils none, and none elsewhere does."
                 .to_owned(),
@@ -199,12 +168,10 @@ impl<'a> Ranking<'a> {
             ),
         };
         // Among thousands of mutations, one may fit a frame or two by chance.
-        let confidence = if best.reproduced >= FRAMES_TO_BE_SURE {
-            Confidence::Sure
-        } else {
-            Confidence::Likely
-        };
-        (confidence, why)
+        match best.reproduced >= FRAMES_TO_BE_SURE {
+            true => (Confidence::Sure, why),
+            false => (Confidence::Likely, why),
+        }
     }
 
     fn evidence(&self, score: &Score<'_>) -> String {
@@ -215,7 +182,7 @@ impl<'a> Ranking<'a> {
                 score.reports, self.spectrum.diverged
             ));
         }
-        let reproducing = score.mutation.filter(|mutation| mutation.reproduced > 0);
+        let reproducing = score.reproducing();
         if let Some(mutation) = reproducing {
             sentences.push(format!(
                 "With {}{}, `physics` gives your state in {} of {} frames tried, and spoils {} of {} that agreed.",
@@ -248,23 +215,16 @@ impl<'a> Ranking<'a> {
     }
 }
 
-fn mutation_in_words(
-    Switch {
-        site, alteration, ..
-    }: &Switch,
-) -> String {
-    let text = site.text;
-    match (site.kind, *alteration) {
+fn mutation_in_words(switch: &Switch) -> String {
+    let (site, alteration, text) = (switch.site, switch.alteration, switch.site.text);
+    match (site.kind, alteration) {
         (SiteKind::Body(_), _) => "its body left out".to_owned(),
         (SiteKind::Result(_), _) => format!("its result {alteration}"),
         (SiteKind::Repeat, _) => format!("the loop over `{text}` ended after one pass"),
         (SiteKind::Logic, _) => format!("`&&` and `||` exchanged in `{text}`"),
-        (SiteKind::Value(asheron_physics::probe::Domain::State), Alteration::Set(state)) => {
-            let names = asheron_formats::TRANSITION_STATES;
-            format!(
-                "{} in place of `{text}`",
-                names[state as usize % names.len()]
-            )
+        (SiteKind::Value(Domain::State), Alteration::Set(state)) => {
+            let name = TRANSITION_STATES[state as usize % TRANSITION_STATES.len()];
+            format!("{name} in place of `{text}`")
         }
         (_, Alteration::Set(value)) if is_decision(site) => {
             format!("`{text}` taken as {}", value != 0.0)

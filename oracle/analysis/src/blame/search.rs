@@ -1,4 +1,4 @@
-//! Putting diverged frames down to their causes, by experiments on `physics`.
+//! The order of blame's experiments, and which explanation wins.
 
 use std::collections::BTreeSet;
 
@@ -50,11 +50,8 @@ pub fn blame_frame(
     frame: usize,
     options: &Options,
 ) -> Vec<Cause> {
-    let study = Study::new(
-        std::slice::from_ref(input),
-        options,
-        Some((scenario, frame)),
-    );
+    let inputs = std::slice::from_ref(input);
+    let study = Study::new(inputs, options, Some((scenario, frame)));
     explain(study).into_iter().map(|it| it.cause).collect()
 }
 

@@ -3,8 +3,8 @@
 use std::sync::Mutex;
 
 use asheron_engine::compare::{Compared, KeptFrame, Options};
-use asheron_engine::replay::Rules;
 use asheron_physics::quirks::Quirks;
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::trace::{FrameResult, Trace};
@@ -36,16 +36,10 @@ pub(super) struct Study<'a> {
 
 impl<'a> Study<'a> {
     pub fn new(inputs: &'a [Compared], options: &Options, focus: Option<(&str, usize)>) -> Self {
-        let segments =
-            inputs
-                .iter()
-                .enumerate()
-                .flat_map(|(index, Compared { input, evidence })| {
-                    let segments = evidence.segments().enumerate();
-                    segments.map(move |(place, segment)| {
-                        Trace::new((index, &input.name), (place, segment), options, focus)
-                    })
-                });
+        let segments = inputs
+            .iter()
+            .enumerate()
+            .flat_map(|(index, input)| Trace::all_of(index, input, options, focus));
         let (diverging, agreeing): (Vec<_>, Vec<_>) = segments.partition(Trace::diverges);
         let mut traces = thin(diverging, MAX_DIVERGING);
         if !traces.is_empty() {
@@ -62,21 +56,23 @@ impl<'a> Study<'a> {
         }
     }
 
-    /// Every trace under other quirks.
-    pub fn replay(&self, quirks: Quirks) -> FrameResults {
-        let traces = self.traces.par_iter().zip(&self.results);
-        traces
-            .map(|(trace, known)| trace.replay(&quirks.into(), known))
-            .collect()
+    pub fn replay_trace(&self, trace: usize, quirks: Quirks) -> Vec<FrameResult> {
+        self.traces[trace].replay(&quirks.into(), &self.results[trace])
     }
 
-    /// The same for only the traces that diverge, which come first.
+    /// Every trace under other quirks.
+    pub fn replay(&self, quirks: Quirks) -> FrameResults {
+        self.replay_first(self.traces.len(), quirks)
+    }
+
+    /// The same for only the traces that diverge.
     pub fn replay_diverging(&self, quirks: Quirks) -> FrameResults {
-        let count = self.traces.partition_point(Trace::diverges);
-        let traces = self.traces[..count].par_iter().zip(&self.results);
-        traces
-            .map(|(trace, known)| trace.replay(&quirks.into(), known))
-            .collect()
+        self.replay_first(self.traces.partition_point(Trace::diverges), quirks)
+    }
+
+    fn replay_first(&self, count: usize, quirks: Quirks) -> FrameResults {
+        let replay = |trace| self.replay_trace(trace, quirks);
+        (0..count).into_par_iter().map(replay).collect()
     }
 
     pub fn adopt(&mut self, quirks: Quirks, results: FrameResults) {
@@ -92,10 +88,6 @@ impl<'a> Study<'a> {
 
     pub fn frame(&self, at: At) -> &'a KeptFrame {
         &self.traces[at.trace].segment.frames[at.frame]
-    }
-
-    pub fn rules(&self, at: At) -> &Rules {
-        &self.traces[at.trace].rules
     }
 
     pub fn frames(&self) -> impl Iterator<Item = At> {
@@ -120,6 +112,11 @@ impl<'a> Study<'a> {
     }
 }
 
+/// The traces that some frames are in, given the frames in order.
+pub(super) fn traces_of(frames: &[At]) -> Vec<usize> {
+    frames.iter().map(|at| at.trace).dedup().collect()
+}
+
 /// An even choice of traces that have about `most` frames between them.
 fn thin(traces: Vec<Trace<'_>>, most: usize) -> Vec<Trace<'_>> {
     let frames: usize = traces.iter().map(|trace| trace.segment.frames.len()).sum();
@@ -130,10 +127,6 @@ fn thin(traces: Vec<Trace<'_>>, most: usize) -> Vec<Trace<'_>> {
 /// At most `count` items, evenly spaced, starting with the first.
 pub(super) fn spread<T>(items: Vec<T>, count: usize) -> Vec<T> {
     let all = items.len();
-    let is_kept = |index: usize| index * count % all < count;
-    let kept = items
-        .into_iter()
-        .enumerate()
-        .filter(|(index, _)| is_kept(*index));
-    kept.map(|(_, item)| item).collect()
+    let keep = |(index, item)| (index * count % all < count).then_some(item);
+    items.into_iter().enumerate().filter_map(keep).collect()
 }

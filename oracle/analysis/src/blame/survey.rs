@@ -40,6 +40,11 @@ impl Way {
     }
 }
 
+/// The hooks that quirks hang on are no part of retail.
+pub(super) fn is_retail(site: &Site) -> bool {
+    !site.text.trim_start_matches('!').starts_with("quirk!")
+}
+
 pub(super) fn is_decision(site: &Site) -> bool {
     matches!(
         site.kind,
@@ -117,14 +122,14 @@ impl FrameDetail {
         })
     }
 
+    pub fn retail_hits(&self) -> impl Iterator<Item = &Hit> {
+        self.hits.iter().filter(|hit| is_retail(hit.site))
+    }
+
     pub fn visits_to(&self, site: &Site) -> &[Visit] {
-        let start = self
-            .visits
-            .partition_point(|visit| visit.site.index < site.index);
-        let end = self
-            .visits
-            .partition_point(|visit| visit.site.index <= site.index);
-        &self.visits[start..end]
+        let start = self.visits.partition_point(|it| it.site.index < site.index);
+        let later = &self.visits[start..];
+        &later[..later.partition_point(|it| it.site.index == site.index)]
     }
 
     /// Enough for a switched run that is not spinning.
@@ -150,22 +155,15 @@ impl Survey {
     pub fn new(study: &Study<'_>) -> Self {
         let of_trace = |trace: usize| {
             let mut probe = Probe::new().covering(functions());
-            let of_frame = |frame| match study.trial(
-                At { trace, frame },
-                Reach::Frame,
-                &mut probe,
-                MAX_FUEL,
-            ) {
-                Some(_) => Footprint::of(&probe),
-                None => Footprint::default(),
+            let of_frame = |frame| {
+                let trial = study.trial(At { trace, frame }, Reach::Frame, &mut probe, MAX_FUEL);
+                trial.map_or_else(Footprint::default, |_| Footprint::of(&probe))
             };
             (0..study.results[trace].len()).map(of_frame).collect()
         };
+        let traces = (0..study.traces.len()).into_par_iter();
         let mut survey = Survey {
-            footprints: (0..study.traces.len())
-                .into_par_iter()
-                .map(of_trace)
-                .collect(),
+            footprints: traces.map(of_trace).collect(),
             passing: study.passing().collect(),
             in_passing: Vec::new(),
         };

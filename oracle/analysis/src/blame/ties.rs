@@ -3,13 +3,15 @@
 //! A mover that slides along a face moves towards it by zero, give or take a float step. The sign
 //! of that decides whether it is a hit, and it comes out of the port's own arithmetic.
 
+use std::iter::once;
+
 use asheron_formats::Provenance;
 use asheron_physics::probe::{Alteration, Probe, Switch, Visit, functions};
 use asheron_results::{Confidence, Suspect};
 
-use super::candidates::is_retail;
 use super::cause::Hypothesis;
 use super::study::{At, Study};
+use super::survey::is_retail;
 use super::trial::Reach;
 
 /// About two steps of a 32-bit float at the far side of a landblock.
@@ -32,7 +34,8 @@ pub(super) enum Doubt {
 /// `None` unless these are a few frames of a port, and rounding accounts for each.
 pub(super) fn doubt(study: &Study<'_>, frames: &[At]) -> Option<Doubt> {
     let could_round = |&at: &At| {
-        !study.rules(at).exact && study.traces[at.trace].segment.source == Provenance::Build
+        let rules = study.traces[at.trace].rules;
+        !rules.exact && rules.source == Provenance::Build
     };
     if !(1..=MAX_FRAMES).contains(&frames.len()) || !frames.iter().all(could_round) {
         return None;
@@ -55,13 +58,12 @@ fn suspect(switch: Switch) -> Suspect {
         "It may be your build's rounding: `{}` is all but a tie, and its other outcome gives your state.",
         site.text
     );
-    let mut suspect = Suspect::of(site.function(), evidence);
-    suspect.source = Some(format!("{}:{}", site.file(), site.line));
+    let mut suspect = Suspect::of(site.function(), evidence).at(site);
     suspect.mutation = Some(switch);
     suspect
 }
 
-/// Rounding is a simpler story than an unknown mutation, and casts doubt on a known bug or a missing
+/// Rounding is a simpler explanation than an unknown mutation, and casts doubt on a known bug or a missing
 /// object.
 pub(super) fn weigh_in(doubt: Doubt, hypothesis: &mut Hypothesis) {
     let is_known = |it: &Suspect| it.quirk.is_some() || !it.missing_objects.is_empty();
@@ -110,24 +112,16 @@ fn is_near(visit: &Visit) -> bool {
 fn tie(study: &Study<'_>, at: At) -> Option<Switch> {
     let mut probe = Probe::new().covering(functions()).with_trail();
     study.trial(at, Reach::Frame, &mut probe, FUEL)?;
-    let visits = probe.trail().iter();
-    let near = visits
-        .clone()
-        .filter(|visit| is_near(visit) && is_retail(visit.site));
+    let visits = || probe.trail().iter();
+    let near = visits().filter(|visit| is_near(visit) && is_retail(visit.site));
     let mut switches = near.take(MAX_TRIALS).flat_map(|tied| {
         // The same tie comes back in each step of a slide.
-        let mut alike = visits
-            .clone()
-            .filter(|it| it.site == tied.site && it.outcome == tied.outcome);
-        let everywhere = alike.all(is_near).then_some(None);
-        [Some(tied.number)]
-            .into_iter()
-            .chain(everywhere)
-            .map(|visit| Switch {
-                site: tied.site,
-                alteration: Alteration::Set(f64::from(tied.outcome == 0)),
-                visit,
-            })
+        let mut alike = visits().filter(|it| it.site == tied.site && it.outcome == tied.outcome);
+        let always = tied
+            .site
+            .always(Alteration::Set(f64::from(tied.outcome == 0)));
+        let visit = Some(tied.number);
+        once(Switch { visit, ..always }).chain(alike.all(is_near).then_some(always))
     });
     switches.find(|&switch| study.switched(at, Reach::Frame, switch, FUEL).agrees())
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use asheron_engine::compare::{Options, Segment};
+use asheron_engine::compare::{Compared, Options, Segment};
 use asheron_engine::replay::{Excuses, Mismatch, Observed, Replay, Restart, Rules, Verdict};
 use asheron_physics::probe::Probe;
 use asheron_results::Patch;
@@ -34,30 +34,30 @@ pub(super) struct FrameResult {
 }
 
 impl<'a> Trace<'a> {
-    pub fn new(
-        (input, name): (usize, &'a str),
-        (place, segment): (usize, &'a Segment),
+    /// One for each segment of the input at `index`. `focus` is a scenario's name and a frame.
+    pub fn all_of(
+        index: usize,
+        input: &'a Compared,
         options: &Options,
         focus: Option<(&str, usize)>,
-    ) -> Self {
-        let place_of =
-            |(scenario, number): (&str, usize)| match segment.case.scenario.name == scenario {
-                true => number.wrapping_sub(segment.start),
-                false => usize::MAX,
-            };
-        Trace {
-            input,
+    ) -> Vec<Self> {
+        let trace = |(place, segment): (usize, &'a Segment)| Trace {
+            input: index,
             place,
-            name,
+            name: &input.input.name,
             segment,
             rules: Rules {
                 restart: Restart::IfPossible,
                 ..options.rules(segment.source)
             },
-            focus: focus.map(place_of),
+            focus: focus.map(|(name, frame)| match segment.case.scenario.name == name {
+                true => frame.wrapping_sub(segment.start),
+                false => usize::MAX,
+            }),
             compares_calls: true,
             idle: Mutex::default(),
-        }
+        };
+        input.evidence.segments().enumerate().map(trace).collect()
     }
 
     pub fn without_calls(&self) -> Self {
@@ -92,9 +92,8 @@ impl<'a> Trace<'a> {
     /// Plays one frame, with no excuse.
     pub fn attempt(&self, replay: &mut Replay, frame: usize) -> Option<Fit> {
         let theirs = self.observe(replay, frame);
-        Some(Fit::of(
-            &replay.attempt(self.segment.input(frame), theirs).ok()?,
-        ))
+        let mismatch = replay.attempt(self.segment.input(frame), theirs).ok()?;
+        Some(Fit::of(&mismatch))
     }
 
     /// The other side's frame. Where its calls are kept, `replay` is made to record ours.

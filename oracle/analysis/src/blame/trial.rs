@@ -27,14 +27,14 @@ pub(super) enum Reach {
 }
 
 /// What a trial came to.
-pub(super) struct Result {
+pub(super) struct Trial {
     pub fit: Fit,
     pub state: State,
 }
 
 impl Study<'_> {
     /// `None` if the probe sent `physics` spinning or out of bounds.
-    pub fn trial(&self, at: At, reach: Reach, probe: &mut Probe, fuel: u64) -> Option<Result> {
+    pub fn trial(&self, at: At, reach: Reach, probe: &mut Probe, fuel: u64) -> Option<Trial> {
         self.run(at, reach, probe, fuel, false)
     }
 
@@ -45,7 +45,7 @@ impl Study<'_> {
         probe: &mut Probe,
         fuel: u64,
         needs_own_stage: bool,
-    ) -> Option<Result> {
+    ) -> Option<Trial> {
         let (trace, patch) = (&self.traces[at.trace], &self.quirks.into());
         let calls = &self.frame(at).calls;
         if calls.is_some() {
@@ -82,15 +82,10 @@ impl Study<'_> {
         result.map_or(Fit::HOPELESS, |result| result.fit)
     }
 
-    pub fn trial_of(&self, at: At, reach: Reach, switch: Switch, fuel: u64) -> Option<Result> {
+    pub fn trial_of(&self, at: At, reach: Reach, switch: Switch, fuel: u64) -> Option<Trial> {
         let edits_lists = switch.site.function().roles.edits_lists;
-        self.run(
-            at,
-            reach,
-            &mut Probe::new().switching(switch),
-            fuel,
-            edits_lists,
-        )
+        let mut probe = Probe::new().switching(switch);
+        self.run(at, reach, &mut probe, fuel, edits_lists)
     }
 
     /// Lends `work` a replay of the trace. If it gives `None`, the replay is taken to be damaged.
@@ -107,7 +102,7 @@ impl Study<'_> {
         Some(result)
     }
 
-    fn play_from_snapshot(&self, replay: &mut Replay, at: At) -> Option<Result> {
+    fn play_from_snapshot(&self, replay: &mut Replay, at: At) -> Option<Trial> {
         let trace = &self.traces[at.trace];
         let first = (at.frame).saturating_sub(if trace.is_weak() { RUN_UP } else { 0 });
         replay.restore(&self.results[at.trace][first].before);
@@ -116,18 +111,15 @@ impl Study<'_> {
 }
 
 fn rebuild(trace: &Trace<'_>, patch: &Patch) -> Option<Replay> {
-    let Case {
-        scenario, world, ..
-    } = &*trace.segment.case;
-    let case = Case::new(scenario.clone(), World::new(world.file.clone()).ok()?);
+    let world = World::new(trace.segment.case.world.file.clone()).ok()?;
+    let case = Case::new(trace.segment.case.scenario.clone(), world);
     Some(Replay::new(&case, patch).ok()?.judging_by(trace.rules))
 }
 
 /// The trial's probe runs round the replay, so calls are compared afterwards.
-fn play(trace: &Trace<'_>, replay: &mut Replay, first: usize, last: usize) -> Option<Result> {
-    let (segment, theirs) = (trace.segment, |frame: usize| {
-        &trace.segment.frames[frame].theirs
-    });
+fn play(trace: &Trace<'_>, replay: &mut Replay, first: usize, last: usize) -> Option<Trial> {
+    let segment = trace.segment;
+    let theirs = |frame: usize| &segment.frames[frame].theirs;
     for frame in first..last {
         let judged = replay.follow(segment.input(frame), theirs(frame)).ok()?;
         if Fit::of(&judged.mismatch).grade() == Grade::Far && trace.is_weak() {
@@ -135,7 +127,7 @@ fn play(trace: &Trace<'_>, replay: &mut Replay, first: usize, last: usize) -> Op
         }
     }
     let mismatch = replay.attempt(segment.input(last), Observed::of(theirs(last)));
-    Some(Result {
+    Some(Trial {
         fit: Fit::of(&mismatch.ok()?),
         state: replay.state(),
     })

@@ -4,7 +4,7 @@ use asheron_physics::probe::{Alteration, SiteKind};
 use rayon::prelude::*;
 
 use super::candidates::Candidate;
-use super::fit::PARTIAL;
+use super::fit::{Fit, PARTIAL};
 use super::study::{At, Study};
 use super::survey::{FrameDetail, Survey, Way, allowance};
 use super::trial::Reach;
@@ -61,12 +61,10 @@ impl Weighed {
             (SiteKind::Arithmetic(_), Alteration::Operator(_)) => 0.97,
             _ => 1.0,
         };
-        of_kind
-            * if self.candidate.reach == Reach::Frame {
-                1.0
-            } else {
-                0.98
-            }
+        match self.candidate.reach {
+            Reach::Frame => of_kind,
+            _ => of_kind * 0.98,
+        }
     }
 }
 
@@ -95,9 +93,7 @@ impl Scorer<'_> {
                         || functions.iter().filter(|&&f| f == function).count() <= FOR_EACH_FUNCTION
                 };
                 let chosen: Vec<_> = weighed.iter_mut().filter(has_room).take(entrants).collect();
-                chosen
-                    .into_par_iter()
-                    .for_each(|mutation| self.on_passing(mutation, passing));
+                (chosen.into_par_iter()).for_each(|mutation| self.on_passing(mutation, passing));
             }
         }
         sort(weighed);
@@ -131,20 +127,18 @@ impl Scorer<'_> {
         weighed
     }
 
-    fn fuel(&self, reach: Reach, at: At) -> u64 {
-        let frame = allowance(self.survey.footprint(at).fuel);
-        frame
-            + if reach == Reach::Frame {
-                0
-            } else {
-                SET_UP_FUEL
-            }
+    /// How a frame comes out with a mutation at every visit.
+    fn fit(&self, Candidate { switch, reach }: Candidate, at: At) -> Fit {
+        let fuel = allowance(self.survey.footprint(at).fuel);
+        let more = match reach {
+            Reach::Frame => 0,
+            _ => SET_UP_FUEL,
+        };
+        self.study.switched(at, reach, switch, fuel + more)
     }
 
-    /// For a mutation at every visit.
-    pub fn credit(&self, Candidate { switch, reach }: Candidate, at: At) -> f64 {
-        let fit = self.study.switched(at, reach, switch, self.fuel(reach, at));
-        fit.credit(&self.study.result(at).fit)
+    pub fn credit(&self, candidate: Candidate, at: At) -> f64 {
+        self.fit(candidate, at).credit(&self.study.result(at).fit)
     }
 
     fn on_passing(&self, mutation: &mut Weighed, most: usize) {
@@ -162,20 +156,15 @@ impl Scorer<'_> {
             let footprint = self.survey.footprint(at);
             footprint.has_any(&ways) || reach != Reach::Frame && footprint.is_usable()
         };
-        let mut exposed: Vec<At> = self
-            .survey
-            .passing
-            .iter()
-            .filter(is_exposed)
-            .copied()
-            .collect();
+        let passing = self.survey.passing.iter();
+        let mut exposed: Vec<At> = passing.filter(is_exposed).copied().collect();
         mutation.exposed = exposed.len();
         if reach != Reach::Frame {
             // With so few trials, spend them where the mutation is known to act.
             exposed.sort_by_key(|at| !self.study.traces[at.trace].diverges());
         }
         for &at in exposed.iter().take(most).skip(mutation.tried) {
-            let fit = self.study.switched(at, reach, switch, self.fuel(reach, at));
+            let fit = self.fit(mutation.candidate, at);
             mutation.broken += fit.harm(&self.study.result(at).fit);
             mutation.tried += 1;
             if mutation.broken >= ENOUGH_BROKEN {

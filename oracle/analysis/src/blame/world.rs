@@ -1,17 +1,17 @@
 //! The world: whether the other side acts as if some objects were not there.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeSet, VecDeque};
 
 use asheron_engine::replay::Replay;
 use asheron_physics::probe::function_at;
 use asheron_physics::quirks::Quirks;
-use asheron_results::{Confidence, Suspect};
-use asheron_results::{Patch, Removal};
+use asheron_results::{Confidence, Patch, Removal, Suspect};
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::cause::Hypothesis;
 use super::fit::Fit;
-use super::study::{At, Study, spread};
+use super::study::{At, Study, spread, traces_of};
 use super::trace::{FrameResult, Trace};
 
 /// Where missing objects are filed.
@@ -30,7 +30,7 @@ const FEW_TRACES: usize = 8;
 const SOME_PASSING_FRAMES: usize = 10;
 
 /// What one trace's world lacks.
-struct Lack {
+struct Missing {
     trace: usize,
     pieces: Vec<Removal>,
     fixed: Vec<(At, Fit)>,
@@ -39,27 +39,25 @@ struct Lack {
 /// The objects and parts without which `physics` gives the other side's states in `open` frames,
 /// and still does in every frame that agreed.
 pub(super) fn find_missing(study: &Study<'_>, quirks: Quirks, open: &[At]) -> Option<Hypothesis> {
-    let mut traces: Vec<usize> = open.iter().map(|at| at.trace).collect();
-    traces.dedup();
+    let mut traces = traces_of(open);
     traces.retain(|&trace| study.traces[trace].segment.case.objects().next().is_some());
     let search = |trace: usize| {
-        let frames = open
-            .iter()
-            .filter(|at| at.trace == trace)
-            .map(|at| at.frame);
-        search_trace(study, quirks, trace, &frames.collect::<Vec<_>>())
+        let frames = open.iter().filter(|at| at.trace == trace);
+        search_trace(
+            study,
+            quirks,
+            trace,
+            &frames.map(|at| at.frame).collect_vec(),
+        )
     };
-    let lacks: Vec<Lack> = spread(traces, MAX_TRACES)
-        .into_par_iter()
-        .filter_map(search)
-        .collect();
-    (!lacks.is_empty()).then(|| describe(&lacks))?
+    let traces = spread(traces, MAX_TRACES).into_par_iter();
+    describe(&traces.filter_map(search).collect::<Vec<_>>())
 }
 
 /// The same before any known bug is tried, where there is little enough evidence to confuse the two.
 pub(super) fn ask_first(study: &Study<'_>, diverged: &[At]) -> Option<Hypothesis> {
-    let traces = diverged.chunk_by(|a, b| a.trace == b.trace).count();
-    (traces <= FEW_TRACES).then(|| find_missing(study, study.quirks, diverged))?
+    (traces_of(diverged).len() <= FEW_TRACES)
+        .then(|| find_missing(study, study.quirks, diverged))?
 }
 
 /// Takes out the known bugs whose frames the missing objects account for as well or better, and
@@ -69,33 +67,23 @@ pub(super) fn displace_quirks(
     mut missing: Hypothesis,
     quirks: &mut Vec<Hypothesis>,
 ) -> Option<Hypothesis> {
-    if quirks
-        .iter()
-        .any(|it| it.suspects[0].address.0 == ADD_SHADOWS_TO_CELLS)
-    {
+    let loses_objects = |it: &Hypothesis| it.suspects[0].address.0 == ADD_SHADOWS_TO_CELLS;
+    if quirks.iter().any(loses_objects) {
         return None;
     }
     let fixed: BTreeSet<_> = missing.frames.iter().collect();
     let passing = study.passing().filter(|at| !fixed.contains(at));
     let wins_a_draw = missing.missing.len() == 1 && passing.count() >= SOME_PASSING_FRAMES;
-    let is_displaced = |quirk: &mut Hypothesis| match wins_a_draw {
+    let is_displaced = |Hypothesis { frames, .. }: &mut Hypothesis| match wins_a_draw {
         // In a weak trace, a known bug may also claim frames past the one that is asked about.
-        true => quirk
-            .frames
-            .iter()
-            .all(|&at| fixed.contains(&at) || !study.is_asked(at)),
-        false => {
-            quirk.frames.iter().all(|at| fixed.contains(at)) && quirk.frames.len() < fixed.len()
-        }
+        true => (frames.iter()).all(|&at| fixed.contains(&at) || !study.is_asked(at)),
+        false => frames.iter().all(|at| fixed.contains(at)) && frames.len() < fixed.len(),
     };
     let displaced: Vec<_> = quirks.extract_if(.., is_displaced).collect();
     let is_a_draw =
         |it: &&Hypothesis| it.confidence == Confidence::Sure && it.frames.len() == fixed.len();
-    if let Some(quirk) = displaced
-        .iter()
-        .find(is_a_draw)
-        .and_then(|it| it.suspects[0].quirk.as_ref())
-    {
+    let drawn = displaced.iter().find(is_a_draw);
+    if let Some(quirk) = drawn.and_then(|it| it.suspects[0].quirk.as_ref()) {
         missing.confidence = Confidence::Likely;
         missing.why +=
             &format!(" So does the known bug `{quirk}`: more traces would tell the two apart.");
@@ -103,7 +91,12 @@ pub(super) fn displace_quirks(
     (!displaced.is_empty()).then_some(missing)
 }
 
-fn search_trace(study: &Study<'_>, quirks: Quirks, index: usize, frames: &[usize]) -> Option<Lack> {
+fn search_trace(
+    study: &Study<'_>,
+    quirks: Quirks,
+    index: usize,
+    frames: &[usize],
+) -> Option<Missing> {
     // What is left out is still called on, where a build that lacks it makes no call at all.
     let trace = &study.traces[index].without_calls();
     let mut patch = Patch::from(quirks);
@@ -116,10 +109,8 @@ fn search_trace(study: &Study<'_>, quirks: Quirks, index: usize, frames: &[usize
         // Once it is fixed, a weak trace can be followed to a divergence that nobody has seen yet.
         let is_open =
             |&frame: &usize| !results[frame].agrees && (frames.contains(&frame) || trace.is_weak());
-        let Some(frame) = (next..results.len())
-            .find(is_open)
-            .filter(|_| failures < MAX_FAILURES)
-        else {
+        let frame = (next..results.len()).find(is_open);
+        let Some(frame) = frame.filter(|_| failures < MAX_FAILURES) else {
             break;
         };
         next = frame + 1;
@@ -136,17 +127,10 @@ fn search_trace(study: &Study<'_>, quirks: Quirks, index: usize, frames: &[usize
     }
     let results = latest?;
     let is_fixed = |&&frame: &&usize| results.get(frame).is_some_and(|result| result.agrees);
-    let fit = |&frame: &usize| {
-        Some((
-            At {
-                trace: index,
-                frame,
-            },
-            whole.get(frame)?.fit,
-        ))
-    };
-    Some(Lack {
-        trace: index,
+    let trace = index;
+    let fit = |&frame: &usize| Some((At { trace, frame }, whole.get(frame)?.fit));
+    Some(Missing {
+        trace,
         pieces: patch.removed,
         fixed: frames.iter().filter(is_fixed).filter_map(fit).collect(),
     })
@@ -188,13 +172,9 @@ fn fixing_patches(
     fixing
 }
 
-fn describe(lacks: &[Lack]) -> Option<Hypothesis> {
+fn describe(found: &[Missing]) -> Option<Hypothesis> {
     let named = |it: &Removal| (it.object, it.to_string());
-    let pieces: BTreeSet<_> = lacks
-        .iter()
-        .flat_map(|lack| &lack.pieces)
-        .map(named)
-        .collect();
+    let pieces: BTreeSet<_> = found.iter().flat_map(|it| &it.pieces).map(named).collect();
     let mut names: Vec<String> = pieces.iter().take(NAMED).map(|it| it.1.clone()).collect();
     if pieces.len() > NAMED {
         names.push(format!("and {} more", pieces.len() - NAMED));
@@ -204,11 +184,10 @@ fn describe(lacks: &[Lack]) -> Option<Hypothesis> {
         names.join(", ")
     );
     let mut suspect = Suspect::of(function_at(ADD_SHADOWS_TO_CELLS)?, evidence);
-    suspect.missing_objects = pieces.iter().map(|piece| piece.0).collect();
-    suspect.missing_objects.dedup();
+    suspect.missing_objects = pieces.iter().map(|piece| piece.0).dedup().collect();
 
-    let (frames, fits): (Vec<At>, Vec<Fit>) = lacks.iter().flat_map(|it| it.fixed.clone()).unzip();
-    let ids = |lack: &Lack| (lack.trace, lack.pieces.iter().map(|it| it.object).collect());
+    let (frames, fits): (Vec<At>, Vec<Fit>) = found.iter().flat_map(|it| it.fixed.clone()).unzip();
+    let ids = |it: &Missing| (it.trace, it.pieces.iter().map(|it| it.object).collect());
     (!frames.is_empty()).then(|| Hypothesis {
         why: "Leaving them out reproduces these frames, and spoils none that agreed.".to_owned(),
         frames,
@@ -216,6 +195,6 @@ fn describe(lacks: &[Lack]) -> Option<Hypothesis> {
         example: None,
         suspects: vec![suspect],
         confidence: Confidence::Sure,
-        missing: lacks.iter().map(ids).collect::<BTreeMap<_, _>>(),
+        missing: found.iter().map(ids).collect(),
     })
 }

@@ -1,9 +1,10 @@
-//! How far moves get, and how retail's steps end. The two are different kinds of figure.
+//! Classifying the moves and steps of one input.
 
 use std::ops::AddAssign;
 
-use asheron_engine::captured::{Converted, MoverShape, Stages, corner};
+use asheron_engine::captured::{Converted, MoverShape, Stages};
 use asheron_engine::replay::{Replay, Restart};
+use asheron_engine::space::across;
 use asheron_formats::cdb::is_recording;
 use asheron_formats::openac::Capture;
 use asheron_formats::{Case, Contents, Error, Library, Result, Source, TraceReader, open_input};
@@ -12,6 +13,7 @@ use asheron_physics::glam::Vec3;
 use asheron_recorder::{Counters, read_counters};
 use asheron_results::Patch;
 use asheron_scenario::{Hex, State};
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::moves::{Histogram, Move};
@@ -41,11 +43,8 @@ impl AddAssign for Classes {
                 *sum.get_or_insert_default() += more;
             }
         }
-        for note in other.notes {
-            if !self.notes.contains(&note) {
-                self.notes.push(note);
-            }
-        }
+        let new = other.notes.into_iter();
+        self.notes = self.notes.drain(..).chain(new).unique().collect();
     }
 }
 
@@ -59,13 +58,19 @@ pub fn classify(source: &Source, library: &Library) -> Result<Classes> {
     }
     let read = open_input(source).and_then(|contents| match contents {
         Contents::Capture(capture) => classes.add_capture(*capture, library),
-        Contents::Traces(reader) => classes.add_traces(reader, source, library),
+        Contents::Traces(mut reader) => {
+            while let Some(header) = reader.next_trace()? {
+                let scenario = library.find(&header.scenario, source);
+                let case = library.load(&scenario.map_err(|it| it.at_line(reader.line()))?)?;
+                classes.add_trace(&mut reader, &case)?;
+            }
+            Ok(())
+        }
         _ => Err(Error::new(
             "it holds no moves: `classify` takes captures, traces and logs of counters",
         )),
     });
-    read.map(|()| classes)
-        .map_err(|error| error.in_file(source))
+    read.map(|()| classes).map_err(|it| it.in_file(source))
 }
 
 impl Classes {
@@ -94,10 +99,8 @@ impl Classes {
                 let replay = staged.start(&record.before);
                 watch.run(|| replay.play(&record.input)).ok()?;
                 let ours = replay.state();
-                let is_known = staged
-                    .missing_cell(Hex(call.input.cell_id), &record.path(&ours))
-                    .is_none();
-                is_known.then(|| watch.steps())
+                let missing = staged.missing_cell(Hex(call.input.cell_id), &record.path(&ours));
+                missing.is_none().then(|| watch.steps())
             });
             match steps {
                 Some(steps) => *self.replayed_steps.get_or_insert_default() += steps,
@@ -113,20 +116,6 @@ impl Classes {
         Ok(())
     }
 
-    fn add_traces(
-        &mut self,
-        mut reader: TraceReader,
-        source: &Source,
-        library: &Library,
-    ) -> Result<()> {
-        while let Some(header) = reader.next_trace()? {
-            let scenario = library.find(&header.scenario, source);
-            let case = library.load(&scenario.map_err(|error| error.at_line(reader.line()))?)?;
-            self.add_trace(&mut reader, &case)?;
-        }
-        Ok(())
-    }
-
     /// A trace does not say where the mover meant to go. `physics` does, from the same state.
     fn add_trace(&mut self, reader: &mut TraceReader, case: &Case) -> Result<()> {
         let mut replay = Replay::new(case, &Patch::RETAIL)?;
@@ -134,21 +123,15 @@ impl Classes {
         let mut watch = Watch::of_steps_and_targets();
         for (index, frame) in case.scenario.frames.iter().enumerate() {
             let theirs = reader.next_record()?.map(|record| record.state);
-            let theirs = theirs.filter(|state| {
-                state
-                    .position
-                    .origin
-                    .is_some_and(|origin| Vec3::from(origin).is_finite())
-            });
+            let is_finite = |origin| Vec3::from(origin).is_finite();
+            let theirs = theirs.filter(|state| state.position.origin.is_some_and(is_finite));
             let theirs = theirs.ok_or_else(|| {
                 let cause =
                     format!("the trace is cut off, or has no finite origin, at frame {index}");
                 Error::new(cause).at_line(reader.line())
             })?;
             let judged = watch.run(|| replay.follow(frame, &theirs));
-            let before = judged
-                .map_err(|halt| case.refusal(index, halt))?
-                .states_before[0];
+            let before = judged.map_err(|it| case.refusal(index, it))?.states_before[0];
             *self.replayed_steps.get_or_insert_default() += watch.steps();
             if frame.set_position.is_none() {
                 self.moves
@@ -156,24 +139,22 @@ impl Classes {
             }
         }
         if reader.next_record()?.is_some() {
-            return Err(
-                Error::new("the trace has more frames than its scenario").at_line(reader.line())
-            );
+            let cause = "the trace has more frames than its scenario";
+            return Err(Error::new(cause).at_line(reader.line()));
         }
         Ok(())
     }
 }
 
 fn frame_move(wanted: Vec3, before: &State, after: &State) -> Move {
-    let corner = |state: &State| corner(state.position.objcell_id.unwrap_or_default());
+    let cell = |state: &State| state.position.objcell_id.unwrap_or_default();
     let origin = |state: &State| Vec3::from(state.position.origin.unwrap_or_default());
-    let flags = Transient::from_bits_retain(after.transient_state.unwrap_or_default().0);
     // The sliding normal is all that a trace keeps of a hit: the level part of its normal.
     let hit = after.sliding_normal.map(Vec3::from);
     Move {
         wanted,
-        made: origin(after) - origin(before) + (corner(after) - corner(before)),
+        made: origin(after) - origin(before) + across(cell(before), cell(after)),
         upward_speed: before.velocity.unwrap_or_default()[2],
-        hit: hit.filter(|&normal| flags.contains(Transient::SLIDING) && normal != Vec3::ZERO),
+        hit: hit.filter(|&normal| after.has(Transient::SLIDING) && normal != Vec3::ZERO),
     }
 }

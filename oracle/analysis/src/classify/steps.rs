@@ -1,6 +1,6 @@
 //! Watching `physics` as the debugger script watches retail.
 
-use asheron_engine::captured::corner;
+use asheron_engine::space::across;
 use asheron_physics::glam::Vec3;
 use asheron_physics::probe::{Function, Probe, Return, function_at};
 use asheron_recorder::Counters;
@@ -56,7 +56,7 @@ impl Watch {
         let offsets = self.0.inspected().iter().filter_map(|call| {
             let end = |name| Position::deserialize(call.before.get(name)?).ok();
             let (from, to) = end("old_pos").zip(end("new_pos"))?;
-            let across = corner(to.objcell_id) - corner(from.objcell_id);
+            let across = across(from.objcell_id, to.objcell_id);
             Some(Vec3::from(to.origin) - Vec3::from(from.origin) + across)
         });
         offsets.sum()

@@ -4,6 +4,8 @@ use asheron_physics::probe::Inspected;
 use asheron_results::explanation::Change;
 use serde_json::{Map, Value};
 
+type Fields = Map<String, Value>;
+
 /// The names under which the transition, its parts and the mover are passed around. Without them a
 /// field has one name all through the tree.
 const HOLDERS: [&str; 10] = [
@@ -41,17 +43,14 @@ pub(super) fn is_of_a_cache(change: &Change) -> bool {
     change.field != "global_offset" && CACHES.iter().any(|cache| change.field.starts_with(cache))
 }
 
-pub(super) fn small_arguments(call: &Inspected) -> Map<String, Value> {
-    let is_small = |(name, value): &(&String, &Value)| {
-        let is_an_object = value.as_object().is_some_and(|fields| {
-            fields.len() > MAX_FIELDS || fields.values().any(Value::is_object)
-        });
-        !is_an_object && !name.starts_with("Timer::")
+pub(super) fn small_arguments(call: &Inspected) -> Fields {
+    let is_large = |value: &Value| match value {
+        Value::Object(fields) => fields.len() > MAX_FIELDS || fields.values().any(Value::is_object),
+        _ => false,
     };
-    let small = call.before.iter().filter(is_small);
-    small
-        .map(|(name, value)| (name.clone(), value.clone()))
-        .collect()
+    let mut arguments = call.before.clone();
+    arguments.retain(|name, value| !is_large(value) && !name.starts_with("Timer::"));
+    arguments
 }
 
 pub(super) fn changes(call: &Inspected) -> Vec<Change> {
@@ -59,18 +58,13 @@ pub(super) fn changes(call: &Inspected) -> Vec<Change> {
 }
 
 /// The fields of `after` that are otherwise in `before`.
-pub(super) fn between(before: &Map<String, Value>, after: &Map<String, Value>) -> Vec<Change> {
+pub(super) fn between(before: &Fields, after: &Fields) -> Vec<Change> {
     let mut changes = Vec::new();
     compare("", before, after, &mut changes);
     changes
 }
 
-fn compare(
-    path: &str,
-    before: &Map<String, Value>,
-    after: &Map<String, Value>,
-    changes: &mut Vec<Change>,
-) {
+fn compare(path: &str, before: &Fields, after: &Fields, changes: &mut Vec<Change>) {
     for (name, after) in after {
         let before = before.get(name).unwrap_or(&Value::Null);
         if before == after {

@@ -1,4 +1,4 @@
-//! From a frame's thousand calls to the few dozen that tell its story.
+//! From a frame's thousand calls to the few dozen that matter.
 
 use std::ops::Range;
 
@@ -19,31 +19,18 @@ pub(super) fn extent(calls: &[Entry], index: usize) -> Range<usize> {
     index..index + 1 + inside.count()
 }
 
-/// `hits` has an entry for each call, and `parting` is a call's place.
-pub(super) fn tree(
-    calls: &[Entry],
-    hits: &[Option<usize>],
-    parting: Option<usize>,
-    unfolded: bool,
-) -> Vec<Step> {
-    let folder = Folder {
-        calls,
-        hits,
-        parting,
-        unfolded,
-    };
-    folder.siblings(0..calls.len())
-}
-
-struct Folder<'a> {
-    calls: &'a [Entry],
-    hits: &'a [Option<usize>],
-    parting: Option<usize>,
-    unfolded: bool,
+pub(super) struct Folder<'a> {
+    pub calls: &'a [Entry],
+    /// The hit that each call made.
+    pub hits: &'a [Option<usize>],
+    /// The place of the call in which the sides part.
+    pub parting: Option<usize>,
+    pub unfolded: bool,
 }
 
 impl Folder<'_> {
-    fn siblings(&self, mut range: Range<usize>) -> Vec<Step> {
+    /// The calls in `range` as a tree.
+    pub fn siblings(&self, mut range: Range<usize>) -> Vec<Step> {
         let mut steps = Vec::new();
         while !range.is_empty() {
             let extent = extent(self.calls, range.start);
@@ -55,27 +42,23 @@ impl Folder<'_> {
             }
             range.start = extent.end;
         }
-        if self.unfolded {
-            steps
-        } else {
-            fold_repeats(steps)
+        match self.unfolded {
+            true => steps,
+            false => fold_repeats(steps),
         }
     }
 
     fn step(&self, index: usize, calls: Vec<Step>) -> Step {
         let call = &self.calls[index];
-        let mut own = call.inspected.as_ref().map(changes).unwrap_or_default();
+        let inspected = call.inspected.as_ref();
+        let mut own = inspected.map(changes).unwrap_or_default();
         own.retain(|change| self.unfolded || !is_of_a_cache(change));
         own.retain(|change| !calls.iter().any(|callee| is_made_by(change, callee)));
         Step {
             function: call.function.name,
             address: Hex(call.function.address),
             source: location(call.function),
-            arguments: call
-                .inspected
-                .as_ref()
-                .map(small_arguments)
-                .unwrap_or_default(),
+            arguments: inspected.map(small_arguments).unwrap_or_default(),
             result: call.result.clone(),
             changes: own,
             hits: self.hits[index].into_iter().collect(),
@@ -128,10 +111,7 @@ fn fold_repeats(mut steps: Vec<Step>) -> Vec<Step> {
 fn are_alike(first: &[Step], again: &[Step]) -> bool {
     let is_alike = |(a, b): (&Step, &Step)| {
         let repeats = |step: &Step| step.repeat.map(|repeat| (repeat.span, repeat.times));
-        let is_a_verdict = a
-            .result
-            .as_ref()
-            .is_none_or(|r| r.is_string() || r.is_i64());
+        let is_a_verdict = (a.result.as_ref()).is_none_or(|r| r.is_string() || r.is_i64());
         a.address == b.address
             && (a.result == b.result || !is_a_verdict)
             && a.hits == b.hits

@@ -1,12 +1,13 @@
-//! One frame as retail runs it. [`Explanation`] is the data, and [`write_text`] one view of it.
+//! Putting a frame's explanation together.
 
 use asheron_engine::compare::{Judged, Options, Playback};
 use asheron_formats::Result;
 use asheron_results::Patch;
 use asheron_results::explanation::Explanation;
 
+use super::fold::Folder;
 use super::probed::ProbedFrame;
-use super::{fold, hits, parting};
+use super::{hits, parting};
 
 /// With `unfolded`, every call is listed.
 pub fn explain(
@@ -22,7 +23,12 @@ pub fn explain(
         Some(_) => parting::find(playback, &judged, &probed, options, unfolded)?,
         None => None,
     };
-    let parts_in = parting.as_ref().and_then(|parting| parting.call);
+    let folder = Folder {
+        calls: &probed.calls,
+        hits: &hit_of_call,
+        parting: parting.as_ref().and_then(|parting| parting.call),
+        unfolded,
+    };
 
     let mut notes: Vec<String> = judged.skip_reason.iter().cloned().collect();
     if probed.is_partial {
@@ -50,7 +56,7 @@ pub fn explain(
         parting,
         hits,
         call_count: probed.calls.len(),
-        calls: fold::tree(&probed.calls, &hit_of_call, parts_in, unfolded),
+        calls: folder.siblings(0..probed.calls.len()),
         notes,
     })
 }

@@ -2,7 +2,7 @@
 
 use asheron_formats::Case;
 use asheron_results::explanation::{Hit, Owner, Shape};
-use asheron_scenario::{Hex, Object, Polygon};
+use asheron_scenario::{Object, Polygon};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -100,22 +100,16 @@ fn hit(call: &Entry, open: &[Open<'_>], case: &Case) -> Option<Hit> {
 /// `open` starts with the owner's call. A polygon gets its id.
 fn identify(shape: &mut Shape, open: &[Open<'_>], case: &Case) -> Option<Owner> {
     let world = &case.world.file;
-    let gfxobj = |id: Hex| world.gfxobjs.iter().find(|gfxobj| gfxobj.id == id);
     let Open { call, parts } = open[0];
     Some(match call.function.address {
         OBJECT_COLLISIONS => {
             let id = read(call, "this", "/id")?;
             let origin = read(call, "this", "/m_position/origin")?;
             let is_it = |object: &&Object| object.id == id && object.position.origin == origin;
-            let object = world
-                .objects
-                .iter()
-                .chain(&case.scenario.objects)
-                .find(is_it);
-            let setup = object.map(|object| object.setup);
-            let setup_record = world.setups.iter().find(|record| Some(record.id) == setup);
+            let setup = case.objects().find(is_it).map(|object| object.setup);
             let part = parts.checked_sub(1);
-            let mesh = part.and_then(|part| gfxobj(setup_record?.parts.get(part)?.gfxobj));
+            let mesh =
+                part.and_then(|part| world.gfxobj(world.setup(setup?)?.parts.get(part)?.gfxobj));
             if let Some(mesh) = mesh {
                 name_polygon(shape, &mesh.vertices, &mesh.physics_polygons);
             }
@@ -128,8 +122,7 @@ fn identify(shape: &mut Shape, open: &[Open<'_>], case: &Case) -> Option<Owner> 
             }
         }
         BUILDING_COLLISIONS => {
-            let buildings = world.landblocks.iter().flat_map(|block| &block.buildings);
-            let mut meshes = buildings.filter_map(|building| gfxobj(building.gfxobj));
+            let mut meshes = world.buildings().filter_map(|it| world.gfxobj(it.gfxobj));
             let mesh =
                 meshes.find(|mesh| name_polygon(shape, &mesh.vertices, &mesh.physics_polygons));
             Owner::Building {
@@ -152,13 +145,8 @@ fn name_polygon(shape: &mut Shape, corners: &[[f32; 3]], polygons: &[Polygon]) -
     let Shape::Polygon { id, vertices, .. } = shape else {
         return false;
     };
-    let is_it = |polygon: &&Polygon| {
-        let own = polygon
-            .vertices
-            .iter()
-            .map(|&index| &corners[index as usize]);
-        own.eq(&*vertices)
-    };
+    let corner = |&index: &u32| &corners[index as usize];
+    let is_it = |polygon: &&Polygon| polygon.vertices.iter().map(corner).eq(&*vertices);
     *id = polygons.iter().find(is_it).map(|polygon| polygon.id);
     id.is_some()
 }

@@ -1,4 +1,4 @@
-//! One frame as retail runs it. [`Explanation`] is the data, and [`write_text`] one view of it.
+//! One frame as retail runs it: its calls, what they hit, and where another side parts from it.
 
 mod changes;
 mod fold;

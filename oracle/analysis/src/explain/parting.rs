@@ -54,10 +54,7 @@ pub(super) fn find(
         index = (0..=index).rfind(is_the_suspect).unwrap_or(index);
         let (ours, theirs) = (&retail.calls[index], &theirs.calls[index]);
         parting.call = Some(index);
-        parting.result = theirs
-            .result
-            .clone()
-            .filter(|_| theirs.result != ours.result);
+        parting.result = (theirs.result.clone()).filter(|_| theirs.result != ours.result);
         if let (Some(ours), Some(theirs)) = (&ours.inspected, &theirs.inspected) {
             parting.changes = between(&ours.after, &theirs.after);
             parting.changes.retain(|change| !is_of_a_cache(change));
@@ -94,12 +91,8 @@ fn first_to_differ(ours: &[Entry], theirs: &[Entry]) -> Option<usize> {
 }
 
 fn decision(ours: &ProbedFrame, theirs: &ProbedFrame, switch: Option<Switch>) -> Option<Decision> {
-    let is_a_decision = |visit: &&Visit| {
-        matches!(
-            visit.site.kind,
-            SiteKind::Condition | SiteKind::Comparison(_)
-        )
-    };
+    let is_a_decision =
+        |it: &&Visit| matches!(it.site.kind, SiteKind::Condition | SiteKind::Comparison(_));
     let gist = |visit: &Visit| (visit.site.index, visit.outcome);
     // A switched function is covered on their side even if it is bookkeeping, and so not on ours.
     let is_shared = |visit: &&Visit| {

@@ -3,18 +3,16 @@
 use std::cmp::Reverse;
 
 use asheron_engine::compare::Judged;
+use asheron_engine::replay::{Halt, Replay};
 use asheron_formats::{Case, Error, Result};
-use asheron_physics::probe;
-use asheron_physics::probe::{Function, Inspected, Probe, Return, Visit, functions};
+use asheron_physics::probe::{self, Function, Inspected, Probe, Return, Visit, functions};
+use asheron_results::{Call, Patch};
 use asheron_scenario::State;
 use serde_json::Value;
 
-use asheron_engine::replay::{Halt, Replay};
-use asheron_results::{Call, Patch};
-
 /// An inspected call holds the whole transition twice, which is some 50 KB.
 const MAX_INSPECTED: usize = 4000;
-/// A frame that needs more is past reading, or has been made to spin by a switch.
+/// A frame that needs more is past reading, or has been made to spin by a mutation.
 const FUEL: u64 = 2_000_000;
 
 /// One call, in order of entry.
@@ -113,12 +111,8 @@ fn rarest(wanted: &[&'static Function], calls: &[Call]) -> Vec<&'static Function
     let mut total: usize = wanted.iter().map(|function| counts[function.index]).sum();
     let mut kept = wanted.to_vec();
     kept.sort_by_key(|function| Reverse(counts[function.index]));
-    kept.retain(|function| {
-        let is_affordable = total <= MAX_INSPECTED;
-        if !is_affordable {
-            total -= counts[function.index];
-        }
-        is_affordable
-    });
+    while total > MAX_INSPECTED {
+        total -= counts[kept.remove(0).index];
+    }
     kept
 }

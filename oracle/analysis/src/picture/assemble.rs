@@ -21,11 +21,9 @@ const MAX_PICTURES: usize = 24;
 pub fn of_causes(causes: &[Blamed], inputs: &[Compared], options: &Options) -> Vec<Picture> {
     let causes = causes.par_iter().enumerate().take(MAX_PICTURES);
     let picture = |(place, cause)| {
-        let picture = of_cause(cause, inputs, options)?;
-        Some(Picture {
-            cause: place,
-            ..picture
-        })
+        let mut picture = of_cause(cause, inputs, options)?;
+        picture.cause = place;
+        Some(picture)
     };
     causes.with_max_len(1).filter_map(picture).collect()
 }
@@ -47,36 +45,24 @@ pub fn of_frame(
     suspect: Option<&Suspect>,
     options: &Options,
 ) -> Result<Option<Picture>> {
+    let (case, allowed) = (&playback.case, &options.patch());
     let is_unopposed = playback.records.is_empty();
     let mut input = match is_unopposed {
-        true => {
-            Playback::of_patch(&playback.case, &options.patch(), false)?.as_input(frame, options)?
-        }
+        true => Playback::of_patch(case, allowed, false)?.as_input(frame, options)?,
         false => playback.as_input(frame, options)?,
     };
     let records = playback.records.iter().take(frame + MAX_FRAMES);
     let states: Vec<_> = records.map(|record| record.state).collect();
     for check in input.input.checks.iter_mut().filter(|_| !is_unopposed) {
-        check.symptoms = examine(
-            &playback.case,
-            &options.patch(),
-            &states,
-            check.divergence.is_some(),
-        );
+        check.symptoms = examine(case, allowed, &states, check.divergence.is_some());
     }
-    let Some((_, segment)) = segment_with(&input, &playback.case.scenario.name, frame) else {
+    let Some((_, segment)) = segment_with(&input, &case.scenario.name, frame) else {
         return Ok(None);
     };
     let diverged = |&frame: &usize| segment.frames[frame].diverged;
     let own: Vec<usize> = (0..segment.frames.len()).filter(diverged).collect();
-    let mut picture = assemble(
-        &input,
-        segment,
-        frame - segment.start,
-        &own,
-        suspect,
-        options,
-    );
+    let key = frame - segment.start;
+    let mut picture = assemble(&input, segment, key, &own, suspect, options);
     if let Some(picture) = picture.as_mut().filter(|_| is_unopposed) {
         picture.judged = None;
         picture.frames.iter_mut().for_each(|it| it.build = None);
@@ -105,7 +91,7 @@ fn assemble(
     options: &Options,
 ) -> Option<Picture> {
     let suspected = suspect.and_then(|it| Suspected::of(it, &options.patch()));
-    let view = View::take(segment, key, own, suspected.as_ref(), options)?;
+    let view = View::new(segment, key, own, suspected.as_ref(), options)?;
     let mut notes = Vec::new();
     let missing = suspect.map_or(&[][..], |suspect| &suspect.missing_objects);
     let (bodies, is_whole) = scenery::near(&segment.case, &view, missing);
@@ -121,9 +107,7 @@ fn assemble(
     let checks = checks.filter(|check| check.subject.name() == scenario.name);
     let symptoms = checks.flat_map(|check| &check.symptoms);
     let shown = view.first..view.first + view.frames.len();
-    let wedges = symptoms
-        .clone()
-        .filter(|it| is_own_wedge(it, segment, own, &shown));
+    let wedges = (symptoms.clone()).filter(|it| is_own_wedge(it, segment, own, &shown));
     let stuck = wedges.max_by_key(|wedge| wedge.frames);
     let judged = match segment.source {
         Provenance::Build => "your build",

@@ -1,5 +1,6 @@
 //! The geometry near the mover's paths, in one space.
 
+use asheron_engine::space::{bounds, rotation};
 use asheron_formats::{CELL_METRES, Case, LANDBLOCK_METRES};
 use asheron_physics::State;
 use asheron_physics::glam::{Affine3A, Vec3};
@@ -10,7 +11,7 @@ use asheron_scenario::{
     CylSphere, Hex, Landblock, Object, Polygon, Pose, Sphere, Stage, WorldFile,
 };
 
-use super::space::{Space, point, rotation, rounded};
+use super::space::{Space, point, rounded};
 use super::view::View;
 
 const ADD_POLYGON: u32 = 0x0053_10D0;
@@ -28,10 +29,7 @@ enum Shape {
 impl Shape {
     fn bounds(&self) -> [Vec3; 2] {
         match *self {
-            Shape::Polygon(ref corners) => [
-                corners.iter().copied().fold(Vec3::INFINITY, Vec3::min),
-                corners.iter().copied().fold(Vec3::NEG_INFINITY, Vec3::max),
-            ],
+            Shape::Polygon(ref corners) => bounds(corners.iter().copied()),
             Shape::Sphere(centre, radius) => [centre - radius, centre + radius],
             Shape::Cylinder(foot, radius, height) => [
                 foot - Vec3::new(radius, radius, 0.0),
@@ -58,8 +56,8 @@ impl Shape {
 
 /// The bodies near the view's paths, and whether that is all of them.
 pub(super) fn near(case: &Case, view: &View, missing: &[ObjectKey]) -> (Vec<Body>, bool) {
-    let stances = (view.frames.iter()).flat_map(|it| it.retail.iter().chain(&it.build));
-    let path: Vec<Vec3> = stances.map(|stance| stance.centres[0].into()).collect();
+    let movers = (view.frames.iter()).flat_map(|it| it.retail.iter().chain(&it.build));
+    let path: Vec<Vec3> = movers.map(|mover| mover.centres[0].into()).collect();
     let gap = |[low, high]: [Vec3; 2]| {
         let gaps = path.iter().map(|&at| at.distance(at.max(low).min(high)));
         gaps.fold(f32::INFINITY, f32::min)
@@ -85,11 +83,8 @@ pub(super) fn near(case: &Case, view: &View, missing: &[ObjectKey]) -> (Vec<Body
             add(body, terrain(block, corner));
         }
         for building in &block.buildings {
-            let shapes = mesh(
-                world,
-                building.gfxobj,
-                space.place(block.id, building.frame),
-            );
+            let place = space.place(block.id, building.frame);
+            let shapes = mesh(world, building.gfxobj, place);
             add(named(format!("building {}", building.gfxobj)), shapes);
         }
     }
@@ -116,12 +111,9 @@ pub(super) fn near(case: &Case, view: &View, missing: &[ObjectKey]) -> (Vec<Body
 
 /// `physics` is asked which way each cell is cut, by watching it build the landblock.
 fn terrain(block: &Landblock, corner: Vec3) -> Vec<Shape> {
-    let bare = Landblock {
-        buildings: Vec::new(),
-        ..block.clone()
-    };
     let mut world = WorldFile::default();
-    world.landblocks.push(bare);
+    world.landblocks.push(block.clone());
+    world.landblocks[0].buildings.clear();
     let mut probe = Probe::new().inspecting(function_at(ADD_POLYGON));
     let _ = probe.run(|| Stage::geometry(&world));
     let vertex = |call: &Inspected, name: &str| {
@@ -143,11 +135,10 @@ fn polygons(vertices: &[[f32; 3]], polygons: &[Polygon], place: Affine3A) -> Vec
 }
 
 fn mesh(world: &WorldFile, id: Hex, place: Affine3A) -> Vec<Shape> {
-    let gfxobj = world.gfxobjs.iter().find(|gfxobj| gfxobj.id == id);
-    let solid = gfxobj.filter(|gfxobj| gfxobj.physics_bsp.is_some());
-    solid.map_or_else(Vec::new, |it| {
-        polygons(&it.vertices, &it.physics_polygons, place)
-    })
+    match world.gfxobj(id).filter(|it| it.physics_bsp.is_some()) {
+        Some(solid) => polygons(&solid.vertices, &solid.physics_polygons, place),
+        None => Vec::new(),
+    }
 }
 
 /// What `CPhysicsObj::FindObjCollisions` tests: its parts, or else its cylspheres, or else its spheres.
@@ -155,7 +146,7 @@ fn shapes_of(object: &Object, world: &WorldFile, space: Space) -> Vec<Shape> {
     let (origin, quat, scale) = (object.position.origin, object.position.quat, object.scale);
     let place = space.place(object.position.objcell_id, Pose { origin, quat })
         * Affine3A::from_scale(Vec3::splat(scale));
-    let Some(setup) = world.setups.iter().find(|setup| setup.id == object.setup) else {
+    let Some(setup) = world.setup(object.setup) else {
         return mesh(world, object.setup, place);
     };
     let at = |local: [f32; 3]| place.transform_point3(local.into());
@@ -163,8 +154,11 @@ fn shapes_of(object: &Object, world: &WorldFile, space: Space) -> Vec<Shape> {
         let parts = setup.parts.iter().flat_map(|part| {
             // Collisions take a part's height as its scale on every axis.
             let (size, Pose { origin, quat }) = (Vec3::splat(part.scale[2]), part.frame);
-            let own =
-                Affine3A::from_scale_rotation_translation(size, rotation(quat), origin.into());
+            let own = Affine3A::from_scale_rotation_translation(
+                size,
+                rotation(quat).normalize(),
+                origin.into(),
+            );
             mesh(world, part.gfxobj, place * own)
         });
         parts.collect()

@@ -4,12 +4,10 @@ use std::sync::Arc;
 
 use asheron_engine::compare::{Options, Segment};
 use asheron_engine::replay::{Replay, Rules};
-use asheron_formats::Case;
-use asheron_formats::Provenance;
-use asheron_results::Field;
-use asheron_results::Patch;
+use asheron_formats::{Case, Provenance};
 use asheron_results::picture::SmallCase;
 use asheron_results::values::count;
+use asheron_results::{Field, Patch};
 use asheron_scenario::{Snapshot, State};
 
 use super::suspected::Suspected;
@@ -32,20 +30,15 @@ pub(super) fn shrink(
     suspected: Option<&Suspected>,
     options: &Options,
 ) -> Result<SmallCase, &'static str> {
-    let mut scenario = segment.case.scenario.clone();
-    scenario.frames.truncate(segment.start + key + 1);
-    let whole = Arc::new(Case::new(scenario, segment.case.world.clone()));
+    let whole = segment.case.truncated(segment.start + key + 1);
     let (allowed, rules) = (&options.patch(), options.rules(Provenance::Build));
     let shows = |(retail, other): &Ending| {
         other.is_some_and(|it| !rules.compare_states(retail, &it).agrees())
     };
     // A scenario that starts later has another clock, and cannot give a `cached_velocity`.
+    let exact = false;
     let is_alike = |a: &State, b: &State| {
-        let mismatch = Rules {
-            exact: false,
-            ..rules
-        }
-        .compare_states(a, b);
+        let mismatch = Rules { exact, ..rules }.compare_states(a, b);
         (mismatch.decisive())
             .all(|it| matches!(it.field, Field::UpdateTime | Field::CachedVelocity))
     };
@@ -119,7 +112,7 @@ fn describe(
     suspected: Option<&Suspected>,
 ) -> Result<SmallCase, &'static str> {
     let basis = match suspected {
-        Some(suspected) => format!("{suspected} diverges in its last frame"),
+        Some(suspected) => format!("{} diverges in its last frame", suspected.name),
         None => "it keeps what gives `physics` the same result".to_owned(),
     };
     let basis = format!("No build has played it: {basis}.");

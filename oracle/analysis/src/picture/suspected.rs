@@ -1,7 +1,5 @@
 //! The patch that blame found, played in place of a build that is not at hand.
 
-use std::fmt;
-
 use asheron_results::{Patch, Suspect};
 
 pub(super) struct Suspected {
@@ -9,7 +7,8 @@ pub(super) struct Suspected {
     pub address: u32,
     /// With what is allowed.
     pub patch: Patch,
-    change: String,
+    /// What a sentence calls `physics` with that patch.
+    pub name: String,
 }
 
 impl Suspected {
@@ -23,13 +22,7 @@ impl Suspected {
         Some(Suspected {
             address: suspect.address.0,
             patch: allowed.and(&patch),
-            change,
+            name: format!("`physics` {change}"),
         })
-    }
-}
-
-impl fmt::Display for Suspected {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "`physics` {}", self.change)
     }
 }

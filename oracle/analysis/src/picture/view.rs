@@ -5,15 +5,16 @@ use std::ops::Range;
 
 use asheron_engine::compare::{Options, Segment, story};
 use asheron_engine::replay::{FrameVerdict, Replay};
+use asheron_engine::space::rotation;
 use asheron_formats::Return;
 use asheron_physics::Transient;
 use asheron_physics::glam::Vec3;
 use asheron_physics::probe::{Function, Probe, functions};
 use asheron_results::picture::{MoverView, ViewFrame};
 use asheron_results::{Call, Difference, values};
-use asheron_scenario::{Hex, Snapshot, Sphere, State};
+use asheron_scenario::{Snapshot, Sphere, State};
 
-use super::space::{Space, mover_spheres, point, rotation};
+use super::space::{Space, mover_spheres, point};
 use super::suspected::Suspected;
 
 pub(super) const MAX_FRAMES: usize = 120;
@@ -34,7 +35,7 @@ pub(super) struct View {
 }
 
 impl View {
-    pub fn take(
+    pub fn new(
         segment: &Segment,
         key: usize,
         own: &[usize],
@@ -43,17 +44,15 @@ impl View {
     ) -> Option<Self> {
         let (window, parts_at) = choose_frames(segment.frames.len(), key, own);
         let (allowed, rules) = (&options.patch(), options.rules(segment.source));
-        let (mut replay, mut free) = (
-            segment.replay(allowed, rules)?,
-            segment.replay(allowed, rules)?,
-        );
+        let mut replay = segment.replay(allowed, rules)?;
+        let mut free = segment.replay(allowed, rules)?;
         for (index, frame) in segment.frames[..window.start].iter().enumerate() {
             replay.follow(segment.input(index), &frame.theirs).ok()?;
         }
         let mut view = View {
             first: window.start,
             parts_at,
-            space: Space::of(replay.state().position.objcell_id?),
+            space: Space(replay.state().position.objcell_id?),
             spheres: mover_spheres(&segment.case),
             frames: Vec::new(),
             lines: Vec::new(),
@@ -73,10 +72,10 @@ impl View {
                 free.restore(&judged.before);
             }
             is_running = is_running && free.play(input).is_ok();
-            let stance = |state| view.stance(state, &judged.states[0]);
+            let mover = |state| view.mover(state, &judged.states[0]);
             let ours = free.state();
             let [retail, build] =
-                rules.rank(stance(&ours).filter(|_| is_running), stance(&frame.theirs));
+                rules.rank(mover(&ours).filter(|_| is_running), mover(&frame.theirs));
             let differences = judged.mismatch.decisive().filter(|_| frame.diverged);
             let frame = ViewFrame {
                 diverged: frame.diverged,
@@ -111,12 +110,9 @@ impl View {
             other.restore(&judged.before);
             other.set_patch(&segment.case, &suspected.patch);
             other.watch(Some(probe(segment, index, Some(suspected))));
-            theirs = other
-                .play(segment.input(index))
-                .ok()
-                .map(|()| other.calls());
-            self.other_calls
-                .get_or_insert_with(|| suspected.to_string());
+            let played = other.play(segment.input(index));
+            theirs = played.ok().map(|()| other.calls());
+            self.other_calls.get_or_insert(suspected.name.clone());
         }
         let is_telling = |call: &Call| is_blamed(call.function, suspected) || is_eventful(call);
         let lines = match theirs {
@@ -137,23 +133,22 @@ impl View {
     }
 
     /// What `state` lacks of its cell and rotation is taken from `ours`.
-    fn stance(&self, state: &State, ours: &State) -> Option<MoverView> {
+    fn mover(&self, state: &State, ours: &State) -> Option<MoverView> {
         let cell = state.position.objcell_id.or(ours.position.objcell_id)?;
         let origin = self.space.offset(cell) + Vec3::from(state.position.origin?);
-        let turn = rotation(state.position.quat.or(ours.position.quat)?);
+        let turn = rotation(state.position.quat.or(ours.position.quat)?).normalize();
         let centre = |sphere: &Sphere| origin + turn * Vec3::from(sphere.center);
-        let has = |flag: Transient| {
-            (state.transient_state).is_some_and(|Hex(bits)| bits & flag.bits() != 0)
-        };
-        let plane = state.contact_plane.filter(|_| has(Transient::CONTACT));
+        let plane = state
+            .contact_plane
+            .filter(|_| state.has(Transient::CONTACT));
         let contact = plane.map(|[x, y, z, d]| {
             let (normal, from) = (Vec3::new(x, y, z), centre(&self.spheres[0]));
-            let corner = self
-                .space
-                .offset(state.contact_plane_cell_id.unwrap_or(cell));
+            let corner = (self.space).offset(state.contact_plane_cell_id.unwrap_or(cell));
             [normal, from - normal * (normal.dot(from - corner) + d)].map(point)
         });
-        let sliding_normal = state.sliding_normal.filter(|_| has(Transient::SLIDING));
+        let sliding_normal = state
+            .sliding_normal
+            .filter(|_| state.has(Transient::SLIDING));
         origin.is_finite().then(|| MoverView {
             origin: point(origin),
             centres: self.spheres.iter().map(centre).map(point).collect(),
@@ -167,10 +162,8 @@ impl View {
 /// The frames to show, and the first of the cause's `own` that is near enough to `key` to be among them.
 fn choose_frames(length: usize, key: usize, own: &[usize]) -> (Range<usize>, Option<usize>) {
     let earliest = key.saturating_sub(MAX_FRAMES - 2 * MARGIN);
-    let near = own
-        .iter()
-        .filter(|&&frame| (earliest..=key).contains(&frame));
-    let parts_at = near.min().copied();
+    let is_near = |frame: &usize| (earliest..=key).contains(frame);
+    let parts_at = own.iter().copied().filter(is_near).min();
     let start = match parts_at {
         Some(parting) => parting.saturating_sub(MARGIN),
         None => key.saturating_sub(MAX_FRAMES / 2),

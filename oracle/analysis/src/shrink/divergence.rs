@@ -45,10 +45,8 @@ pub fn shrink_divergence(
     options: &Options,
 ) -> Result<Shrunk> {
     let length = divergence.frame + 1;
-    let mut scenario = playback.case.scenario.clone();
-    scenario.frames.truncate(length);
     let whole = Playback {
-        case: Arc::new(Case::new(scenario, playback.case.world.clone())),
+        case: playback.case.truncated(length),
         records: playback.records[..length].to_vec(),
         lines: Vec::new(),
         ..playback.clone()
@@ -84,9 +82,7 @@ fn conclude(
     basis: Basis,
     options: &Options,
 ) -> Option<Shrunk> {
-    playback
-        .records
-        .truncate(smallest.case.scenario.frames.len());
+    (playback.records).truncate(smallest.case.scenario.frames.len());
     playback.case = smallest.case;
     Some(Shrunk {
         divergence: last_divergence(&playback, options)?.0,
@@ -125,10 +121,7 @@ fn with_build(
     // What builds up unseen over several frames may show sooner with other values.
     if smallest.case.scenario.frames.len() > 1 {
         let mut akin = None;
-        let frames_only = Shrinker {
-            world: false,
-            ..Shrinker::new(options.allowed)
-        };
+        let frames_only = Shrinker::new(options.allowed).keeping_the_world();
         let shorter = frames_only.shrink(&smallest.case, |case| {
             let playback = play(case)?;
             let divergence = playback.first_divergence(options).ok()??.divergence?;
@@ -169,12 +162,8 @@ fn with_trace(whole: &Playback, likeness: &Likeness, options: &Options) -> Optio
     };
 
     // Frames first, so that the rest of the search starts `physics` from the trace's own state.
-    let frames_only = Shrinker {
-        world: false,
-        ..shrinker
-    };
     let cut_keeping = |bug: Option<Quirk>| {
-        frames_only.shrink(&whole.case, |case| {
+        shrinker.keeping_the_world().shrink(&whole.case, |case| {
             let playback = excerpt(whole, case, with_calls);
             let is_shown = |bug| known_bug([bug], &playback, options).is_some();
             (still_diverges(&playback) && bug.is_none_or(is_shown))
@@ -205,10 +194,9 @@ fn with_trace(whole: &Playback, likeness: &Likeness, options: &Options) -> Optio
         is_same.then(|| sighting(&playback, playback.records.len() - 1))
     })?;
     smallest.trials += short.trials;
-    let basis = if is_evidence {
-        Basis::Excerpt
-    } else {
-        Basis::Trace { patch }
+    let basis = match is_evidence {
+        true => Basis::Excerpt,
+        false => Basis::Trace { patch },
     };
     conclude(smallest, playback, basis, options)
 }
@@ -237,11 +225,9 @@ fn excerpt(whole: &Playback, case: &Arc<Case>, with_calls: bool) -> Playback {
     }
     records.reverse();
     Playback {
-        passing: Vec::new(),
-        case: case.clone(),
         source: whole.source,
         functions: (whole.functions.iter().filter(|_| with_calls).cloned()).collect(),
         records,
-        lines: Vec::new(),
+        ..Playback::of_scenario(case.clone())
     }
 }

@@ -83,11 +83,8 @@ fn trace(scenario: &str, playback: &Playback) -> String {
     header.source = playback.source;
     let mut text = json_line(&header);
     for (index, record) in playback.records.iter().enumerate() {
-        text += &json_line(&Record::new(
-            Some(index),
-            record.state,
-            record.calls.clone(),
-        ));
+        let record = Record::new(Some(index), record.state, record.calls.clone());
+        text += &json_line(&record);
     }
     text
 }

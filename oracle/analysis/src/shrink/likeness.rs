@@ -1,5 +1,5 @@
 //! Whether a smaller case shows the same divergence. A port has several bugs, and a search that
-//! took any divergence would slip from the one that was asked about to another.
+//! took any divergence would drift from the one that was asked about to another.
 
 use asheron_results::{Call, CallDifference, Difference, Divergence, Field, Reading};
 

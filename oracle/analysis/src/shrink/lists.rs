@@ -22,10 +22,9 @@ impl Search<'_> {
                 try_without(self, start..end);
                 end = start.min(length(self));
             }
-            run = if run == 1 {
-                0
-            } else {
-                run.div_ceil(2).min(length(self))
+            run = match run {
+                1 => 0,
+                _ => run.div_ceil(2).min(length(self)),
             };
         }
     }

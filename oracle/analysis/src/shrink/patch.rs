@@ -26,15 +26,12 @@ pub(super) fn bug_cut_off(
     whole: &Playback,
     options: &Options,
 ) -> Option<Quirk> {
-    let all = || Quirk::ALL.iter().copied();
-    match known_bug(all(), excerpt, options) {
-        Some(_) => None,
-        None => known_bug(
-            all().filter(|it| it.description().needs_history),
-            whole,
-            options,
-        ),
+    let all = Quirk::ALL.iter().copied();
+    if known_bug(all.clone(), excerpt, options).is_some() {
+        return None;
     }
+    let with_a_history = all.filter(|it| it.description().needs_history);
+    known_bug(with_a_history, whole, options)
 }
 
 /// The quirk with which `physics` agrees with `playback`: to the bit, or else within tolerance.

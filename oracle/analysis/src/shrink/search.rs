@@ -32,7 +32,6 @@ impl Sighting {
     }
 }
 
-/// The smallest case so far, and the means to try a smaller one.
 pub(super) struct Search<'a> {
     /// What `physics` plays with, where it needs the mover's states.
     pub allowed: Patch,
@@ -85,9 +84,7 @@ impl Search<'_> {
     }
 
     pub fn accept(&mut self, case: &Case, sighting: Sighting) {
-        let mut scenario = case.scenario.clone();
-        scenario.frames.truncate(sighting.frame + 1);
-        self.best = Arc::new(Case::new(scenario, case.world.clone()));
+        self.best = case.truncated(sighting.frame + 1);
         self.states = sighting.states;
     }
 }
@@ -97,10 +94,6 @@ pub(super) fn missing_cells(case: &Case, allowed: &Patch) -> Option<HashSet<Cell
     let mut replay = Replay::new(case, allowed).ok()?;
     // A refusal may be the very thing that is sought.
     let _ = (case.scenario.frames.iter()).try_for_each(|frame| replay.play(frame));
-    Some(
-        replay
-            .with_stage(|stage| stage.world().take_missing_cells())
-            .into_iter()
-            .collect(),
-    )
+    let cells = replay.with_stage(|stage| stage.world().take_missing_cells());
+    Some(cells.into_iter().collect())
 }

@@ -1,4 +1,4 @@
-//! The fewest frames, objects and polygons that still show something.
+//! The loop that takes things out of a case until nothing more can go.
 
 use std::sync::Arc;
 
@@ -38,6 +38,11 @@ impl Shrinker {
             max_trials: 5000,
             allowed,
         }
+    }
+
+    pub(super) fn keeping_the_world(mut self) -> Self {
+        self.world = false;
+        self
     }
 
     /// Takes things out of `case` for as long as `test` still sees what it seeks. Gives `None` if

@@ -5,7 +5,6 @@ use serde::Serialize;
 
 use super::world::polygon_count;
 
-/// How much a case holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Size {
     pub frames: usize,
@@ -20,10 +19,9 @@ pub struct Size {
 impl Size {
     pub fn of(case: &Case) -> Self {
         let world = &case.world.file;
-        let buildings = world.landblocks.iter().flat_map(|block| &block.buildings);
         Size {
             frames: case.scenario.frames.len(),
-            objects: world.objects.len() + case.scenario.objects.len() + buildings.count(),
+            objects: case.objects().count() + world.buildings().count(),
             polygons: polygon_count(world),
             cells: world.cells.len(),
             landblocks: world.landblocks.len(),

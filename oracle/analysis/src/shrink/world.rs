@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use asheron_scenario::{Hex, Node, Polygon, Scenario, WorldFile};
+use itertools::Itertools;
 
 use super::search::Search;
 
@@ -73,9 +74,8 @@ fn keep_shapes_of(scenario: &Scenario, world: &mut WorldFile) {
     world.setups.retain(|setup| setups.contains(&setup.id));
 
     let parts = world.setups.iter().flat_map(|setup| &setup.parts);
-    let buildings = world.landblocks.iter().flat_map(|block| &block.buildings);
     let mut gfxobjs: HashSet<Hex> = parts.map(|part| part.gfxobj).collect();
-    gfxobjs.extend(buildings.map(|building| building.gfxobj));
+    gfxobjs.extend(world.buildings().map(|building| building.gfxobj));
     // An object's `setup` may name a gfxobj.
     gfxobjs.extend(setups);
     world.gfxobjs.retain(|gfxobj| gfxobjs.contains(&gfxobj.id));
@@ -153,18 +153,14 @@ fn drop_unused_vertices(world: &mut WorldFile) {
     }
     for cell in &mut world.cells {
         let portals = cell.portals.iter_mut().map(|portal| &mut portal.polygon);
-        renumber(
-            &mut cell.vertices,
-            cell.physics_polygons.iter_mut().chain(portals),
-        );
+        let polygons = cell.physics_polygons.iter_mut().chain(portals);
+        renumber(&mut cell.vertices, polygons);
     }
 }
 
 fn renumber<'a>(vertices: &mut Vec<[f32; 3]>, polygons: impl Iterator<Item = &'a mut Polygon>) {
     let corners: Vec<&mut u32> = polygons.flat_map(|polygon| &mut polygon.vertices).collect();
-    let mut used: Vec<u32> = corners.iter().map(|corner| **corner).collect();
-    used.sort_unstable();
-    used.dedup();
+    let used = corners.iter().map(|it| **it).sorted().dedup().collect_vec();
     *vertices = used.iter().map(|&old| vertices[old as usize]).collect();
     for corner in corners {
         *corner = used.partition_point(|&old| old < *corner) as u32;

@@ -35,14 +35,14 @@ pub(super) fn inputs(function: &Function, count: usize, rng: &mut Rng) -> Result
             continue;
         };
         let mut probe = Probe::new().inspecting([function]);
-        let mut replay = Replay { case, stage: None };
+        let mut stage = None;
         for step in 0..=last {
             if chosen.contains(&(index, step)) {
-                probe.run(|| replay.step(step))?;
+                probe.run(|| play(case, &mut stage, step))?;
                 let calls = rng.choose_multiple(probe.inspected(), CALLS_PER_STEP);
                 inputs.extend(calls.into_iter().map(Inspected::vector_input));
             } else {
-                replay.step(step)?;
+                play(case, &mut stage, step)?;
             }
         }
     }
@@ -56,10 +56,10 @@ type Place = (usize, usize);
 /// The steps of one scenario in which the function runs.
 fn survey(function: &Function, index: usize, case: &Case) -> Result<Vec<(Outcome, Place)>> {
     let mut probe = Probe::new().covering([function]);
-    let mut replay = Replay { case, stage: None };
+    let mut stage = None;
     let mut steps = Vec::new();
     for step in 0..=case.scenario.frames.len() {
-        probe.run(|| replay.step(step))?;
+        probe.run(|| play(case, &mut stage, step))?;
         if !probe.coverage().is_empty() {
             steps.push((Outcome::of(&probe), (index, step)));
         }
@@ -67,21 +67,11 @@ fn survey(function: &Function, index: usize, case: &Case) -> Result<Vec<(Outcome
     Ok(steps)
 }
 
-struct Replay<'a> {
-    case: &'a Case,
-    stage: Option<Stage>,
-}
-
-impl Replay<'_> {
-    /// Step 0 is the set-up, and the frames follow.
-    fn step(&mut self, step: usize) -> Result<()> {
-        let case = self.case;
-        let Some(stage) = &mut self.stage else {
-            let stage = Stage::new(&case.world.geometry, &case.world.file, &case.scenario);
-            self.stage = Some(stage.map_err(|error| case.error(&error))?);
-            return Ok(());
-        };
-        let played = stage.play(&case.scenario.frames[step - 1]);
-        played.map_err(|refusal| case.refusal(step - 1, refusal))
-    }
+/// Step 0 is the set-up, and the frames follow.
+fn play(case: &Case, stage: &mut Option<Stage>, step: usize) -> Result<()> {
+    let Some(stage) = stage else {
+        return case.stage().map(|new| *stage = Some(new));
+    };
+    let played = stage.play(&case.scenario.frames[step - 1]);
+    played.map_err(|refusal| case.refusal(step - 1, refusal))
 }

@@ -1,10 +1,9 @@
-//! Fresh vectors for one function: its calls in the bundled scenarios, and variations on them.
+//! A pool of inputs, grown until it has enough outcomes.
 
 use std::collections::HashSet;
 
 use asheron_formats::{Error, Result};
-use asheron_physics::probe;
-use asheron_physics::probe::{Function, Probe};
+use asheron_physics::probe::{self, Function, Probe};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
@@ -16,12 +15,20 @@ use super::{capture, vary};
 const EXPLORATION: usize = 500;
 /// So many variations in a row with nothing new mean that there is little left.
 const PATIENCE: usize = 500;
+const MOST_PARENTS: usize = 2000;
 
 /// Up to `count` distinct lines of `vectors/1`, none of them bundled, spread over the outcomes.
 pub fn fresh_vectors(function: &'static Function, count: usize, seed: u64) -> Result<Vec<String>> {
     let mut rng = Rng::with_seed(seed);
     let model = Model::of(function)?;
-    let mut pool = Pool::new(function, &model);
+    let mut pool = Pool {
+        function,
+        model: &model,
+        parents: model.inputs.clone(),
+        inputs_seen: model.inputs.iter().map(Value::to_string).collect(),
+        outcomes_seen: HashSet::new(),
+        lines: Vec::new(),
+    };
     for input in capture::inputs(function, count, &mut rng)? {
         pool.offer(model.shape_input(input, &mut rng), true);
     }
@@ -35,11 +42,8 @@ pub fn fresh_vectors(function: &'static Function, count: usize, seed: u64) -> Re
     while tries < EXPLORATION || pool.lines.len() < count && fruitless < PATIENCE {
         let input = vary::variation(&pool.parents, &mut rng);
         let is_short = pool.lines.len() < count;
-        fruitless = if pool.offer(input, is_short) {
-            0
-        } else {
-            fruitless + 1
-        };
+        let is_kept = pool.offer(input, is_short);
+        fruitless = if is_kept { 0 } else { fruitless + 1 };
         tries += 1;
     }
     Ok(spread(pool.lines, count))
@@ -55,20 +59,7 @@ struct Pool<'a> {
     lines: Vec<(Outcome, String)>,
 }
 
-impl<'a> Pool<'a> {
-    const MOST_PARENTS: usize = 2000;
-
-    fn new(function: &'static Function, model: &'a Model) -> Self {
-        Pool {
-            function,
-            model,
-            parents: model.inputs.clone(),
-            inputs_seen: model.inputs.iter().map(Value::to_string).collect(),
-            outcomes_seen: HashSet::new(),
-            lines: Vec::new(),
-        }
-    }
-
+impl Pool<'_> {
     /// Keeps a new input that runs, if its outcome is new too or `any_outcome` will do.
     fn offer(&mut self, input: Value, any_outcome: bool) -> bool {
         if !self.inputs_seen.insert(input.to_string()) {
@@ -89,7 +80,7 @@ impl<'a> Pool<'a> {
         }
         let line = json!({"in": input, "out": out});
         self.lines.push((outcome, line.to_string()));
-        if self.parents.len() < Self::MOST_PARENTS {
+        if self.parents.len() < MOST_PARENTS {
             self.parents.push(input);
         }
         true

@@ -77,9 +77,7 @@ fn project(value: Value, shape: &Value) -> Value {
         (Value::Object(fields), Value::Object(wanted)) => {
             let keep = |(key, field): (String, Value)| {
                 let is_same = |other: &&String| other.trim_matches('_').eq_ignore_ascii_case(&key);
-                let spelling = wanted
-                    .keys()
-                    .find(|other| **other == key || is_same(other))?;
+                let spelling = wanted.keys().find(|it| **it == key || is_same(it))?;
                 Some((spelling.clone(), project(field, &wanted[spelling])))
             };
             Map::from_iter(fields.into_iter().filter_map(keep)).into()

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use asheron_physics::probe::{Domain, Probe, SiteKind};
+use itertools::Itertools;
 
 /// Which sites a run reached, and which way its decisions went.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -14,13 +15,10 @@ impl Outcome {
         let mut hasher = DefaultHasher::new();
         for hit in probe.coverage() {
             hit.site.index.hash(&mut hasher);
-            if !matches!(
-                hit.site.kind,
-                SiteKind::Value(_)
-                    | SiteKind::Operand
-                    | SiteKind::Result(Domain::Integer | Domain::Real)
-            ) {
-                hit.outcomes.hash(&mut hasher);
+            match hit.site.kind {
+                SiteKind::Value(_) | SiteKind::Operand => {}
+                SiteKind::Result(Domain::Integer | Domain::Real) => {}
+                _ => hit.outcomes.hash(&mut hasher),
             }
         }
         Outcome(hasher.finish())
@@ -35,8 +33,6 @@ pub(super) fn spread<T>(items: Vec<(Outcome, T)>, count: usize) -> Vec<T> {
         *earlier += 1;
         (*earlier, item)
     };
-    let mut ranked: Vec<_> = items.into_iter().map(rank).collect();
-    ranked.sort_by_key(|&(rank, _)| rank);
-    let chosen = ranked.into_iter().take(count);
-    chosen.map(|(_, item)| item).collect()
+    let ranked = items.into_iter().map(rank).sorted_by_key(|&(rank, _)| rank);
+    ranked.take(count).map(|(_, item)| item).collect()
 }

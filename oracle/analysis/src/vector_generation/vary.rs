@@ -55,11 +55,8 @@ impl Variation<'_> {
     fn nudge(&mut self, key: &str, value: &mut Value) {
         if let Value::Array(items) = value {
             let reals: Vec<_> = items.iter().filter_map(Value::as_f64).collect();
-            *value = self
-                .nudge_list(key, &reals)
-                .into_iter()
-                .map(single)
-                .collect();
+            let nudged = self.nudge_list(key, &reals);
+            *value = nudged.into_iter().map(single).collect();
         } else if let Some(integer) = value.as_i64() {
             *value = self.nudge_integer(integer).into();
         } else if let Some(real) = value.as_f64() {

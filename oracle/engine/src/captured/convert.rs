@@ -3,10 +3,11 @@
 use asheron_formats::openac::{Body, Call, Plane};
 use asheron_formats::{CELL_METRES, LANDBLOCK_METRES, is_outdoors};
 use asheron_physics::Transient;
-use asheron_physics::glam::{Quat, Vec3};
+use asheron_physics::glam::Vec3;
 use asheron_scenario::{Frame, Hex, State, StatePosition, WorldFile};
 
-pub(super) const UPRIGHT: [f32; 4] = [1.0, 0.0, 0.0, 0.0];
+use crate::space::{across, from_room};
+
 /// The least Z of a normal that can be stood on.
 const FLOOR_Z: f32 = 0.664_174_14;
 
@@ -19,16 +20,6 @@ pub struct Converted {
     pub corner: Vec3,
 }
 
-pub fn rotation([w, x, y, z]: [f32; 4]) -> Quat {
-    Quat::from_xyzw(x, y, z, w)
-}
-
-/// The corner of a cell's landblock, from that of the map.
-pub fn corner(cell: Hex) -> Vec3 {
-    let [x, y, ..] = cell.0.to_be_bytes();
-    Vec3::new(x.into(), y.into(), 0.0) * LANDBLOCK_METRES
-}
-
 impl Converted {
     /// `None` unless the call has both bodies, and the world its cell.
     pub fn new(call: &Call, world: &WorldFile) -> Option<Self> {
@@ -38,7 +29,7 @@ impl Converted {
         let own_corner = blocks.round().with_z(0.0) * LANDBLOCK_METRES;
         let corner_of = |other: u32| match other {
             0 => own_corner,
-            _ => own_corner + (corner(Hex(other)) - corner(cell)),
+            _ => own_corner + across(cell, Hex(other)),
         };
         let (before, theirs) = states(call, corner_of)?;
         let mut input = Frame::default();
@@ -60,16 +51,14 @@ impl Converted {
 
     /// Where the feet were, or were to be, in the build or in `physics`.
     pub fn path(&self, ours: &State) -> Vec<Vec3> {
-        let home = corner(self.before.position.objcell_id.unwrap_or_default());
+        let home = self.before.position.objcell_id.unwrap_or_default();
         let feet = |state: &State| {
-            let across = corner(state.position.objcell_id.filter(|cell| cell.0 != 0)?) - home;
-            Some(Vec3::from(state.position.origin?) + across)
+            let cell = state.position.objcell_id.filter(|cell| cell.0 != 0)?;
+            Some(Vec3::from(state.position.origin?) + across(home, cell))
         };
-        let ends = [&self.before, &self.theirs, ours]
-            .into_iter()
-            .filter_map(feet);
-        ends.chain(self.input.transition_to.map(Vec3::from))
-            .collect()
+        let ends = [&self.before, &self.theirs, ours].map(feet);
+        let target = self.input.transition_to.map(Vec3::from);
+        ends.into_iter().flatten().chain(target).collect()
     }
 }
 
@@ -80,8 +69,8 @@ fn middle(cell: Hex, world: &WorldFile) -> Option<Vec3> {
         return Some(Vec3::new(x + 0.5, y + 0.5, 0.0) * CELL_METRES);
     }
     let room = world.cells.iter().find(|room| room.id == cell)?;
-    let vertex = Vec3::from(room.vertices.first().copied().unwrap_or_default());
-    Some(Vec3::from(room.frame.origin) + rotation(room.frame.quat) * vertex)
+    let vertex = room.vertices.first().copied().unwrap_or_default();
+    Some(from_room(room, vertex))
 }
 
 /// The mover before and after a call, given the corner of each cell's landblock.
@@ -93,28 +82,22 @@ pub fn states(call: &Call, corner_of: impl Fn(u32) -> Vec3) -> Option<(State, St
         quat: None,
     };
     let local = |body: &Body, Plane { normal, d }: Plane| -> [f32; 4] {
-        let shift = normal
-            .as_dvec3()
-            .dot(corner_of(body.contact_plane_cell_id).as_dvec3());
-        let d = if shift == 0.0 {
-            d
-        } else {
-            (f64::from(d) + shift) as f32
+        let corner = corner_of(body.contact_plane_cell_id);
+        let d = match normal.as_dvec3().dot(corner.as_dvec3()) {
+            0.0 => d,
+            shift => (f64::from(d) + shift) as f32,
         };
         normal.extend(d).into()
     };
 
     let mut flags = old.flags();
-    let plane = old
-        .contact_plane()
-        .filter(|_| flags.contains(Transient::CONTACT));
+    let is_in_contact = flags.contains(Transient::CONTACT);
+    let mut plane = old.contact_plane().filter(|_| is_in_contact);
     if plane.is_none() {
         flags.remove(Transient::CONTACT | Transient::ON_WALKABLE);
     }
-    flags.set(
-        Transient::WATER_CONTACT,
-        plane.is_some() && old.contact_plane_is_water,
-    );
+    let is_in_water = plane.is_some() && old.contact_plane_is_water;
+    flags.set(Transient::WATER_CONTACT, is_in_water);
     let mut before = State::at(position(call.input.cell_id, call.input.current_pos));
     before.velocity = Some(old.velocity.into());
     before.transient_state = Some(Hex(flags.bits()));
@@ -125,18 +108,11 @@ pub fn states(call: &Call, corner_of: impl Fn(u32) -> Vec3) -> Option<(State, St
     // The resolver leaves CONTACT and ON_WALKABLE to its caller, and a failed call changes nothing.
     let has_failed = call.got_nowhere() && call.hit().is_none() && old == new;
     let is_walkable = |plane: &Plane| plane.normal.z >= FLOOR_Z;
-    let plane = match has_failed {
-        true => plane,
-        false => {
-            (new.contact_plane()).filter(|plane| call.result.is_on_ground || !is_walkable(plane))
-        }
-    };
     if !has_failed {
+        plane = (new.contact_plane()).filter(|it| call.result.is_on_ground || !is_walkable(it));
+        let stands = plane.as_ref().is_some_and(is_walkable);
         flags.set(Transient::CONTACT, plane.is_some());
-        flags.set(
-            Transient::ON_WALKABLE,
-            plane.as_ref().is_some_and(is_walkable),
-        );
+        flags.set(Transient::ON_WALKABLE, stands);
         flags.set(Transient::SLIDING, new.sliding_normal().is_some());
     }
     let mut after = State::at(position(call.result.cell_id, call.result.position));

@@ -5,6 +5,6 @@ mod mover_shape;
 mod stages;
 mod unloaded_portals;
 
-pub use convert::{Converted, corner, rotation, states};
+pub use convert::{Converted, states};
 pub use mover_shape::MoverShape;
 pub use stages::{Staged, Stages};

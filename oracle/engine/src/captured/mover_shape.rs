@@ -6,6 +6,7 @@ use asheron_physics::{State, geometry};
 use asheron_scenario::{Hex, Mover, Position, Setup, Sphere, Weenie};
 
 use crate::player::player;
+use crate::space::bounds;
 
 const SETUP: Hex = Hex(0x02FF_FFFF);
 /// Spheres this near to retail's may be a rounded account of them, in metres.
@@ -29,7 +30,7 @@ pub struct MoverShape {
     step_up: f32,
     step_down: f32,
     flags: u32,
-    falls: bool,
+    pub falls: bool,
 }
 
 impl MoverShape {
@@ -54,19 +55,16 @@ impl MoverShape {
         if input.mover_flags & NOT_A_WALKER != 0 {
             return Err("the mover is a camera or a missile");
         }
-        let sizes = [
-            input.sphere_height,
-            input.step_up_height,
-            input.step_down_height,
-        ];
+        let (radius, height) = (input.sphere_radius, input.sphere_height);
+        let sizes = [height, input.step_up_height, input.step_down_height];
         let is_sane = |size: &f32| (0.0..100.0).contains(size);
-        if !(sizes.iter().all(is_sane) && (0.01..100.0).contains(&input.sphere_radius)) {
+        if !(sizes.iter().all(is_sane) && (0.01..100.0).contains(&radius)) {
             return Err("the mover's sizes cannot be right");
         }
         Ok(MoverShape {
-            radius: input.sphere_radius,
-            foot: input.sphere_radius,
-            head: (input.sphere_height > 0.0).then_some(input.sphere_height - input.sphere_radius),
+            radius,
+            foot: radius,
+            head: (height > 0.0).then_some(height - radius),
             step_up: input.step_up_height,
             step_down: input.step_down_height,
             flags: input.mover_flags
@@ -75,30 +73,14 @@ impl MoverShape {
         })
     }
 
-    pub fn falls(&self) -> bool {
-        self.falls
-    }
-
     /// With retail's own spheres, if these are nearly those. Later builds log a radius and a
     /// height, and collide with the model's spheres all the same.
-    pub fn with_retail_spheres(self) -> Option<Self> {
-        let MoverShape {
-            radius, foot, head, ..
-        } = MoverShape::retail_player();
-        let pairs = [
-            (self.radius, radius),
-            (self.foot, foot),
-            self.head.zip(head)?,
-        ];
-        let is_alike = pairs
-            .iter()
-            .all(|(ours, retail)| (ours - retail).abs() < LIKENESS);
-        is_alike.then_some(MoverShape {
-            radius,
-            foot,
-            head,
-            ..self
-        })
+    pub fn with_retail_spheres(mut self) -> Option<Self> {
+        let retail = MoverShape::retail_player();
+        let sizes = |it: Self| Some(Vec3::new(it.radius, it.foot, it.head?));
+        let gaps = (sizes(self)? - sizes(retail)?).abs();
+        (self.radius, self.foot, self.head) = (retail.radius, retail.foot, retail.head);
+        gaps.cmplt(Vec3::splat(LIKENESS)).all().then_some(self)
     }
 
     /// How it differs from retail's player, if it does.
@@ -129,9 +111,11 @@ impl MoverShape {
     pub fn bounds(&self, path: &[Vec3], margin: f32) -> (Vec3, Vec3) {
         let reach = Vec3::splat(self.radius + margin);
         let top = self.head.unwrap_or(self.foot).max(self.foot);
-        let low = path.iter().copied().fold(Vec3::MAX, Vec3::min) + Vec3::Z * self.foot;
-        let high = path.iter().copied().fold(Vec3::MIN, Vec3::max) + Vec3::Z * top;
-        (low - reach, high + reach)
+        let [low, high] = bounds(path.iter().copied());
+        (
+            low + Vec3::Z * self.foot - reach,
+            high + Vec3::Z * top + reach,
+        )
     }
 
     pub(super) fn setup(&self) -> Setup {
@@ -139,18 +123,14 @@ impl MoverShape {
             center: [0.0, 0.0, height],
             radius: self.radius,
         };
-        let height = self.head.unwrap_or(self.foot) + self.radius;
+        let heights = [self.foot].into_iter().chain(self.head);
         Setup {
             id: SETUP,
             parts: Vec::new(),
-            spheres: [Some(self.foot), self.head]
-                .into_iter()
-                .flatten()
-                .map(sphere)
-                .collect(),
+            spheres: heights.map(sphere).collect(),
             cylspheres: Vec::new(),
             sorting_sphere: sphere(self.foot),
-            height,
+            height: self.head.unwrap_or(self.foot) + self.radius,
             radius: self.radius,
             step_up_height: self.step_up,
             step_down_height: self.step_down,
@@ -164,7 +144,7 @@ impl MoverShape {
         state.set(State::GRAVITY, self.falls);
         state.set(State::EDGE_SLIDE, has(EDGE_SLIDE));
         let mut mover = player(SETUP, position);
-        (mover.state, mover.transient_state) = (Hex(state.bits()), Hex(0));
+        mover.state = Hex(state.bits());
         mover.acceleration = Some([0.0; 3]);
         mover.weenie = Some(Weenie {
             is_player: has(PLAYER),

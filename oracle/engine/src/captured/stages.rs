@@ -1,15 +1,14 @@
-//! Playing captured calls in `physics`, each as a scenario of one frame.
+//! The worlds in which captured calls are played.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use asheron_formats::{Case, Result, World, WorldLoader, has_cell, representative};
-use asheron_physics::CellId;
 use asheron_physics::glam::Vec3;
 use asheron_results::Patch;
-use asheron_scenario::{Hex, Position, Scenario, State, WorldFile};
+use asheron_scenario::{Hex, Pose, Position, Scenario, State, WorldFile};
 
-use super::convert::{Converted, UPRIGHT};
+use super::convert::Converted;
 use super::mover_shape::MoverShape;
 use super::unloaded_portals::UnloadedPortals;
 use crate::replay::Replay;
@@ -92,7 +91,7 @@ fn scenario(shape: MoverShape, start: &State) -> Scenario {
     let mut mover = shape.mover(Position {
         objcell_id: start.position.objcell_id.unwrap_or_default(),
         origin: start.position.origin.unwrap_or_default(),
-        quat: UPRIGHT,
+        quat: Pose::IDENTITY.quat,
     });
     mover.transient_state = start.transient_state.unwrap_or_default();
     mover.velocity = start.velocity.unwrap_or_default();
@@ -107,14 +106,15 @@ impl Staged {
     pub fn start(&mut self, before: &State) -> &mut Replay {
         // A capture has no rotation, and an experiment may have left another.
         let mut before = *before;
-        before.position.quat = Some(UPRIGHT);
+        before.position.quat = Some(Pose::IDENTITY.quat);
         self.replay.set_state(&before);
         self.take_missing_cells();
         &mut self.replay
     }
 
-    pub fn take_missing_cells(&mut self) -> Vec<CellId> {
-        (self.replay).with_stage(|stage| stage.world().take_missing_cells())
+    pub fn take_missing_cells(&mut self) -> Vec<Hex> {
+        let cells = (self.replay).with_stage(|stage| stage.world().take_missing_cells());
+        cells.into_iter().map(|cell| Hex(cell.0)).collect()
     }
 
     /// A call as a scenario, whose set-up gives the same objects as this stage has.
@@ -129,8 +129,7 @@ impl Staged {
     /// A cell that the world lacks and the last move needed, given the places of its feet.
     pub fn missing_cell(&mut self, home: Hex, path: &[Vec3]) -> Option<Hex> {
         let sought = self.take_missing_cells();
-        let sought: Vec<_> = sought.into_iter().map(|cell| Hex(cell.0)).collect();
-        self.unloaded_portals
-            .needed(home, self.shape.bounds(path, PORTAL_REACH), &sought)
+        let bounds = self.shape.bounds(path, PORTAL_REACH);
+        self.unloaded_portals.needed(home, bounds, &sought)
     }
 }

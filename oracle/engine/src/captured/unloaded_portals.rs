@@ -6,7 +6,7 @@ use asheron_formats::{is_outdoors, land_cell, landblock_of};
 use asheron_physics::glam::Vec3;
 use asheron_scenario::{Cell, CellPortal, Hex, WorldFile};
 
-use super::convert::{corner, rotation};
+use crate::space::{across, bounds, from_room};
 
 const OUTDOORS: Hex = Hex(u32::MAX);
 
@@ -26,26 +26,18 @@ pub(super) struct UnloadedPortals {
 impl UnloadedPortals {
     pub fn of(world: &WorldFile) -> Self {
         let rooms: HashSet<Hex> = world.cells.iter().map(|cell| cell.id).collect();
-        let lands: HashSet<Hex> = world
-            .landblocks
-            .iter()
-            .map(|land| landblock_of(land.id))
-            .collect();
+        let has_land =
+            |cell| (world.landblocks.iter()).any(|it| landblock_of(it.id) == landblock_of(cell));
         let mut openings = Vec::new();
         for cell in &world.cells {
             let is_open = |portal: &&CellPortal| match portal.other_cell_id {
-                OUTDOORS => !lands.contains(&landblock_of(cell.id)),
+                OUTDOORS => !has_land(cell.id),
                 room => !rooms.contains(&room),
             };
-            openings.extend(
-                cell.portals
-                    .iter()
-                    .filter(is_open)
-                    .map(|portal| opening(cell, portal)),
-            );
+            let open = cell.portals.iter().filter(is_open);
+            openings.extend(open.map(|portal| opening(cell, portal)));
         }
-        let buildings = world.landblocks.iter().flat_map(|land| &land.buildings);
-        let doors = buildings.flat_map(|building| &building.portals);
+        let doors = world.buildings().flat_map(|building| &building.portals);
         UnloadedPortals {
             openings,
             entrances: doors.map(|door| door.other_cell_id).collect(),
@@ -59,29 +51,17 @@ impl UnloadedPortals {
     pub fn needed(&self, home: Hex, (low, high): (Vec3, Vec3), sought: &[Hex]) -> Option<Hex> {
         let counts = |cell: &Hex| is_outdoors(*cell) || self.entrances.contains(cell);
         let is_near = |opening: &&Opening| {
-            let across = corner(opening.beyond) - corner(home);
+            let across = across(home, opening.beyond);
             (opening.low + across).cmple(high).all() && (opening.high + across).cmpge(low).all()
         };
-        let near = || {
-            self.openings
-                .iter()
-                .find(is_near)
-                .map(|opening| opening.beyond)
-        };
+        let near = || Some(self.openings.iter().find(is_near)?.beyond);
         sought.iter().copied().find(counts).or_else(near)
     }
 }
 
 fn opening(cell: &Cell, portal: &CellPortal) -> Opening {
-    let place = |&index: &u32| {
-        Vec3::from(cell.frame.origin)
-            + rotation(cell.frame.quat) * Vec3::from(cell.vertices[index as usize])
-    };
-    let corners = || portal.polygon.vertices.iter().map(place);
-    let (low, high) = (
-        corners().fold(Vec3::MAX, Vec3::min),
-        corners().fold(Vec3::MIN, Vec3::max),
-    );
+    let place = |&index: &u32| from_room(cell, cell.vertices[index as usize]);
+    let [low, high] = bounds(portal.polygon.vertices.iter().map(place));
     let landblock = landblock_of(cell.id);
     let beyond = match portal.other_cell_id {
         OUTDOORS => land_cell(landblock, low.midpoint(high).into()).unwrap_or(landblock),

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use asheron_formats::Return;
 use asheron_results::Call;
-use similar::{Algorithm, ChangeTag, DiffOp, capture_diff_slices, group_diff_ops};
+use similar::{Algorithm, DiffOp, capture_diff_slices, group_diff_ops};
 
 /// Only so many lines from the first difference on are matched up, since that takes quadratic time.
 const MAX_MATCHED: usize = 1500;
@@ -44,12 +44,7 @@ fn diff(retail: &[String], other: &[String]) -> Vec<String> {
         let start = group.first().map_or(next, |op| op.old_range().start);
         lines.extend(lead_in(old, next..start));
         for change in group.iter().flat_map(|op| op.iter_changes(old, new)) {
-            let sign = match change.tag() {
-                ChangeTag::Equal => ' ',
-                ChangeTag::Delete => '-',
-                ChangeTag::Insert => '+',
-            };
-            lines.push(format!("{sign}{}", change.value_ref()));
+            lines.push(format!("{}{}", change.tag(), change.value_ref()));
         }
         next = group.last().map(DiffOp::old_range).map_or(next, |r| r.end);
     }

@@ -61,9 +61,7 @@ fn pick(staged: &mut Staged, search: &CellSearch) -> Result<Hex, Hex> {
     let feet = Vec3::from(search.feet);
     staged.take_missing_cells();
     let place = Position::new(CellId(search.seed.0), feet);
-    let ours = staged
-        .replay
-        .with_stage(|stage| stage.mover().cell_at(place));
+    let ours = (staged.replay).with_stage(|stage| stage.mover().cell_at(place));
     match staged.missing_cell(search.seed, &[feet]) {
         Some(missing) => Err(missing),
         None => Ok(Hex(ours.map_or(0, |cell| cell.0))),

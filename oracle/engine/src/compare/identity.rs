@@ -9,7 +9,7 @@ use crate::replay::separation;
 const MAX_SPEED: f64 = 50.0;
 /// Room for a build's own placement of the mover, in metres.
 const SLACK: f64 = 3.0;
-/// One wild frame may be a bug or a typing slip.
+/// One wild frame may be a bug or a typo.
 const FRAMES_NEEDED: usize = 2;
 
 /// Watches a trace's first frames for a mover that is where no physics could have taken it.
@@ -34,21 +34,15 @@ impl Identity {
             return Ok(());
         }
         self.elapsed += frame.dt;
-        let length = |v: Option<[f32; 3]>| {
-            v.unwrap_or_default()
-                .map(|p| f64::from(p.abs()))
-                .iter()
-                .sum::<f64>()
-        };
+        let length =
+            |v: Option<[f32; 3]>| v.iter().flatten().map(|p| f64::from(p.abs())).sum::<f64>();
         let speed = MAX_SPEED + length(frame.root_velocity);
         let reach = SLACK + speed * self.elapsed + length(frame.root_offset);
         // Without cells, a step over a landblock's border looks like a leap of 192 m.
         let mut position = theirs.position;
-        if let (None, Some(origin), Some(start)) = (
-            position.objcell_id,
-            &mut position.origin,
-            self.start.position.origin,
-        ) {
+        if position.objcell_id.is_none()
+            && let Some((origin, start)) = position.origin.as_mut().zip(self.start.position.origin)
+        {
             for axis in 0..2 {
                 origin[axis] -=
                     ((origin[axis] - start[axis]) / LANDBLOCK_METRES).round() * LANDBLOCK_METRES;

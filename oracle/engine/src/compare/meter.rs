@@ -55,12 +55,8 @@ pub(super) fn count_samples(evidence: &Evidence, patch: &Patch, all: &mut Functi
         {
             replay.watch(Some(Probe::new().recording(functions())));
             let set_up = BTreeSet::new();
-            Meter { replay, set_up }.count(
-                before,
-                segment.input(0),
-                !segment.frames[0].diverged,
-                all,
-            );
+            let agrees = !segment.frames[0].diverged;
+            Meter { replay, set_up }.count(before, segment.input(0), agrees, all);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What a player would notice: hanging in the air, being pinned, passing through things.
+//! The symptoms of a trace, and whether retail shows them too.
 
 use asheron_formats::Case;
 use asheron_results::{Patch, Symptom};
@@ -65,11 +65,8 @@ fn take_over(case: &Case, patch: &Patch, theirs: &[State], end: usize) -> Vec<St
     let mut states = theirs[..followed.len()].to_vec();
     if states.len() == theirs.len() {
         let own = |frame| replay.play(frame).ok().map(|()| replay.state());
-        states.extend(
-            case.scenario.frames[theirs.len()..end]
-                .iter()
-                .map_while(own),
-        );
+        let rest = &case.scenario.frames[theirs.len()..end];
+        states.extend(rest.iter().map_while(own));
     }
     states
 }

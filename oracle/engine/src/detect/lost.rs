@@ -7,10 +7,10 @@ use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_results::{Kind, ObjectKey, Patch, Symptom};
 use asheron_scenario::{Object, State};
 
-use super::motion::{DEPARTED, offset};
-use crate::ids;
-use crate::ids::Scheme;
+use super::motion::DEPARTED;
+use crate::ids::{self, Scheme};
 use crate::replay::{Replay, Restart};
+use crate::space::offset;
 
 /// In metres.
 const SAME: f32 = 0.001;
@@ -50,21 +50,14 @@ pub(super) fn following(
         let judged = replay.follow(frame, theirs).ok()?;
         judged.dead_end.is_none().then(|| judged.states[0])
     };
-    let ours = case
-        .scenario
-        .frames
-        .iter()
-        .zip(theirs)
-        .map_while(follow)
-        .collect();
+    let frames = case.scenario.frames.iter().zip(theirs);
+    let ours = frames.map_while(follow).collect();
     Some((replay, ours))
 }
 
 /// How far each frame ends from the other side's.
 fn gaps(case: &Case, patch: &Patch, states: &[State]) -> Vec<f32> {
-    let ours = following(case, patch, states)
-        .map(|it| it.1)
-        .unwrap_or_default();
+    let ours = following(case, patch, states).map_or(Vec::new(), |(_, ours)| ours);
     let gap = |(ours, theirs)| Some(offset(ours, theirs)?.length());
     ours.iter().zip(states).map_while(gap).collect()
 }
@@ -99,12 +92,8 @@ fn explain(
             let what = format!(
                 "the mover passes through {name}, which loses the key {key} to {winner} under {scheme}"
             );
-            return Some(symptom(
-                Kind::PartId,
-                window,
-                what,
-                vec![lost, winner.into()],
-            ));
+            let objects = vec![lost, winner.into()];
+            return Some(symptom(Kind::PartId, window, what, objects));
         }
     }
     let what = format!("the mover passes through {}", missing?.describe());
@@ -130,7 +119,6 @@ fn nearest(case: &Case, mover: &State) -> Vec<ObjectKey> {
     let mut order: Vec<_> = case.objects().map(clearance).zip(0..).collect();
     order.sort_by(|a, b| a.0.total_cmp(&b.0));
     let closest = order.into_iter().take(MOST_CANDIDATES);
-    closest
-        .filter_map(|(_, index)| ObjectKey::of(case, index))
-        .collect()
+    let key = |(_, index)| ObjectKey::of(case, index);
+    closest.filter_map(key).collect()
 }

@@ -1,6 +1,6 @@
 //! What a player would notice: hanging in the air, being pinned, passing through things.
 //!
-//! [`hangs`], [`stalls`] and [`non_finite`] need only a run of states. [`examine`] adds those that
+//! [`hangs`] and [`stalls`] need only a run of states. [`examine`] adds those that
 //! need the world, and asks of each whether retail does the same.
 
 mod examine;

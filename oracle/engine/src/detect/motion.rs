@@ -3,11 +3,12 @@
 use std::iter::once;
 use std::ops::Range;
 
-use asheron_formats::LANDBLOCK_METRES;
 use asheron_physics::Transient;
-use asheron_physics::glam::{Quat, Vec3};
+use asheron_physics::glam::Vec3;
 use asheron_results::{Kind, Symptom};
 use asheron_scenario::{Frame, State};
+
+use crate::space::{offset, rotation};
 
 /// In metres: less movement than this in a frame is none.
 const STILL: f32 = 0.001;
@@ -27,22 +28,19 @@ pub struct Move<'a> {
 
 impl<'a> Move<'a> {
     /// `wanted` is the offset that the root motion asked for, in world space.
-    pub fn new(before: &'a State, after: &'a State, wanted: Option<[f32; 3]>) -> Self {
+    pub fn new(before: &'a State, after: &'a State, wanted: Option<Vec3>) -> Self {
         Move {
             before,
             after,
-            wanted: wanted.map(Vec3::from),
+            wanted,
         }
     }
 
     /// The moves of a trace, whose mover began as `start`.
     pub fn of_frames(start: &'a State, states: &'a [State], frames: &[Frame]) -> Vec<Self> {
         let pairs = once(start).chain(states).zip(states);
-        let of_frame = |((before, after), frame)| Move {
-            before,
-            after,
-            wanted: root_motion(frame, after),
-        };
+        let of_frame =
+            |((before, after), frame)| Move::new(before, after, root_motion(frame, after));
         pairs.zip(frames).map(of_frame).collect()
     }
 
@@ -62,7 +60,7 @@ impl<'a> Move<'a> {
     }
 
     fn hang(&self) -> Option<Kind> {
-        let flags = flags(self.after)?;
+        let flags = self.after.flags()?;
         let falls = self.after.acceleration.is_none_or(|[_, _, z]| z < 0.0);
         let is_held = flags.contains(Transient::ACTIVE | Transient::SLIDING) && self.is_still();
         if !falls || !is_held || flags.contains(Transient::ON_WALKABLE) {
@@ -78,9 +76,7 @@ impl<'a> Move<'a> {
         let pinned = Transient::ON_WALKABLE | Transient::SLIDING;
         let opposed = |(direction, normal): (Vec3, [f32; 3])| direction.dot(normal.into()) < 0.0;
         let directions = || self.direction().zip(self.after.sliding_normal);
-        flags(self.after).is_some_and(|flags| flags.contains(pinned))
-            && self.is_still()
-            && directions().is_some_and(opposed)
+        self.after.has(pinned) && self.is_still() && directions().is_some_and(opposed)
     }
 }
 
@@ -112,7 +108,7 @@ pub fn stalls(moves: &[Move<'_>]) -> Vec<Range<usize>> {
 }
 
 /// The first state with a NaN or an infinity.
-pub fn non_finite(moves: &[Move<'_>]) -> Option<Symptom> {
+pub(super) fn non_finite(moves: &[Move<'_>]) -> Option<Symptom> {
     moves.iter().enumerate().find_map(|(index, step)| {
         let what = format!("{} is not finite", non_finite_field(step.after)?);
         Some(Symptom::new(Kind::NonFinite, index..index + 1, what))
@@ -147,41 +143,18 @@ fn runs<'a>(
     shortest: usize,
     holds: impl Fn(&Move<'a>) -> bool,
 ) -> Vec<Range<usize>> {
-    let mut runs = Vec::new();
-    let mut start = 0;
-    for end in 0..=moves.len() {
-        if moves.get(end).is_some_and(&holds) {
-            continue;
-        }
-        if end - start >= shortest {
-            runs.push(start..end);
-        }
-        start = end + 1;
-    }
-    runs
-}
-
-pub(super) fn flags(state: &State) -> Option<Transient> {
-    Some(Transient::from_bits_retain(state.transient_state?.0))
-}
-
-/// From one origin to another, across landblocks.
-pub(super) fn offset(from: &State, to: &State) -> Option<Vec3> {
-    let corner = |cell: u32| {
-        let [x, y, ..] = cell.to_be_bytes();
-        Vec3::new(x.into(), y.into(), 0.0) * LANDBLOCK_METRES
+    let mut end = 0;
+    let run = |chunk: &[Move<'a>]| {
+        end += chunk.len();
+        (chunk.len() >= shortest && holds(&chunk[0])).then_some(end - chunk.len()..end)
     };
-    let blocks = match from.position.objcell_id.zip(to.position.objcell_id) {
-        Some((from, to)) if from.0 != 0 && to.0 != 0 => corner(to.0) - corner(from.0),
-        _ => Vec3::ZERO,
-    };
-    Some(Vec3::from(to.position.origin?) - Vec3::from(from.position.origin?) + blocks)
+    let chunks = moves.chunk_by(|a, b| holds(a) == holds(b));
+    chunks.filter_map(run).collect()
 }
 
 fn root_motion(frame: &Frame, state: &State) -> Option<Vec3> {
     let over_the_frame = |velocity| Vec3::from(velocity) * frame.dt as f32;
     let offset = frame.root_offset.map(Vec3::from);
     let local = offset.or(frame.root_velocity.map(over_the_frame))?;
-    let [w, x, y, z] = state.position.quat?;
-    Some(Quat::from_xyzw(x, y, z, w).normalize() * local)
+    Some(rotation(state.position.quat?).normalize() * local)
 }

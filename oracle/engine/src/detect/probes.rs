@@ -2,12 +2,13 @@
 
 use asheron_formats::Case;
 use asheron_physics::Transient;
-use asheron_physics::glam::{Quat, Vec3};
+use asheron_physics::glam::Vec3;
 use asheron_results::{Kind, Patch, Symptom};
 use asheron_scenario::{Frame, Hex, Snapshot, State};
 
-use super::motion::{Move, STALL_FRAMES, flags, non_finite_field, offset, stalls};
+use super::motion::{Move, STALL_FRAMES, non_finite_field, stalls};
 use crate::replay::Replay;
+use crate::space::{offset, rotation};
 
 const PUSH_FRAMES: usize = 30;
 /// What retail gives a mover without spheres.
@@ -69,8 +70,7 @@ impl<'a> Prober<'a> {
                 return None;
             }
             let is_placed = frame.set_position.is_some();
-            let is_free =
-                flags(step.after).is_some_and(|flags| !flags.contains(Transient::CONTACT));
+            let is_free = step.after.flags().is_some() && !step.after.has(Transient::CONTACT);
             let fallen = drop(step.before, step.after);
             if is_placed || frame.dt > LONGEST_TICK || !is_free || fallen <= 0.0 {
                 (top, unchecked) = (index + 1, 0.0);
@@ -95,7 +95,7 @@ impl<'a> Prober<'a> {
     /// How far the mover gets with the same input, once it is no longer sliding.
     fn push(&mut self, stalled: &Move<'_>, frame: &Frame) -> Option<f32> {
         let direction = stalled.direction()?;
-        let freed = flags(stalled.after)? - Transient::SLIDING;
+        let freed = stalled.after.flags()? - Transient::SLIDING;
         let replay = self.place(stalled.after, freed)?;
         let mut push = Frame::lasting(frame.dt);
         (push.root_velocity, push.root_omega) = (frame.root_velocity, frame.root_omega);
@@ -122,7 +122,7 @@ impl<'a> Prober<'a> {
                 return Some(false);
             }
             let landed = fly(replay, Vec3::Z * way.z)?;
-            let stands = flags(&landed)?.contains(Transient::ON_WALKABLE);
+            let stands = landed.flags()?.contains(Transient::ON_WALKABLE);
             let remaining = offset(&landed, below)?;
             // A mover that lands on the rim of something round is pushed aside.
             let is_straight = remaining.truncate().distance((way - across).truncate()) < DEPTH;
@@ -152,8 +152,7 @@ impl<'a> Prober<'a> {
 
     fn diameter(&self) -> f32 {
         let mover = &self.case.scenario.mover;
-        let mut setups = self.case.world.file.setups.iter();
-        let setup = setups.find(|setup| setup.id == mover.setup);
+        let setup = self.case.world.file.setup(mover.setup);
         let sphere = setup.and_then(|setup| setup.spheres.first());
         2.0 * sphere.map_or(DEFAULT_RADIUS, |sphere| sphere.radius * mover.scale)
     }
@@ -161,7 +160,7 @@ impl<'a> Prober<'a> {
 
 /// The mover's own Z axis. One whose rotation is unknown is taken to be upright.
 fn axis(state: &State) -> Vec3 {
-    let turned = |[w, x, y, z]: [f32; 4]| Quat::from_xyzw(x, y, z, w).normalize() * Vec3::Z;
+    let turned = |quat| rotation(quat).normalize() * Vec3::Z;
     state.position.quat.map_or(Vec3::Z, turned)
 }
 

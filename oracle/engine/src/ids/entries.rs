@@ -1,4 +1,4 @@
-//! The keys that a port makes of an object's id and a part's index, and which of them collide.
+//! The objects of a world, and the parts or shapes of each that get a key.
 
 use std::collections::{HashMap, HashSet};
 
@@ -28,11 +28,9 @@ impl Entry {
 }
 
 /// A case's objects and its mover, in order of entry.
-pub fn of_case(case: &Case) -> Vec<Entry> {
+pub(crate) fn of_case(case: &Case) -> Vec<Entry> {
     let mover = case.scenario.mover.object();
-    let world = &case.world.file;
-    let objects = world.objects.iter().chain(&case.scenario.objects);
-    entries(world, objects.chain([&mover]))
+    entries(&case.world.file, case.objects().chain([&mover]))
 }
 
 pub(super) fn entries<'a>(
@@ -61,6 +59,6 @@ pub(super) fn entries<'a>(
     objects.map(entry).collect()
 }
 
-pub fn setups_by_id(world: &WorldFile) -> HashMap<Hex, &Setup> {
+pub(crate) fn setups_by_id(world: &WorldFile) -> HashMap<Hex, &Setup> {
     world.setups.iter().map(|setup| (setup.id, setup)).collect()
 }

@@ -12,23 +12,13 @@ use super::entries::{Entry, entries, setups_by_id};
 const MAX_PARTS: u32 = 4096;
 const MAX_LISTED_PARTS: u64 = 10_000_000;
 
-/// What one file holds.
-enum Objects {
-    /// A scenario's, which meet no others.
-    Alone(Vec<Entry>),
-    /// A world's or a list's, which a client may have loaded along with the rest.
-    Together(Vec<Entry>),
-}
-
-/// The sets of objects that can be in one table at once.
+/// The sets of objects that can be in one table at once. The first has those of all worlds and
+/// lists, which a client may have loaded together. A scenario's meet no others.
 pub fn read_groups(paths: &[PathBuf]) -> Result<Vec<Vec<Entry>>> {
     let mut groups = vec![Vec::new()];
     for path in paths {
         for source in sources(path)? {
-            match objects(&source).map_err(|error| error.in_file(&source))? {
-                Objects::Alone(entries) => groups.push(entries),
-                Objects::Together(entries) => groups[0].extend(entries),
-            }
+            read_into(&mut groups, &source).map_err(|error| error.in_file(&source))?;
         }
     }
     Ok(groups)
@@ -52,7 +42,7 @@ fn sources(path: &Path) -> Result<Vec<Source>> {
 }
 
 /// Tells the kinds of input apart, and reads one.
-fn objects(source: &Source) -> Result<Objects> {
+fn read_into(groups: &mut Vec<Vec<Entry>>, source: &Source) -> Result<()> {
     #[derive(serde::Deserialize)]
     struct Outline {
         mover: Option<IgnoredAny>,
@@ -65,11 +55,10 @@ fn objects(source: &Source) -> Result<Objects> {
     }
     let text = source.read_document()?;
     if !text.trim_start().starts_with('{') {
-        return list(&text).map(Objects::Together);
+        return list(&text).map(|entries| groups[0].extend(entries));
     }
     if parse::<Outline>(&text)?.mover.is_none() {
-        let world: WorldFile = parse(&text)?;
-        return checked(&world, &[]).map(Objects::Together);
+        return checked(&parse(&text)?, &[]).map(|entries| groups[0].extend(entries));
     }
     let mut scenario: Scenario = parse(&text)?;
     let world = match scenario.world {
@@ -81,7 +70,7 @@ fn objects(source: &Source) -> Result<Objects> {
         None => return Err(Error::new("the scenario has no \"world\"")),
     };
     scenario.objects.push(scenario.mover.object());
-    checked(&world, &scenario.objects).map(Objects::Alone)
+    checked(&world, &scenario.objects).map(|entries| groups.push(entries))
 }
 
 fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {

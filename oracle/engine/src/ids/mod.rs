@@ -7,7 +7,6 @@ mod inputs;
 mod scheme;
 
 pub use entries::Entry;
-pub use entries::of_case;
-pub use entries::setups_by_id;
+pub(crate) use entries::{of_case, setups_by_id};
 pub use inputs::read_groups;
 pub use scheme::{Holder, Key, Pieces, Scheme};

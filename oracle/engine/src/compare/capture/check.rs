@@ -1,4 +1,4 @@
-//! A capture from OpenAC: each record against retail's transition, and each pair against its ladder.
+//! The verdicts on a capture's records, added up.
 
 use asheron_formats::openac::{Call, Capture};
 use asheron_formats::{Error, Provenance, Result, WorldLoader};
@@ -6,20 +6,23 @@ use asheron_results::{Check, Subject};
 use indicatif::HumanCount;
 
 use super::ladder::Ladder;
-use super::records::Replayer;
+use super::records::{RecordVerdict, Replayer};
 use super::skips::Skips;
-use super::verdict::RecordVerdict;
 use super::wedges::Wedges;
 use crate::compare::evidence::Evidence;
 use crate::compare::options::Options;
 use crate::compare::traces::Checked;
 use crate::replay::Verdict;
 
+const ZERO_LENGTH: &str = "calls of zero length, which count as neither checked nor still";
+const LADDER_ALONE: &str = "records that were not replayed, and were held only to the rules of the frames_stationary_fall ladder";
+
 /// The records so far. A verdict waits for the next moving record, which shows what came of it.
 struct Tally<'a> {
     check: Check,
     skips: Skips,
-    ladder: Ladder<'a>,
+    options: &'a Options,
+    ladder: Ladder,
     wedges: Wedges,
     waiting: Option<(Call, RecordVerdict)>,
     of_zero_length: usize,
@@ -39,7 +42,8 @@ pub fn check_capture(
     let mut tally = Tally {
         check: Check::against_physics(subject, Provenance::Build),
         skips: Skips::default(),
-        ladder: Ladder::new(options),
+        options,
+        ladder: Ladder::default(),
         wedges: Wedges::default(),
         waiting: None,
         of_zero_length: 0,
@@ -59,9 +63,8 @@ pub fn check_capture(
             is_unbroken = true;
         }
         if tally.of_zero_length == capture.length {
-            return Err(Error::new(
-                "every call in it is of zero length, so nothing was checked",
-            ));
+            let cause = "every call in it is of zero length, so nothing was checked";
+            return Err(Error::new(cause));
         }
         Ok(())
     };
@@ -84,7 +87,8 @@ impl Tally<'_> {
         };
         self.wedges.add(&call, follows, agrees);
         if let Some((last, mut verdict)) = self.waiting.replace((call, verdict)) {
-            match follows.then(|| self.ladder.judge(&last, &call)).flatten() {
+            let ruling = follows.then(|| self.ladder.judge(&last, &call, self.options));
+            match ruling.flatten() {
                 Some(Err(breach)) => verdict = RecordVerdict::Diverged(breach),
                 Some(Ok(())) if matches!(verdict, RecordVerdict::Skipped(_)) => {
                     self.by_ladder_alone += 1;
@@ -119,21 +123,12 @@ impl Tally<'_> {
         self.skips.add_to(&mut check);
         self.wedges.add_to(&mut check);
         check.suspects = self.ladder.suspects();
-        let counted = [
-            (
-                self.of_zero_length,
-                "calls of zero length, which count as neither checked nor still",
-            ),
-            (
-                self.by_ladder_alone,
-                "records that were not replayed, and were held only to the rules of the frames_stationary_fall ladder",
-            ),
-        ];
-        for (count, what) in counted.into_iter().filter(|&(count, _)| count > 0) {
-            check
-                .notes
-                .push(format!("{what}: {}", HumanCount(count as u64)));
-        }
+        let mut note = |count: usize, what: &str| {
+            let note = format!("{what}: {}", HumanCount(count as u64));
+            check.notes.extend((count > 0).then_some(note));
+        };
+        note(self.of_zero_length, ZERO_LENGTH);
+        note(self.by_ladder_alone, LADDER_ALONE);
         check
     }
 }

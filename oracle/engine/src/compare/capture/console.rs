@@ -7,9 +7,12 @@ use asheron_formats::openac::{Call, Console};
 use asheron_formats::{LANDBLOCK_METRES, Result, Source, World};
 use asheron_physics::State;
 use asheron_physics::glam::{IVec3, Vec3};
-use asheron_scenario::{GfxObj, Hex, Node, Object, Setup, Sphere};
+use asheron_scenario::{GfxObj, Hex, Node, Object, Sphere};
+use itertools::Itertools;
 
-use crate::captured::{Converted, Staged, corner, rotation};
+use crate::captured::{Converted, Staged};
+use crate::ids::setups_by_id;
+use crate::space::{across, rotation};
 
 const LISTED: usize = 12;
 const LANDBLOCK_CENTIMETRES: i32 = LANDBLOCK_METRES as i32 * 100;
@@ -20,21 +23,14 @@ const SLACK_CENTIMETRES: i32 = 2;
 pub fn read_consoles(sources: &mut Vec<Result<Source>>) -> Console {
     let mut console = Console::take_from(sources);
     let collision = |(key, holders): (Hex, &[(Hex, u32)])| {
-        let holders: Vec<_> = holders
-            .iter()
-            .rev()
-            .take(LISTED)
-            .map(|(id, _)| id.to_string())
-            .collect();
-        format!("under {key}, {}", holders.join(" evicts "))
+        let mut ids = holders.iter().rev().take(LISTED).map(|(id, _)| id);
+        format!("under {key}, {}", ids.join(" evicts "))
     };
     let collisions: Vec<_> = console.collisions().map(collision).collect();
     if !collisions.is_empty() {
         let note = "in the console log, several objects are registered under one key";
-        console.notes.push(format!(
-            "{note}: {}; `oracle ids` lists them all",
-            list(&collisions)
-        ));
+        let note = format!("{note}: {}; `oracle ids` lists them all", list(&collisions));
+        console.notes.push(note);
     }
     console
 }
@@ -48,7 +44,7 @@ fn list(items: &[String]) -> String {
 }
 
 /// A solid part of an object that no `[bsp-test]` line mentions.
-struct Stranger {
+struct UntestedPart {
     object: Object,
     gfxobj: Hex,
     center: Vec3,
@@ -59,7 +55,7 @@ struct Stranger {
 pub(super) struct Untested<'a> {
     console: &'a Console,
     world: Option<Arc<World>>,
-    strangers: Vec<Stranger>,
+    parts: Vec<UntestedPart>,
     reached: BTreeSet<String>,
 }
 
@@ -68,7 +64,7 @@ impl<'a> Untested<'a> {
         Untested {
             console,
             world: None,
-            strangers: Vec::new(),
+            parts: Vec::new(),
             reached: BTreeSet::new(),
         }
     }
@@ -77,27 +73,23 @@ impl<'a> Untested<'a> {
         if self.console.tested.is_empty() {
             return;
         }
-        if !self
-            .world
-            .as_ref()
-            .is_some_and(|known| Arc::ptr_eq(known, &staged.case.world))
-        {
-            self.strangers = self.strangers_of(&staged.case.world);
-            self.world = Some(staged.case.world.clone());
+        let world = &staged.case.world;
+        if !(self.world.as_ref()).is_some_and(|known| Arc::ptr_eq(known, world)) {
+            self.parts = self.untested_in(world);
+            self.world = Some(world.clone());
         }
         let path =
             [call.input.current_pos, call.result.position].map(|point| point - record.corner);
         let (low, high) = staged.shape.bounds(&path, 0.0);
-        let is_reached = |part: &mut Stranger| {
-            let across = corner(part.object.position.objcell_id) - corner(Hex(call.input.cell_id));
-            let center = part.center + across;
+        let is_reached = |part: &mut UntestedPart| {
+            let cell = part.object.position.objcell_id;
+            let center = part.center + across(Hex(call.input.cell_id), cell);
             center.clamp(low, high).distance(center) < part.radius
         };
-        for Stranger { object, gfxobj, .. } in self.strangers.extract_if(.., is_reached) {
-            let name = if object.id.0 == 0 {
-                "a static object".to_owned()
-            } else {
-                object.id.to_string()
+        for UntestedPart { object, gfxobj, .. } in self.parts.extract_if(.., is_reached) {
+            let name = match object.id {
+                Hex(0) => "a static object".to_owned(),
+                id => id.to_string(),
             };
             let [x, y, z] = object.position.origin;
             self.reached
@@ -111,24 +103,17 @@ impl<'a> Untested<'a> {
         (!reached.is_empty()).then(|| format!("{note}: {}", list(&reached)))
     }
 
-    fn strangers_of(&self, world: &World) -> Vec<Stranger> {
-        let setups: HashMap<Hex, &Setup> = world
-            .file
-            .setups
-            .iter()
-            .map(|setup| (setup.id, setup))
-            .collect();
+    fn untested_in(&self, world: &World) -> Vec<UntestedPart> {
+        let setups = setups_by_id(&world.file);
         let bounds: HashMap<Hex, Sphere> = world.file.gfxobjs.iter().filter_map(bounds).collect();
-        let mut strangers = Vec::new();
+        let mut untested = Vec::new();
         for &object in &world.file.objects {
             let state = State::from_bits_retain(object.state.0);
             if !state.contains(State::HAS_PHYSICS_BSP) || state.contains(State::ETHEREAL) {
                 continue;
             }
-            let (origin, turn) = (
-                Vec3::from(object.position.origin),
-                rotation(object.position.quat),
-            );
+            let origin = Vec3::from(object.position.origin);
+            let turn = rotation(object.position.quat);
             let mut parts = Vec::new();
             let mut was_tested = false;
             for part in &setups[&object.setup].parts {
@@ -137,10 +122,9 @@ impl<'a> Untested<'a> {
                 };
                 let at = origin + turn * (Vec3::from(part.frame.origin) * object.scale);
                 let scale = part.scale[2] * object.scale;
-                was_tested |= [at, origin]
-                    .iter()
-                    .any(|&at| self.was_tested(object.id, part.gfxobj, at));
-                parts.push(Stranger {
+                let is_logged = |at| self.was_tested(object.id, part.gfxobj, at);
+                was_tested |= is_logged(at) || is_logged(origin);
+                parts.push(UntestedPart {
                     object,
                     gfxobj: part.gfxobj,
                     center: at
@@ -148,9 +132,9 @@ impl<'a> Untested<'a> {
                     radius: sphere.radius * scale,
                 });
             }
-            strangers.extend(parts.into_iter().filter(|_| !was_tested));
+            untested.extend(parts.into_iter().filter(|_| !was_tested));
         }
-        strangers
+        untested
     }
 
     /// A static object has no id in the game's files, so it is known by its gfxobj and its place.
@@ -161,11 +145,7 @@ impl<'a> Untested<'a> {
                 .wrapping_sub(at)
                 .wrapping_add(IVec3::splat(SLACK_CENTIMETRES));
             // The log is measured from a landblock that it does not name.
-            let apart = apart.rem_euclid(IVec3::new(
-                LANDBLOCK_CENTIMETRES,
-                LANDBLOCK_CENTIMETRES,
-                i32::MAX,
-            ));
+            let apart = apart.rem_euclid(IVec3::splat(LANDBLOCK_CENTIMETRES).with_z(i32::MAX));
             tested.key == id || apart.max_element() <= 2 * SLACK_CENTIMETRES
         })
     }

@@ -21,8 +21,16 @@ const RUNGS: Transient = FALL.union(STOP).union(STUCK);
 /// An upward speed that no rounding explains, in m/s.
 const RISING: f32 = 0.01;
 
-pub(super) struct Ladder<'a> {
-    options: &'a Options,
+const UNCOUNTED: &str = "the next record has no count of it, so the mover can hang in the air";
+const ONE_BIT_A_RUNG: &str =
+    "the count is kept as one bit, where retail has 0x10, 0x30 and then none";
+const MISCOUNTED: &str = "the count does not rise by one";
+const KEPT_SPEED: &str = "the count reaches 2 and the mover keeps its upward speed";
+
+type Ruling = Result<(), Box<Divergence>>;
+
+#[derive(Default)]
+pub(super) struct Ladder {
     has_seen_a_rung: bool,
     /// The pairs that a rule applied to, then those that broke each rule.
     blocked: usize,
@@ -32,33 +40,21 @@ pub(super) struct Ladder<'a> {
     kept_speed: usize,
 }
 
-impl<'a> Ladder<'a> {
-    pub fn new(options: &'a Options) -> Self {
-        Ladder {
-            options,
-            has_seen_a_rung: false,
-            blocked: 0,
-            uncounted: 0,
-            one_bit_a_rung: 0,
-            miscounted: 0,
-            kept_speed: 0,
-        }
-    }
-
+impl Ladder {
     pub fn see(&mut self, call: &Call) {
         let mut bodies = call.body_before.iter().chain(&call.body_after);
         self.has_seen_a_rung |= bodies.any(|body| body.flags().intersects(RUNGS));
     }
 
     /// What came of `call`, as the next moving record shows. `None` if no rule applies.
-    pub fn judge(&mut self, call: &Call, next: &Call) -> Option<Result<(), Box<Divergence>>> {
+    pub fn judge(&mut self, call: &Call, next: &Call, options: &Options) -> Option<Ruling> {
         let (before, after) = call.body_before.zip(next.body_before)?;
         // Without a hit the transition failed before its first step, and the ladder never ran.
         let is_blocked = call.got_nowhere() && call.hit().is_some();
         let is_falling =
-            MoverShape::of(call).ok()?.falls() && !before.flags().contains(Transient::ON_WALKABLE);
-        let allows = |quirk| self.options.allowed.contains(quirk);
-        if !is_blocked || !is_falling || allows(Quirk::AcdreamNoFsf) || !self.is_wanted() {
+            MoverShape::of(call).ok()?.falls && !before.flags().contains(Transient::ON_WALKABLE);
+        let allows = |quirk| options.allowed.contains(quirk);
+        if !is_blocked || !is_falling || allows(Quirk::AcdreamNoFsf) || !is_wanted(options) {
             return None;
         }
         self.blocked += 1;
@@ -69,10 +65,9 @@ impl<'a> Ladder<'a> {
             FALL => (FALL | STOP, STOP),
             _ => (FALL, FALL),
         };
-        let retail = if allows(Quirk::PlanFsfBits) {
-            one_bit
-        } else {
-            retail
+        let retail = match allows(Quirk::PlanFsfBits) {
+            true => one_bit,
+            false => retail,
         };
         let mut velocity = after.velocity;
         // A speed that has grown was given anew.
@@ -96,7 +91,7 @@ impl<'a> Ladder<'a> {
         };
         let expected = state((after.flags() - RUNGS) | retail, velocity.into());
         let actual = state(after.flags(), after.velocity.into());
-        let rules = self.options.rules(Provenance::Build);
+        let rules = options.rules(Provenance::Build);
         let mut breach =
             (rules.compare_states(&expected, &actual)).divergence(call.index, Some(call.line));
         let mut start = state(before.flags(), before.velocity.into());
@@ -106,60 +101,34 @@ impl<'a> Ladder<'a> {
         Some(Err(Box::new(breach)))
     }
 
-    fn is_wanted(&self) -> bool {
-        let sites =
-            [Quirk::AcdreamNoFsf, Quirk::PlanFsfBits].map(|quirk| quirk.description().address);
-        let wanted = &self.options.functions;
-        wanted.is_empty()
-            || wanted
-                .iter()
-                .any(|function| sites.contains(&function.address))
-    }
-
     pub fn suspects(&self) -> Vec<Suspect> {
         let (counting, keeping) = (Quirk::AcdreamNoFsf, Quirk::PlanFsfBits);
         let mut rules = [
-            (
-                self.uncounted,
-                counting,
-                !self.has_seen_a_rung,
-                "the next record has no count of it, so the mover can hang in the air",
-            ),
-            (
-                self.one_bit_a_rung,
-                keeping,
-                true,
-                "the count is kept as one bit, where retail has 0x10, 0x30 and then none",
-            ),
-            (
-                self.miscounted,
-                counting,
-                false,
-                "the count does not rise by one",
-            ),
-            (
-                self.kept_speed,
-                keeping,
-                false,
-                "the count reaches 2 and the mover keeps its upward speed",
-            ),
+            (self.uncounted, counting, !self.has_seen_a_rung, UNCOUNTED),
+            (self.one_bit_a_rung, keeping, true, ONE_BIT_A_RUNG),
+            (self.miscounted, counting, false, MISCOUNTED),
+            (self.kept_speed, keeping, false, KEPT_SPEED),
         ];
         rules.sort_by_key(|&(count, ..)| std::cmp::Reverse(count));
         let suspect = |(count, site, is_known, what): (usize, Quirk, bool, &str)| {
             let function = function_at(site.description().address).filter(|_| count > 0)?;
-            let known = if is_known {
-                format!("Known bug `{site}`: in")
-            } else {
-                "In".to_owned()
+            let known = match is_known {
+                true => format!("Known bug `{site}`: in"),
+                false => "In".to_owned(),
             };
             let evidence = format!(
                 "{known} {count} of the {} records where a falling mover is blocked, {what}.",
                 self.blocked
             );
-            let mut suspect = Suspect::new(function.name, Hex(function.address), evidence);
+            let mut suspect = Suspect::of(function, evidence);
             suspect.quirk = is_known.then(|| site.to_string());
             Some(suspect)
         };
         rules.into_iter().filter_map(suspect).collect()
     }
+}
+
+fn is_wanted(Options { functions, .. }: &Options) -> bool {
+    let sites = [Quirk::AcdreamNoFsf, Quirk::PlanFsfBits].map(|it| it.description().address);
+    functions.is_empty() || functions.iter().any(|it| sites.contains(&it.address))
 }

@@ -7,7 +7,6 @@ mod one_record;
 mod records;
 mod skips;
 mod unseen;
-mod verdict;
 mod wedges;
 
 pub use check::check_capture;

@@ -3,9 +3,8 @@
 use asheron_formats::openac::Capture;
 use asheron_formats::{Error, Result, Source, WorldLoader};
 
-use super::records::Replayer;
+use super::records::{RecordVerdict, Replayer};
 use super::skips::Skips;
-use super::verdict::RecordVerdict;
 use crate::compare::evidence::Evidence;
 use crate::compare::options::Options;
 use crate::compare::playback::Playback;

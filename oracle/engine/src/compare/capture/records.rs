@@ -6,12 +6,12 @@ use std::sync::Arc;
 use asheron_formats::openac::Call;
 use asheron_formats::{Provenance, Record, Result, WorldLoader, has_cell};
 use asheron_physics::probe::Probe;
+use asheron_results::Divergence;
 use asheron_scenario::Hex;
 
 use super::console::Untested;
 use super::skips::{MOST_REMARKS, Skip};
 use super::unseen;
-use super::verdict::RecordVerdict;
 use crate::captured::{Converted, MoverShape, Staged, Stages};
 use crate::compare::evidence::{Evidence, Sample};
 use crate::compare::options::Options;
@@ -20,9 +20,19 @@ use crate::replay::{Excuses, FrameVerdict, Observed, Restart, Verdict};
 
 const UNSEEN: &str =
     "the mover meets an unseen object, such as a door, a creature or a ramp (add it with --world)";
+const TOO_LONG: &str = "the move is longer than `physics` will play";
 /// Once this many records have diverged, the capture has failed, and fewer nudges are tried.
 const THOROUGH_RECORDS: usize = 500;
 const QUICK_TRIALS: u64 = 4;
+
+pub(super) enum RecordVerdict {
+    /// Exact, close or by rounding.
+    Agrees(Verdict),
+    Diverged(Box<Divergence>),
+    Skipped(Skip),
+    /// It does not call the function that was asked about.
+    Unwanted,
+}
 
 pub(super) struct Replayer<'a> {
     name: &'a str,
@@ -75,11 +85,7 @@ impl<'a> Replayer<'a> {
             return Ok(RecordVerdict::Unwanted);
         };
         self.untested.visit(staged, call, &record);
-        for caveat in &staged.case.world.caveats {
-            if !self.remarks.contains(caveat) {
-                self.remarks.insert(caveat.clone());
-            }
-        }
+        self.remarks.extend(staged.case.world.caveats.clone());
         let sample = |staged: &Staged| Sample {
             case: Arc::new(staged.case_of(record_name(self.name, call), &record)),
             before: judged.before.clone(),
@@ -90,7 +96,7 @@ impl<'a> Replayer<'a> {
             return Ok(RecordVerdict::Agrees(judged.verdict));
         }
         let is_far = (judged.mismatch.fields.iter()).any(|it| !it.difference.within_tolerance);
-        if is_far && unseen::is_to_blame(staged, call, &record, &options.patch()) {
+        if is_far && unseen::meets_something_unseen(staged, call, &record, &options.patch()) {
             return Ok(RecordVerdict::Skipped(Skip::Because(UNSEEN)));
         }
         let excuses = match self.diverged < THOROUGH_RECORDS {
@@ -170,9 +176,7 @@ impl<'a> Replayer<'a> {
         replay.rules.restart = Restart::Never;
         replay.watch((!wanted.is_empty()).then(|| Probe::new().recording(wanted.iter().copied())));
         let Ok(judged) = replay.follow(&record.input, &record.theirs) else {
-            return Ok(Err(Skip::Because(
-                "the move is longer than `physics` will play",
-            )));
+            return Ok(Err(Skip::Because(TOO_LONG)));
         };
         let is_unknown = end != start && end.0 != 0 && !has_cell(&staged.case.world.file, end);
         let missing = staged.missing_cell(start, &record.path(&judged.states[0]));

@@ -6,6 +6,7 @@ use std::fmt;
 use asheron_results::Check;
 use asheron_scenario::Hex;
 use indicatif::HumanCount;
+use itertools::Itertools;
 
 /// Beyond this many, remarks of one kind are left out.
 pub(super) const MOST_REMARKS: usize = 8;
@@ -17,6 +18,7 @@ pub enum Skip {
 }
 
 /// The records that were skipped for one reason.
+#[derive(Default)]
 struct Group {
     /// `None` for missing cells.
     reason: Option<&'static str>,
@@ -40,9 +42,7 @@ impl Skips {
             self.0.push(Group {
                 reason,
                 first: record,
-                count: 0,
-                cells: BTreeSet::new(),
-                has_more_cells: false,
+                ..Group::default()
             });
             self.0.len() - 1
         });
@@ -61,30 +61,25 @@ impl Skips {
 
 impl fmt::Display for Skips {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let groups: Vec<_> = self.0.iter().map(Group::to_string).collect();
-        f.write_str(&groups.join("; "))
+        self.0.iter().format("; ").fmt(f)
     }
 }
 
 impl fmt::Display for Group {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.count, self.first) {
-            (1, first) => write!(f, "in record {first}, ")?,
-            (count, first) => write!(
-                f,
-                "in {} records from {first} on, ",
-                HumanCount(count as u64)
-            )?,
+        let (first, count) = (self.first, HumanCount(self.count as u64));
+        match self.count {
+            1 => write!(f, "in record {first}, ")?,
+            _ => write!(f, "in {count} records from {first} on, ")?,
         }
         if let Some(reason) = self.reason {
             return f.write_str(reason);
         }
-        let cells: Vec<_> = self.cells.iter().map(Hex::to_string).collect();
+        let cells = self.cells.iter().join(", ");
         let more = if self.has_more_cells { " and more" } else { "" };
         write!(
             f,
-            "geometry is missing: give --dat, or --world with {}{more}",
-            cells.join(", ")
+            "geometry is missing: give --dat, or --world with {cells}{more}"
         )
     }
 }

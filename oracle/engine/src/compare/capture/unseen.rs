@@ -1,6 +1,6 @@
 //! Telling a build that is wrong from one that met something which our world lacks.
 //!
-//! The world is felt out with short sweeps of the mover itself, so every kind of geometry answers.
+//! The world is tested with short sweeps of the mover itself, so every kind of geometry answers.
 
 use asheron_formats::openac::{Body, Call, Plane};
 use asheron_physics::glam::Vec3;
@@ -8,9 +8,11 @@ use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_physics::{CellId, Position, Resolution, Transient};
 use asheron_results::{ObjectKey, Patch};
 use asheron_scenario::{Hex, State, StatePosition};
+use itertools::Itertools;
 
-use crate::captured::{Converted, Staged, corner};
+use crate::captured::{Converted, Staged};
 use crate::replay::Observed;
+use crate::space::across;
 
 /// A floor is sought from this far above the feet to this far below, in metres.
 const FLOOR_SEARCH: (f32, f32) = (0.05, 0.4);
@@ -30,29 +32,29 @@ const UPRIGHT: f32 = 0.95;
 const NEAREST: usize = 6;
 
 /// Whether the record shows a hit or a floor that no known geometry, lost object or quirk explains.
-pub(super) fn is_to_blame(
+pub(super) fn meets_something_unseen(
     staged: &mut Staged,
     call: &Call,
     record: &Converted,
     allowed: &Patch,
 ) -> bool {
-    let mut senses = Senses {
+    let mut sweeper = Sweeper {
         staged,
         call,
         record,
         allowed,
     };
     let Converted { before, theirs, .. } = record;
-    let knows_start = senses.knows_ground(before, call.body_before, call.input.current_pos);
+    let knows_start = sweeper.knows_ground(before, call.body_before, call.input.current_pos);
     // A quirk acts during the move, and so cannot account for what held the mover up before it.
     let is_explained = knows_start
-        && ((senses.knows_ground(theirs, call.body_after, call.result.position)
-            && senses.knows_hit())
-            || senses.a_quirk_explains());
-    !(is_explained || senses.a_lost_object_explains())
+        && ((sweeper.knows_ground(theirs, call.body_after, call.result.position)
+            && sweeper.knows_hit())
+            || sweeper.a_quirk_explains());
+    !(is_explained || sweeper.a_lost_object_explains())
 }
 
-struct Senses<'a> {
+struct Sweeper<'a> {
     staged: &'a mut Staged,
     call: &'a Call,
     record: &'a Converted,
@@ -64,15 +66,9 @@ fn position(given: &StatePosition) -> Position {
     Position::new(cell, given.origin.unwrap_or_default().into())
 }
 
-fn has(state: &State, flag: Transient) -> bool {
-    state
-        .transient_state
-        .is_some_and(|bits| bits.0 & flag.bits() != 0)
-}
-
-impl Senses<'_> {
+impl Sweeper<'_> {
     /// A sweep of a mover that touches nothing, between two offsets from a position.
-    fn feel(&mut self, at: &StatePosition, from: Vec3, to: Vec3) -> Option<Resolution> {
+    fn sweep(&mut self, at: &StatePosition, from: Vec3, to: Vec3) -> Option<Resolution> {
         let at = position(at);
         let moved = |offset| Position::new(at.cell, at.origin + offset);
         self.staged.replay.with_stage(|stage| {
@@ -86,29 +82,27 @@ impl Senses<'_> {
 
     fn knows_ground(&mut self, state: &State, body: Option<Body>, feet: Vec3) -> bool {
         let floor = body.and_then(|body| body.contact_plane());
-        let floor = floor.filter(|_| has(state, Transient::CONTACT));
+        let floor = floor.filter(|_| state.has(Transient::CONTACT));
         floor.is_none_or(|floor| self.knows_floor(&state.position, floor, feet))
     }
 
     /// `floor` and `feet` are in the capture's frame.
     fn knows_floor(&mut self, at: &StatePosition, floor: Plane, feet: Vec3) -> bool {
         let (above, below) = FLOOR_SEARCH;
-        let found = self.feel(at, floor.normal * above, floor.normal * -below);
+        let found = self.sweep(at, floor.normal * above, floor.normal * -below);
         let Some((plane, found)) = found.and_then(|found| Some((found.contact_plane?, found)))
         else {
             return false;
         };
         let start = position(at);
-        let across = corner(Hex(start.cell.0)) - corner(Hex(found.contact_plane_cell.0));
-        let heights = (
-            plane.normal.dot(start.origin + across) + plane.d,
-            floor.normal.dot(feet) + floor.d,
-        );
+        let across = across(Hex(found.contact_plane_cell.0), Hex(start.cell.0));
+        let our_height = plane.normal.dot(start.origin + across) + plane.d;
+        let their_height = floor.normal.dot(feet) + floor.d;
         // A floor above the centre of the foot is one that it tried to climb, and holds nothing up.
-        let is_underfoot = heights.1 + self.call.input.sphere_radius * floor.normal.z > 0.0;
+        let is_underfoot = their_height + self.call.input.sphere_radius * floor.normal.z > 0.0;
         let is_the_same = is_underfoot
             && plane.normal.dot(floor.normal) > 0.999
-            && (heights.0 - heights.1).abs() < SAME_FLOOR;
+            && (our_height - their_height).abs() < SAME_FLOOR;
         // A build that stands on a known floor, and has its plane wrong, is to blame.
         is_the_same || start.offset_to(&found.position).length() < SAME_FLOOR
     }
@@ -124,7 +118,7 @@ impl Senses<'_> {
         let ours =
             (self.staged.replay).with_stage(|stage| stage.mover().resolve_move(from, to).ok()?);
         // Straight up is what a blocked step reports when it has no normal.
-        let walks = |state| has(state, Transient::ON_WALKABLE);
+        let walks = |state: &State| state.has(Transient::ON_WALKABLE);
         let has_not_landed = walks(&record.theirs) || self.call.got_nowhere();
         if normal == Vec3::Z && walks(&record.before) && has_not_landed {
             return ours.is_some_and(|ours| ours.collision_normal.is_some());
@@ -136,20 +130,17 @@ impl Senses<'_> {
             false => normal,
         };
         let (whole, normal) = (normal, facing(normal));
-        let step = from
-            .origin
-            .distance(to.origin)
-            .min(self.call.input.sphere_radius);
-        let reach = step + WALL_SLACK;
+        let step = from.origin.distance(to.origin);
+        let reach = step.min(self.call.input.sphere_radius) + WALL_SLACK;
         let is_alike = |found: Option<Resolution>| {
             let hit = found.and_then(|found| found.collision_normal);
             hit.is_some_and(|hit| facing(hit).dot(normal) > SAME_WALL && hit.dot(whole) > SAME_LEAN)
         };
         let ends = [&record.theirs.position, &record.before.position];
-        let is_felt = |at| is_alike(self.feel(at, Vec3::ZERO, normal * -reach));
+        let is_found = |at| is_alike(self.sweep(at, Vec3::ZERO, normal * -reach));
         // A wall that the move runs along cannot be what stopped it.
         let goes_into_it = (to.origin - from.origin).normalize_or_zero().dot(whole) < -GRAZING;
-        is_alike(ours) || (goes_into_it && ends.into_iter().any(is_felt))
+        is_alike(ours) || (goes_into_it && ends.into_iter().any(is_found))
     }
 
     /// Whether `physics` goes the build's way with `more` besides what is allowed.
@@ -179,20 +170,16 @@ impl Senses<'_> {
         let ends = [&self.record.before, &self.record.theirs].map(|it| position(&it.position));
         let mut nearby = Vec::new();
         self.staged.replay.with_stage(|stage| {
-            for handle in ends
-                .map(|end| stage.world().objects_in(end.cell).to_vec())
-                .concat()
-            {
+            let handles = ends.map(|end| stage.world().objects_in(end.cell).to_vec());
+            for handle in handles.concat() {
                 let place = stage.world().object(handle).map(|object| object.position());
                 let distance = place.map(|place| ends[0].offset_to(&place).length());
                 nearby.extend(distance.zip(stage.object_index(handle)));
             }
         });
         nearby.sort_by(|a, b| a.0.total_cmp(&b.0));
-        nearby.dedup();
-        let nearest = nearby.into_iter().take(NEAREST);
-        nearest
-            .filter_map(|(_, index)| ObjectKey::of(&self.staged.case, index))
-            .collect()
+        let nearest = nearby.into_iter().dedup().take(NEAREST);
+        let key = |(_, index)| ObjectKey::of(&self.staged.case, index);
+        nearest.filter_map(key).collect()
     }
 }

@@ -14,6 +14,8 @@ const STILL: f32 = 0.001;
 /// A longer run is reported in pieces, so that memory stays bounded.
 const LONGEST_RUN: usize = 4096;
 const MOST_SYMPTOMS: usize = 100;
+const STALLS: &str = "pushes and gets nowhere; only its world can tell a wedge from a wall";
+const HANGS: &str = "hangs on a steep slope, as retail's sometimes does";
 
 struct Still {
     index: usize,
@@ -55,7 +57,7 @@ impl Wedges {
     fn end_run(&mut self) {
         let run = std::mem::take(&mut self.run);
         let moves: Vec<_> = (run.iter())
-            .map(|still| Move::new(&still.before, &still.after, Some(still.wanted.into())))
+            .map(|still| Move::new(&still.before, &still.after, Some(still.wanted)))
             .collect();
         let mut doubt = |records: &[Still], what: &str| {
             if records.iter().any(|still| still.agrees.is_none())
@@ -68,18 +70,12 @@ impl Wedges {
             }
         };
         for stall in stalls(&moves) {
-            doubt(
-                &run[stall],
-                "pushes and gets nowhere; only its world can tell a wedge from a wall",
-            );
+            doubt(&run[stall], STALLS);
         }
         for mut symptom in hangs(&moves) {
             let records = &run[symptom.frame..][..symptom.frames];
             if symptom.kind == Kind::SteepSlope {
-                doubt(
-                    records,
-                    "hangs on a steep slope, as retail's sometimes does",
-                );
+                doubt(records, HANGS);
                 let verdicts: Option<Vec<bool>> =
                     records.iter().map(|still| still.agrees).collect();
                 let Some(verdicts) = verdicts else { continue };
