@@ -24,7 +24,6 @@ pub(super) struct Place {
 }
 
 /// A cause, while it is still in terms of a study.
-#[derive(Default)]
 pub(super) struct Hypothesis {
     pub frames: Vec<At>,
     /// How each of them comes out without it.

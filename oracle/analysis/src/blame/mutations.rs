@@ -153,9 +153,8 @@ impl<'a> Round<'a> {
 
     fn by_suspicion<'c>(&self, seed: &'c FrameDetail) -> Vec<&'c Hit> {
         let suspicion = |hit: &Hit| self.spectrum.suspicion_of(hit);
-        let hits = seed.retail_hits();
-        hits.sorted_by(|a, b| suspicion(b).total_cmp(&suspicion(a)))
-            .collect()
+        let by_suspicion = |a: &&Hit, b: &&Hit| suspicion(b).total_cmp(&suspicion(a));
+        seed.retail_hits().sorted_by(by_suspicion).collect()
     }
 
     /// Tries the sites that run only before the seed's frame, the rarest first.
@@ -207,16 +206,13 @@ impl<'a> Round<'a> {
             if candidates.len() >= if reproduces { most } else { most / 4 } {
                 break;
             }
-            let tries_others = reproduces && is_decision(site(tried));
-            let others = site(tried)
-                .alterations()
-                .into_iter()
-                .filter(|_| tries_others);
-            let others = others.map(|alteration| Candidate {
-                switch: site(tried).always(alteration),
-                reach,
-            });
-            for candidate in [tried.candidate].into_iter().chain(others) {
+            let mut switches = vec![tried.candidate.switch];
+            if reproduces && is_decision(site(tried)) {
+                let always = |alteration| site(tried).always(alteration);
+                switches.extend(site(tried).alterations().into_iter().map(always));
+            }
+            for switch in switches {
+                let candidate = Candidate { switch, reach };
                 let is_known = self.weighed.iter().any(|it| it.candidate == candidate);
                 if !is_known && !candidates.contains(&candidate) {
                     candidates.push(candidate);

@@ -41,23 +41,15 @@ struct Missing {
 pub(super) fn find_missing(study: &Study<'_>, quirks: Quirks, open: &[At]) -> Option<Hypothesis> {
     let mut traces = traces_of(open);
     traces.retain(|&trace| study.traces[trace].segment.case.objects().next().is_some());
-    let search = |trace: usize| {
-        let frames = open.iter().filter(|at| at.trace == trace);
-        search_trace(
-            study,
-            quirks,
-            trace,
-            &frames.map(|at| at.frame).collect_vec(),
-        )
-    };
+    let search = |trace| search_trace(study, quirks, trace, open);
     let traces = spread(traces, MAX_TRACES).into_par_iter();
     describe(&traces.filter_map(search).collect::<Vec<_>>())
 }
 
 /// The same before any known bug is tried, where there is little enough evidence to confuse the two.
 pub(super) fn ask_first(study: &Study<'_>, diverged: &[At]) -> Option<Hypothesis> {
-    (traces_of(diverged).len() <= FEW_TRACES)
-        .then(|| find_missing(study, study.quirks, diverged))?
+    let are_few = traces_of(diverged).len() <= FEW_TRACES;
+    are_few.then(|| find_missing(study, study.quirks, diverged))?
 }
 
 /// Takes out the known bugs whose frames the missing objects account for as well or better, and
@@ -91,12 +83,9 @@ pub(super) fn displace_quirks(
     (!displaced.is_empty()).then_some(missing)
 }
 
-fn search_trace(
-    study: &Study<'_>,
-    quirks: Quirks,
-    index: usize,
-    frames: &[usize],
-) -> Option<Missing> {
+fn search_trace(study: &Study<'_>, quirks: Quirks, index: usize, open: &[At]) -> Option<Missing> {
+    let here = open.iter().filter(|at| at.trace == index);
+    let frames: Vec<usize> = here.map(|at| at.frame).collect();
     // What is left out is still called on, where a build that lacks it makes no call at all.
     let trace = &study.traces[index].without_calls();
     let mut patch = Patch::from(quirks);
@@ -126,13 +115,13 @@ fn search_trace(
         }
     }
     let results = latest?;
-    let is_fixed = |&&frame: &&usize| results.get(frame).is_some_and(|result| result.agrees);
-    let trace = index;
-    let fit = |&frame: &usize| Some((At { trace, frame }, whole.get(frame)?.fit));
+    let is_fixed =
+        |at: &&At| at.trace == index && results.get(at.frame).is_some_and(|it| it.agrees);
+    let fit = |&at: &At| Some((at, whole.get(at.frame)?.fit));
     Some(Missing {
-        trace,
+        trace: index,
         pieces: patch.removed,
-        fixed: frames.iter().filter(is_fixed).filter_map(fit).collect(),
+        fixed: open.iter().filter(is_fixed).filter_map(fit).collect(),
     })
 }
 

@@ -17,7 +17,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::moves::{Histogram, Move};
-use super::steps::Watch;
+use super::steps::{steps, wanted, watch_steps, watch_steps_and_targets};
 
 /// What some inputs come to.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -76,7 +76,7 @@ pub fn classify(source: &Source, library: &Library) -> Result<Classes> {
 impl Classes {
     fn add_capture(&mut self, mut capture: Capture, library: &Library) -> Result<()> {
         let mut stages = Stages::new(library.loader(), Patch::RETAIL);
-        let mut watch = Watch::of_steps();
+        let mut watch = watch_steps();
         let mut unplayed = 0;
         while let Some(call) = capture.next_call()? {
             if call.is_of_zero_length() {
@@ -94,15 +94,15 @@ impl Classes {
                 MoverShape::of(&call).map(|shape| shape.with_retail_spheres().unwrap_or(shape));
             let staged =
                 shape.map_or(Ok(None), |shape| stages.at(Hex(call.input.cell_id), shape))?;
-            let steps = staged.and_then(|staged| {
+            let replayed = staged.and_then(|staged| {
                 let record = Converted::new(&call, &staged.case.world.file)?;
                 let replay = staged.start(&record.before);
                 watch.run(|| replay.play(&record.input)).ok()?;
                 let ours = replay.state();
                 let missing = staged.missing_cell(Hex(call.input.cell_id), &record.path(&ours));
-                missing.is_none().then(|| watch.steps())
+                missing.is_none().then(|| steps(&watch))
             });
-            match steps {
+            match replayed {
                 Some(steps) => *self.replayed_steps.get_or_insert_default() += steps,
                 None => unplayed += 1,
             }
@@ -120,7 +120,7 @@ impl Classes {
     fn add_trace(&mut self, reader: &mut TraceReader, case: &Case) -> Result<()> {
         let mut replay = Replay::new(case, &Patch::RETAIL)?;
         replay.rules.restart = Restart::Always;
-        let mut watch = Watch::of_steps_and_targets();
+        let mut watch = watch_steps_and_targets();
         for (index, frame) in case.scenario.frames.iter().enumerate() {
             let theirs = reader.next_record()?.map(|record| record.state);
             let is_finite = |origin| Vec3::from(origin).is_finite();
@@ -132,10 +132,10 @@ impl Classes {
             })?;
             let judged = watch.run(|| replay.follow(frame, &theirs));
             let before = judged.map_err(|it| case.refusal(index, it))?.states_before[0];
-            *self.replayed_steps.get_or_insert_default() += watch.steps();
+            *self.replayed_steps.get_or_insert_default() += steps(&watch);
             if frame.set_position.is_none() {
-                self.moves
-                    .add(frame_move(watch.wanted(), &before, &replay.state()));
+                let step = frame_move(wanted(&watch), &before, &replay.state());
+                self.moves.add(step);
             }
         }
         if reader.next_record()?.is_some() {

@@ -42,15 +42,16 @@ pub(super) fn shrink(
         (mismatch.decisive())
             .all(|it| matches!(it.field, Field::UpdateTime | Field::CachedVelocity))
     };
-    let end = |suspected| {
+    let end = |bug| {
         let mut replay = Replay::new(&whole, allowed).ok()?;
         replay.restore(before);
-        ending(&whole, &mut replay, allowed, suspected)
+        ending(&whole, replay, allowed, bug)
     };
-    let suspected = suspected.filter(|_| end(suspected).is_some_and(|end| shows(&end)));
-    let wanted = end(suspected).ok_or(TOO_HARD)?;
+    let suspected = suspected.filter(|it| end(Some(&it.patch)).is_some_and(|end| shows(&end)));
+    let bug = suspected.map(|it| &it.patch);
+    let wanted = end(bug).ok_or(TOO_HARD)?;
     let test = |case: &Arc<Case>| {
-        let (states, ending) = play(case, allowed, suspected)?;
+        let (states, ending) = play(case, allowed, bug)?;
         let is_kept = is_alike(&ending.0, &wanted.0)
             && (ending.1.zip(wanted.1)).is_none_or(|(a, b)| is_alike(&a, &b))
             && (suspected.is_none() || shows(&ending));
@@ -74,35 +75,25 @@ pub(super) fn shrink(
 }
 
 /// The states before the last frame, and how that one ends.
-fn play(
-    case: &Case,
-    allowed: &Patch,
-    suspected: Option<&Suspected>,
-) -> Option<(Vec<State>, Ending)> {
+fn play(case: &Case, allowed: &Patch, bug: Option<&Patch>) -> Option<(Vec<State>, Ending)> {
     let mut replay = Replay::new(case, allowed).ok()?;
-    replay.set_patch(case, suspected.map_or(allowed, |it| &it.patch));
+    replay.set_patch(case, bug.unwrap_or(allowed));
     let (_, earlier) = case.scenario.frames.split_last()?;
     let play = |frame| replay.play(frame).ok().map(|()| replay.state());
     let states = earlier.iter().map(play).collect::<Option<_>>()?;
-    Some((states, ending(case, &mut replay, allowed, suspected)?))
+    Some((states, ending(case, replay, allowed, bug)?))
 }
 
-fn ending(
-    case: &Case,
-    replay: &mut Replay,
-    allowed: &Patch,
-    suspected: Option<&Suspected>,
-) -> Option<Ending> {
+fn ending(case: &Case, mut replay: Replay, allowed: &Patch, bug: Option<&Patch>) -> Option<Ending> {
     let (before, last) = (replay.snapshot(), case.scenario.frames.last()?);
     let mut end = |patch| {
         replay.set_patch(case, patch);
         replay.restore(&before);
         replay.play(last).ok().map(|()| replay.state())
     };
-    let retail = end(allowed)?;
-    match suspected {
-        Some(suspected) => Some((retail, Some(end(&suspected.patch)?))),
-        None => Some((retail, None)),
+    match bug {
+        Some(bug) => Some((end(allowed)?, Some(end(bug)?))),
+        None => Some((end(allowed)?, None)),
     }
 }
 

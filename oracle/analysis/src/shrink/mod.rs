@@ -7,7 +7,6 @@ mod divergence;
 mod files;
 mod frames;
 mod likeness;
-mod lists;
 mod patch;
 mod search;
 mod shrinker;

@@ -17,6 +17,7 @@ const MAX_DIVERGED_SAMPLES: usize = 96;
 const MAX_AGREEING_SAMPLES: usize = 48;
 
 /// The other side's frame.
+#[derive(Clone)]
 pub struct KeptFrame {
     pub theirs: State,
     pub diverged: bool,
@@ -37,6 +38,7 @@ impl KeptFrame {
 }
 
 /// Consecutive frames of one scenario.
+#[derive(Clone)]
 pub struct Segment {
     pub case: Arc<Case>,
     pub source: Provenance,
@@ -49,6 +51,18 @@ pub struct Segment {
 }
 
 impl Segment {
+    /// A scenario of one frame, which stands alone, and what a build made of it.
+    pub(super) fn single(case: Case, before: Snapshot, frame: KeptFrame) -> Self {
+        Segment {
+            case: Arc::new(case),
+            source: Provenance::Build,
+            listed: Arc::default(),
+            start: 0,
+            before: Some(before),
+            frames: vec![frame],
+        }
+    }
+
     /// A replay that stands before its first frame.
     pub fn replay(&self, patch: &Patch, rules: Rules) -> Option<Replay> {
         let mut replay = Replay::new(&self.case, patch).ok()?.judging_by(rules);
@@ -73,27 +87,6 @@ impl Segment {
     }
 }
 
-/// A scenario of one frame, which stands alone, and what a build made of it.
-#[derive(Clone)]
-pub struct Sample {
-    pub case: Arc<Case>,
-    pub before: Snapshot,
-    pub theirs: State,
-}
-
-impl Sample {
-    fn into_segment(self, diverged: bool) -> Segment {
-        Segment {
-            case: self.case,
-            source: Provenance::Build,
-            listed: Arc::default(),
-            start: 0,
-            before: Some(self.before),
-            frames: vec![KeptFrame::new(self.theirs, diverged)],
-        }
-    }
-}
-
 /// An input's verdicts, and the frames that were kept of it.
 pub struct Compared {
     pub input: Input,
@@ -106,8 +99,9 @@ pub struct Evidence {
     segments: Vec<Segment>,
     /// In all but the last segment.
     frames: usize,
-    diverged: Reservoir<MAX_DIVERGED_SAMPLES>,
-    agreeing: Reservoir<MAX_AGREEING_SAMPLES>,
+    /// Samples of a capture's records.
+    pub(super) diverged: Reservoir<MAX_DIVERGED_SAMPLES>,
+    pub(super) agreeing: Reservoir<MAX_AGREEING_SAMPLES>,
 }
 
 impl Evidence {
@@ -144,36 +138,17 @@ impl Evidence {
         segment.frames.push(frame);
         self.segments.push(segment);
     }
-
-    pub(super) fn add_diverged(&mut self, sample: Sample) {
-        self.diverged.offer(|| sample.into_segment(true));
-    }
-
-    pub(super) fn add_agreeing(&mut self, sample: impl FnOnce() -> Sample) {
-        self.agreeing.offer(|| sample().into_segment(false));
-    }
-
-    pub(super) fn into_agreeing(self) -> Vec<Sample> {
-        let sample = |segment: Segment| {
-            Some(Sample {
-                case: segment.case,
-                before: segment.before?,
-                theirs: segment.frames.first()?.theirs,
-            })
-        };
-        self.agreeing.kept.into_iter().filter_map(sample).collect()
-    }
 }
 
 /// A uniform sample of a stream, and the same one on every run.
 #[derive(Default)]
-struct Reservoir<const SIZE: usize> {
-    kept: Vec<Segment>,
+pub(super) struct Reservoir<const SIZE: usize> {
+    pub kept: Vec<Segment>,
     offered: u64,
 }
 
 impl<const SIZE: usize> Reservoir<SIZE> {
-    fn offer(&mut self, segment: impl FnOnce() -> Segment) {
+    pub fn offer(&mut self, segment: impl FnOnce() -> Segment) {
         self.offered += 1;
         if self.kept.len() < SIZE {
             return self.kept.push(segment());

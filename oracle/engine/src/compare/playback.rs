@@ -9,7 +9,7 @@ use asheron_formats::{
 use asheron_results::{Counts, Divergence, Input, Patch};
 use asheron_scenario::{Snapshot, State};
 
-use super::evidence::{Compared, Evidence, Sample};
+use super::evidence::{Compared, Evidence, Segment};
 use super::judge::Judge;
 use super::options::Options;
 use crate::physics_build::PhysicsBuild;
@@ -27,7 +27,7 @@ pub struct Playback {
     /// The records' lines, if they were read from a file.
     pub lines: Vec<usize>,
     /// For a record of a capture, some others that agree: blame must not break them.
-    pub passing: Vec<Sample>,
+    pub passing: Vec<Segment>,
 }
 
 /// The verdict on one frame.
@@ -206,7 +206,7 @@ impl Playback {
             judge.frame((frame, None), record, &mut evidence)?;
         }
         for sample in &self.passing {
-            evidence.add_agreeing(|| sample.clone());
+            evidence.agreeing.offer(|| sample.clone());
         }
         let name = self.case.file_name();
         let input = Input::new(name, vec![judge.check], Vec::new());

@@ -52,30 +52,21 @@ struct UntestedPart {
 }
 
 /// Finds the objects that the mover came up to, and that the build never tested it against.
-pub(super) struct Untested<'a> {
-    console: &'a Console,
+#[derive(Default)]
+pub(super) struct Untested {
     world: Option<Arc<World>>,
     parts: Vec<UntestedPart>,
     reached: BTreeSet<String>,
 }
 
-impl<'a> Untested<'a> {
-    pub fn new(console: &'a Console) -> Self {
-        Untested {
-            console,
-            world: None,
-            parts: Vec::new(),
-            reached: BTreeSet::new(),
-        }
-    }
-
-    pub fn visit(&mut self, staged: &Staged, call: &Call, record: &Converted) {
-        if self.console.tested.is_empty() {
+impl Untested {
+    pub fn visit(&mut self, console: &Console, staged: &Staged, call: &Call, record: &Converted) {
+        if console.tested.is_empty() {
             return;
         }
         let world = &staged.case.world;
         if !(self.world.as_ref()).is_some_and(|known| Arc::ptr_eq(known, world)) {
-            self.parts = self.untested_in(world);
+            self.parts = untested_in(world, console);
             self.world = Some(world.clone());
         }
         let path =
@@ -102,53 +93,52 @@ impl<'a> Untested<'a> {
         let note = "by its [bsp-test] lines, the build never tested these objects, which the mover reached";
         (!reached.is_empty()).then(|| format!("{note}: {}", list(&reached)))
     }
+}
 
-    fn untested_in(&self, world: &World) -> Vec<UntestedPart> {
-        let setups = setups_by_id(&world.file);
-        let bounds: HashMap<Hex, Sphere> = world.file.gfxobjs.iter().filter_map(bounds).collect();
-        let mut untested = Vec::new();
-        for &object in &world.file.objects {
-            let state = State::from_bits_retain(object.state.0);
-            if !state.contains(State::HAS_PHYSICS_BSP) || state.contains(State::ETHEREAL) {
-                continue;
-            }
-            let origin = Vec3::from(object.position.origin);
-            let turn = rotation(object.position.quat);
-            let mut parts = Vec::new();
-            let mut was_tested = false;
-            for part in &setups[&object.setup].parts {
-                let Some(sphere) = bounds.get(&part.gfxobj) else {
-                    continue;
-                };
-                let at = origin + turn * (Vec3::from(part.frame.origin) * object.scale);
-                let scale = part.scale[2] * object.scale;
-                let is_logged = |at| self.was_tested(object.id, part.gfxobj, at);
-                was_tested |= is_logged(at) || is_logged(origin);
-                parts.push(UntestedPart {
-                    object,
-                    gfxobj: part.gfxobj,
-                    center: at
-                        + turn * rotation(part.frame.quat) * (Vec3::from(sphere.center) * scale),
-                    radius: sphere.radius * scale,
-                });
-            }
-            untested.extend(parts.into_iter().filter(|_| !was_tested));
+fn untested_in(world: &World, console: &Console) -> Vec<UntestedPart> {
+    let setups = setups_by_id(&world.file);
+    let bounds: HashMap<Hex, Sphere> = world.file.gfxobjs.iter().filter_map(bounds).collect();
+    let mut untested = Vec::new();
+    for &object in &world.file.objects {
+        let state = State::from_bits_retain(object.state.0);
+        if !state.contains(State::HAS_PHYSICS_BSP) || state.contains(State::ETHEREAL) {
+            continue;
         }
-        untested
+        let origin = Vec3::from(object.position.origin);
+        let turn = rotation(object.position.quat);
+        let mut parts = Vec::new();
+        let mut was_tested = false;
+        for part in &setups[&object.setup].parts {
+            let Some(sphere) = bounds.get(&part.gfxobj) else {
+                continue;
+            };
+            let at = origin + turn * (Vec3::from(part.frame.origin) * object.scale);
+            let scale = part.scale[2] * object.scale;
+            let is_logged = |at| is_in_log(console, object.id, part.gfxobj, at);
+            was_tested |= is_logged(at) || is_logged(origin);
+            parts.push(UntestedPart {
+                object,
+                gfxobj: part.gfxobj,
+                center: at + turn * rotation(part.frame.quat) * (Vec3::from(sphere.center) * scale),
+                radius: sphere.radius * scale,
+            });
+        }
+        untested.extend(parts.into_iter().filter(|_| !was_tested));
     }
+    untested
+}
 
-    /// A static object has no id in the game's files, so it is known by its gfxobj and its place.
-    fn was_tested(&self, id: Hex, gfxobj: Hex, at: Vec3) -> bool {
-        let at = (at * 100.0).round().as_ivec3();
-        self.console.tests_of(gfxobj).any(|tested| {
-            let apart = IVec3::from(tested.centimetres)
-                .wrapping_sub(at)
-                .wrapping_add(IVec3::splat(SLACK_CENTIMETRES));
-            // The log is measured from a landblock that it does not name.
-            let apart = apart.rem_euclid(IVec3::splat(LANDBLOCK_CENTIMETRES).with_z(i32::MAX));
-            tested.key == id || apart.max_element() <= 2 * SLACK_CENTIMETRES
-        })
-    }
+/// A static object has no id in the game's files, so it is known by its gfxobj and its place.
+fn is_in_log(console: &Console, id: Hex, gfxobj: Hex, at: Vec3) -> bool {
+    let at = (at * 100.0).round().as_ivec3();
+    console.tests_of(gfxobj).any(|tested| {
+        let apart = IVec3::from(tested.centimetres)
+            .wrapping_sub(at)
+            .wrapping_add(IVec3::splat(SLACK_CENTIMETRES));
+        // The log is measured from a landblock that it does not name.
+        let apart = apart.rem_euclid(IVec3::splat(LANDBLOCK_CENTIMETRES).with_z(i32::MAX));
+        tested.key == id || apart.max_element() <= 2 * SLACK_CENTIMETRES
+    })
 }
 
 fn bounds(gfxobj: &GfxObj) -> Option<(Hex, Sphere)> {

@@ -41,7 +41,7 @@ pub fn one_record(
     if let Some(call) = fallback
         && let Some(mut playback) = replayer.playback(&call)?
     {
-        playback.passing = evidence.into_agreeing();
+        playback.passing = evidence.agreeing.kept;
         return Ok(playback);
     }
     let (length, skips) = (capture.length, skips.to_string());

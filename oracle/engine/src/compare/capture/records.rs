@@ -13,7 +13,7 @@ use super::console::Untested;
 use super::skips::{MOST_REMARKS, Skip};
 use super::unseen;
 use crate::captured::{Converted, MoverShape, Staged, Stages};
-use crate::compare::evidence::{Evidence, Sample};
+use crate::compare::evidence::{Evidence, KeptFrame, Segment};
 use crate::compare::options::Options;
 use crate::compare::playback::Playback;
 use crate::replay::{Excuses, FrameVerdict, Observed, Restart, Verdict};
@@ -38,7 +38,7 @@ pub(super) struct Replayer<'a> {
     name: &'a str,
     options: &'a Options,
     stages: Stages<'a>,
-    untested: Untested<'a>,
+    untested: Untested,
     remarks: BTreeSet<String>,
     last_shape: Option<MoverShape>,
     diverged: usize,
@@ -62,7 +62,7 @@ impl<'a> Replayer<'a> {
             name,
             options,
             stages: Stages::new(loader, options.patch()),
-            untested: Untested::new(&options.console),
+            untested: Untested::default(),
             remarks: BTreeSet::new(),
             last_shape: None,
             diverged: 0,
@@ -84,15 +84,15 @@ impl<'a> Replayer<'a> {
         let Some(staged) = staged.filter(|_| options.wants(&judged.calls)) else {
             return Ok(RecordVerdict::Unwanted);
         };
-        self.untested.visit(staged, call, &record);
+        self.untested.visit(&options.console, staged, call, &record);
         self.remarks.extend(staged.case.world.caveats.clone());
-        let sample = |staged: &Staged| Sample {
-            case: Arc::new(staged.case_of(record_name(self.name, call), &record)),
-            before: judged.before.clone(),
-            theirs: record.whole_result(),
+        let sample = |staged: &Staged, diverged| {
+            let case = staged.case_of(record_name(self.name, call), &record);
+            let frame = KeptFrame::new(record.whole_result(), diverged);
+            Segment::single(case, judged.before.clone(), frame)
         };
         if judged.verdict != Verdict::Diverged {
-            evidence.add_agreeing(|| sample(staged));
+            evidence.agreeing.offer(|| sample(staged, false));
             return Ok(RecordVerdict::Agrees(judged.verdict));
         }
         let is_far = (judged.mismatch.fields.iter()).any(|it| !it.difference.within_tolerance);
@@ -109,7 +109,7 @@ impl<'a> Replayer<'a> {
             return Ok(RecordVerdict::Agrees(excused.verdict));
         }
 
-        evidence.add_diverged(sample(staged));
+        evidence.diverged.offer(|| sample(staged, true));
         self.diverged += 1;
         let mut divergence = judged.divergence(call.index, Some(call.line), &record.input);
         divergence.state_before = Some(record.before);
