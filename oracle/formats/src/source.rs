@@ -144,7 +144,7 @@ impl Source {
     }
 
     /// The same, of its text that was read already.
-    pub(crate) fn parse_text<T: DeserializeOwned>(&self, text: &str) -> Result<T> {
+    pub fn parse_text<T: DeserializeOwned>(&self, text: &str) -> Result<T> {
         serde_json::from_str(text).map_err(|error| Error::json(&error, 1).in_file(self))
     }
 

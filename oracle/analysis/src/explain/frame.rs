@@ -34,14 +34,7 @@ pub fn explain(
     if probed.is_partial {
         notes.push("The frame makes so many calls that the commonest have no arguments or changes here. `oracle shrink` gives a smaller case.".to_owned());
     }
-    let counts = judged.verdict;
-    let verdicts = [
-        ("exact", counts.exact),
-        ("close", counts.close),
-        ("rounding", counts.rounding),
-        ("diverged", counts.diverged),
-        ("skipped", counts.skipped),
-    ];
+    let verdicts = judged.verdict.by_verdict();
     let verdict = verdicts.into_iter().find(|&(_, count)| count > 0);
     Ok(Explanation {
         scenario: case.scenario.name.clone(),

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use asheron_engine::compare::{Options, Segment, story};
+use asheron_engine::compare::{Options, Segment, overview};
 use asheron_engine::replay::{FrameVerdict, Replay};
 use asheron_engine::space::rotation;
 use asheron_formats::Return;
@@ -114,13 +114,13 @@ impl View {
             theirs = played.ok().map(|()| other.calls());
             self.other_calls.get_or_insert(suspected.name.clone());
         }
-        let is_telling = |call: &Call| is_blamed(call.function, suspected) || is_eventful(call);
+        let matters = |call: &Call| is_blamed(call.function, suspected) || is_eventful(call);
         let lines = match theirs {
             Some(theirs) => {
                 let [retail, other] = options.rules(segment.source).rank(&judged.calls, &theirs);
-                story(retail, Some(other), &is_telling)
+                overview(retail, Some(other), &matters)
             }
-            None => story(&judged.calls, None, &is_telling),
+            None => overview(&judged.calls, None, &matters),
         };
         Some(lines.into_iter().map(|line| self.place(line)).collect())
     }
@@ -180,7 +180,7 @@ fn is_blamed(function: &Function, suspected: Option<&Suspected>) -> bool {
     suspected.is_some_and(|it| it.address == function.address)
 }
 
-/// It records what the trace reports, or else all that tells the frame's story.
+/// It records what the trace reports, or else all but the bookkeeping.
 fn probe(segment: &Segment, index: usize, suspected: Option<&Suspected>) -> Probe {
     let is_shown = |it: &&Function| !it.roles.bookkeeping || is_blamed(it, suspected);
     match reported(segment, index) {

@@ -18,18 +18,18 @@ pub fn unified(retail: &[Call], other: &[Call]) -> Vec<String> {
     diff(&retail, &other)
 }
 
-/// The calls that tell a frame's story, with what the other side does otherwise. `is_telling`
-/// calls are kept with their callers, unless the two sides differ only in the rest.
-pub fn story(
+/// The calls that matter and their callers, with what the other side does otherwise. If the two
+/// sides differ only in the rest, all calls are compared.
+pub fn overview(
     retail: &[Call],
     other: Option<&[Call]>,
-    is_telling: &dyn Fn(&Call) -> bool,
+    matters: &dyn Fn(&Call) -> bool,
 ) -> Vec<String> {
-    let ours = outline(retail, is_telling);
+    let ours = outline(retail, matters);
     let Some(other) = other.filter(|other| *other != retail) else {
         return cut(ours.iter().map(|line| format!(" {line}")).collect());
     };
-    match outline(other, is_telling) {
+    match outline(other, matters) {
         theirs if theirs == ours => unified(retail, other),
         theirs => diff(&ours, &theirs),
     }

@@ -14,7 +14,7 @@ mod recording;
 mod traces;
 mod vectors;
 
-pub use call_diff::story;
+pub use call_diff::overview;
 pub use capture::{one_record, read_consoles};
 pub use evidence::{Compared, Evidence, KeptFrame, Segment};
 pub use inputs::check_inputs;

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use asheron_formats::{Error, Result, Source, is_json_lines};
-use asheron_scenario::{Hex, Scenario, WorldFile, WorldSource};
-use serde::de::{DeserializeOwned, IgnoredAny};
+use asheron_scenario::{Hex, Object, Scenario, WorldFile, WorldSource};
+use serde::de::IgnoredAny;
 use walkdir::WalkDir;
 
 use super::entries::{Entry, entries, setups_by_id};
@@ -57,15 +57,15 @@ fn read_into(groups: &mut Vec<Vec<Entry>>, source: &Source) -> Result<()> {
     if !text.trim_start().starts_with('{') {
         return list(&text).map(|entries| groups[0].extend(entries));
     }
-    if parse::<Outline>(&text)?.mover.is_none() {
-        return checked(&parse(&text)?, &[]).map(|entries| groups[0].extend(entries));
+    if source.parse_text::<Outline>(&text)?.mover.is_none() {
+        return checked(&source.parse_text(&text)?, &[]).map(|entries| groups[0].extend(entries));
     }
-    let mut scenario: Scenario = parse(&text)?;
+    let mut scenario: Scenario = source.parse_text(&text)?;
     let world = match scenario.world {
         Some(WorldSource::Inline(world)) => world,
         Some(WorldSource::Path(path)) => {
             let file = source.beside(&path);
-            parse(&file.read_document()?).map_err(|error| error.in_file(&file))?
+            file.parse_text(&file.read_document()?)?
         }
         None => return Err(Error::new("the scenario has no \"world\"")),
     };
@@ -73,12 +73,8 @@ fn read_into(groups: &mut Vec<Vec<Entry>>, source: &Source) -> Result<()> {
     checked(&world, &scenario.objects).map(|entries| groups.push(entries))
 }
 
-fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
-    serde_json::from_str(text).map_err(|error| Error::json(&error, 1))
-}
-
 /// An object whose parts cannot be counted must not pass as one that has none.
-fn checked(world: &WorldFile, more: &[asheron_scenario::Object]) -> Result<Vec<Entry>> {
+fn checked(world: &WorldFile, more: &[Object]) -> Result<Vec<Entry>> {
     let setups = setups_by_id(world);
     let objects = || world.objects.iter().chain(more);
     match objects().find(|object| !setups.contains_key(&object.setup)) {
