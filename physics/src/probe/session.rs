@@ -45,6 +45,8 @@ pub struct Call {
 /// ```
 pub struct Probe {
     watches: Watches,
+    /// The registry, kept to hand for the hooks.
+    functions: &'static [Function],
     /// Each with the number of visits that its site has had.
     switches: Vec<(Switch, u32)>,
     /// The latest value at each site that a switch is [like](Alteration::Like).
@@ -69,6 +71,7 @@ impl Probe {
     pub const fn new() -> Self {
         Self {
             watches: Watches::NONE,
+            functions: &[],
             switches: Vec::new(),
             likenesses: Vec::new(),
             jitter: None,
@@ -138,6 +141,7 @@ impl Probe {
     }
 
     fn watching<'a>(mut self, which: impl IntoIterator<Item = &'a Function>, how: Watch) -> Self {
+        self.functions = functions();
         for function in which {
             self.watches.add(function.index, how);
         }
@@ -225,12 +229,13 @@ impl Probe {
         watch
     }
 
+    #[inline]
     fn open_call(&mut self, function: usize) {
         let depth = self.open_calls.len() as u32;
         self.open_calls.push(self.calls.len());
         self.calls.push(Call {
             depth,
-            function: &functions()[function],
+            function: &self.functions[function],
             returned: Return::Nothing,
         });
     }
@@ -241,11 +246,12 @@ impl Probe {
         }
     }
 
+    #[cold]
     fn open_inspection(&mut self, function: usize) {
         let (depth, start) = (self.open_inspections.len(), self.trail().len());
         self.open_inspections.push(self.inspected.len());
         self.inspected.push(Inspected {
-            function: &functions()[function],
+            function: &self.functions[function],
             depth,
             before: Map::new(),
             after: Map::new(),
