@@ -2,8 +2,8 @@
 
 #![no_main]
 
-use asheron_results::hunt::{Goal};
-use asheron_hunt::fuzz::{movement};
+use asheron_fuzz::movement;
+use asheron_results::hunt::Goal;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| movement(Goal::Divergence, bytes));
 libfuzzer_sys::fuzz_mutator!(

@@ -1,13 +1,17 @@
 //! What the targets share. For a parser any error is a good answer: only panics and hangs count.
 
+mod movement;
+
 use std::io::Write;
 
+use asheron_analysis::diff as compare;
+use asheron_engine::compare::Options;
 use asheron_formats::{Library, Source};
-use asheron_engine::compare::{Options};
-use asheron_hunt::generate::{Plan};
-use asheron_analysis::{diff as compare};
-use asheron_hunt::{plan_offset};
+use asheron_hunt::generate::Plan;
+use asheron_hunt::plan_offset;
 use tempfile::TempPath;
+
+pub use self::movement::movement;
 
 /// Keeps plans at their full length, which libFuzzer would take minutes to grow into, and makes one
 /// in four afresh, since a wedge runs no code that a wall does not. A scenario before the plan stays.

@@ -5,7 +5,6 @@
 
 pub mod adapter;
 mod cli;
-mod schema;
 
 #[doc(hidden)]
 pub use cli::main;

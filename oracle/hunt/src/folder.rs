@@ -11,7 +11,7 @@ use asheron_results::hunt::{HUNT_FILE, HuntResult};
 const PLANS: &str = "plans";
 
 pub struct Folder {
-    path: PathBuf,
+    pub(crate) path: PathBuf,
     /// Two hunts in one folder would overwrite each other's findings.
     _lock: fs::File,
 }
@@ -60,12 +60,9 @@ impl Folder {
     pub fn save_plan(&self, plan: &[u8]) -> Result<()> {
         write_files(&[(self.plans().join(digest(plan)), plan)])
     }
-
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
 }
 
+/// A short name for some bytes.
 pub fn digest(bytes: &[u8]) -> String {
     let mut hasher = DefaultHasher::new();
     bytes.hash(&mut hasher);

@@ -5,21 +5,20 @@
 //! where the bytes come from.
 
 mod baseline;
-mod budget;
 mod folder;
-pub mod fuzz;
 pub mod generate;
 mod pictures;
 mod pool;
 mod search;
 mod seed;
+mod setup;
 mod tester;
 mod triage;
 
 pub use baseline::Baseline;
-pub use budget::Budget;
-pub use folder::Folder;
+pub use folder::{Folder, digest};
 pub use pictures::draw_findings;
 pub use search::Search;
-pub use seed::plan_offset;
-pub use tester::{Subject, Target};
+pub use seed::{Seed, plan_offset};
+pub use setup::{Budget, Hunt};
+pub use tester::{Hit, Subject, Target, Tester, Trial, Watch};

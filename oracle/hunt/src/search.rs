@@ -9,17 +9,13 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use asheron_formats::{Error, Result};
-use asheron_physics::quirks::Quirks;
 use asheron_results::hunt::{Effort, HuntResult};
 use rayon::prelude::*;
 
-use crate::baseline::Baseline;
-use crate::budget::Budget;
-use crate::folder::Folder;
-use crate::generate::Generator;
-use crate::pool::{Bytes, Pool};
+use crate::pool::Pool;
 use crate::seed::{Seed, find_seeds};
-use crate::tester::{Target, Tester, Trial, Watch, unmet_need};
+use crate::setup::Hunt;
+use crate::tester::{Tester, Watch, unmet_need};
 use crate::triage::Triage;
 
 /// Rounds start short, so that an easy bug is reported at once.
@@ -33,9 +29,9 @@ const SAVE_EVERY: Duration = Duration::from_secs(10);
 const HOPELESS: usize = 100;
 
 pub struct Search<'a> {
-    players: Players<'a>,
-    folder: &'a Folder,
-    budget: &'a Budget<'a>,
+    hunt: &'a Hunt,
+    /// Those that no thread is using.
+    testers: Mutex<Vec<Tester>>,
     pool: Pool,
     triage: Triage<'a>,
     result: HuntResult,
@@ -43,59 +39,18 @@ pub struct Search<'a> {
     saved_at: Instant,
 }
 
-/// A case that was played, or why it was not.
-struct Played {
-    plan: Option<Bytes>,
-    outcome: Result<Trial, String>,
-}
-
-/// What the threads share.
-struct Players<'a> {
-    target: &'a Target,
-    generator: &'a Generator,
-    idle: Mutex<Vec<Tester>>,
-}
-
-impl Players<'_> {
-    fn play(&self, input: Seed, known: Quirks, watch: Watch) -> Played {
-        let case = input.case(self.generator);
-        let plan = match input {
-            Seed::Plan(plan) => Some(plan),
-            Seed::Scenario(_) => None,
-        };
-        let idle = self.idle.lock().unwrap().pop();
-        let mut tester = idle.unwrap_or_else(|| Tester::new(self.target.clone()));
-        let case = case.map_err(|error| error.to_string());
-        let outcome = case.and_then(|case| tester.test(&case, known, watch));
-        self.idle.lock().unwrap().push(tester);
-        Played { plan, outcome }
-    }
-}
-
 impl<'a> Search<'a> {
     /// Takes up the findings that are in the folder already.
-    pub fn resume(
-        target: &'a Target,
-        generator: &'a Generator,
-        folder: &'a Folder,
-        baseline: &'a Baseline,
-        budget: &'a Budget<'a>,
-        result: HuntResult,
-    ) -> Result<Self> {
-        let mut triage = Triage::new(target, folder, baseline, budget);
+    pub fn resume(hunt: &'a Hunt, result: HuntResult) -> Result<Self> {
+        let mut triage = Triage::new(hunt);
         let mut earlier = Effort::default();
-        if let Some(last) = folder.earlier_result()? {
+        if let Some(last) = hunt.folder.earlier_result()? {
             earlier = last.total;
             triage.take_up(last.findings)?;
         }
         Ok(Search {
-            players: Players {
-                target,
-                generator,
-                idle: Mutex::default(),
-            },
-            folder,
-            budget,
+            hunt,
+            testers: Mutex::default(),
             pool: Pool::default(),
             triage,
             result,
@@ -111,7 +66,7 @@ impl<'a> Search<'a> {
         mut on_progress: impl FnMut(&HuntResult),
     ) -> Result<HuntResult> {
         let mut files = Vec::new();
-        for path in replay.iter().chain([&self.folder.plans()]) {
+        for path in replay.iter().chain([&self.hunt.folder.plans()]) {
             files.extend(find_seeds(path)?);
         }
         for files in files.chunks(LONGEST_ROUND) {
@@ -126,8 +81,7 @@ impl<'a> Search<'a> {
             self.result.run.cases += self.round(plans, (first / 64).clamp(2, RAREST_WATCH))?;
             on_progress(&self.result);
         }
-        self.update_result();
-        self.folder.save_result(&self.result)?;
+        self.save()?;
         let has_only_resumed = self.result.skipped == 0 && self.result.new_findings() > 0;
         if self.result.run.frames == 0 && !has_only_resumed {
             let reason = self.result.skip_reason.as_deref();
@@ -139,37 +93,38 @@ impl<'a> Search<'a> {
 
     fn next_round(&self) -> Option<usize> {
         let result = &self.result;
-        let left = self.budget.cases.unwrap_or(usize::MAX) - result.run.cases;
+        let left = self.hunt.budget.cases.unwrap_or(usize::MAX) - result.run.cases;
         let is_hopeless = result.run.frames == 0 && result.skipped >= HOPELESS;
         let length = (result.run.cases / 4).clamp(SHORTEST_ROUND, LONGEST_ROUND);
-        (left > 0 && !is_hopeless && !self.is_over()).then_some(length.min(left))
-    }
-
-    fn is_over(&self) -> bool {
-        let has_enough = self.budget.until_first && self.triage.has_a_new_finding();
-        has_enough || self.budget.is_over(Duration::ZERO)
+        (left > 0 && !is_hopeless && !self.triage.is_over()).then_some(length.min(left))
     }
 
     /// Returns how many cases it got through.
     fn round(&mut self, inputs: Vec<Seed>, watch_every: usize) -> Result<usize> {
-        if self.is_over() {
+        if self.triage.is_over() {
             return Ok(0);
         }
-        let (players, budget, known) = (&self.players, self.budget, self.triage.known());
+        let (hunt, testers, known) = (self.hunt, &self.testers, self.triage.known);
         let first = self.earlier.cases + self.result.run.cases;
-        let play = |(index, input): (usize, Seed)| {
+        let play = |(index, input): (usize, &Seed)| {
             let watch = match (first + index) % watch_every {
                 0 => Watch::Branches,
                 _ => Watch::Nothing,
             };
-            (!budget.is_over(Duration::ZERO)).then(|| players.play(input, known, watch))
+            let case = input.case(&hunt.generator).map_err(|it| it.to_string())?;
+            let idle = testers.lock().unwrap().pop();
+            let mut tester = idle.unwrap_or_else(|| Tester::new(hunt.target.clone()));
+            let trial = tester.test(&case, known, watch);
+            testers.lock().unwrap().push(tester);
+            trial
         };
-        let inputs = inputs.into_par_iter().enumerate();
-        let round: Vec<_> = inputs.filter_map(play).collect();
+        let in_time = inputs.par_iter().enumerate();
+        let in_time = in_time.filter(|_| !hunt.budget.is_over(Duration::ZERO));
+        let round: Vec<_> = in_time.map(|it| (it.1, play(it))).collect();
         let count = round.len();
-        for (number, played) in (first..).zip(round) {
+        for (number, (input, outcome)) in (first..).zip(round) {
             let has_played = self.result.run.frames > 0;
-            let trial = match played.outcome.and_then(|trial| trial.or_dead(has_played)) {
+            let trial = match outcome.and_then(|trial| trial.or_dead(has_played)) {
                 Ok(trial) => trial,
                 Err(reason) => {
                     self.result.skipped += 1;
@@ -182,10 +137,10 @@ impl<'a> Search<'a> {
                 self.result.unchecked = need.map(str::to_owned);
             }
             self.result.run.frames += trial.playback.records.len();
-            if let Some(plan) = played.plan
-                && self.pool.offer(&plan, &trial.branches)
+            if let Seed::Plan(plan) = input
+                && self.pool.offer(plan, &trial.branches)
             {
-                self.folder.save_plan(&plan)?;
+                self.hunt.folder.save_plan(plan)?;
             }
             for hit in &trial.hits {
                 if self.triage.take(&trial, hit, number)? {
@@ -202,17 +157,17 @@ impl<'a> Search<'a> {
 
     fn update_result(&mut self) {
         let result = &mut self.result;
-        result.run.seconds = self.budget.started.elapsed().as_secs_f64();
+        result.run.seconds = self.hunt.budget.started.elapsed().as_secs_f64();
         result.total = self.earlier.plus(result.run);
         result.branches = self.pool.branches();
-        result.interrupted = self.budget.interrupted.load(Ordering::Relaxed);
-        result.findings = self.triage.findings().to_vec();
+        result.interrupted = self.hunt.budget.interrupted.load(Ordering::Relaxed);
+        result.findings = self.triage.findings.clone();
         result.findings.sort_by_key(|it| (it.status, it.kind));
     }
 
     fn save(&mut self) -> Result<()> {
         self.update_result();
         self.saved_at = Instant::now();
-        self.folder.save_result(&self.result)
+        self.hunt.folder.save_result(&self.result)
     }
 }

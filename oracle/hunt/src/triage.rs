@@ -6,17 +6,16 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use asheron_analysis::blame::{Blame, blame};
-use asheron_analysis::shrink::{Files, Shrinker, Sighting, save};
+use asheron_analysis::shrink::{Shrinker, Sighting, save};
 use asheron_engine::compare::Playback;
 use asheron_formats::{Case, Error, Library, Result, Source};
 use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_results::Kind;
 use asheron_results::hunt::{Finding, Goal, Status};
 
-use crate::baseline::{Baseline, cause_name};
-use crate::budget::Budget;
-use crate::folder::Folder;
-use crate::tester::{Hit, Target, Tester, Trial, Watch};
+use crate::baseline::cause_name;
+use crate::setup::Hunt;
+use crate::tester::{Hit, Tester, Trial, Watch};
 
 /// Bounds the shrinking of a case that makes a build hang, and how long a hunt outlasts its time.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -39,44 +38,30 @@ struct Reproduction {
 }
 
 pub struct Triage<'a> {
+    hunt: &'a Hunt,
     tester: Tester,
-    folder: &'a Folder,
-    baseline: &'a Baseline,
-    budget: &'a Budget<'a>,
     lookalikes: HashMap<(Kind, Status, String), Lookalikes>,
-    findings: Vec<Finding>,
-    known: Quirks,
+    pub findings: Vec<Finding>,
+    /// The quirks that the subject has been shown to have. Other bugs are sought behind them.
+    pub known: Quirks,
 }
 
 impl<'a> Triage<'a> {
-    pub fn new(
-        target: &Target,
-        folder: &'a Folder,
-        baseline: &'a Baseline,
-        budget: &'a Budget<'a>,
-    ) -> Self {
+    pub fn new(hunt: &'a Hunt) -> Self {
         Triage {
-            tester: Tester::new(target.clone()),
-            folder,
-            baseline,
-            budget,
+            hunt,
+            tester: Tester::new(hunt.target.clone()),
             lookalikes: HashMap::new(),
             findings: Vec::new(),
             known: Quirks::NONE,
         }
     }
 
-    pub fn findings(&self) -> &[Finding] {
-        &self.findings
-    }
-
-    pub fn has_a_new_finding(&self) -> bool {
-        self.findings.iter().any(|it| it.is_new())
-    }
-
-    /// The quirks that the subject has been shown to have. Other bugs are sought behind them.
-    pub fn known(&self) -> Quirks {
-        self.known
+    /// Whether the hunt has had its time, or has the one finding that it was after.
+    pub fn is_over(&self) -> bool {
+        let budget = &self.hunt.budget;
+        let has_enough = budget.until_first && self.findings.iter().any(Finding::is_new);
+        has_enough || budget.is_over(Duration::ZERO)
     }
 
     /// Plays an earlier run's findings again, since the build may have changed.
@@ -90,11 +75,9 @@ impl<'a> Triage<'a> {
             if let Ok(trial) = self.tester.test(&case, Quirks::NONE, Watch::Nothing) {
                 let symptoms = trial.hits.iter().map(|hit| &hit.symptom);
                 let alike = symptoms.filter(|it| it.kind == finding.kind);
-                let has_crashed = trial.hits.iter().any(|it| it.symptom.kind == Kind::Crash);
-                let absent = if has_crashed {
-                    finding.status
-                } else {
-                    Status::Fixed
+                let absent = match trial.hits.iter().any(|it| it.symptom.kind == Kind::Crash) {
+                    true => finding.status,
+                    false => Status::Fixed,
                 };
                 finding.status = alike.map(Status::of).min().unwrap_or(absent);
                 finding.retail_shares = finding.status == Status::Known;
@@ -116,10 +99,8 @@ impl<'a> Triage<'a> {
 
         let is_due = hits.is_power_of_two() && (status == Status::New || hits == 1);
         let is_first = hits == 1 && self.findings.iter().all(|it| it.kind != key.0);
-        let is_over = self.budget.is_over(Duration::ZERO)
-            || (self.budget.until_first && self.has_a_new_finding());
         let mut changed = false;
-        if (is_first || (is_due && !is_over))
+        if (is_first || (is_due && !self.is_over()))
             && let Some(shown) = self.shrink(trial, hit)
         {
             finding = self.file(shown, number)?;
@@ -136,7 +117,7 @@ impl<'a> Triage<'a> {
     fn shrink(&mut self, found: &Trial, hit: &Hit) -> Option<Reproduction> {
         let playback = &found.playback;
         let must_part = found.parting.is_some() && hit.symptom.is_a_fault();
-        let (tester, known, budget) = (&mut self.tester, self.known, self.budget);
+        let (tester, known, budget) = (&mut self.tester, self.known, &self.hunt.budget);
         let shrinker = Shrinker::new(tester.target.options.allowed);
         let must_be_clean = Tester::is_clean_in_retail(&playback.case);
         // A frame of run-up shows a reader how the mover got there.
@@ -199,9 +180,7 @@ impl<'a> Triage<'a> {
             _ => return Ok(twin),
         }
 
-        let files = self.save(&finding.name(), &shown)?;
-        (finding.scenario, finding.expected) = (files.scenario, files.expected);
-        finding.trace = files.actual;
+        self.save(&mut finding, &shown)?;
         match twin {
             Some(index) => self.findings[index] = finding,
             None => self.findings.push(finding),
@@ -209,15 +188,24 @@ impl<'a> Triage<'a> {
         Ok(twin.or(Some(self.findings.len() - 1)))
     }
 
-    fn save(&self, name: &str, shown: &Reproduction) -> Result<Files> {
+    fn save(&self, finding: &mut Finding, shown: &Reproduction) -> Result<()> {
         let about = format!("Found by `oracle hunt`: {}.", shown.hit.symptom);
-        let (allowed, folder) = (self.tester.target.options.patch(), self.folder.path());
-        let mut files = save(folder, name, &about, &shown.playback, &allowed)?;
-        let has_crashed = shown.hit.symptom.kind == Kind::Crash;
-        if let Some(cut_off) = files.actual.take_if(|_| has_crashed) {
+        let (allowed, folder) = (self.hunt.target.options.patch(), &self.hunt.folder.path);
+        let mut files = save(folder, &finding.name(), &about, &shown.playback, &allowed)?;
+        if let Some(cut_off) = files.actual.take_if(|_| finding.kind == Kind::Crash) {
             fs::remove_file(cut_off).map_err(Error::new)?;
         }
-        Ok(files)
+        (finding.scenario, finding.expected) = (files.scenario, files.expected);
+        finding.trace = files.actual;
+        // Blame saw the case before it had a name.
+        let trace = finding.trace.as_ref().unwrap_or(&finding.expected);
+        let name = finding.scenario.file_prefix().unwrap_or_default().display();
+        for cause in &mut finding.causes {
+            cause.scenarios = vec![name.to_string()];
+            cause.example.scenario = Some(name.to_string());
+            cause.example.input = trace.display().to_string();
+        }
+        Ok(())
     }
 
     fn describe(&self, shown: &Reproduction, number: usize) -> Result<Finding> {
@@ -258,7 +246,7 @@ impl<'a> Triage<'a> {
 
     /// What `oracle diff` would say of its trace.
     fn blame(&self, shown: &Reproduction) -> Result<Blame> {
-        let (options, frame) = (&self.tester.target.options, shown.hit.symptom.frame);
+        let (options, frame) = (&self.hunt.target.options, shown.hit.symptom.frame);
         let compared = shown.playback.as_input(frame, options)?;
         Ok(match compared.input.summary.diverged {
             0 => Blame::default(),
@@ -271,7 +259,7 @@ impl<'a> Triage<'a> {
         if !finding.is_new() {
             return;
         }
-        if self.baseline.covers(finding) {
+        if self.hunt.baseline.covers(finding) {
             finding.status = Status::Baseline;
         }
         let quirk = (finding.cause_name.as_ref()).and_then(|it| it.parse::<Quirk>().ok());

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use asheron_formats::{Error, Layer, Result};
 use asheron_physics::quirks::Quirks;
 use asheron_results::values::{count, error_size, join, quirk_list, thousands};
-use asheron_results::{CALLS, Check, Counts, DiffResult, Subject, Verdict};
+use asheron_results::{CALLS, Check, DiffResult, Subject, Verdict};
 
 use crate::builds::BuildResults;
 use crate::functions::{Statuses, rows};
@@ -61,10 +61,9 @@ fn describe(results: &BuildResults<'_>, baseline: Option<&BuildResults<'_>>) -> 
     }
     let mut build = Build {
         name: results.name.clone(),
-        verdict: match verdict(summary) {
-            _ if found > 0 => Verdict::Diverged,
-            Verdict::Conforms if !errors.is_empty() => Verdict::Skipped,
-            verdict => verdict,
+        verdict: match found {
+            0 => summary.verdict(!errors.is_empty()),
+            _ => Verdict::Diverged,
         },
         headline: String::new(),
         summary,
@@ -81,14 +80,6 @@ fn describe(results: &BuildResults<'_>, baseline: Option<&BuildResults<'_>>) -> 
     };
     build.headline = headline(&build, found);
     Ok(build)
-}
-
-fn verdict(counts: Counts) -> Verdict {
-    match counts {
-        Counts { diverged: 1.., .. } => Verdict::Diverged,
-        Counts { skipped: 0, .. } if counts.checked() > 0 => Verdict::Conforms,
-        _ => Verdict::Skipped,
-    }
 }
 
 fn headline(build: &Build, found: usize) -> String {
@@ -186,7 +177,7 @@ fn check_rows(results: &BuildResults<'_>) -> Vec<CheckRow> {
             },
             input: input.to_owned(),
             unit: check.subject.unit(),
-            verdict: verdict(check.summary),
+            verdict: check.summary.verdict(false),
             summary: check.summary,
             detail: detail(check),
             call_diff: check.frame_results().call_diff.clone(),

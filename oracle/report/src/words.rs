@@ -8,8 +8,8 @@ use asheron_results::{Cause, Check, Counts, Subject, Tolerance};
 
 /// `30 exact, 2 close`
 pub fn verdicts(counts: &Counts) -> String {
-    let present = (counts.by_verdict()).map(|(name, n)| format!("{} {name}", thousands(n)));
-    join(present)
+    let present = counts.by_verdict().into_iter().filter(|&(_, n)| n > 0);
+    join(present.map(|(name, number)| format!("{} {name}", thousands(number))))
 }
 
 /// `214 frames in 17 scenarios, up to 9.2 cm off`

@@ -138,16 +138,7 @@ impl FunctionList {
 
     /// A record's calls, without those of unknown functions.
     pub fn decode(&self, calls: &[ListedCall]) -> Vec<Call> {
-        let resolve = |&ListedCall(depth, place, result): &ListedCall| {
-            (
-                depth,
-                self.listed[place].map(|function| Call {
-                    depth,
-                    function,
-                    result,
-                }),
-            )
-        };
+        let resolve = |&ListedCall(depth, at, result): &_| (depth, self.listed[at], result);
         close_gaps(calls.iter().map(resolve))
     }
 
@@ -163,8 +154,8 @@ impl FunctionList {
 
     /// The calls as a source with this list would report them.
     pub fn restrict(&self, calls: &[Call]) -> Vec<Call> {
-        let keep = |call: &Call| (call.depth, self.place_of(call).map(|_| *call));
-        close_gaps(calls.iter().map(keep))
+        let listed = |call: &Call| self.place_of(call).map(|_| call.function);
+        close_gaps(calls.iter().map(|it| (it.depth, listed(it), it.result)))
     }
 }
 
@@ -176,16 +167,19 @@ fn resolve(name: &str) -> Option<&'static Function> {
     named.next().filter(|_| named.next().is_none())
 }
 
-/// Leaves out the calls that are `None`, and lifts those that were inside them.
-fn close_gaps(calls: impl ExactSizeIterator<Item = (usize, Option<Call>)>) -> Vec<Call> {
+/// Leaves out the calls that have no function, and lifts those that were inside them.
+fn close_gaps(
+    calls: impl ExactSizeIterator<Item = (usize, Option<&'static Function>, Return)>,
+) -> Vec<Call> {
     let mut kept = Vec::with_capacity(calls.len());
     let mut dropped_depths: Vec<usize> = Vec::new();
-    for (depth, call) in calls {
+    for (depth, function, result) in calls {
         while dropped_depths.pop_if(|dropped| *dropped >= depth).is_some() {}
-        match call {
-            Some(call) => kept.push(Call {
+        match function {
+            Some(function) => kept.push(Call {
                 depth: depth - dropped_depths.len(),
-                ..call
+                function,
+                result,
             }),
             None => dropped_depths.push(depth),
         }

@@ -1,7 +1,5 @@
 //! What the comparison of one input found.
 
-use std::iter::Sum;
-use std::ops::AddAssign;
 use std::sync::LazyLock;
 
 use asheron_formats::{Error, Provenance, Source};
@@ -10,99 +8,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::call_difference::CallDifference;
+use crate::counts::{Counts, Verdict};
 use crate::fields::Difference;
 use crate::frame_results::FrameResults;
 use crate::function_counts::FunctionCounts;
 use crate::suspect::Suspect;
 use crate::symptom::Symptom;
-
-/// Frames or vector calls, by verdict.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(into = "WrittenCounts")]
-pub struct Counts {
-    pub exact: usize,
-    /// Within tolerance, and equal in every discrete field.
-    pub close: usize,
-    /// `physics` goes the same way when the inputs move by a few float steps.
-    pub rounding: usize,
-    pub diverged: usize,
-    pub skipped: usize,
-}
-
-impl Counts {
-    pub fn checked(&self) -> usize {
-        self.exact + self.close + self.rounding + self.diverged
-    }
-
-    pub fn total(&self) -> usize {
-        self.checked() + self.skipped
-    }
-
-    /// Those that are not 0, each with its verdict's name.
-    pub fn by_verdict(&self) -> impl Iterator<Item = (&'static str, usize)> + use<> {
-        let all = [
-            ("exact", self.exact),
-            ("close", self.close),
-            ("rounding", self.rounding),
-            ("diverged", self.diverged),
-            ("skipped", self.skipped),
-        ];
-        all.into_iter().filter(|&(_, count)| count > 0)
-    }
-}
-
-impl AddAssign for Counts {
-    fn add_assign(&mut self, other: Self) {
-        self.exact += other.exact;
-        self.close += other.close;
-        self.rounding += other.rounding;
-        self.diverged += other.diverged;
-        self.skipped += other.skipped;
-    }
-}
-
-impl Sum for Counts {
-    fn sum<I: Iterator<Item = Self>>(counts: I) -> Self {
-        let mut sum = Counts::default();
-        counts.for_each(|counts| sum += counts);
-        sum
-    }
-}
-
-/// Frames, vector calls or records, by verdict.
-#[derive(Serialize, JsonSchema)]
-#[serde(rename = "Counts")]
-struct WrittenCounts {
-    /// The sum of the next four.
-    checked: usize,
-    exact: usize,
-    close: usize,
-    rounding: usize,
-    diverged: usize,
-    skipped: usize,
-}
-
-impl From<Counts> for WrittenCounts {
-    fn from(counts: Counts) -> Self {
-        WrittenCounts {
-            checked: counts.checked(),
-            exact: counts.exact,
-            close: counts.close,
-            rounding: counts.rounding,
-            diverged: counts.diverged,
-            skipped: counts.skipped,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Verdict {
-    Conforms,
-    Diverged,
-    /// It could not be checked, or not to its end.
-    Skipped,
-}
 
 /// One file.
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -121,29 +32,16 @@ pub struct Input {
 
 impl Input {
     pub fn new(name: String, checks: Vec<Check>, errors: Vec<Error>) -> Self {
-        let errors: Vec<_> = errors
-            .into_iter()
-            .map(|error| error.in_file(&name))
-            .collect();
         let summary: Counts = checks.iter().map(|check| check.summary).sum();
-        let verdict = if summary.diverged > 0 {
-            Verdict::Diverged
-        } else if summary.checked() > 0 && errors.is_empty() && checks.iter().all(Check::is_whole) {
-            Verdict::Conforms
-        } else {
-            Verdict::Skipped
-        };
-        let first_frame = checks
-            .iter()
-            .find_map(|check| Some(check.divergence.as_ref()?.frame));
+        let mut divergences = checks.iter().filter_map(|check| check.divergence.as_ref());
         Input {
-            name,
-            verdict,
-            first_frame,
+            verdict: summary.verdict(!errors.is_empty()),
+            first_frame: divergences.next().map(|first| first.frame),
             suspects: Vec::new(),
             summary,
             checks,
-            errors,
+            errors: errors.into_iter().map(|it| it.in_file(&name)).collect(),
+            name,
         }
     }
 }
@@ -268,11 +166,8 @@ impl Check {
 
     /// For results from `source` that are compared with `physics`: the higher rank is expected.
     pub fn against_physics(subject: Subject, source: Provenance) -> Self {
-        Check::new(
-            subject,
-            source.min(Provenance::Physics),
-            source.max(Provenance::Physics),
-        )
+        let ours = Provenance::Physics;
+        Check::new(subject, source.min(ours), source.max(ours))
     }
 
     pub fn skip(&mut self, count: usize, reason: impl ToString) {
@@ -307,7 +202,7 @@ impl Check {
                     "In frame {} of {scenario}, it is the first that {how}.",
                     divergence.frame
                 );
-                Some(Suspect::new(function.name, Hex(function.address), evidence))
+                Some(Suspect::of(function, evidence))
             }
         }
     }
@@ -328,10 +223,6 @@ impl Check {
             results.add_miss(first.frame, &first.differences, false, exact);
         }
         results
-    }
-
-    fn is_whole(&self) -> bool {
-        self.summary.skipped == 0
     }
 }
 

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::baseline::Changes;
 use crate::cause::Cause;
-use crate::check::{Check, Counts, Input};
+use crate::check::{Check, Input};
+use crate::counts::Counts;
 use crate::function_counts::FunctionCounts;
 use crate::picture::Picture;
 use crate::suspect::Suspect;

@@ -31,26 +31,10 @@ pub enum Kind {
     Divergence,
 }
 
-impl Kind {
-    /// As it is written in JSON.
-    pub fn name(self) -> &'static str {
-        match self {
-            Kind::Crash => "crash",
-            Kind::NonFinite => "non-finite",
-            Kind::PartId => "part-id",
-            Kind::LostObject => "lost-object",
-            Kind::FallThrough => "fall-through",
-            Kind::Fsf => "fsf",
-            Kind::SlidingNormal => "sliding-normal",
-            Kind::SteepSlope => "steep-slope",
-            Kind::Divergence => "divergence",
-        }
-    }
-}
-
+/// As it is written in JSON.
 impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
+        self.serialize(f)
     }
 }
 

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use asheron_builds::{Build, Failure, Launcher, LiveBuild};
 use asheron_engine::compare::{Options, Playback};
 use asheron_formats::{Case, Layer, Library, Record, Result};
-use asheron_results::values::{join, reading};
+use asheron_results::values::{join, sides};
 use asheron_results::{Divergence, Field};
 use asheron_scenario::State;
 use serde::Serialize;
 
-use super::check_scenarios::{AFTER_FLIGHT, CheckScenario, FLIGHT, FLIGHT_FRAMES};
+use super::check_scenarios::{CheckScenario, FLIGHT_FRAMES, SCENARIOS};
 
 const MEND_OR_DECLINE: &str = "mend the error, or answer `unsupported` to what your port cannot do";
 
@@ -64,23 +64,19 @@ impl Step {
 impl AdapterCheck {
     pub fn run(launcher: &Arc<Launcher>) -> Result<Self> {
         let library = Library::default();
-        let load = |chosen: &CheckScenario| {
-            let source = library.bundled(chosen.scenario);
-            library.load(&source.expect("each of them is bundled"))
-        };
-        let mut flight = load(&FLIGHT)?;
-        flight.scenario.frames.truncate(FLIGHT_FRAMES);
-        let flight = Arc::new(flight);
-
         let mut build = LiveBuild::new(launcher.clone());
         let mut check = AdapterCheck { steps: Vec::new() };
-        if check.protocol(&mut build, &flight).is_some() {
-            check.steps.push(play_step(&FLIGHT, &mut build, flight)?);
-            for chosen in AFTER_FLIGHT {
-                check
-                    .steps
-                    .push(play_step(chosen, &mut build, load(chosen)?.into())?);
+        for (place, chosen) in SCENARIOS.iter().enumerate() {
+            let source = library.bundled(chosen.scenario).expect("each is bundled");
+            let mut case = library.load(&source)?;
+            if place == 0 {
+                case.scenario.frames.truncate(FLIGHT_FRAMES);
             }
+            let case = Arc::new(case);
+            if place == 0 && check.protocol(&mut build, &case).is_none() {
+                break;
+            }
+            check.steps.push(play_step(chosen, &mut build, case)?);
         }
         Ok(check)
     }
@@ -130,15 +126,11 @@ impl AdapterCheck {
 }
 
 fn declared(layers: Option<&[Layer]>) -> Step {
+    let advice = "in the reply to `hello`, list as \"layers\" those in which your own code runs";
+    let advice = format!("{advice}, of {}", join(Layer::ALL));
     match layers {
         Some(own) if !own.is_empty() => Step::new("layers", join(own)),
-        _ => Step::new("layers", "none declared").but(
-            Verdict::Lacking,
-            format_args!(
-                "in the reply to `hello`, list as \"layers\" those in which your own code runs, of {}",
-                join(Layer::ALL)
-            ),
-        ),
+        _ => Step::new("layers", "none declared").but(Verdict::Lacking, advice),
     }
 }
 
@@ -157,12 +149,8 @@ fn reported(state: &State) -> Step {
 }
 
 fn require_origin(record: Record) -> Result<Record, Failure> {
-    match record.state.position.origin {
-        Some(_) => Ok(record),
-        None => Err(Failure::Broken(
-            "the state has no m_position.origin".to_owned(),
-        )),
-    }
+    let lack = Failure::Broken("the state has no m_position.origin".to_owned());
+    record.state.position.origin.map(|_| record).ok_or(lack)
 }
 
 fn play_twice(build: &mut dyn Build, case: &Arc<Case>) -> Result<(), Failure> {
@@ -203,13 +191,9 @@ fn play_step(chosen: &CheckScenario, build: &mut dyn Build, case: Arc<Case>) -> 
 
 fn describe(divergence: &Divergence) -> String {
     let mut differences = divergence.differences.iter();
-    match differences.find(|it| !it.within_tolerance) {
-        Some(difference) => format!(
-            "{} is {}, and in retail {}",
-            difference.field,
-            reading(&difference.actual, false),
-            reading(&difference.expected, false)
-        ),
-        None => "its calls are not retail's".to_owned(),
-    }
+    let Some(first) = differences.find(|it| !it.within_tolerance) else {
+        return "its calls are not retail's".to_owned();
+    };
+    let [expected, actual] = sides(first);
+    format!("{} is {actual}, and in retail {expected}", first.field)
 }

@@ -7,16 +7,17 @@ pub(super) struct CheckScenario {
     pub hint: &'static str,
 }
 
-/// Needs no geometry, so its start also serves to try the protocol.
-pub(super) const FLIGHT: CheckScenario = CheckScenario {
-    title: "flight",
-    scenario: "fall-01",
-    hint: "the clock and update_time start at 0, and the mover is active. Call update_object for every frame, \
-           however short, after adding dt to the clock",
-};
-/// How many of its frames are well above the ground.
+/// How many of the first one's frames are well above the ground.
 pub(super) const FLIGHT_FRAMES: usize = 20;
-pub(super) const AFTER_FLIGHT: &[CheckScenario] = &[
+
+pub(super) const SCENARIOS: &[CheckScenario] = &[
+    // It needs no geometry, so it also serves to try the protocol.
+    CheckScenario {
+        title: "flight",
+        scenario: "fall-01",
+        hint: "the clock and update_time start at 0, and the mover is active. Call update_object for every frame, \
+           however short, after adding dt to the clock",
+    },
     CheckScenario {
         title: "landing",
         scenario: "fall-01",

@@ -12,19 +12,13 @@ use super::world::cell_or_landblock;
 use crate::adapter::{AdapterCheck, CSHARP, FileStatus, RUST, Template, Verdict, compare_cells};
 
 /// Write an adapter between your port and the protocol, and check it
-#[derive(clap::Args)]
+#[derive(clap::Subcommand)]
 #[command(after_help = "Examples:
   oracle adapter csharp -o adapter                 an adapter to fill in
   oracle adapter rust --example -o example         one around an example engine, which has a bug
   oracle adapter check 'dotnet out/Adapter.dll'    what to fix next
   oracle adapter cells 'dotnet out/Adapter.dll' A9B4 --dat ac/")]
-pub struct Args {
-    #[command(subcommand)]
-    action: Action,
-}
-
-#[derive(clap::Subcommand)]
-enum Action {
+pub enum Action {
     /// Write an adapter in C#, which needs only the .NET SDK, 8 or later
     Csharp(New),
     /// Write an adapter in Rust, which needs only serde and serde_json
@@ -36,7 +30,7 @@ enum Action {
 }
 
 #[derive(clap::Args)]
-struct New {
+pub struct New {
     /// The adapter's folder. Files that are already there are never changed
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
@@ -46,7 +40,7 @@ struct New {
 }
 
 #[derive(clap::Args)]
-struct Subject {
+pub struct Subject {
     /// The command that starts the adapter
     #[arg(value_name = "CMD")]
     command: String,
@@ -58,7 +52,7 @@ struct Subject {
 }
 
 #[derive(clap::Args)]
-struct Cells {
+pub struct Cells {
     #[command(flatten)]
     subject: Subject,
     /// Such as A9B4
@@ -68,9 +62,9 @@ struct Cells {
     geometry: GeometryArgs,
 }
 
-impl Args {
+impl Action {
     pub(super) fn run(self) -> Result<Status> {
-        match self.action {
+        match self {
             Action::Csharp(new) => new.write(&CSHARP),
             Action::Rust(new) => new.write(&RUST),
             Action::Check(subject) => subject.check(),

@@ -122,7 +122,7 @@ impl Classification {
             let cells = [&label].into_iter().chain(&cells);
             out.row(&Vec::from_iter(cells.map(|cell| cell as &dyn Display)));
         };
-        headings.extend((columns.len() == 2).then(|| "  change".to_owned()));
+        headings.extend((columns.len() == 2).then(|| "change".to_owned()));
         write_row("", headings);
         for (index, &(label, _, is_share)) in labels.iter().enumerate() {
             let share = |rows: &[Row]| 100.0 * rows[index].1 as f64 / rows[0].1.max(1) as f64;
@@ -131,8 +131,9 @@ impl Classification {
                 let share = prefixed("", is_share.then(|| format!("{:.1}%", share(rows))));
                 cells.push(format!("{:>10}{share:>8}", thousands(rows[index].1)));
             }
-            if let ([before, after], true) = (&columns[..], is_share) {
-                cells.push(format!("{:+.1}", share(after) - share(before)));
+            if let [before, after] = &columns[..] {
+                let change = format!("{:>+8.1}", share(after) - share(before));
+                cells.push(if is_share { change } else { String::new() });
             }
             write_row(label, cells);
         }

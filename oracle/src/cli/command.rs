@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, Parser};
 
 use super::output::{Status, print_error};
 use super::{
@@ -17,17 +17,12 @@ use super::{
     version,
     after_help = "Exit status: 0 nothing diverged, 1 something did, 2 the question could not be answered."
 )]
-pub(super) struct Cli {
-    #[command(subcommand)]
-    verb: Verb,
-}
-
-#[derive(Subcommand)]
 enum Verb {
     Diff(diff::Args),
     Explain(explain::Args),
     Shrink(shrink::Args),
-    Adapter(adapter::Args),
+    #[command(subcommand)]
+    Adapter(adapter::Action),
     Report(report::Args),
     Audit(audit::Args),
     Run(run::Args),
@@ -40,15 +35,17 @@ enum Verb {
     Record(record::Args),
     Import(import::Args),
     Serve(serve::Args),
-    World(world::Args),
-    Corpus(corpus::Args),
+    #[command(subcommand)]
+    World(world::Action),
+    #[command(subcommand)]
+    Corpus(corpus::Action),
     Schema(schema::Args),
     Completions(completions::Args),
 }
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
-    let status = match Cli::parse().verb {
+    let status = match Verb::parse() {
         Verb::Diff(args) => args.run(),
         Verb::Explain(args) => args.run(),
         Verb::Shrink(args) => args.run(),
@@ -68,7 +65,7 @@ pub fn main() -> ExitCode {
         Verb::World(args) => args.run(),
         Verb::Corpus(args) => args.run(),
         Verb::Schema(args) => args.run(),
-        Verb::Completions(args) => args.run(Cli::command()),
+        Verb::Completions(args) => args.run(Verb::command()),
     };
     let status = status.unwrap_or_else(|error| {
         print_error(error);

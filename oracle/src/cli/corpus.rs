@@ -2,22 +2,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use asheron_formats::{Error, Result, write_files};
-use clap::Subcommand;
 use serde_json::json;
 
 use super::output::{Format, Status};
 
 /// Work with the bundled corpus
-#[derive(clap::Args)]
+#[derive(clap::Subcommand)]
 #[command(after_help = "Example:
   oracle corpus export scenarios")]
-pub struct Args {
-    #[command(subcommand)]
-    action: Action,
-}
-
-#[derive(Subcommand)]
-enum Action {
+pub enum Action {
     /// Write the bundled scenarios and their worlds out, for a build to read
     Export {
         dir: PathBuf,
@@ -32,14 +25,14 @@ enum Action {
     },
 }
 
-impl Args {
+impl Action {
     pub(super) fn run(self) -> Result<Status> {
         let Action::Export {
             dir,
             expected,
             force,
             format,
-        } = self.action;
+        } = self;
         let is_result = |path: &Path| path.to_string_lossy().contains(".jsonl");
         let mut files = Vec::new();
         for (path, bytes) in asheron_corpus::files() {

@@ -2,11 +2,9 @@ use std::path::PathBuf;
 
 use asheron_analysis::explain::explain;
 use asheron_analysis::picture;
-use asheron_engine::compare::{Options, Playback};
 use asheron_formats::{Error, Result, write_files};
 use asheron_report::frame_page;
 use asheron_report::terminal::write_explanation;
-use asheron_results::explanation::Explanation;
 
 use super::one_frame::OneFrame;
 use super::output::{Format, Status, print_note};
@@ -40,41 +38,28 @@ fn page_path(text: &str) -> Result<PathBuf, &'static str> {
 
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
-        let options = self.chosen.options()?;
-        let explanation = self.explain(&options)?;
-        (self.format).print(&explanation, |out| write_explanation(out, &explanation))?;
-        Ok(Status::found_if(explanation.divergence.is_some()))
-    }
-
-    fn explain(&self, options: &Options) -> Result<Explanation> {
+        let options = &self.chosen.judging.options()?;
         let mut build = options.build.as_ref().map(|launcher| launcher.build());
-        let build = build.as_deref_mut().map(|build| build as _);
-        let (playback, judged) = self.chosen.find(options, build)?;
-        let explanation = match judged {
-            Some(judged) => explain(&playback, judged, options, self.all)?,
-            None => self.explain_last(&playback, options)?,
+        let (playback, judged) = self.chosen.find(options, &mut build)?;
+        let reason = match playback.records.is_empty() {
+            true => "There is nothing to compare with",
+            false => "No frame diverges",
         };
+        let note = format!("{reason}, so this is the last frame; --frame N picks another.");
+        let (judged, note) = match (judged, playback.case.scenario.frames.len()) {
+            (Some(judged), _) => (judged, None),
+            (None, 0) => return Err(Error::new("the scenario has no frames")),
+            (None, length) => (playback.frame(length - 1, options)?, Some(note)),
+        };
+        let mut explanation = explain(&playback, judged, options, self.all)?;
+        explanation.notes.extend(note);
         if let Some(path) = &self.html {
             let suspect = (explanation.parting.as_ref()).and_then(|it| it.suspects.first());
             let picture = picture::of_frame(&playback, explanation.frame, suspect, options)?;
             write_files(&[(path.clone(), frame_page(&explanation, picture))])?;
             print_note(format_args!("wrote {}", path.display()));
         }
-        Ok(explanation)
-    }
-
-    fn explain_last(&self, playback: &Playback, options: &Options) -> Result<Explanation> {
-        let Some(last) = playback.case.scenario.frames.len().checked_sub(1) else {
-            return Err(Error::new("the scenario has no frames"));
-        };
-        let mut explanation = explain(playback, playback.frame(last, options)?, options, self.all)?;
-        let reason = if playback.records.is_empty() {
-            "There is nothing to compare with"
-        } else {
-            "No frame diverges"
-        };
-        let note = format!("{reason}, so this is the last frame; --frame N picks another.");
-        explanation.notes.push(note);
-        Ok(explanation)
+        (self.format).print(&explanation, |out| write_explanation(out, &explanation))?;
+        Ok(Status::found_if(explanation.divergence.is_some()))
     }
 }

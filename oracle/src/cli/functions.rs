@@ -1,5 +1,4 @@
-use asheron_engine::coverage;
-use asheron_engine::coverage::Coverage;
+use asheron_engine::coverage::{self, Coverage};
 use asheron_formats::Result;
 use asheron_physics::probe::{Function, functions};
 use asheron_report::text::Text;
@@ -38,9 +37,14 @@ struct Row {
     coverage: Coverage,
 }
 
-impl Row {
-    fn new(function: &'static Function, coverage: Coverage) -> Self {
-        Row {
+impl Args {
+    pub(super) fn run(self) -> Result<Status> {
+        let chosen = match &self.function {
+            Some(query) => find_functions(query)?,
+            None => functions().iter().collect(),
+        };
+        let coverage = coverage::measure()?;
+        let row = |function: &'static Function| Row {
             name: function.name,
             address: Hex(function.address),
             address_2015: function.address_2015.map(Hex),
@@ -49,20 +53,9 @@ impl Row {
             summary: function.summary,
             lost_comparison: function.lost_comparison,
             omitted: function.omitted,
-            evidence: coverage.evidence(),
-            coverage,
-        }
-    }
-}
-
-impl Args {
-    pub(super) fn run(self) -> Result<Status> {
-        let chosen = match &self.function {
-            Some(query) => find_functions(query)?,
-            None => functions().iter().collect(),
+            evidence: coverage[function.index].evidence(),
+            coverage: coverage[function.index],
         };
-        let coverage = coverage::measure()?;
-        let row = |function: &'static Function| Row::new(function, coverage[function.index]);
         let rows: Vec<_> = chosen.into_iter().map(row).collect();
         self.format.print(&rows, |out| write_table(out, &rows))?;
         Ok(Status::Clean)

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use asheron_builds::{Launcher, end_all_processes};
 use asheron_formats::{Error, Library, Result, Source};
 use asheron_hunt::generate::{Generator, starts};
-use asheron_hunt::{Baseline, Budget, Folder, Search, Subject, Target};
+use asheron_hunt::{Baseline, Budget, Folder, Hunt, Search, Subject, Target};
 use asheron_physics::quirks::Quirks;
 use asheron_report::terminal::write_hunt;
 use asheron_results::AnyResult;
@@ -103,42 +103,44 @@ impl Args {
             interrupted: &INTERRUPTED,
             started: Instant::now(),
         };
-        let (target, generator) = (self.target()?, self.generator()?);
-        let baseline = match &self.baseline {
-            Some(path) => Baseline::of(AnyResult::read(&Source::from_argument(path))?),
-            None => Baseline::default(),
-        };
-        let folder = Folder::open(&self.output)?;
-        ctrlc::set_handler(stop_gently_at_first).map_err(Error::new)?;
-
-        let start = HuntResult {
-            tested: self.tested(target.options.allowed),
-            build: self.live.clone(),
-            kind: self.kind,
-            seed: self.seed,
-            ..HuntResult::default()
-        };
-        let (spinner, mut logged) = (ProgressBar::new_spinner(), Instant::now());
-        let hunt = threads(self.jobs)?.install(|| {
-            Search::resume(&target, &generator, &folder, &baseline, &budget, start)?
-                .run(&self.replay, |it| show_progress(it, &spinner, &mut logged))
-        });
-        spinner.finish_and_clear();
-
-        let hunt = hunt?;
-        self.format.print(&hunt, |out| write_hunt(out, &hunt))?;
-        Ok(Status::found_if(hunt.new_findings() > 0))
-    }
-
-    fn target(&self) -> Result<Target> {
-        Ok(Target {
+        let target = Target {
             goal: self.kind,
             subject: match &self.live {
                 Some(line) => Subject::Build(Launcher::live(line, self.strictness.timeout)?),
                 None => Subject::Physics(self.quirks.set()),
             },
             options: self.strictness.options(),
-        })
+        };
+        let baseline = match &self.baseline {
+            Some(path) => Baseline::of(AnyResult::read(&Source::from_argument(path))?),
+            None => Baseline::default(),
+        };
+        let hunt = Hunt {
+            target,
+            generator: self.generator()?,
+            baseline,
+            folder: Folder::open(&self.output)?,
+            budget,
+        };
+        ctrlc::set_handler(stop_gently_at_first).map_err(Error::new)?;
+
+        let start = HuntResult {
+            tested: self.tested(hunt.target.options.allowed),
+            build: self.live.clone(),
+            kind: self.kind,
+            seed: self.seed,
+            ..HuntResult::default()
+        };
+        let (spinner, mut logged) = (ProgressBar::new_spinner(), Instant::now());
+        let result = threads(self.jobs)?.install(|| {
+            Search::resume(&hunt, start)?
+                .run(&self.replay, |it| show_progress(it, &spinner, &mut logged))
+        });
+        spinner.finish_and_clear();
+
+        let result = result?;
+        self.format.print(&result, |out| write_hunt(out, &result))?;
+        Ok(Status::found_if(result.new_findings() > 0))
     }
 
     fn generator(&self) -> Result<Generator> {

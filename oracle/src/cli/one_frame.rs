@@ -22,19 +22,15 @@ pub(super) struct OneFrame {
     #[arg(long, value_name = "NAME")]
     scenario: Option<String>,
     #[command(flatten)]
-    judging: Judging,
+    pub judging: Judging,
 }
 
 impl OneFrame {
-    pub fn options(&self) -> Result<Options> {
-        self.judging.options()
-    }
-
     /// The chosen trace, with the frame that was asked for or else the first that diverges, if any.
     pub fn find(
         &self,
         options: &Options,
-        mut build: Option<&mut dyn Build>,
+        build: &mut Option<Box<dyn Build>>,
     ) -> Result<(Playback, Option<Judged>)> {
         let library = self.judging.library()?;
         if self.path.is_dir() {
@@ -42,46 +38,46 @@ impl OneFrame {
             return Err(Error::new(cause).in_file(self.path.display()));
         }
         let source = file_or_bundled(&library, &self.path);
-        if source != Source::Stdin
+        let mut played = |playback: Playback| match build {
+            Some(build) => Playback::of_build(&mut **build, playback.case),
+            None => Ok(playback),
+        };
+        let mut fallback = None;
+        let diverged = if source != Source::Stdin
             && let Ok(Contents::Capture(capture)) = open_input(&source)
         {
             let record = one_record(*capture, &source, self.frame, library.loader(), options);
-            let mut playback = record.map_err(|error| error.in_file(&source))?;
-            if let Some(build) = build {
-                playback = Playback::of_build(build, playback.case)?;
-            }
-            playback.case.world.caveats.iter().for_each(print_note);
+            let playback = played(record.map_err(|error| error.in_file(&source))?)?;
             let judged = playback.frame(0, options)?;
-            return Ok((playback, Some(judged)));
-        }
-        let mut fallback = None;
-        let diverged = Playback::find(&source, &library, |mut playback| {
-            let name = &playback.case.scenario.name;
-            if (self.scenario.as_ref()).is_some_and(|wanted| !wanted.eq_ignore_ascii_case(name)) {
-                return Ok(None);
-            }
-            if let Some(build) = build.as_deref_mut() {
-                playback = Playback::of_build(build, playback.case)?;
-            }
-            let judged = match self.frame {
-                // Another trace of the file may be long enough.
-                Some(frame) if fallback.is_some() && frame >= playback.records.len() => None,
-                Some(frame) => Some(playback.frame(frame, options)?),
-                None if playback.records.is_empty() => None,
-                None => playback.first_divergence(options)?,
-            };
-            if (judged.as_ref()).is_some_and(|judged| judged.divergence.is_some()) {
-                return Ok(Some((playback, judged)));
-            }
-            fallback.get_or_insert((playback, judged));
-            Ok(None)
-        })?;
-        let found = diverged.or(fallback).inspect(|(playback, _)| {
-            playback.case.world.caveats.iter().for_each(print_note);
-        });
-        found.ok_or_else(|| {
+            Some((playback, Some(judged)))
+        } else {
+            Playback::find(&source, &library, |playback| {
+                let name = &playback.case.scenario.name;
+                if (self.scenario.as_ref()).is_some_and(|wanted| !wanted.eq_ignore_ascii_case(name))
+                {
+                    return Ok(None);
+                }
+                let playback = played(playback)?;
+                let judged = match self.frame {
+                    // Another trace of the file may be long enough.
+                    Some(frame) if fallback.is_some() && frame >= playback.records.len() => None,
+                    Some(frame) => Some(playback.frame(frame, options)?),
+                    None if playback.records.is_empty() => None,
+                    None => playback.first_divergence(options)?,
+                };
+                if (judged.as_ref()).is_some_and(|judged| judged.divergence.is_some()) {
+                    return Ok(Some((playback, judged)));
+                }
+                fallback.get_or_insert((playback, judged));
+                Ok(None)
+            })?
+        };
+        let Some((playback, judged)) = diverged.or(fallback) else {
             let name = self.scenario.as_deref().unwrap_or_default();
-            Error::new(format_args!("has nothing on a scenario named {name:?}")).in_file(&source)
-        })
+            let cause = format!("has nothing on a scenario named {name:?}");
+            return Err(Error::new(cause).in_file(&source));
+        };
+        playback.case.world.caveats.iter().for_each(print_note);
+        Ok((playback, judged))
     }
 }

@@ -80,12 +80,9 @@ impl Row {
 
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
-        let chosen = if self.quirks.is_empty() {
-            Quirk::ALL.to_vec()
-        } else {
-            union(&self.quirks).iter().collect()
-        };
-        let rows: Vec<_> = chosen.into_iter().map(Row::new).collect();
+        let chosen = union(&self.quirks);
+        let is_wanted = |quirk: &Quirk| self.quirks.is_empty() || chosen.contains(*quirk);
+        let rows = Vec::from_iter(Quirk::ALL.iter().copied().filter(is_wanted).map(Row::new));
         (self.format).print(&rows, |out| rows.iter().for_each(|row| row.write(out)))?;
         Ok(Status::Clean)
     }

@@ -51,8 +51,7 @@ struct SmallCase {
 
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
-        let options = self.chosen.options()?;
-        let summary = self.shrink(&options)?;
+        let summary = self.shrink(&self.chosen.judging.options()?)?;
         self.format.print(&summary, |out| summary.write(out))?;
         Ok(Status::found_if(summary.case.is_some()))
     }
@@ -62,8 +61,7 @@ impl Args {
             return Err(Error::new("-o needs a folder").in_file(self.output.display()));
         }
         let mut build = options.build.as_ref().map(|launcher| launcher.build());
-        let (playback, judged) =
-            (self.chosen).find(options, build.as_deref_mut().map(|b| b as _))?;
+        let (playback, judged) = self.chosen.find(options, &mut build)?;
         let name = playback.case.scenario.name.clone();
         if playback.records.is_empty() {
             return Err(Error::new(format_args!(
@@ -80,62 +78,43 @@ impl Args {
 
         let build = build.as_deref_mut().map(|b| b as _);
         let shrunk = shrink_divergence(&playback, &divergence, build, options)?;
-        let frame = divergence.frame;
-        let about = format!(
-            "Shrunk from frame {frame} of {name}. {}",
-            basis(&shrunk.basis)
-        );
+        let (frame, notes, patch) = (divergence.frame, notes(&shrunk), options.patch());
+        let about = format!("Shrunk from frame {frame} of {name}. {}", notes[0]);
         let small_name = format!("{}-shrunk", name.trim_end_matches("-shrunk"));
-        let case = SmallCase {
+        let case = Some(SmallCase {
             frame,
             before: Size::of(&playback.case),
             after: Size::of(&shrunk.playback.case),
-            files: save(
-                &self.output,
-                &small_name,
-                &about,
-                &shrunk.playback,
-                &options.patch(),
-            )?,
+            files: save(&self.output, &small_name, &about, &shrunk.playback, &patch)?,
             confirmed: matches!(shrunk.basis, Basis::Build { .. }),
             trials: shrunk.trials,
-            notes: notes(&shrunk),
+            notes,
             divergence: shrunk.divergence,
-        };
-        Ok(Summary {
-            name,
-            case: Some(case),
-        })
+        });
+        Ok(Summary { name, case })
     }
 }
 
-fn basis(basis: &Basis) -> String {
-    match basis {
-        Basis::Build { .. } => "The build played this case, and diverged in its last frame.".into(),
-        Basis::Trace { patch: None } => {
-            "No build played this case: it keeps what gives `physics` the same result, and the actual trace is cut from the long one.".into()
-        }
-        Basis::Trace {
-            patch: Some(patch),
-        } => format!(
-            "No build played this case: it keeps what gives `physics` the same result, with and without {patch}, which reproduces the trace's frame."
-        ),
-        Basis::Excerpt => {
-            "It is `physics` that diverges here, so the trace is cut from the long one and the world is left whole.".into()
-        }
-    }
-}
-
+/// The first says what the small case rests on.
 fn notes(shrunk: &Shrunk) -> Vec<String> {
-    let mut notes = vec![basis(&shrunk.basis)];
-    match shrunk.basis {
-        Basis::Trace { patch: None } => notes.push(
-            "What only your build ran into may be gone. Give --live or --build to be sure.".into(),
-        ),
-        Basis::Build { failures: 1.. } => {
-            notes.push("The build failed on some smaller cases, which were passed over.".into());
+    let unplayed = "No build played this case: it keeps what gives `physics` the same result";
+    let mut notes = match &shrunk.basis {
+        Basis::Build { .. } => {
+            vec!["The build played this case, and diverged in its last frame.".into()]
         }
-        _ => {}
+        Basis::Trace { patch: None } => vec![
+            format!("{unplayed}, and the actual trace is cut from the long one."),
+            "What only your build ran into may be gone. Give --live or --build to be sure.".into(),
+        ],
+        Basis::Trace { patch: Some(patch) } => vec![format!(
+            "{unplayed}, with and without {patch}, which reproduces the trace's frame."
+        )],
+        Basis::Excerpt => vec![
+            "It is `physics` that diverges here, so the trace is cut from the long one and the world is left whole.".into(),
+        ],
+    };
+    if let Basis::Build { failures: 1.. } = shrunk.basis {
+        notes.push("The build failed on some smaller cases, which were passed over.".into());
     }
     if !shrunk.is_finished {
         notes.push("The search was stopped early, so a smaller case may exist.".into());

@@ -10,35 +10,26 @@ use super::geometry::GeometryArgs;
 use super::output::{Status, json_line, print, print_note};
 
 /// Work with the geometry of --dat and --world
-#[derive(clap::Args)]
-#[command(after_help = "Example:
-  oracle world export A9B4 --dat ac/ -o holtburg.world.json")]
-pub struct Args {
-    #[command(subcommand)]
-    action: Action,
-}
-
 #[derive(clap::Subcommand)]
-enum Action {
-    Export(Export),
-}
-
-/// Write a region as a world file
-#[derive(clap::Args)]
 #[command(after_help = "Example:
   oracle world export A9B4 --dat ac/ -o holtburg.world.json")]
-struct Export {
-    /// A landblock such as A9B4, or a cell such as 0xA9B40170; outdoors, its neighbours come too
-    #[arg(value_name = "LANDBLOCK", value_parser = cell_or_landblock)]
-    places: Vec<Hex>,
-    /// Include this setup too, such as the player's, 0x02000001
-    #[arg(long, value_name = "ID")]
-    setup: Vec<Hex>,
-    /// Write here, and not to standard output
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-    #[command(flatten)]
-    geometry: GeometryArgs,
+pub enum Action {
+    /// Write a region as a world file
+    #[command(after_help = "Example:
+  oracle world export A9B4 --dat ac/ -o holtburg.world.json")]
+    Export {
+        /// A landblock such as A9B4, or a cell such as 0xA9B40170; outdoors, its neighbours come too
+        #[arg(value_name = "LANDBLOCK", value_parser = cell_or_landblock)]
+        places: Vec<Hex>,
+        /// Include this setup too, such as the player's, 0x02000001
+        #[arg(long, value_name = "ID")]
+        setup: Vec<Hex>,
+        /// Write here, and not to standard output
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+        #[command(flatten)]
+        geometry: GeometryArgs,
+    },
 }
 
 /// A cell's id, or for a landblock that of its first land cell.
@@ -81,16 +72,21 @@ pub(super) fn region(
     Ok(Some(world))
 }
 
-impl Args {
+impl Action {
     pub(super) fn run(self) -> Result<Status> {
-        let Action::Export(export) = self.action;
-        let loader = export.geometry.loader()?;
-        let Some(world) = region(&loader, &export.places, &export.setup)? else {
+        let Action::Export {
+            places,
+            setup,
+            output,
+            geometry,
+        } = self;
+        let loader = geometry.loader()?;
+        let Some(world) = region(&loader, &places, &setup)? else {
             return Err(Error::new(
                 "there is nothing to export: give a landblock and --dat DIR, or --world PATH",
             ));
         };
-        match export.output {
+        match output {
             Some(path) => write_files(&[(path, json_line(&world.file))])?,
             None => print(json_line(&world.file))?,
         }

@@ -24,13 +24,9 @@ pub(super) fn empty_setup(id: Hex) -> Setup {
 
 pub(super) const HUMAN_RADIUS: f32 = 0.48;
 /// Each sphere's height and radius.
-const HUMAN: &[[f32; 2]] = &[[0.475, HUMAN_RADIUS], [1.35, HUMAN_RADIUS]];
+pub(super) const HUMAN: &[[f32; 2]] = &[[0.475, HUMAN_RADIUS], [1.35, HUMAN_RADIUS]];
 /// So small that half a step down takes it through a floor.
-const MITE: &[[f32; 2]] = &[[0.1, 0.1], [0.25, 0.1]];
-
-pub(super) fn mite_setup(id: Hex) -> Setup {
-    setup_of_spheres(MITE, id)
-}
+pub(super) const MITE: &[[f32; 2]] = &[[0.1, 0.1], [0.25, 0.1]];
 
 pub(super) fn creature_setup(shape: Parameter, id: Hex) -> Setup {
     let others: [&[[f32; 2]]; 3] = [&[[0.45, 0.45], [1.1, 0.42]], &[[0.55, 0.55]], &[[0.2, 0.2]]];
@@ -39,11 +35,7 @@ pub(super) fn creature_setup(shape: Parameter, id: Hex) -> Setup {
     setup_of_spheres(shape.pick(&shapes), id)
 }
 
-pub(super) fn human_setup(id: Hex) -> Setup {
-    setup_of_spheres(HUMAN, id)
-}
-
-fn setup_of_spheres(spheres: &[[f32; 2]], id: Hex) -> Setup {
+pub(super) fn setup_of_spheres(spheres: &[[f32; 2]], id: Hex) -> Setup {
     let sphere = |[z, radius]: [f32; 2]| Sphere {
         center: [0.0, 0.0, z],
         radius,
@@ -74,7 +66,7 @@ impl Body {
 
     pub fn setup(&self) -> Setup {
         let mut setup = match self.is_a_mite() {
-            true => mite_setup(MOVER_SETUP),
+            true => setup_of_spheres(MITE, MOVER_SETUP),
             false => creature_setup(self.shape, MOVER_SETUP),
         };
         setup.allow_free_heading = self.habits.byte() % 4 == 3;

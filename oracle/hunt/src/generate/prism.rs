@@ -59,11 +59,7 @@ impl Prism {
 
     pub fn solid(&self, id: Hex) -> GfxObj {
         let sphere = Some(self.bounds());
-        let inside = Node::Leaf {
-            solid: true,
-            sphere,
-            polygons: (0..self.faces.len() as i32).collect(),
-        };
+        let inside = leaf(true, sphere, (0..self.faces.len() as i32).collect());
         let behind = |behind, face| branch(self.outward(face), sphere, open_leaf(), behind);
         let faces = 0..self.faces.len();
         GfxObj {
@@ -87,11 +83,7 @@ impl Prism {
             polygon
         };
         let before_wall = |inside, face| {
-            let wall = Node::Leaf {
-                solid: true,
-                sphere,
-                polygons: vec![face as i32],
-            };
+            let wall = leaf(true, sphere, vec![face as i32]);
             branch(inward(face), sphere, inside, wall)
         };
         let within = |inside, face| Node::Branch {
@@ -110,11 +102,7 @@ impl Prism {
                 false => self.polygon(doorway.face),
             },
         };
-        let bare_leaf = Node::Leaf {
-            solid: false,
-            sphere: None,
-            polygons: Vec::new(),
-        };
+        let bare_leaf = leaf(false, None, Vec::new());
         Cell {
             id,
             frame,
@@ -148,10 +136,14 @@ impl Prism {
 }
 
 fn open_leaf() -> Node {
+    leaf(false, Some(Sphere::default()), Vec::new())
+}
+
+fn leaf(solid: bool, sphere: Option<Sphere>, polygons: Vec<i32>) -> Node {
     Node::Leaf {
-        solid: false,
-        sphere: Some(Sphere::default()),
-        polygons: Vec::new(),
+        solid,
+        sphere,
+        polygons,
     }
 }
 

@@ -5,7 +5,7 @@ use asheron_physics::State;
 use asheron_physics::glam::{Quat, Vec2, Vec3};
 use asheron_scenario::{CylSphere, Hex, Object, Part, Pose, Setup, Sphere, Weenie, WorldFile};
 
-use super::mover::{HUMAN_RADIUS, creature_setup, empty_setup, mite_setup};
+use super::mover::{HUMAN_RADIUS, MITE, creature_setup, empty_setup, setup_of_spheres};
 use super::plan::Prop;
 use super::prism::Prism;
 use super::site::{Site, written};
@@ -168,7 +168,7 @@ impl WorldBuilder<'_> {
         self.solid(prop, Vec3::ZERO, boards);
         self.platform = top * scale(prop);
 
-        let setup = mite_setup(self.setup_id());
+        let setup = setup_of_spheres(MITE, self.setup_id());
         let spot = rim + Vec3::new(-0.05, prop.ahead.between(0.0, 0.3), 0.0);
         let weenie = Weenie {
             is_creature: true,

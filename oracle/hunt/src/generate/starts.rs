@@ -5,7 +5,7 @@ use asheron_physics::Transient;
 use asheron_physics::glam::{Quat, Vec2, Vec3};
 use asheron_scenario::{Cell, Frame, Hex, Landblock, Object, Position, Scenario, Stage, WorldFile};
 
-use super::mover::{human_setup, player};
+use super::mover::{HUMAN, player, setup_of_spheres};
 use super::site::facing;
 
 const MOST_STARTS: usize = 512;
@@ -27,7 +27,7 @@ pub fn starts(mut file: WorldFile, places: &[Hex]) -> Result<Vec<Case>> {
     spots.truncate(4 * MOST_STARTS);
 
     file.setups.retain(|setup| setup.id != PLAYER_SETUP);
-    file.setups.push(human_setup(PLAYER_SETUP));
+    file.setups.push(setup_of_spheres(HUMAN, PLAYER_SETUP));
     let world = World::new(file)?;
     let standing = |spot| {
         let mut scenario = Scenario::new("start", player(PLAYER_SETUP, spot), Vec::new());

@@ -67,7 +67,7 @@ fn write_symptoms(out: &mut Text, result: &DiffResult, limit: usize) {
     symptoms.sort_by_key(|(_, symptom)| !symptom.is_a_fault());
     out.line(bold("Symptoms"));
     for (scenario, symptom) in symptoms.iter().take(limit) {
-        out.line(format!("  {:14}  {scenario}: {symptom}", symptom.kind));
+        out.row(&[&"", &symptom.kind, &format!("{scenario}: {symptom}")]);
     }
     if let more @ 1.. = symptoms.len().saturating_sub(limit) {
         out.line(dim(format!("  and {more} more; --all lists them")));

@@ -1,4 +1,4 @@
-//! What the cargo-fuzz targets of movement call. They are set up by environment variables.
+//! What the targets of movement call. They are set up by environment variables.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -9,13 +9,10 @@ use std::{env, process};
 use asheron_builds::Launcher;
 use asheron_engine::compare::Options;
 use asheron_formats::{Error, Result, write_files};
+use asheron_hunt::generate::Generator;
+use asheron_hunt::{Hit, Seed, Subject, Target, Tester, Watch, digest};
 use asheron_physics::quirks::Quirks;
 use asheron_results::hunt::Goal;
-
-use crate::folder::digest;
-use crate::generate::Generator;
-use crate::seed::Seed;
-use crate::tester::{Hit, Subject, Target, Tester, Watch};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 /// Inputs kept by one process for each look of a hit.
