@@ -3,7 +3,7 @@
 #![no_main]
 
 use asheron_dat::Dat;
-use asheron_formats::WorldLoader;
+use asheron_formats::{Error, WorldLoader};
 use asheron_scenario::Hex;
 
 const MARKER: &[u8] = b"--cell--";
@@ -15,7 +15,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         return;
     };
     let (portal, cell) = (&bytes[..at], &bytes[at + MARKER.len()..]);
-    let dat = Dat::from_bytes(portal.to_vec(), cell.to_vec());
+    let dat = Dat::from_bytes(portal.to_vec(), cell.to_vec()).map_err(Error::from);
     if let Ok(loader) = dat.and_then(|dat| WorldLoader::new(&[], Some(dat))) {
         for cell in CELLS {
             let _ = loader.around(&[Hex(cell)].into(), Default::default(), &[]);

@@ -8,5 +8,10 @@ use asheron_engine::{PhysicsBuild, serve};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let requests = Cursor::new(bytes.to_vec());
-    serve(&mut PhysicsBuild::new(false), requests, sink()).expect("a sink takes anything");
+    serve(
+        &mut PhysicsBuild::new(Default::default(), false),
+        requests,
+        sink(),
+    )
+    .expect("a sink takes anything");
 });
