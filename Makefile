@@ -1,11 +1,16 @@
 # Shorthands. Each is a cargo command or a script, so none needs make.
-.PHONY: check test ci report bench bench-oracle blame-score coverage install fuzz-overnight
+.PHONY: check test test-slow ci report bench bench-oracle blame-score coverage install fuzz-overnight
 
 check:
 	cargo run --release -- diff --exact
 
 test:
 	cargo test
+
+# Some need ../shared, and fail without it: add `--skip shared_data::`.
+test-slow:
+	cargo build --examples
+	cargo test --tests -- --ignored --skip survey_
 
 ci:
 	.ci/run

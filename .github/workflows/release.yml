@@ -28,10 +28,10 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install stable --profile minimal --target "$TARGET"
-      - run: cargo +stable build --release --locked --bin oracle --target "$TARGET"
+      - run: cargo +stable build --locked --profile shipping -p asheron-oracle --bin oracle --target "$TARGET"
       - name: Hold this very binary to the corpus
         run: |
-          "target/$TARGET/release/$BINARY" diff --exact
+          "target/$TARGET/shipping/$BINARY" diff --exact
       - name: Install it as users do
         if: runner.os == 'Linux'
         run: .ci/install
@@ -39,7 +39,7 @@ jobs:
         run: |
           folder="oracle-$TARGET"
           mkdir "$folder"
-          cp -R "target/$TARGET/release/$BINARY" README.md LICENSE docs "$folder"
+          cp -R "target/$TARGET/shipping/$BINARY" README.md CHANGELOG.md LICENSE docs "$folder"
           if [ "$RUNNER_OS" = Windows ]; then 7z a "$folder.zip" "$folder"; else tar czf "$folder.tar.gz" "$folder"; fi
       - uses: actions/upload-artifact@v4
         with:

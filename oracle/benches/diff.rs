@@ -1,9 +1,6 @@
 //! The time and peak memory of whole `oracle` commands. Run with `cargo bench -p asheron-oracle`.
 
 mod support;
-#[path = "../tests/cli/synthetic.rs"]
-#[expect(dead_code, reason = "the tests use the rest")]
-mod synthetic;
 
 use std::env;
 use std::error::Error;
@@ -15,6 +12,7 @@ use std::process::{ExitCode, Stdio};
 use asheron_formats::Library;
 use asheron_physics::quirks::Quirks;
 use asheron_scenario::Frame;
+use asheron_testkit::{captures, case};
 
 use self::support::measure;
 
@@ -84,12 +82,12 @@ fn write_long_scenario(frames: usize) -> Result<(), Box<dyn Error>> {
 
 /// A climb up a staircase, over and over. Nearly every record moves, where most real ones do not.
 fn write_capture(records: usize) -> Result<(), Box<dyn Error>> {
-    let case = synthetic::case("stairs-continuous-01");
+    let case = case("stairs-continuous-01");
     fs::write(
         "stairs.scenario.json",
         serde_json::to_vec(&case.self_contained())?,
     )?;
-    let climb = synthetic::text(&synthetic::records(&case, Quirks::NONE));
+    let climb = captures::text(&captures::records(&case, Quirks::NONE));
     let mut file = std::io::BufWriter::new(File::create("capture.jsonl")?);
     for line in climb.lines().cycle().take(records) {
         writeln!(file, "{line}")?;

@@ -4,8 +4,6 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::builds::example;
-use crate::dat::with_dat;
 use crate::support::*;
 
 fn serve(options: &str) -> String {
@@ -48,6 +46,7 @@ fn a_file_in_place_of_the_folder_is_an_error() {
 }
 
 #[test]
+#[ignore = "slow: the whole corpus, with blame"]
 fn the_example_engine_has_one_bug_and_it_is_named() {
     let result = Sandbox::new().diff(&["--live", &example("example_engine")], 1);
     assert_eq!(result["causes"].as_array().unwrap().len(), 1);

@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::builds::example;
-use crate::support::{ORACLE, Sandbox};
+use crate::support::*;
 
 #[track_caller]
 fn audit(command: &str, status: i32) -> Vec<Value> {

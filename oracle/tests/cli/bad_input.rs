@@ -116,59 +116,15 @@ fn the_other_files_and_traces_are_still_checked() {
 }
 
 #[test]
-fn a_scenario_is_read_strictly() {
-    assert_scenario_refused(
-        |s| s["frames"][3]["root_velocty"] = json!([0, 1, 0]),
-        &["unknown field `root_velocty`"],
-    );
-    assert_scenario_refused(
-        |s| s["world"]["setups"][0]["hieght"] = 1.into(),
-        &["unknown field `hieght`"],
-    );
-    assert_scenario_refused(|s| s["format"] = "scenario/2".into(), &["newer oracle"]);
-    assert_scenario_refused(
-        |s| s["world"] = "gone.world.json".into(),
-        &["gone.world.json does not exist"],
-    );
-    assert_scenario_refused(
-        |s| s["frames"][0]["root_quat"] = json!([1, 0, 0, 0]),
-        &["needs a `root_offset`"],
-    );
-}
-
-#[test]
-fn geometry_that_cannot_be_right_is_refused() {
-    assert_scenario_refused(
-        |s| s["world"]["gfxobjs"][0]["physics_polygons"][0]["vertices"][0] = 9999.into(),
-        &["9999"],
-    );
-    assert_scenario_refused(
-        |s| s["mover"]["setup"] = "0x02001234".into(),
-        &["0x02001234"],
-    );
-    assert_scenario_refused(
-        |s| s["world"]["gfxobjs"][0]["vertices"][0][0] = 1e39.into(),
-        &["out of range"],
-    );
-    assert_scenario_refused(
-        |s| s["world"]["gfxobjs"][0]["vertices"][0][0] = "NaN".into(),
-        &["NaN"],
-    );
-    assert_scenario_refused(
-        |s| {
-            let tree = &mut s["world"]["gfxobjs"][0]["physics_bsp"];
-            for _ in 0..150 {
-                *tree = json!({ "plane": [0, 0, 1, 0], "sphere": tree["sphere"].clone(), "pos": tree.take() });
-            }
-        },
-        &["nested deeper"],
-    );
-}
-
-#[test]
 fn a_frame_without_a_useful_bound_is_refused() {
     assert_scenario_refused(
         |s| s["frames"][20]["root_velocity"] = json!([0, 1e12, 0]),
         &["frame 20 is refused"],
     );
+}
+
+#[test]
+fn a_scenario_that_cannot_be_read_or_set_up_is_refused() {
+    assert_scenario_refused(|s| s["frames"][3]["jump"] = 1.into(), &["unknown field"]);
+    assert_scenario_refused(|s| s["mover"]["setup"] = "0x1".into(), &["0x00000001"]);
 }

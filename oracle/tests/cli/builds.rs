@@ -1,8 +1,7 @@
 //! `--build` and `--live`, on builds that behave and builds that do not.
 
-use std::env::consts::EXE_SUFFIX;
 use std::fs::File;
-use std::path::Path;
+
 use std::time::Duration;
 
 use asheron_builds::Launcher;
@@ -10,15 +9,6 @@ use asheron_formats::Library;
 use serde_json::json;
 
 use crate::support::*;
-
-/// The quoted path of an example, which `cargo test` builds unless it is told to build less.
-pub fn example(name: &str) -> String {
-    let path = Path::new(ORACLE)
-        .with_file_name("examples")
-        .join(format!("{name}{EXE_SUFFIX}"));
-    assert!(path.exists(), "run `cargo build --examples` first");
-    format!("\"{}\"", path.display())
-}
 
 /// Both ways to run `physics` as a build, each behind `wrapper`.
 fn both_ways(wrapper: &str) -> [[String; 2]; 2] {

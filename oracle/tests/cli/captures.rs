@@ -5,8 +5,8 @@ use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_scenario::Weenie;
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, scenario, shared};
-use crate::synthetic::{case, console, records, text};
+use crate::support::captures::{console, records, text};
+use crate::support::*;
 
 const CAPTURE: &str = "capture.jsonl";
 const WORLD: &str = "w.scenario.json";
@@ -20,15 +20,7 @@ pub fn with_capture(name: &str, quirks: impl Into<Quirks>) -> Sandbox {
     sandbox
 }
 
-fn real(path: &str) -> Option<String> {
-    Some(
-        shared(&format!("public/openac/{path}"))?
-            .display()
-            .to_string(),
-    )
-}
-
-fn skip_reason(result: &Value) -> &str {
+pub fn skip_reason(result: &Value) -> &str {
     result["inputs"][0]["checks"][0]["skip_reason"]
         .as_str()
         .unwrap()
@@ -81,6 +73,7 @@ fn the_crowd_jump_names_its_bug_with_no_world() {
 }
 
 #[test]
+#[ignore = "slow: a capture of each core scenario"]
 fn no_faithful_capture_breaks_the_ladders_rules() {
     let sandbox = Sandbox::new();
     for name in asheron_corpus::core_scenarios() {
@@ -131,35 +124,6 @@ fn the_staircase_names_its_missing_steps_and_colliding_ids() {
 }
 
 #[test]
-fn ids_takes_a_console_logs_own_keys_unless_a_scheme_is_given() {
-    let log = console(&case("stairs-continuous-01"));
-    let sandbox = Sandbox::new();
-    sandbox.write("console.txt", format!("{log}[entity-source] id=0xF682"));
-    let evicts = "0xF6822102  0x40F68221 part 2 evicts 0xC0F68221 part 2";
-    sandbox
-        .oracle(&["ids", "console.txt"])
-        .expect(1, &[evicts, "6 keys collide"]);
-    let run = sandbox.oracle(&[
-        "ids",
-        "console.txt",
-        "--scheme",
-        "id*256+part",
-        "--bits",
-        "64",
-    ]);
-    run.expect(0, &["objects: 6"]);
-}
-
-#[test]
-fn a_list_of_ids_may_end_its_lines_in_a_carriage_return_alone() {
-    let sandbox = Sandbox::new();
-    sandbox.write("ids.txt", "# steps\r0x40F68221 3\r0xC0F68221 1\r");
-    sandbox
-        .oracle(&["ids", "ids.txt"])
-        .expect(1, &["0xF6822100"]);
-}
-
-#[test]
 fn a_record_shrinks_to_a_case_that_still_diverges() {
     let sandbox = with_capture("kerb-01", Quirk::HoltburgerNoStepUp);
     let shrink =
@@ -182,7 +146,7 @@ fn creatures_that_the_world_lacks_are_skipped_and_not_blamed() {
 
 #[test]
 fn a_capture_is_replayed_on_the_games_files() {
-    let sandbox = crate::dat::with_dat();
+    let sandbox = with_dat();
     for name in ["dat-building", "dat-hills", "dat-objects", "dat-ramp"] {
         sandbox.write(CAPTURE, text(&records(&case(name), Quirks::NONE)));
         let result = sandbox.diff(&[CAPTURE, "--dat", "game"], 0);
@@ -262,72 +226,9 @@ fn wild_numbers_in_a_record_never_panic() {
     assert!(result["summary"]["skipped"] != 0 && result["summary"]["exact"] != 0);
 }
 
-#[test]
-fn the_cell_searches_of_retail_are_reproduced() {
-    let Some(log) = real("retail/find-cell-list-threshold.log") else {
-        return;
-    };
-    let world = real("scenarios/worlds/real-doorway.world.json").unwrap();
-    let sandbox = Sandbox::new();
-    let result = sandbox.diff(&[&log, "--world", &world], 0);
-    assert_eq!(result["summary"]["exact"], 19);
-    assert_eq!(result["inputs"][0]["checks"][0]["expected"], "retail");
-
-    let text = std::fs::read_to_string(log).unwrap();
-    let wrong = text.replacen("picked=0xA9B40171", "picked=0xA9B40170", 1);
-    sandbox.write(
-        "cdb.txt",
-        format!(
-            "0:000> g\n{}[fcl] seed=0xA9B4",
-            wrong.replacen('\n', "\r", 3)
-        ),
-    );
-    let result = sandbox.diff(&["cdb.txt", "--world", &world], 1);
-    assert_eq!(result["inputs"][0]["first_frame"], 1);
-    assert_eq!(result["summary"]["exact"], 18);
-}
-
-#[test]
-fn the_cellar_gets_verdicts_with_its_ramp_and_no_blame_without() {
-    let Some(capture) = real("captures/cellar-lip-wedge.jsonl") else {
-        return;
-    };
-    let sandbox = Sandbox::new();
-    let world = real("scenarios/real-cellar-01.scenario.json").unwrap();
-    let result = sandbox.diff(&[&capture, "--world", &world], 1);
-    assert_eq!(result["summary"]["checked"], 29);
-
-    let cells = real("cells").unwrap();
-    let run = sandbox.oracle(&["diff", &capture, "--world", &cells]);
-    for phrase in [
-        "unseen object",
-        "our own making",
-        "head sphere is at 0.72 m, not 1.35 m",
-    ] {
-        assert!(run.stdout.contains(phrase), "{}", run.stdout);
-    }
-    assert!(!run.stdout.contains("diverged at"), "{}", run.stdout);
-}
-
-#[test]
-fn the_door_is_skipped_for_its_cells_or_as_unseen() {
-    let Some(door) = real("captures/door.jsonl") else {
-        return;
-    };
-    let sandbox = Sandbox::new();
-    let result = sandbox.diff(&[&door, "--world", &real("cells").unwrap()], 2);
-    assert_eq!(result["summary"]["skipped"], 2);
-    assert!(
-        skip_reason(&result).contains("0xA9B40150") && skip_reason(&result).contains("0xA9B40029")
-    );
-    let world = real("scenarios/worlds/real-doorway.world.json").unwrap();
-    let result = sandbox.diff(&[&door, "--world", &world], 2);
-    assert!(skip_reason(&result).contains("in record 1, the mover meets an unseen object"));
-}
-
 /// The figures of docs/captures.md.
 #[test]
-#[ignore = "it takes minutes; run it with --ignored --nocapture"]
+#[ignore = "slow: two captures of each core scenario; --nocapture shows the figures"]
 fn survey_of_unseen_objects() {
     let run = |scenario: &Value, records: &[Value]| {
         let sandbox = Sandbox::new();

@@ -4,27 +4,17 @@ use asheron_physics::quirks::{Quirk, Quirks};
 use serde_json::{Value, json};
 
 use crate::captures::with_capture;
-use crate::support::{Sandbox, join_lines, reference_trace, shared};
+use crate::support::*;
 
 const CLASSES: [&str; 5] = ["moves", "ok", "partial", "stuck", "airborne_stuck"];
 
-fn classify(sandbox: &Sandbox, arguments: &[&str]) -> Value {
+pub fn classify(sandbox: &Sandbox, arguments: &[&str]) -> Value {
     let run = sandbox.oracle(&[&["classify", "--format", "json"], arguments].concat());
     serde_json::from_str(&run.expect(0, &[]).stdout).unwrap()
 }
 
-fn histogram(classes: &Value) -> [u64; 5] {
+pub fn histogram(classes: &Value) -> [u64; 5] {
     CLASSES.map(|class| classes[class].as_u64().unwrap())
-}
-
-#[test]
-fn the_cellars_moves_are_partial_or_stuck() {
-    let Some(capture) = shared("public/openac/captures/cellar-lip-wedge.jsonl") else {
-        return;
-    };
-    let classes = classify(&Sandbox::new(), &[capture.to_str().unwrap()]);
-    assert_eq!(histogram(&classes), [29, 0, 20, 9, 0]);
-    assert_eq!(classes["replayed_steps"], Value::Null);
 }
 
 #[test]
@@ -63,10 +53,7 @@ fn a_trace_and_a_capture_of_one_run_agree_and_count_the_references_steps() {
 
 #[test]
 fn only_a_jump_into_something_upright_is_airborne_stuck() {
-    let records = crate::synthetic::records(
-        &crate::synthetic::case("crowd-jump-04"),
-        Quirk::AcdreamNoFsf.into(),
-    );
+    let records = captures::records(&case("crowd-jump-04"), Quirk::AcdreamNoFsf.into());
     let is_stuck = |record: &&Value| {
         record["result"]["position"] == record["input"]["currentPos"]
             && record["result"]["collisionNormalValid"] == true

@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::support::*;
 
 #[track_caller]
-fn assert_all_exact(arguments: &[&str], at_least: u64) {
+pub fn assert_all_exact(arguments: &[&str], at_least: u64) {
     let result = Sandbox::new().diff(&[arguments, &["--exact"]].concat(), 0);
     assert_eq!(result["summary"]["skipped"], 0);
     assert_eq!(result["summary"]["exact"], result["summary"]["checked"]);
@@ -24,28 +24,7 @@ fn the_bundled_corpus_is_exact() {
 }
 
 #[test]
-fn real_game_geometry_is_exact() {
-    if let Some(folder) = shared("public/openac/scenarios") {
-        assert_all_exact(&[text(&folder)], 1000);
-    }
-}
-
-#[test]
-fn the_further_reference_scenarios_are_exact() {
-    if let Some(sandbox) = with_further_scenarios() {
-        assert_all_exact(&[text(&sandbox.path("more"))], 171_472);
-    }
-}
-
-#[test]
-fn a_sound_32_bit_port_raises_no_alarm() {
-    if let Some(folder) = shared("public/ace-corrected") {
-        let result = Sandbox::new().diff(&[text(&folder)], 0);
-        assert_eq!(result["summary"]["checked"], 16_974);
-    }
-}
-
-#[test]
+#[ignore = "slow: the traces of 16 builds"]
 fn every_faulty_build_diverges() {
     let faults = workspace().join("corpus/faults");
     let result = Sandbox::new().diff(&[text(&faults), "--no-blame"], 1);

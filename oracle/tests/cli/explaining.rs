@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{ORACLE, Sandbox, bundled, parse_lines, reference_trace, with_trace};
+use crate::support::*;
 
 #[track_caller]
 fn explain(sandbox: &Sandbox, arguments: &[&str], status: i32) -> Value {

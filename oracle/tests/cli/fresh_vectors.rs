@@ -3,7 +3,7 @@ use std::collections::{BTreeSet, HashSet};
 use asheron_physics::probe::{self, Probe, functions};
 use serde_json::Value;
 
-use crate::support::{Sandbox, bundled, parse_lines};
+use crate::support::*;
 
 fn paths(value: &Value, prefix: &str, found: &mut BTreeSet<String>) {
     for (key, field) in value.as_object().into_iter().flatten() {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::Sandbox;
+use crate::support::*;
 
 #[test]
 fn functions_says_what_evidence_reaches_each() {

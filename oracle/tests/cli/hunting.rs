@@ -9,8 +9,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 
-use crate::builds::example;
-use crate::support::{ORACLE, Sandbox, scenario, workspace};
+use crate::support::*;
 
 /// The `hunt/1` of a hunt into `found` that must end with `status`.
 #[track_caller]
@@ -188,30 +187,48 @@ fn steps_down_on_a_stale_plane(trace: &str) -> bool {
     })
 }
 
+/// Hunts in plain `physics`. Gives the kinds of its findings, each of which is a known fault of retail's.
+fn retails_own_faults(arguments: &[&str]) -> Vec<String> {
+    let sandbox = Sandbox::new();
+    let report = hunt(&sandbox, &[&["all"], arguments].concat(), 0);
+    assert_eq!(report["skipped"], 0);
+    let explain = |finding: &Value| {
+        assert_eq!(finding["standing"], "known");
+        let trace = sandbox.read(finding["expected"].as_str().unwrap());
+        let kind = finding["kind"].as_str().unwrap();
+        let is_explained = match kind {
+            "steep-slope" | "sliding-normal" | "fsf" => true,
+            "fall-through" => steps_down_on_a_stale_plane(&trace),
+            "non-finite" => has_a_nan_plane_from_a_sphere(&trace),
+            _ => false,
+        };
+        assert!(is_explained, "{arguments:?}: {finding}");
+        kind.to_owned()
+    };
+    report["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(explain)
+        .collect()
+}
+
 #[test]
+fn retails_own_faults_are_found_and_explained_in_their_kept_findings() {
+    for kind in ["steep-slope", "fall-through", "non-finite"] {
+        let path = workspace().join(format!("corpus/data/findings/{kind}-retail.scenario.json"));
+        let found = retails_own_faults(&["--cases", "0", "--replay", path.to_str().unwrap()]);
+        assert!(found.iter().any(|it| it == kind), "{kind}: {found:?}");
+    }
+}
+
+#[test]
+#[ignore = "slow: 15,000 cases"]
 fn the_faithful_physics_has_only_retails_own_faults() {
-    let mut kinds = Vec::new();
-    for seed in ["0", "1", "2", "3", "4", "5"] {
-        let sandbox = Sandbox::new();
-        let report = hunt(&sandbox, &["all", "--cases", "2500", "--seed", seed], 0);
-        assert_eq!(report["skipped"], 0);
-        for finding in report["findings"].as_array().unwrap() {
-            assert_eq!(finding["standing"], "known");
-            let trace = fs::read_to_string(sandbox.path(finding["expected"].as_str().unwrap()));
-            let kind = finding["kind"].as_str().unwrap();
-            let is_explained = match kind {
-                "steep-slope" | "sliding-normal" | "fsf" => true,
-                "fall-through" => steps_down_on_a_stale_plane(&trace.unwrap()),
-                "non-finite" => has_a_nan_plane_from_a_sphere(&trace.unwrap()),
-                _ => false,
-            };
-            assert!(is_explained, "seed {seed}: {finding}");
-            kinds.push(kind.to_owned());
-        }
-    }
-    for kind in ["steep-slope", "fall-through"] {
-        assert!(kinds.iter().any(|found| found == kind), "{kinds:?}");
-    }
+    let seeds = ["0", "1", "2", "3", "4", "5"];
+    let found = seeds.map(|seed| retails_own_faults(&["--cases", "2500", "--seed", seed]));
+    // Only this one is common enough for any seed to find.
+    assert!(found.concat().iter().any(|kind| kind == "steep-slope"));
 }
 
 /// Whether the first NaN is in the contact plane, in a frame with a step down on to a sphere.
@@ -339,7 +356,7 @@ fn an_input_that_begins_with_a_scenario_plays_it_or_varies_its_movement() {
 
 #[test]
 fn a_landblock_or_a_room_of_the_games_files_is_hunted_in() {
-    let sandbox = crate::dat::with_dat();
+    let sandbox = with_dat();
     for (place, cells) in [
         ("64C0", "0x64C0"),
         ("1BE0", "0x1BE0"),

@@ -3,14 +3,14 @@
 mod adapters;
 mod auditing;
 mod bad_input;
-mod blame;
+
 mod builds;
 mod captures;
 mod classify;
 mod command_line;
 mod conformance;
 mod dat;
-mod detectors;
+
 mod explaining;
 mod formats;
 mod fresh_vectors;
@@ -25,5 +25,9 @@ mod schemas;
 mod shortcuts;
 mod shrinking;
 mod support;
-mod synthetic;
+
+mod ids;
+mod released;
+mod shared_data;
+mod symptoms;
 mod verdicts;

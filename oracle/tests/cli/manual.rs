@@ -1,17 +1,15 @@
 //! The commands that the README and the docs show, each page in a folder of its own.
 #![cfg(unix)]
 
+use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::{env, fs};
 
 use asheron_physics::quirks::{Quirk, Quirks};
 use rayon::prelude::*;
 
-use crate::dat::with_dat;
 use crate::support::*;
-use crate::synthetic;
 
 /// These are the tests themselves, take minutes to build, or need GitHub.
 const NOT_RUN: [&str; 6] = [
@@ -53,7 +51,8 @@ fn pages() -> Vec<PathBuf> {
     let docs = fs::read_dir(workspace().join("docs")).unwrap();
     let docs = docs.map(|entry| entry.unwrap().path());
     let docs = docs.filter(|path| path.extension().is_some_and(|it| it == "md"));
-    docs.chain([workspace().join("README.md")]).collect()
+    docs.chain(["README.md", "CHANGELOG.md"].map(|name| workspace().join(name)))
+        .collect()
 }
 
 fn commands(page: &str) -> Vec<String> {
@@ -76,21 +75,18 @@ fn porters_folder() -> Sandbox {
     let folder = with_dat();
     fs::rename(folder.path("game"), folder.path("ac")).unwrap();
     let bug = Quirks::from(Quirk::HoltburgerNoStepUp);
-    let (kerb, stairs) = (core_case("kerb-01"), synthetic::case("dat-objects"));
+    let (kerb, stairs) = (core_case("kerb-01"), case("dat-objects"));
     let trace = states_trace(kerb, &play(kerb, bug));
-    let capture = |quirks| synthetic::text(&synthetic::records(&stairs, quirks)[..40]);
-    let crowd = synthetic::records(
-        &synthetic::case("crowd-jump-04"),
-        Quirk::AcdreamNoFsf.into(),
-    );
+    let capture = |quirks| captures::text(&captures::records(&stairs, quirks)[..40]);
+    let crowd = captures::records(&case("crowd-jump-04"), Quirk::AcdreamNoFsf.into());
     folder
         .write("out/kerb-01.trace.jsonl", &trace)
         .write("traces/kerb-01.trace.jsonl", &trace)
         .write("kerb.scenario.json", scenario("kerb-01").to_string())
-        .write("resolve.jsonl", capture(bug) + &synthetic::text(&crowd))
+        .write("resolve.jsonl", capture(bug) + &captures::text(&crowd))
         .write("before.jsonl", capture(bug))
         .write("after.jsonl", capture(Quirks::NONE))
-        .write("console.log", synthetic::console(kerb))
+        .write("console.log", captures::console(kerb))
         .write("fuzz/artifacts/fsf_wedge/crash-da39", [])
         .write("door.world.json", r#"{"objects": []}"#)
         .write("bin/myport", MYPORT);
@@ -113,13 +109,10 @@ fn run_page(page: &Path) -> usize {
         return 0;
     }
     let folder = porters_folder();
-    let programs = [folder.path("bin"), Path::new(ORACLE).with_file_name("")];
-    let path = env::var_os("PATH").unwrap();
-    let path = env::join_paths(programs.into_iter().chain(env::split_paths(&path))).unwrap();
     let output = Command::new("sh")
         .args(["-xc", &script(&commands)])
         .current_dir(folder.path(""))
-        .env("PATH", path)
+        .env("PATH", path_with(Some(folder.path("bin"))))
         .env("PORTER", folder.path(""))
         .env("CARGO_NET_OFFLINE", "true")
         .env_remove("CARGO_TARGET_DIR")
@@ -132,6 +125,7 @@ fn run_page(page: &Path) -> usize {
 }
 
 #[test]
+#[ignore = "slow: it runs every page, and builds an adapter"]
 fn every_command_of_the_manual_gets_an_answer() {
     let count: usize = pages().par_iter().map(|page| run_page(page)).sum();
     assert!(count >= 40, "only {count} commands were found");

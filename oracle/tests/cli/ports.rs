@@ -9,8 +9,7 @@ use asheron_physics::CellId;
 use asheron_physics::quirks::{Quirk, Quirks};
 use serde_json::json;
 
-use crate::dat::with_dat;
-use crate::support::{bundled, core_case, workspace};
+use crate::support::*;
 
 const TOWN: Hex = Hex(0xE0D6_0000);
 /// The setup of the one object there that has four solid parts.
@@ -51,7 +50,7 @@ fn trace(name: &str) -> PathBuf {
     workspace().join(format!("corpus/data/scenarios/{name}.trace.jsonl.gz"))
 }
 
-fn panic_of(test: impl FnOnce()) -> String {
+pub fn panic_of(test: impl FnOnce()) -> String {
     let panic = catch_unwind(AssertUnwindSafe(test)).unwrap_err();
     *panic.downcast().unwrap()
 }

@@ -7,12 +7,16 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-struct Validator(Schemas, SchemaIndex);
+pub struct Validator(Schemas, SchemaIndex);
 
 impl Validator {
     fn of(format: &str) -> Self {
         let printed = Sandbox::new().oracle(&["schema", format]).expect(0, &[]);
-        let schema = serde_json::from_str(&printed.stdout).unwrap();
+        Validator::new(&printed.stdout)
+    }
+
+    pub fn new(schema: &str) -> Self {
+        let schema = serde_json::from_str(schema).unwrap();
         let (mut compiler, mut schemas) = (Compiler::new(), Schemas::new());
         compiler.add_resource("urn:format", schema).unwrap();
         let index = compiler.compile("urn:format", &mut schemas).unwrap();
@@ -20,7 +24,7 @@ impl Validator {
     }
 
     #[track_caller]
-    fn accepts<'a>(&self, values: impl IntoIterator<Item = &'a Value>) {
+    pub fn accepts<'a>(&self, values: impl IntoIterator<Item = &'a Value>) {
         let validate = |value| {
             self.0
                 .validate(value, self.1)
@@ -31,7 +35,7 @@ impl Validator {
 
     /// `value`, once what `pointer` names is `wrong`.
     #[track_caller]
-    fn refuses(&self, value: &Value, pointer: &str, wrong: Value) {
+    pub fn refuses(&self, value: &Value, pointer: &str, wrong: Value) {
         let mut value = value.clone();
         *value.pointer_mut(pointer).unwrap() = wrong;
         assert!(self.0.validate(&value, self.1).is_err(), "{pointer}");

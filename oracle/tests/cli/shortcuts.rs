@@ -12,7 +12,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::hunting::plans;
-use crate::support::{core_case, play, shared, with_further_scenarios};
+use crate::support::*;
 
 /// The first frame whose state the shortcuts change. As text, since `==` would take −0 for 0.
 fn first_changed_frame(case: &Case) -> Option<usize> {
@@ -22,7 +22,7 @@ fn first_changed_frame(case: &Case) -> Option<usize> {
     pairs.position(|(literal, short)| format!("{literal:?}") != format!("{short:?}"))
 }
 
-fn assert_unchanged_in(folder: &Path, at_least: usize) {
+pub fn assert_unchanged_in(folder: &Path, at_least: usize) {
     let library = Library::default();
     let mut scenarios = 0;
     for entry in fs::read_dir(folder).unwrap() {
@@ -42,20 +42,6 @@ proptest! {
     #[test]
     fn they_change_no_bit_of_a_generated_case(plan in plans()) {
         prop_assert_eq!(first_changed_frame(&Generator::default().case(&plan).unwrap()), None);
-    }
-}
-
-#[test]
-fn they_change_no_bit_of_the_further_scenarios() {
-    if let Some(sandbox) = with_further_scenarios() {
-        assert_unchanged_in(&sandbox.path("more"), 2000);
-    }
-}
-
-#[test]
-fn they_change_no_bit_on_real_game_geometry() {
-    if let Some(folder) = shared("public/openac/scenarios") {
-        assert_unchanged_in(&folder, 24);
     }
 }
 

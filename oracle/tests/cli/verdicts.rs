@@ -286,3 +286,35 @@ fn function_keeps_only_what_exercises_it() {
         .oracle(&["diff", "--function", "edge_slid"])
         .expect(2, &["did you mean CTransition::edge_slide"]);
 }
+
+#[test]
+fn a_missing_step_is_named_from_a_trace_with_or_without_calls() {
+    for name in ["stairs-continuous-01", "stairs-continuous-03"] {
+        let mut stairs = scenario(name);
+        let objects = stairs["objects"].as_array_mut().unwrap();
+        for (id, object) in (0x7000_0000..).zip(objects) {
+            object["id"] = format!("{id:#X}").into();
+        }
+        let (sandbox, whole) = (Sandbox::new(), stairs.to_string());
+        stairs["objects"].as_array_mut().unwrap().remove(3);
+        sandbox.write("s.scenario.json", whole);
+        sandbox.write("lacking/s.scenario.json", stairs.to_string());
+        let run = |flags: &[&str]| {
+            let run = sandbox.oracle(&[&["run", "lacking/s.scenario.json"], flags].concat());
+            sandbox.write(TRACE, run.expect(0, &[]).stdout)
+        };
+        let phrases = ["1 cause", "as if these were not there: 0x70000003"];
+        run(&["--no-calls"])
+            .oracle(&["diff", TRACE])
+            .expect(1, &phrases);
+
+        let result = run(&[]).diff(&[TRACE], 1);
+        let [suspect] = &result["suspects"].as_array().unwrap()[..] else {
+            panic!("{}", result["suspects"]);
+        };
+        assert_eq!(suspect["function"], "CPhysicsObj::add_shadows_to_cells");
+        assert_eq!(suspect["missing_objects"], json!(["0x70000003"]));
+        assert_eq!(suspect["quirk"], Value::Null);
+        assert_eq!(result["inputs"][0]["suspects"], result["suspects"]);
+    }
+}

@@ -57,7 +57,9 @@ fn two_scenarios_of_one_name_are_neither_merged_nor_compared() {
     sandbox
         .oracle(&["diff", "bad.trace.jsonl", "--baseline", "other.json"])
         .expect(2, &["the baseline has others of the same names: kerb-01"]);
-    let report = sandbox.report(&["a=bad.json", "a=other.json"], 1);
+    let report = sandbox.assemble(&[("a", "bad.json"), ("a", "other.json")], None);
+    assert!(report.builds[0].fails());
+    let report = json!(report);
     let [first, second] = list(&report["builds"][0]["checks"]) else {
         panic!("each scenario has a check of its own");
     };
@@ -66,6 +68,7 @@ fn two_scenarios_of_one_name_are_neither_merged_nor_compared() {
 }
 
 #[test]
+#[ignore = "slow: six reports, each of which plays the corpus"]
 fn a_failed_run_leaves_the_last_report_whole() {
     let sandbox = with_a_bug();
     sandbox.report(&["bad.json"], 1);

@@ -1,7 +1,7 @@
 //! Headless Chromium, driven through its DevTools protocol on a pair of pipes.
 
 use std::env;
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
@@ -29,29 +29,22 @@ pub struct Browser {
 }
 
 fn find() -> Option<PathBuf> {
-    let path = env::var_os("PATH").filter(|_| cfg!(unix))?;
+    let path = env::var_os("PATH")?;
     let names = ["chromium", "chromium-browser", "google-chrome"];
     let mut all = env::split_paths(&path).flat_map(|folder| names.map(|name| folder.join(name)));
     all.find(|program| program.is_file())
 }
 
 impl Browser {
-    /// `None` where there is no browser.
-    pub fn open(page: &Path) -> Option<Self> {
-        let mut browser = Browser::load(page)?;
+    pub fn open(page: &Path) -> Self {
+        let mut browser = Browser::load(page);
         browser.wait_for("main");
-        Some(browser)
+        browser
     }
 
     /// The same, but the page may not be ready.
-    pub fn load(page: &Path) -> Option<Self> {
-        let Some(program) = find() else {
-            // Unlike `eprintln!`, this is shown for a test that passes.
-            let note = "skipped: a test of the page needs chromium on the PATH, and a POSIX shell";
-            let _ = writeln!(io::stderr(), "{note}");
-            return None;
-        };
-        let mut browser = Browser::start(&program);
+    pub fn load(page: &Path) -> Self {
+        let mut browser = Browser::start(&find().expect("this test needs chromium on the PATH"));
         let target = browser.call("Target.createTarget", json!({"url": "about:blank"}));
         let attach = json!({"targetId": target["targetId"], "flatten": true});
         browser.session = Some(browser.call("Target.attachToTarget", attach)["sessionId"].take());
@@ -60,7 +53,7 @@ impl Browser {
         }
         let url = format!("file://{}", page.display());
         browser.call("Page.navigate", json!({"url": url}));
-        Some(browser)
+        browser
     }
 
     fn start(program: &Path) -> Self {

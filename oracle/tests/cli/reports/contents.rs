@@ -46,12 +46,12 @@ fn nothing_is_green_without_evidence() {
     let (sandbox, name) = (with_a_bug(), guilty().name);
     sandbox.save("unblamed.json", &["bad.trace.jsonl", "--no-blame"], 1);
     assert_eq!(
-        cell(&sandbox.report(&["unblamed.json"], 1), name)["status"],
+        cell(&sandbox.report_of("unblamed.json", None, true), name)["status"],
         "suspected"
     );
 
     sandbox.save("allowed.json", &["bad.trace.jsonl", "--allow", QUIRK], 0);
-    let remark = cell(&sandbox.report(&["allowed.json"], 0), name)["remark"].to_string();
+    let remark = cell(&sandbox.report_of("allowed.json", None, false), name)["remark"].to_string();
     assert!(remark.contains("allowed"), "{remark}");
 
     let mut spin = build_trace(SCENARIO);
@@ -61,7 +61,7 @@ fn nothing_is_green_without_evidence() {
     sandbox.write("spin.trace.jsonl", join_lines(&spin));
     sandbox.save("spin.json", &["spin.trace.jsonl"], 0);
     assert_eq!(
-        cell(&sandbox.report(&["spin.json"], 0), name)["status"],
+        cell(&sandbox.report_of("spin.json", None, false), name)["status"],
         "not-exercised"
     );
 }
@@ -69,7 +69,7 @@ fn nothing_is_green_without_evidence() {
 #[test]
 fn a_causes_command_and_its_shrunk_scenario_reproduce_it() {
     let sandbox = with_a_bug();
-    let report = sandbox.report(&["bad.json"], 1);
+    let report = sandbox.report_of("bad.json", None, true);
     let cause = &report["builds"][0]["causes"][0];
     let words = shell_words::split(cause["commands"][0].as_str().unwrap()).unwrap();
     let words: Vec<_> = words.iter().skip(1).map(String::as_str).collect();
@@ -89,7 +89,7 @@ fn layers_that_are_not_the_builds_own_are_not_exercised() {
     let mut result = sandbox.diff(&["good.trace.jsonl"], 0);
     result["layers"] = json!(["transition"]);
     sandbox.write("good.json", result.to_string());
-    let report = sandbox.report(&["good.json"], 0);
+    let report = sandbox.report_of("good.json", None, false);
     let conforms = |row: &&Value| row["builds"][0]["status"] == "conforms";
     let conforming: Vec<_> = list(&report["functions"]).iter().filter(conforms).collect();
     assert!(conforming.len() > 10);
@@ -139,6 +139,7 @@ fn results_of_one_name_are_merged_and_others_stand_side_by_side() {
 }
 
 #[test]
+#[ignore = "slow: three reports, each of which plays the corpus"]
 fn the_bytes_are_the_same_on_any_number_of_threads_and_in_two_steps() {
     let sandbox = Sandbox::new();
     for scenario in [SCENARIO, "wedge-02", "ledge-01", "friction-01"] {

@@ -160,11 +160,19 @@ fn report_gates_too_and_marks_the_function_that_changed() {
     let sandbox = with_a_bug();
     sandbox.write_trace("good", SCENARIO, &[]);
     sandbox.save("good.json", &["good.trace.jsonl"], 0);
-    let report = sandbox.report(&["bad.json", "--baseline", "good.json"], 1);
+    let gated = [
+        "report",
+        "bad.json",
+        "-oout",
+        "--baseline=good.json",
+        "--format=markdown",
+    ];
+    sandbox.oracle(&gated).expect(1, &["**Newly broken**"]);
+    let report: Value = serde_json::from_str(&sandbox.read("out/report.json")).unwrap();
     let cell = &super::row(&report, super::guilty().name)["builds"][0];
     assert_eq!([&cell["was"], &cell["status"]], ["conforms", "diverges"]);
     assert!(sandbox.read("out/report.md").contains("**Newly broken**"));
-    sandbox.report(&["bad.json", "--baseline", "bad.json"], 0);
+    sandbox.report_of("bad.json", Some("bad.json"), false);
 }
 
 #[test]

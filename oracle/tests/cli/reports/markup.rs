@@ -1,5 +1,6 @@
 //! Names from users' files stay text, in every format.
 
+use asheron_report::{Report, junit, markdown};
 use pulldown_cmark::{Event as Markdown, Options, Parser, Tag};
 use quick_xml::Reader;
 use quick_xml::events::Event as Xml;
@@ -11,7 +12,7 @@ use crate::support::*;
 const NAME: &str = "</script><img src=x> | `a` [b](c) *d* &amp; \"e' ]]> <!-- {{data}}";
 
 /// A report in `out` on a scenario, and a build, that are called [`NAME`].
-fn report(format: &str) -> (Sandbox, String) {
+fn report() -> (Sandbox, Report) {
     let sandbox = Sandbox::new();
     let mut scenario = scenario(SCENARIO);
     scenario["name"] = NAME.into();
@@ -19,14 +20,14 @@ fn report(format: &str) -> (Sandbox, String) {
     sandbox.write("odd.scenario.json", scenario.to_string());
     let live = format!("\"{ORACLE}\" serve --quirk {QUIRK}");
     sandbox.save("odd.json", &["odd.scenario.json", "--live", &live], 1);
-    let named = format!("{}\u{1}=odd.json", NAME.replace('=', " "));
-    let run = sandbox.oracle(&["report", &named, "-o", "out", "--format", format]);
-    (sandbox, run.expect(1, &[]).stdout)
+    let name = format!("{}\u{1}", NAME.replace('=', " "));
+    let report = sandbox.assemble(&[(&name, "odd.json")], None);
+    (sandbox, report)
 }
 
 #[test]
 fn in_markdown() {
-    let (_, markdown) = report("markdown");
+    let markdown = markdown(&report().1);
     let (mut text, mut cells) = (String::new(), 0);
     for event in Parser::new_ext(&markdown, Options::ENABLE_TABLES) {
         match event {
@@ -50,7 +51,7 @@ fn in_markdown() {
 
 #[test]
 fn in_xml() {
-    let (_, xml) = report("junit");
+    let xml = junit(&report().1);
     assert!(!xml.contains('\u{1}'), "XML has no control characters");
     let mut reader = Reader::from_str(&xml);
     let (mut elements, mut names) = (Vec::new(), Vec::new());
@@ -70,15 +71,19 @@ fn in_xml() {
     assert_eq!(names[2], NAME);
 }
 
+#[test_with::executable("chromium" || "chromium-browser" || "google-chrome")]
 #[test]
 fn in_the_page() {
-    let (sandbox, _) = report("text");
+    let (sandbox, _) = report();
     let page = sandbox.read("out/index.html");
     assert_eq!(page.matches("</script>").count(), 3);
     assert!(!page.contains("<img") && !page.contains("<!--"));
-    let Some(mut browser) = Browser::open(&sandbox.path("out/index.html")) else {
-        return;
-    };
+}
+
+#[test]
+fn in_a_browser() {
+    let (sandbox, _) = report();
+    let mut browser = Browser::open(&sandbox.path("out/index.html"));
     browser.wait_for(".picture");
     assert_eq!(browser.text(".stage strong"), NAME);
     assert_eq!(browser.count("img"), 0);

@@ -8,7 +8,7 @@ mod markup;
 mod page;
 mod read_back;
 
-use std::fs;
+use asheron_report::{NamedResult, Report, SOURCE_URL, into_builds};
 
 use serde_json::Value;
 
@@ -44,8 +44,26 @@ impl Sandbox {
         serde_json::from_str(&self.read("out/report.json")).unwrap()
     }
 
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap()
+    /// Puts saved results together in this process, each under its name, and writes `out`. The command
+    /// adds only the evidence for each function, for which it plays the whole corpus.
+    fn assemble(&self, results: &[(&str, &str)], baseline: Option<&str>) -> Report {
+        let read = |&(name, file): &(&str, &str)| {
+            NamedResult::read(format!("{name}={}", self.path(file).display()).as_ref()).unwrap()
+        };
+        let results: Vec<_> = results.iter().map(read).collect();
+        let baseline = baseline.map(|file| NamedResult::read_baseline(&self.path(file)).unwrap());
+        let baselines = into_builds(baseline.as_slice()).unwrap();
+        let report = Report::new(&into_builds(&results).unwrap(), &baselines, SOURCE_URL).unwrap();
+        report.save(&self.path("out")).unwrap();
+        report
+    }
+
+    /// The `report/1` of one result, whose build must fail or not.
+    #[track_caller]
+    fn report_of(&self, result: &str, baseline: Option<&str>, fails: bool) -> Value {
+        let report = self.assemble(&[("ours", result)], baseline);
+        assert_eq!(report.builds[0].fails(), fails);
+        serde_json::from_str(&report.json()).unwrap()
     }
 
     fn read_report(&self, folder: &str) -> [String; 3] {

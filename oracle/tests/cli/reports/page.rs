@@ -59,6 +59,7 @@ fn move_the_slider(browser: &mut Browser) {
     assert_ne!(browser.count("figure .sliding"), 0);
 }
 
+#[test_with::executable("chromium" || "chromium-browser" || "google-chrome")]
 #[test]
 fn a_reader_searches_opens_a_cause_and_moves_the_slider() {
     let sandbox = Sandbox::new();
@@ -67,9 +68,7 @@ fn a_reader_searches_opens_a_cause_and_moves_the_slider() {
     sandbox
         .oracle(&["diff", "traces", "--report", "out"])
         .expect(1, &[]);
-    let Some(mut browser) = Browser::open(&sandbox.path("out/index.html")) else {
-        return;
-    };
+    let mut browser = Browser::open(&sandbox.path("out/index.html"));
     assert!(browser.text(".verdict").contains("2 of 2 checks diverged"));
     search_and_sort(&mut browser);
 
@@ -89,19 +88,30 @@ fn a_reader_searches_opens_a_cause_and_moves_the_slider() {
     browser.finish();
 }
 
-#[test]
-fn explain_draws_one_trace() {
+/// A folder with `explain.html`.
+fn explained() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write_trace("bad", SCENARIO, &[QUIRK]);
     sandbox
-        .oracle(&["explain", "--html", "bad.trace.jsonl"])
-        .expect(2, &["a page's name ends with .html"]);
-    sandbox
         .oracle(&["explain", "bad.trace.jsonl", "--html"])
         .expect(1, &[QUIRK]);
-    let Some(mut browser) = Browser::open(&sandbox.path("explain.html")) else {
-        return;
-    };
+    sandbox
+}
+
+#[test]
+fn explain_writes_a_page_and_never_over_its_input() {
+    let sandbox = explained();
+    assert!(sandbox.read("explain.html").contains("kerb-01"));
+    sandbox
+        .oracle(&["explain", "--html", "bad.trace.jsonl"])
+        .expect(2, &["a page's name ends with .html"]);
+}
+
+#[test_with::executable("chromium" || "chromium-browser" || "google-chrome")]
+#[test]
+fn explain_draws_one_trace() {
+    let sandbox = explained();
+    let mut browser = Browser::open(&sandbox.path("explain.html"));
     assert!(browser.text("h1").starts_with("kerb-01, frame 16"));
     assert!(browser.text(".beside h4").starts_with("Frame 16 diverges"));
     assert!(browser.text(".symptoms").contains("pins the mover"));
@@ -109,14 +119,13 @@ fn explain_draws_one_trace() {
     browser.finish();
 }
 
+#[test_with::executable("chromium" || "chromium-browser" || "google-chrome")]
 #[test]
 fn the_browser_notices_errors_and_requests() {
     let sandbox = Sandbox::new();
     let page = "<img src=a.png><script>console.error('logged'); thrown</script><main></main>";
     sandbox.write("bad.html", page);
-    let Some(mut browser) = Browser::load(&sandbox.path("bad.html")) else {
-        return;
-    };
+    let mut browser = Browser::load(&sandbox.path("bad.html"));
     for complaint in ["requestWillBeSent", "logged", "thrown is not defined"] {
         browser.wait_until(|it| it.complaints().contains(complaint));
     }

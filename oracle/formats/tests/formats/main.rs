@@ -1,0 +1,5 @@
+//! Files as values, and those that are refused.
+
+mod round_trips;
+mod scenarios;
+mod world_loader;

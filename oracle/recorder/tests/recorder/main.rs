@@ -1,0 +1,7 @@
+//! Scripts that run in a stand-in debugger, and the logs that they give.
+
+mod bad_logs;
+mod round_trip;
+mod shared_data;
+mod support;
+mod syntax;

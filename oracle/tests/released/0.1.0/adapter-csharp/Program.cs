@@ -1,0 +1,3 @@
+using Oracle;
+
+Protocol.Serve(new MyPort());

@@ -1,0 +1,7 @@
+mod messages;
+mod my_port;
+mod protocol;
+
+fn main() -> std::io::Result<()> {
+    protocol::serve(my_port::MyPort::default())
+}

@@ -1,0 +1,97 @@
+//! The build's end of the protocol oracle/1. Your code goes in `my_port.rs`.
+
+use std::io::{self, Write};
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::{Value, json};
+
+use crate::messages::{Frame, Hex, Layer, Registration, Scenario, State};
+
+/// A port of the client's physics, as the oracle drives it.
+pub trait Port {
+    /// The layers in which the port's own code runs, as it does in the game.
+    fn layers(&self) -> &[Layer];
+
+    /// Replaces all that was loaded, and sets the clock to 0.
+    fn load(&mut self, scenario: &Scenario) -> Result<(), Failure>;
+
+    /// Runs the frame's commands, advances the clock and updates the mover.
+    fn step(&mut self, frame: &Frame) -> Result<State, Failure>;
+
+    /// Calls the port of the retail function at an address, on a vector's `in`.
+    fn call(&mut self, _address: Hex, _input: &Value) -> Result<Value, Failure> {
+        Err(Failure::Unsupported("function vectors".into()))
+    }
+
+    /// Loads a landblock from the port's own DAT files, and lists what its cells hold.
+    fn landblock(&mut self, _id: Hex) -> Result<Vec<Registration>, Failure> {
+        Err(Failure::Unsupported("loading a landblock".into()))
+    }
+}
+
+pub enum Failure {
+    /// The rest of the scenario is skipped.
+    Unsupported(String),
+    /// An error. So is a panic.
+    Broken(String),
+}
+
+impl<E: std::error::Error> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Failure::Broken(error.to_string())
+    }
+}
+
+/// Has one of these fields, or none if it is from a newer oracle.
+#[derive(Deserialize)]
+struct Request {
+    hello: Option<IgnoredAny>,
+    load: Option<Scenario>,
+    step: Option<Frame>,
+    vector: Option<VectorRequest>,
+    landblock: Option<LandblockRequest>,
+}
+
+#[derive(Deserialize)]
+struct VectorRequest {
+    address: Hex,
+    r#in: Value,
+}
+
+#[derive(Deserialize)]
+struct LandblockRequest {
+    id: Hex,
+}
+
+/// Answers each line of standard input with one line of standard output.
+pub fn serve(mut port: impl Port) -> io::Result<()> {
+    for line in io::stdin().lines() {
+        let reply = answer(&mut port, &line?).unwrap_or_else(|failure| match failure {
+            Failure::Unsupported(what) => json!({ "unsupported": what }),
+            Failure::Broken(cause) => json!({ "failed": cause }),
+        });
+        // Standard output flushes itself at the end of a line.
+        io::stdout().write_all(format!("{reply}\n").as_bytes())?;
+    }
+    Ok(())
+}
+
+fn answer(port: &mut impl Port, line: &str) -> Result<Value, Failure> {
+    let request: Request = serde_json::from_str(line)?;
+    if let Some(frame) = request.step {
+        Ok(json!({ "state": port.step(&frame)? }))
+    } else if let Some(scenario) = request.load {
+        port.load(&scenario)?;
+        Ok(json!({ "ok": true }))
+    } else if let Some(vector) = request.vector {
+        Ok(json!({ "out": port.call(vector.address, &vector.r#in)? }))
+    } else if let Some(landblock) = request.landblock {
+        Ok(json!({ "registered": port.landblock(landblock.id)? }))
+    } else if request.hello.is_some() {
+        let supports = ["vector", "landblock"];
+        Ok(json!({ "protocol": "oracle/1", "supports": supports, "layers": port.layers() }))
+    } else {
+        Err(Failure::Unsupported("this request".into()))
+    }
+}
