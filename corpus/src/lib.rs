@@ -2,7 +2,9 @@
 //!
 //! Paths are relative to the corpus, such as `scenarios/ledge-01.trace.jsonl.gz`.
 
+use std::collections::HashMap;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use include_dir::{Dir, DirEntry, include_dir};
 
@@ -26,7 +28,8 @@ pub fn files() -> Vec<(&'static Path, &'static [u8])> {
 
 /// The bytes of one file.
 pub fn file(path: &Path) -> Option<&'static [u8]> {
-    DATA.get_file(path).map(|file| file.contents())
+    static INDEX: LazyLock<HashMap<&Path, &[u8]>> = LazyLock::new(|| files().into_iter().collect());
+    INDEX.get(path).copied()
 }
 
 /// The names of the core scenarios: those of ordinary movement, on which the faulty builds ran.

@@ -5,6 +5,7 @@ pub mod blame;
 pub mod classify;
 mod diff;
 pub mod explain;
+mod parallel;
 pub mod picture;
 pub mod shrink;
 pub mod vector_generation;

@@ -35,7 +35,8 @@ fn verdicts(case: &Case, patch: &Patch, rules: Rules, theirs: &[State]) -> Vec<V
 
 fn diverged(verdicts: &[Verdict]) -> Vec<usize> {
     let all = 0..verdicts.len();
-    all.filter(|&it| verdicts[it] == Verdict::Diverged).collect()
+    all.filter(|&it| verdicts[it] == Verdict::Diverged)
+        .collect()
 }
 
 fn raised(mut state: State, metres: f32) -> State {
@@ -46,7 +47,9 @@ fn raised(mut state: State, metres: f32) -> State {
 #[test]
 fn a_build_agrees_with_its_own_patch_and_with_no_other() {
     let stairs = Arc::new(case("stairs-continuous-01"));
-    let mut sites = functions().iter().filter(|it| it.name == "CTransition::step_up");
+    let mut sites = functions()
+        .iter()
+        .filter(|it| it.name == "CTransition::step_up");
     let step_up = &sites.next().unwrap().sites()[0];
     let patches = [
         Patch::from(Quirks::from(Quirk::HoltburgerEuler)),
@@ -79,11 +82,17 @@ fn one_slip_is_one_diverged_frame_in_lockstep_and_many_when_running_free() {
         theirs[index] = build.state();
     }
     let judged = |restart| {
-        let rules = Rules { restart, ..Rules::default() };
+        let rules = Rules {
+            restart,
+            ..Rules::default()
+        };
         diverged(&verdicts(&walk, &Patch::RETAIL, rules, &theirs))
     };
     assert_eq!(judged(Restart::IfPossible), [20]);
-    assert_eq!(judged(Restart::Never), (20..theirs.len()).collect::<Vec<_>>());
+    assert_eq!(
+        judged(Restart::Never),
+        (20..theirs.len()).collect::<Vec<_>>()
+    );
 }
 
 #[test]
@@ -105,7 +114,10 @@ fn tolerance_exactness_and_an_empty_state_decide_the_verdict() {
     let walk = Arc::new(case("walk-01"));
     let first = states(&walk, &Patch::RETAIL)[0];
     let verdict = |theirs, exact| {
-        let rules = Rules { exact, ..Rules::default() };
+        let rules = Rules {
+            exact,
+            ..Rules::default()
+        };
         verdicts(&walk, &Patch::RETAIL, rules, &[theirs])[0]
     };
     assert_eq!(verdict(first, true), Verdict::Exact);
@@ -123,7 +135,11 @@ fn an_invalid_normal_counts_only_when_every_bit_does() {
     let mut theirs = ours;
     theirs.sliding_normal = Some([0.6, 0.8, 0.0]);
     let agrees = |exact, source| {
-        let rules = Rules { exact, source, ..Rules::default() };
+        let rules = Rules {
+            exact,
+            source,
+            ..Rules::default()
+        };
         rules.compare_states(&ours, &theirs).agrees()
     };
     assert!(agrees(false, Provenance::Build));
@@ -139,7 +155,10 @@ fn a_second_mover_is_judged_and_restarted_too() {
     other.position.origin[0] += 4.0;
     let (world, others) = (&walk.world, [other]);
     let stage = || Stage::with_movers(&world.geometry, &world.file, &walk.scenario, &others);
-    let (mut build, mut replay) = (stage().unwrap(), Replay::new(&walk, &Patch::RETAIL).unwrap());
+    let (mut build, mut replay) = (
+        stage().unwrap(),
+        Replay::new(&walk, &Patch::RETAIL).unwrap(),
+    );
     replay.with_stage(|own| *own = stage().unwrap());
 
     let mut wrong = Vec::new();
@@ -150,9 +169,17 @@ fn a_second_mover_is_judged_and_restarted_too() {
             states[1] = raised(states[1], 0.2);
             build.set_states(&states);
         }
-        let theirs = Observed { states: &states, calls: None };
+        let theirs = Observed {
+            states: &states,
+            calls: None,
+        };
         let judged = replay.step(frame, theirs).unwrap();
-        wrong.extend(judged.mismatch.decisive().map(|it| (index, it.mover, it.field)));
+        wrong.extend(
+            judged
+                .mismatch
+                .decisive()
+                .map(|it| (index, it.mover, it.field)),
+        );
     }
     assert_eq!(wrong, [(3, 1, Field::Origin)]);
 }
@@ -160,7 +187,9 @@ fn a_second_mover_is_judged_and_restarted_too() {
 #[test]
 fn a_mutation_that_spins_runs_out_of_fuel() {
     let walk = case("walk-01");
-    let update = functions().iter().find(|it| it.name == "CPhysicsObj::update_object");
+    let update = functions()
+        .iter()
+        .find(|it| it.name == "CPhysicsObj::update_object");
     let decisions = (update.unwrap().sites().iter())
         .filter(|it| matches!(it.kind, SiteKind::Condition | SiteKind::Comparison(_)));
     let spins = |site: &&'static asheron_physics::probe::Site| {

@@ -1,5 +1,6 @@
 //! Calls of retail functions, and the lists of functions that sources report.
 
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use asheron_formats::{Contents, Error, ListedCall, Result, Return, Source, open_input};
@@ -163,8 +164,18 @@ fn resolve(name: &str) -> Option<&'static Function> {
     if let Some((_, address)) = name.rsplit_once('@') {
         return function_at(address.parse::<Hex>().ok()?.0);
     }
-    let mut named = functions().iter().filter(|function| function.name == name);
-    named.next().filter(|_| named.next().is_none())
+    /// `None` for a name that overloads share.
+    static NAMED: LazyLock<HashMap<&str, Option<&Function>>> = LazyLock::new(|| {
+        let mut named = HashMap::new();
+        for function in functions() {
+            named
+                .entry(function.name)
+                .and_modify(|it| *it = None)
+                .or_insert(Some(function));
+        }
+        named
+    });
+    *NAMED.get(name)?
 }
 
 /// Leaves out the calls that have no function, and lifts those that were inside them.

@@ -6,12 +6,12 @@ use asheron_physics::probe::{Alteration, Domain, Hit, Site, SiteKind, Switch, Vi
 use asheron_results::Field;
 use asheron_scenario::State;
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::fit::PARTIAL;
 use super::study::Study;
 use super::survey::{FrameDetail, is_decision};
 use super::trial::Reach;
+use crate::parallel::par_map;
 
 /// Less credit than this is noise.
 const LEAST_CREDIT: f64 = 0.04;
@@ -130,7 +130,7 @@ impl FrameDetail {
                 matters,
             }
         };
-        switches.into_par_iter().map(try_one).collect()
+        par_map(switches, try_one)
     }
 
     /// Tries the usual mutations at these sites, in order, for as long as the fuel lasts.
@@ -167,7 +167,7 @@ impl FrameDetail {
     /// Seeks a factor for each of these values that gives the other side's state: the wrong constant.
     pub fn scan_factors(&self, study: &Study<'_>, hits: &[&Hit]) -> Vec<Tried> {
         let fit = |hit: &&Hit| self.fit_factor(study, hit);
-        let switches: Vec<Vec<Switch>> = hits.par_iter().filter_map(fit).collect();
+        let switches = par_map(hits, |hit| fit(hit).unwrap_or_default());
         self.try_all(study, switches.concat())
     }
 

@@ -5,12 +5,12 @@ use std::iter::zip;
 
 use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_results::{Confidence, Suspect};
-use rayon::prelude::*;
 
 use super::cause::{FRAMES_TO_BE_SURE, Hypothesis};
 use super::study::{At, Study, spread, traces_of};
 use super::trace::FrameResult;
 use super::world::{self, ADD_SHADOWS_TO_CELLS};
+use crate::parallel::par_map;
 
 /// The most frames, and the most whole traces, on which each quirk is screened in a round.
 const SCREENED_FRAMES: usize = 300;
@@ -112,8 +112,8 @@ fn name_rivals(study: &Study<'_>, quirk: Quirk, hypothesis: &mut Hypothesis) {
             && !study.allowed.contains(rival)
             && hypothesis.frames.iter().all(agrees)
     };
-    let rivals = Quirk::ALL.par_iter().filter(fits_too);
-    let rivals: Vec<_> = rivals.map(|rival| format!("`{rival}`")).collect();
+    let rivals = par_map(Quirk::ALL, |it| fits_too(&it).then(|| format!("`{it}`")));
+    let rivals: Vec<_> = rivals.into_iter().flatten().collect();
     if !rivals.is_empty() {
         hypothesis.why += &format!(" So would {}.", rivals.join(" or "));
     }
@@ -202,8 +202,8 @@ fn screen(study: &Study<'_>) -> Vec<Quirk> {
         let in_weak = weak.iter().map(|at| in_trace(at.trace));
         in_frames.chain(in_weak).sum()
     };
-    let untried = Quirk::ALL.par_iter().filter(|&&it| is_untried(study, it));
-    let mut gains: Vec<_> = untried.map(|&quirk| (quirk, gain(quirk))).collect();
+    let untried = Quirk::ALL.iter().filter(|&&it| is_untried(study, it));
+    let mut gains = par_map(untried, |&quirk| (quirk, gain(quirk)));
     gains.retain(|&(_, gain)| gain > 0.0);
     gains.sort_by(|a, b| b.1.total_cmp(&a.1));
     gains.into_iter().map(|(quirk, _)| quirk).collect()

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use asheron_physics::probe::{Hit, Site, SiteKind};
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::candidates::{Candidate, Tried};
 use super::cause::Hypothesis;
@@ -14,6 +13,7 @@ use super::study::{At, Study, spread};
 use super::survey::{FrameDetail, Spectrum, Survey, Way, is_decision};
 use super::trial::Reach;
 use super::weigh::{Scorer, Weighed};
+use crate::parallel::par_map;
 
 /// The diverged frames that each mutation is tried on.
 const TARGETS: usize = 16;
@@ -64,7 +64,10 @@ impl<'a> Search<'a> {
         }
         let diverged = if far.is_empty() { close } else { far };
         let detail = |&at: &At| FrameDetail::new(study, at, Reach::Frame);
-        let targets: Vec<_> = sample(&diverged).par_iter().filter_map(detail).collect();
+        let targets: Vec<_> = par_map(&sample(&diverged), detail)
+            .into_iter()
+            .flatten()
+            .collect();
         let mut round = Round {
             scorer: Scorer {
                 study,
@@ -236,7 +239,7 @@ impl<'a> Round<'a> {
             Some(best) => reaches(at, &Way::changed_by(&best.candidate.switch)),
             None => at == seed || reaches(at, ranking.likeliest_way().as_slice()),
         };
-        let frames = open.par_iter().enumerate().filter(belongs);
-        frames.map(|(_, &at)| at).collect()
+        let own = par_map(open.iter().enumerate(), |it| belongs(&it).then_some(*it.1));
+        own.into_iter().flatten().collect()
     }
 }

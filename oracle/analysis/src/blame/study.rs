@@ -5,9 +5,9 @@ use std::sync::Mutex;
 use asheron_engine::compare::{Compared, KeptFrame, Options};
 use asheron_physics::quirks::Quirks;
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::trace::{FrameResult, Trace};
+use crate::parallel::par_map;
 
 /// The most frames that are studied, of traces that diverge and of those that do not.
 const MAX_DIVERGING: usize = 24_000;
@@ -46,7 +46,7 @@ impl<'a> Study<'a> {
             traces.extend(thin(agreeing, MAX_AGREEING));
         }
         let replay = |trace: &Trace<'_>| trace.replay(&options.patch(), &[]);
-        let results: FrameResults = traces.par_iter().map(replay).collect();
+        let results: FrameResults = par_map(&traces, replay);
         Study {
             traces,
             allowed: options.allowed,
@@ -72,7 +72,7 @@ impl<'a> Study<'a> {
 
     fn replay_first(&self, count: usize, quirks: Quirks) -> FrameResults {
         let replay = |trace| self.replay_trace(trace, quirks);
-        (0..count).into_par_iter().map(replay).collect()
+        par_map(0..count, replay)
     }
 
     pub fn adopt(&mut self, quirks: Quirks, results: FrameResults) {

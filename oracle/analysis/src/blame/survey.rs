@@ -3,10 +3,10 @@
 use asheron_physics::probe::{
     Alteration, Hit, Probe, Site, SiteKind, Switch, Visit, functions, sites,
 };
-use rayon::prelude::*;
 
 use super::study::{At, Study};
 use super::trial::Reach;
+use crate::parallel::par_map;
 
 /// A frame that needs more fuel than this is too slow to experiment on.
 const MAX_FUEL: u64 = 2_000_000;
@@ -161,9 +161,8 @@ impl Survey {
             };
             (0..study.results[trace].len()).map(of_frame).collect()
         };
-        let traces = (0..study.traces.len()).into_par_iter();
         let mut survey = Survey {
-            footprints: traces.map(of_trace).collect(),
+            footprints: par_map(0..study.traces.len(), of_trace),
             passing: study.passing().collect(),
             in_passing: Vec::new(),
         };

@@ -1,13 +1,13 @@
 //! How well a mutation accounts for the diverged frames, and how many agreeing ones it breaks.
 
 use asheron_physics::probe::{Alteration, SiteKind};
-use rayon::prelude::*;
 
 use super::candidates::Candidate;
 use super::fit::{Fit, PARTIAL};
 use super::study::{At, Study};
 use super::survey::{FrameDetail, Survey, Way, allowance};
 use super::trial::Reach;
+use crate::parallel::par_map;
 
 /// The best so many mutations are each tried on up to so many agreeing frames, in turn.
 const ROUNDS: [(usize, usize); 3] = [(400, 24), (100, 250), (30, 2500)];
@@ -80,7 +80,7 @@ pub(super) struct Scorer<'a> {
 impl Scorer<'_> {
     /// Adds candidates to those that are weighed already, and sorts them all, the best first.
     pub fn weigh(&self, weighed: &mut Vec<Weighed>, candidates: Vec<Candidate>) {
-        weighed.par_extend(candidates.into_par_iter().map(|c| self.on_targets(c)));
+        weighed.extend(par_map(candidates, |it| self.on_targets(it)));
         for (round, (entrants, passing)) in ROUNDS.into_iter().enumerate() {
             // One that falls back lets another in, which has yet to be tried as hard.
             for _ in 0..3 {
@@ -93,7 +93,7 @@ impl Scorer<'_> {
                         || functions.iter().filter(|&&f| f == function).count() <= FOR_EACH_FUNCTION
                 };
                 let chosen: Vec<_> = weighed.iter_mut().filter(has_room).take(entrants).collect();
-                (chosen.into_par_iter()).for_each(|mutation| self.on_passing(mutation, passing));
+                par_map(chosen, |mutation| self.on_passing(mutation, passing));
             }
         }
         sort(weighed);

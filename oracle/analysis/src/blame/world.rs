@@ -7,12 +7,12 @@ use asheron_physics::probe::function_at;
 use asheron_physics::quirks::Quirks;
 use asheron_results::{Confidence, Patch, Removal, Suspect};
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::cause::Hypothesis;
 use super::fit::Fit;
 use super::study::{At, Study, spread, traces_of};
 use super::trace::{FrameResult, Trace};
+use crate::parallel::par_map;
 
 /// Where missing objects are filed.
 pub(super) const ADD_SHADOWS_TO_CELLS: u32 = 0x0051_4AE0;
@@ -42,8 +42,8 @@ pub(super) fn find_missing(study: &Study<'_>, quirks: Quirks, open: &[At]) -> Op
     let mut traces = traces_of(open);
     traces.retain(|&trace| study.traces[trace].segment.case.objects().next().is_some());
     let search = |trace| search_trace(study, quirks, trace, open);
-    let traces = spread(traces, MAX_TRACES).into_par_iter();
-    describe(&traces.filter_map(search).collect::<Vec<_>>())
+    let lacks = par_map(spread(traces, MAX_TRACES), search);
+    describe(&lacks.into_iter().flatten().collect::<Vec<_>>())
 }
 
 /// The same before any known bug is tried, where there is little enough evidence to confuse the two.

@@ -7,25 +7,25 @@ use asheron_engine::detect::examine;
 use asheron_formats::{Provenance, Result};
 use asheron_results::picture::Picture;
 use asheron_results::{Kind, Suspect, Symptom};
-use rayon::prelude::*;
 
 use super::suspected::Suspected;
 use super::view::{MAX_FRAMES, View};
 use super::{scenery, small_case};
 use crate::blame::Blamed;
+use crate::parallel::par_map;
 
 /// A result has pictures of so many causes.
 const MAX_PICTURES: usize = 24;
 
 /// A picture for each of a run's first causes that shows in frames.
 pub fn of_causes(causes: &[Blamed], inputs: &[Compared], options: &Options) -> Vec<Picture> {
-    let causes = causes.par_iter().enumerate().take(MAX_PICTURES);
+    let causes = causes.iter().enumerate().take(MAX_PICTURES);
     let picture = |(place, cause)| {
         let mut picture = of_cause(cause, inputs, options)?;
         picture.cause = place;
         Some(picture)
     };
-    causes.with_max_len(1).filter_map(picture).collect()
+    par_map(causes, picture).into_iter().flatten().collect()
 }
 
 fn of_cause(blamed: &Blamed, inputs: &[Compared], options: &Options) -> Option<Picture> {

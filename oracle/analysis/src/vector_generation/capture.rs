@@ -9,10 +9,10 @@ use asheron_formats::{Case, Library, Result, Source};
 use asheron_physics::probe::{Function, Inspected, Probe};
 use asheron_scenario::Stage;
 use fastrand::Rng;
-use rayon::prelude::*;
 use serde_json::Value;
 
 use super::outcome::{Outcome, spread};
+use crate::parallel::par_map;
 
 const CALLS_PER_STEP: usize = 4;
 
@@ -20,11 +20,10 @@ pub(super) fn inputs(function: &Function, count: usize, rng: &mut Rng) -> Result
     let library = Library::default();
     let is_scenario = |source: &Source| source.to_string().ends_with(".scenario.json");
     let sources: Vec<_> = Source::bundled().filter(is_scenario).collect();
-    let cases = sources.par_iter().map(|source| library.load(source));
+    let cases = par_map(&sources, |source| library.load(source)).into_iter();
     let cases: Vec<_> = cases.collect::<Result<_>>()?;
 
-    let surveys = cases.par_iter().enumerate();
-    let surveys = surveys.map(|(index, case)| survey(function, index, case));
+    let surveys = par_map(0..cases.len(), |it| survey(function, it, &cases[it])).into_iter();
     let mut steps = surveys.collect::<Result<Vec<_>>>()?.concat();
     rng.shuffle(&mut steps);
     let chosen: BTreeSet<_> = spread(steps, count).into_iter().collect();
