@@ -48,13 +48,12 @@ impl Session {
         let protocol = PROTOCOL.to_owned();
         let reply = session.ask(Request::Hello { protocol });
         let reply = reply.map_err(|failure| Failure::Broken(format!("on `hello`, {failure}")))?;
-        match reply.protocol {
-            Some(protocol) if protocol == PROTOCOL => {}
-            Some(other) => {
-                let what = format!("speaks {other:?}, and this oracle speaks {PROTOCOL:?}");
-                return Err(session.process.fail(&what));
-            }
-            None => return Err(session.lacks("hello", "protocol")),
+        let protocol = reply
+            .protocol
+            .ok_or_else(|| session.lacks("hello", "protocol"))?;
+        if protocol != PROTOCOL {
+            let what = format!("speaks {protocol:?}, and this oracle speaks {PROTOCOL:?}");
+            return Err(session.process.fail(&what));
         }
         session.supports = reply.supports;
         if let Some(layers) = &reply.layers {

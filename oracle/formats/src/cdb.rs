@@ -22,8 +22,5 @@ pub fn is_recording(source: &Source) -> bool {
 /// The same, of lines that are still to be read afterwards.
 pub fn begins_recording(lines: &mut Lines) -> bool {
     let is_json = lines.comes_within(1, |line| line.text.starts_with('{'));
-    !is_json
-        && lines.comes_within(MAX_PREAMBLE_BYTES, |line| {
-            starts_with_word(&line.text, MARK)
-        })
+    !is_json && lines.comes_within(MAX_PREAMBLE_BYTES, |it| starts_with_word(&it.text, MARK))
 }

@@ -40,10 +40,8 @@ pub fn find_inputs(paths: &[PathBuf], scenarios: bool) -> Vec<Result<Source>> {
             inputs.extend(walk(path, scenarios));
         } else {
             let trace = format!("{}.trace.jsonl", path.display()).to_ascii_lowercase();
-            let bundled = (scenarios && !path.exists()).then(|| Source::bundled_as(&trace));
-            inputs.push(Ok(bundled
-                .flatten()
-                .unwrap_or_else(|| Source::from_argument(path))));
+            let bundled = Source::bundled_as(&trace).filter(|_| scenarios && !path.exists());
+            inputs.push(Ok(bundled.unwrap_or_else(|| Source::from_argument(path))));
         }
     }
     inputs

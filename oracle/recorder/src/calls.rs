@@ -35,7 +35,7 @@ impl Calls {
     pub fn enter(&mut self, record: &Record) -> Result<(), Flaw> {
         let (&address, arguments) = record.words.split_first().ok_or(DAMAGED)?;
         let function = Signature::at(address).ok_or(DAMAGED)?;
-        if function.recorded().count() != arguments.len() {
+        if function.parameters.len() != arguments.len() {
             return Err(DAMAGED);
         }
         self.open = Some(OpenCall {
@@ -84,7 +84,7 @@ fn read(
     layout_of: impl Fn(&Parameter) -> Option<Layout>,
 ) -> Result<Map<String, Value>, Flaw> {
     let mut values = Map::new();
-    for (parameter, &word) in function.recorded().zip(arguments) {
+    for (parameter, &word) in function.parameters.iter().zip(arguments) {
         if let Some(layout) = layout_of(parameter) {
             let value = layout.read_word(&record.memory, word)?;
             values.insert(parameter.name.to_owned(), value);

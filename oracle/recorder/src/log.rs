@@ -6,8 +6,7 @@
 //! #end
 //! ```
 
-use asheron_formats::cdb::{MARK, starts_with_word};
-use asheron_formats::{Line, Result};
+use asheron_formats::Line;
 
 use crate::layout::{Flaw, Memory};
 
@@ -66,7 +65,7 @@ pub struct Record {
 }
 
 impl Record {
-    fn opened_by(line: &Line) -> Option<Record> {
+    pub fn opened_by(line: &Line) -> Option<Record> {
         let mut parts = line.text.split_whitespace().skip(1);
         Some(Record {
             line: line.number,
@@ -82,7 +81,7 @@ impl Record {
     }
 
     /// Segments a line of `dd`, and passes over any other.
-    fn add_dump(&mut self, text: &str) {
+    pub fn add_dump(&mut self, text: &str) {
         let mut parts = text.split_whitespace();
         let Some(start) = parts.next().and_then(word) else {
             return;
@@ -106,40 +105,8 @@ fn word(text: &str) -> Option<u32> {
     u32::from_str_radix(digits, 16).ok().filter(|_| is_whole)
 }
 
-/// An echo of the script has a prompt or a command before the mark.
-pub enum Entry {
-    Whole(Record),
-    /// The line where a record begins that cannot be read to its end.
-    Damaged(usize),
-    Complaint(Line),
-}
-
-/// Hands each entry of a log to `take`, in order.
-pub fn read_entries(
-    lines: impl Iterator<Item = Result<Line>>,
-    mut take: impl FnMut(Entry) -> Result<()>,
-) -> Result<()> {
-    let mut open: Option<Record> = None;
-    for line in lines {
-        let line = line?;
-        if starts_with_word(&line.text, MARK) {
-            if let Some(unfinished) = open.take() {
-                take(Entry::Damaged(unfinished.line))?;
-            }
-            open = Record::opened_by(&line);
-            if open.is_none() {
-                take(Entry::Damaged(line.number))?;
-            }
-        } else if starts_with_word(&line.text, END) {
-            open.take()
-                .map_or(Ok(()), |record| take(Entry::Whole(record)))?;
-        } else if COMPLAINTS.iter().any(|known| line.text.contains(known)) {
-            take(Entry::Complaint(line))?;
-        } else if let Some(record) = &mut open {
-            record.add_dump(&line.text);
-        }
-    }
-    open.map_or(Ok(()), |record| take(Entry::Damaged(record.line)))
+pub fn is_complaint(line: &Line) -> bool {
+    COMPLAINTS.iter().any(|known| line.text.contains(known))
 }
 
 #[cfg(test)]

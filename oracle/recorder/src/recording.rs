@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use asheron_formats::cdb::{MARK, starts_with_word};
 use asheron_formats::{Error, Line, Lines, Result, Source};
 use clap::ValueEnum;
 
@@ -9,7 +10,7 @@ use crate::calls::{Calls, Vectors};
 use crate::client::Client;
 use crate::counters::Counters;
 use crate::layout::Flaw;
-use crate::log::{DAMAGED, Entry, Record, Tag, VERSION, read_entries};
+use crate::log::{DAMAGED, END, Record, Tag, VERSION, is_complaint};
 use crate::script::Depth;
 use crate::segments::Segments;
 use crate::ticks::{Setups, Tick, read_state};
@@ -111,6 +112,8 @@ impl Run {
 #[derive(Default)]
 pub struct Recording {
     runs: Vec<Run>,
+    /// The line where a record began whose end is yet to come, and that record if it can be read.
+    open: Option<(usize, Option<Record>)>,
     /// If any run was of that depth.
     pub counters: Option<Counters>,
     pub segments: Segments,
@@ -129,7 +132,10 @@ impl Recording {
 
     pub fn read(lines: impl Iterator<Item = Result<Line>>) -> Result<Self> {
         let mut recording = Recording::default();
-        read_entries(lines, |entry| recording.add(entry))?;
+        for line in lines {
+            recording.add_line(line?)?;
+        }
+        recording.drop_unfinished();
         recording.interrupt();
         match recording.runs.last() {
             None => Err(Error::new(
@@ -190,30 +196,37 @@ impl Recording {
         notes
     }
 
-    fn add(&mut self, entry: Entry) -> Result<()> {
-        match entry {
-            Entry::Complaint(line) => {
-                if let Some(run) = self.runs.last_mut() {
-                    run.complaint.get_or_insert(line);
-                }
+    /// An echo of the script is passed over, since it has a prompt or a command before the mark.
+    fn add_line(&mut self, line: Line) -> Result<()> {
+        if starts_with_word(&line.text, MARK) {
+            self.drop_unfinished();
+            self.open = Some((line.number, Record::opened_by(&line)));
+        } else if starts_with_word(&line.text, END) {
+            let Some((_, Some(record))) = self.open.take_if(|open| open.1.is_some()) else {
+                return Ok(());
+            };
+            if record.tag == Tag::Start {
+                self.interrupt();
+                self.runs.push(Run::begin(&record)?);
             }
-            Entry::Damaged(line) => {
-                if let Some(run) = self.runs.last_mut() {
-                    run.next_record = run.next_record.wrapping_add(1);
-                }
-                self.drop_record(DAMAGED, line);
+            if let Err(flaw) = self.add_record(&record) {
+                self.drop_record(flaw, record.line);
             }
-            Entry::Whole(record) => {
-                if record.tag == Tag::Start {
-                    self.interrupt();
-                    self.runs.push(Run::begin(&record)?);
-                }
-                if let Err(flaw) = self.add_record(&record) {
-                    self.drop_record(flaw, record.line);
-                }
-            }
+        } else if let Some(run) = self.runs.last_mut().filter(|_| is_complaint(&line)) {
+            run.complaint.get_or_insert(line);
+        } else if let Some((_, Some(record))) = &mut self.open {
+            record.add_dump(&line.text);
         }
         Ok(())
+    }
+
+    fn drop_unfinished(&mut self) {
+        if let Some((line, _)) = self.open.take() {
+            if let Some(run) = self.runs.last_mut() {
+                run.next_record = run.next_record.wrapping_add(1);
+            }
+            self.drop_record(DAMAGED, line);
+        }
     }
 
     fn add_record(&mut self, record: &Record) -> Result<(), Flaw> {

@@ -13,7 +13,7 @@ use crate::client::Client;
 use crate::layout::{for_each, when, word_at};
 use crate::log::{END, Tag, VERSION};
 use crate::offsets::offset_of;
-use crate::signatures::Signature;
+use crate::signatures::{CLOCK, Signature};
 use crate::structures::{CELL, FRAME, MOTION, OBJECT, VECTOR};
 
 const UPDATE_OBJECT_INTERNAL: u32 = 0x0051_56B0;
@@ -223,15 +223,16 @@ impl Script {
 
     /// One call is followed at a time, so one breakpoint and one set of variables serve its return.
     fn call(&self, function: &Signature) -> String {
-        let stack = (0..function.parameters.len() - 1).map(argument);
-        let sources = [THIS.to_owned()].into_iter().chain(stack);
-        let sources = sources.chain([hex(self.client.cur_time())]);
-
         let mut commands = vec![format!("r {IS_IN_CALL} = 0x1")];
         let mut words = vec![hex(function.address)];
         let (mut before, mut after) = (Vec::new(), Vec::new());
-        for ((parameter, source), number) in function.recorded().zip(sources).zip(FIRST_ARGUMENT..)
-        {
+        for (index, parameter) in function.parameters.iter().enumerate() {
+            let source = match index {
+                _ if parameter.name == CLOCK.name => hex(self.client.cur_time()),
+                0 => THIS.to_owned(),
+                _ => argument(index - 1),
+            };
+            let number = FIRST_ARGUMENT + index;
             let word = format!("@$t{number}");
             commands.push(format!("r $t{number} = {source}"));
             before.extend(

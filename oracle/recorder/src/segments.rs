@@ -33,13 +33,6 @@ pub struct Segment {
     surroundings: Surroundings,
 }
 
-impl Segment {
-    pub fn objects(&self) -> Vec<Object> {
-        let Surroundings { objects, order, .. } = &self.surroundings;
-        order.iter().map(|address| objects[address]).collect()
-    }
-}
-
 #[derive(Default)]
 pub struct Segments {
     pub all: Vec<Segment>,
@@ -77,6 +70,11 @@ impl Segments {
 }
 
 impl Segment {
+    pub fn objects(&self) -> Vec<Object> {
+        let Surroundings { objects, order, .. } = &self.surroundings;
+        order.iter().map(|address| objects[address]).collect()
+    }
+
     /// Makes the segment and the frame ready for a tick, if that can follow the segment's last.
     fn admit(&mut self, tick: &Tick, frame: &mut Frame) -> bool {
         let mut expected = self.ticks[self.ticks.len() - 1].after;
@@ -107,20 +105,9 @@ fn same_bits<T: serde::Serialize>(one: &T, other: &T) -> bool {
 }
 
 /// What no frame of a scenario can change.
-fn constants(mover: &Mover) -> impl PartialEq + use<> {
-    let object = (
-        mover.id,
-        mover.setup,
-        mover.state,
-        mover.scale,
-        mover.weenie,
-    );
-    (
-        object,
-        mover.elasticity,
-        mover.friction,
-        mover.has_movement_manager,
-    )
+fn constants(it: &Mover) -> impl PartialEq + use<> {
+    let object = (it.id, it.setup, it.state, it.scale, it.weenie);
+    (object, it.elasticity, it.friction, it.has_movement_manager)
 }
 
 /// The new velocity, if `set_velocity` would take it as it is.

@@ -23,11 +23,10 @@ pub struct Parameter {
 pub struct Signature {
     /// In client 11.4186.
     pub address: u32,
-    /// `this`, which is in `ecx`, then the stack from its top.
+    /// `this`, which is in `ecx`, then the stack from its top, then [`CLOCK`] if it reads that.
     pub parameters: &'static [Parameter],
     /// How to read `eax`.
     pub returns: Option<Layout>,
-    pub reads_clock: bool,
 }
 
 /// The global that some functions read beside their arguments. The script passes its address.
@@ -46,19 +45,8 @@ impl Signature {
         function_at(self.address).expect("every signature is of a registered function")
     }
 
-    /// What a record holds a word for, in order.
-    pub fn recorded(&self) -> impl Iterator<Item = &Parameter> {
-        let clock = self.reads_clock.then_some(&CLOCK);
-        self.parameters.iter().chain(clock)
-    }
-
     const fn returning(mut self, layout: Layout) -> Self {
         self.returns = Some(layout);
-        self
-    }
-
-    const fn with_clock(mut self) -> Self {
-        self.reads_clock = true;
         self
     }
 }
@@ -68,7 +56,6 @@ const fn method(address: u32, parameters: &'static [Parameter]) -> Signature {
         address,
         parameters,
         returns: None,
-        reads_clock: false,
     }
 }
 
@@ -135,12 +122,12 @@ const SIGNATURES: &[Signature] = &[
     method(0x0051_0700, &[THIS_BODY, QUANTUM, changes("offset_frame", &FRAME)]),
     method(0x0050_EE70, &[THIS_BODY, QUANTUM, value("velocity_mag2", Float)]),
     method(0x0051_0950, &[THIS_BODY]),
-    method(0x0051_13F0, &[changes("this", &SWEPT_OBJECT), reads("new_velocity", &VECTOR)]).with_clock(),
-    method(0x0051_14D0, &[THIS_BODY, reads("new_velocity", &VECTOR)]).with_clock(),
+    method(0x0051_13F0, &[changes("this", &SWEPT_OBJECT), reads("new_velocity", &VECTOR), CLOCK]),
+    method(0x0051_14D0, &[THIS_BODY, reads("new_velocity", &VECTOR), CLOCK]),
     method(0x0051_4780, &[THIS_BODY, reads("collisions", &COLLISIONS), UNUSED, value("prev_on_walkable", Flag)]),
 
     // CTransition: validate_transition, adjust_offset, cliff_slide, calc_num_steps.
-    response(0x0050_AA70, &[THIS_TRANSITION, value("ts", TransitionState), fills("redo", &Flag)]).with_clock(),
+    response(0x0050_AA70, &[THIS_TRANSITION, value("ts", TransitionState), fills("redo", &Flag), CLOCK]),
     method(0x0050_A370, &[THIS_TRANSITION, fills("return", &VECTOR), reads("offset", &VECTOR)]),
     response(0x0050_A6D0, &[THIS_TRANSITION, reads("contact_plane", &PLANE)]),
     method(0x0050_A0B0, &[

@@ -91,15 +91,12 @@ impl Reader {
     }
 
     fn world(&mut self, mut world: WorldFile, source: &Source) -> Result<()> {
-        if let Some(id) = self.worlds.conflict(&world) {
-            let cause = format!("{id} is something else in an earlier --world");
-            return Err(Error::new(cause).in_file(source));
-        }
         // A world and a scenario of it may both be named.
         let key = |object: &Object| format!("{object:?}");
         world.objects.retain(|it| !self.objects.contains(&key(it)));
         self.objects.extend(world.objects.iter().map(key));
-        self.worlds.overlay(world);
-        Ok(())
+        let changed = self.worlds.overlay(world);
+        let conflict = |id| Error::new(format!("{id} is something else in an earlier --world"));
+        changed.map_or(Ok(()), |id| Err(conflict(id).in_file(source)))
     }
 }

@@ -18,20 +18,19 @@ pub(super) struct Records {
 }
 
 impl Records {
-    /// Adds a world, whose records replace any of the same id.
-    pub fn overlay(&mut self, world: WorldFile) {
-        fn put<T>(known: &mut BTreeMap<Hex, T>, new: Vec<T>, id: fn(&T) -> Hex) {
-            known.extend(new.into_iter().map(|new| (id(&new), new)));
-        }
+    /// Adds a world, whose records replace any of the same id. Gives the first id whose contents
+    /// that changed.
+    pub fn overlay(&mut self, world: WorldFile) -> Option<Hex> {
         let ids = world.cells.iter().map(|cell| cell.id);
         for id in ids.chain(world.gfxobjs.iter().map(|gfxobj| gfxobj.id)) {
             self.made_trees.remove(&id);
         }
-        put(&mut self.gfxobjs, world.gfxobjs, |it| it.id);
-        put(&mut self.setups, world.setups, |it| it.id);
-        put(&mut self.landblocks, world.landblocks, landblock_id);
-        put(&mut self.cells, world.cells, |it| it.id);
         self.objects.extend(world.objects);
+        let landblock = |land: &Landblock| landblock_of(land.id);
+        put(&mut self.gfxobjs, world.gfxobjs, |it| it.id)
+            .or(put(&mut self.setups, world.setups, |it| it.id))
+            .or(put(&mut self.landblocks, world.landblocks, landblock))
+            .or(put(&mut self.cells, world.cells, |it| it.id))
     }
 
     pub fn has_cell(&self, id: Hex) -> bool {
@@ -39,22 +38,6 @@ impl Records {
             1..=64 => self.landblocks.contains_key(&landblock_of(id)),
             _ => self.cells.contains_key(&id),
         }
-    }
-
-    /// An id to which `world` gives other contents than we have.
-    pub fn conflict(&self, world: &WorldFile) -> Option<Hex> {
-        fn first<T: PartialEq>(
-            known: &BTreeMap<Hex, T>,
-            new: &[T],
-            id: fn(&T) -> Hex,
-        ) -> Option<Hex> {
-            let differs = |new: &&T| known.get(&id(new)).is_some_and(|known| known != *new);
-            new.iter().find(differs).map(id)
-        }
-        first(&self.gfxobjs, &world.gfxobjs, |new| new.id)
-            .or_else(|| first(&self.setups, &world.setups, |new| new.id))
-            .or_else(|| first(&self.landblocks, &world.landblocks, landblock_id))
-            .or_else(|| first(&self.cells, &world.cells, |new| new.id))
     }
 
     pub fn into_file(self) -> WorldFile {
@@ -68,6 +51,9 @@ impl Records {
     }
 }
 
-fn landblock_id(land: &Landblock) -> Hex {
-    landblock_of(land.id)
+fn put<T: PartialEq>(known: &mut BTreeMap<Hex, T>, new: Vec<T>, id: fn(&T) -> Hex) -> Option<Hex> {
+    let differs = |new: &&T| known.get(&id(new)).is_some_and(|known| known != *new);
+    let changed = new.iter().find(differs).map(id);
+    known.extend(new.into_iter().map(|new| (id(&new), new)));
+    changed
 }
