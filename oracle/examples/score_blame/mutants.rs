@@ -125,11 +125,7 @@ fn body_at(file: &Path, source: &str, start: usize) -> Option<(String, Body)> {
     let open = after(after(start, "fn ")?, "{\n")? + 1;
     let range = open..after(open, &format!("\n{indent}}}\n"))?;
     let lines = source[range.clone()].lines().map(str::trim);
-    let code = lines.filter(|line| {
-        !["//", "quirk!", "piece!", "shortcut!"]
-            .iter()
-            .any(|s| line.starts_with(s))
-    });
+    let code = lines.filter(|line| !["//", "quirk!"].iter().any(|s| line.starts_with(s)));
     let text = code.collect::<Vec<_>>().join(" ").replace(" .", ".");
     let file = file.to_owned();
     Some((address.to_owned(), Body { file, range, text }))

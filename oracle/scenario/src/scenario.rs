@@ -131,7 +131,7 @@ pub struct Mover {
     pub contact_plane_cell_id: Hex,
     pub sliding_normal: [f32; 3],
     #[serde(with = "flag")]
-    #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Flag"))]
+    #[cfg_attr(feature = "schema", schemars(with = "flag::Schema"))]
     pub has_movement_manager: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub max_speed: f32,
@@ -191,19 +191,19 @@ impl Mover {
 pub struct Frame {
     pub dt: f64,
     #[serde(default, with = "flag", skip_serializing_if = "is_default")]
-    #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Flag"))]
+    #[cfg_attr(feature = "schema", schemars(with = "flag::Schema"))]
     pub teleport_hook: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub set_position: Option<SetPosition>,
     #[serde(default, with = "flag", skip_serializing_if = "is_default")]
-    #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Flag"))]
+    #[cfg_attr(feature = "schema", schemars(with = "flag::Schema"))]
     pub unconstrain: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub constrain_to: Option<ConstrainTo>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub interpolate_to: Option<InterpolateTo>,
     #[serde(default, with = "flag", skip_serializing_if = "is_default")]
-    #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Flag"))]
+    #[cfg_attr(feature = "schema", schemars(with = "flag::Schema"))]
     pub unstick_from_object: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stick_to_object: Option<Hex>,
@@ -295,6 +295,6 @@ pub struct ConstrainTo {
 pub struct InterpolateTo {
     pub position: Position,
     #[serde(with = "flag")]
-    #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Flag"))]
+    #[cfg_attr(feature = "schema", schemars(with = "flag::Schema"))]
     pub keep_heading: bool,
 }

@@ -4,10 +4,9 @@ use std::borrow::Cow;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
-use crate::{Hex, Real, ScenarioFormat};
-
-/// Stands for a `bool` that is written as 0 or 1.
-pub(crate) struct Flag;
+use crate::scenario::ScenarioFormat;
+use crate::state::Real;
+use crate::value::{Hex, flag};
 
 macro_rules! schema {
     ($type:ty, $name:literal, $schema:tt) => {
@@ -23,7 +22,7 @@ macro_rules! schema {
     };
 }
 
-schema!(Flag, "Flag", { "enum": [0, 1, false, true] });
+schema!(flag::Schema, "Flag", { "enum": [0, 1, false, true] });
 schema!(ScenarioFormat, "ScenarioFormat", { "const": "scenario/1" });
 schema!(Hex, "Hex", {
     "description": "An id, a cell id or a set of bits.",

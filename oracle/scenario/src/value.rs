@@ -115,6 +115,10 @@ pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 pub(crate) mod flag {
     use super::*;
 
+    /// Stands for such a `bool` in a JSON Schema.
+    #[cfg(feature = "schema")]
+    pub struct Schema;
+
     pub fn serialize<S: Serializer>(flag: &bool, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_u8(u8::from(*flag))
     }

@@ -58,7 +58,7 @@ pub struct Setup {
     pub step_up_height: f32,
     pub step_down_height: f32,
     #[serde(default, with = "flag", skip_serializing_if = "is_default")]
-    #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Flag"))]
+    #[cfg_attr(feature = "schema", schemars(with = "flag::Schema"))]
     pub allow_free_heading: bool,
 }
 
@@ -138,7 +138,7 @@ pub struct Cell {
     pub physics_bsp: Option<Node>,
     pub cell_bsp: Node,
     #[serde(with = "flag")]
-    #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Flag"))]
+    #[cfg_attr(feature = "schema", schemars(with = "flag::Schema"))]
     pub seen_outside: bool,
     pub stab_list: Vec<Hex>,
     pub portals: Vec<CellPortal>,
@@ -200,7 +200,7 @@ impl Node {
 #[serde(default, deny_unknown_fields)]
 struct NodeFields {
     #[serde(with = "flag", skip_serializing_if = "is_default")]
-    #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Flag"))]
+    #[cfg_attr(feature = "schema", schemars(with = "flag::Schema"))]
     leaf: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     solid: Option<Solid>,
@@ -222,7 +222,7 @@ struct NodeFields {
 #[serde(transparent)]
 struct Solid(
     #[serde(with = "flag")]
-    #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Flag"))]
+    #[cfg_attr(feature = "schema", schemars(with = "flag::Schema"))]
     bool,
 );
 
@@ -305,18 +305,18 @@ pub struct Object {
 #[serde(default, deny_unknown_fields)]
 pub struct Weenie {
     #[serde(with = "flag")]
-    #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Flag"))]
+    #[cfg_attr(feature = "schema", schemars(with = "flag::Schema"))]
     pub is_player: bool,
     #[serde(with = "flag")]
-    #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Flag"))]
+    #[cfg_attr(feature = "schema", schemars(with = "flag::Schema"))]
     pub is_creature: bool,
     #[serde(with = "flag")]
-    #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Flag"))]
+    #[cfg_attr(feature = "schema", schemars(with = "flag::Schema"))]
     pub is_pk: bool,
     #[serde(with = "flag")]
-    #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Flag"))]
+    #[cfg_attr(feature = "schema", schemars(with = "flag::Schema"))]
     pub is_pk_lite: bool,
     #[serde(with = "flag")]
-    #[cfg_attr(feature = "schema", schemars(with = "crate::schema::Flag"))]
+    #[cfg_attr(feature = "schema", schemars(with = "flag::Schema"))]
     pub is_impenetrable: bool,
 }

@@ -1,8 +1,11 @@
-//! Why a scenario cannot be staged.
+//! Why a scenario cannot be staged, or a frame played.
 
 use std::fmt;
 
 use crate::Hex;
+
+/// Why a frame was not played to its end: retail would have looped for too long.
+pub type Refusal = asheron_physics::Limit;
 
 /// The entry of a world or scenario that is wrong, by its place in its list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
