@@ -1,33 +1,18 @@
 //! The C library's functions and constants, as the client uses them.
+//!
+//! `pxfm` rounds them correctly, on every system alike. `libm` would not do: its `atan2` can be a
+//! last bit off, and a heading keeps that bit.
 
 use std::f64::consts::PI;
+
+pub use pxfm::{f_acos as acos, f_asin as asin, f_cos as cos, f_pow as pow, f_sin as sin};
 
 pub const RADIANS_PER_DEGREE: f64 = PI / 180.0;
 pub const DEGREES_PER_RADIAN: f64 = 180.0 / PI;
 
-pub fn sin(angle: f64) -> f64 {
-    angle.sin()
-}
-
-pub fn cos(angle: f64) -> f64 {
-    angle.cos()
-}
-
-pub fn asin(value: f64) -> f64 {
-    value.asin()
-}
-
-pub fn acos(value: f64) -> f64 {
-    value.acos()
-}
-
-pub fn pow(base: f64, exponent: f64) -> f64 {
-    base.powf(exponent)
-}
-
 /// Degrees clockwise from north, which is +Y.
 pub fn compass_heading(x: f64, y: f64) -> f64 {
-    (450.0 - y.atan2(x) * DEGREES_PER_RADIAN) % 360.0
+    (450.0 - pxfm::f_atan2(y, x) * DEGREES_PER_RADIAN) % 360.0
 }
 
 /// Adding this leaves no fraction bits, so the sum holds the nearest integer in its low bits.

@@ -174,7 +174,7 @@ mod against_the_literal_build {
         }
 
         fn upright(&mut self) -> Frame {
-            let (z, w) = self.within(3.0).0.sin_cos();
+            let (z, w) = libm::sincosf(self.within(3.0).0);
             let [w, x, y, z] = [w, 0.0, 0.0, z].map(|it| self.or_odd(F32(it)));
             Frame::new(self.on_axis(), Quat { w, x, y, z })
         }

@@ -92,7 +92,7 @@ fn stampede(geometry: &Geometry, size: u16, mut each_frame: impl FnMut(&World)) 
     let mut world = World::new(geometry);
     for index in 0..size {
         let degrees = f32::from(index) * 360.0 / f32::from(size);
-        let (east, north) = degrees.to_radians().sin_cos();
+        let (east, north) = libm::sincosf(degrees.to_radians());
         let start = at(24.0 - 7.0 * east, 24.0 - 7.0 * north).facing(degrees);
         world
             .enter_world(&monster(u32::from(index) + 1, start))
