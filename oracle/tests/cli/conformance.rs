@@ -20,7 +20,7 @@ fn text(path: &Path) -> &str {
 
 #[test]
 fn the_bundled_corpus_is_exact() {
-    assert_all_exact(&[], 22_844 + 23 + 31_454);
+    assert_all_exact(&[], 22_826 + 13_919 + 27 + 8 + 31_454);
 }
 
 #[test]

@@ -11,7 +11,7 @@ fn functions_says_what_evidence_reaches_each() {
     let row = |name: &str| rows.iter().find(|row| row["name"] == name).unwrap();
     assert_eq!(
         row("CPhysicsObj::update_object")["reach"]["retail_ticks"],
-        23
+        27
     );
     // No recording has an object in it, and step_up is replaced in the vectors of its callers.
     assert_eq!(
@@ -21,7 +21,7 @@ fn functions_says_what_evidence_reaches_each() {
     let set_up = &row("CLandBlockStruct::ConstructPolygons")["reach"];
     assert_eq!(
         (&set_up["retail_ticks"], &set_up["retail_traces"]),
-        (&json!(0), &json!(3))
+        (&json!(0), &json!(5))
     );
     assert_eq!(
         row("MovementSystem::GetRunRate")["evidence"],
@@ -31,5 +31,5 @@ fn functions_says_what_evidence_reaches_each() {
     let vectors = rows
         .iter()
         .map(|row| row["reach"]["vectors"].as_u64().unwrap());
-    assert_eq!(vectors.sum::<u64>(), 31_454);
+    assert_eq!(vectors.sum::<u64>(), 31_454 + 8);
 }

@@ -29,11 +29,17 @@ fn has_all_of(actual: &Value, expected: &Value) -> bool {
 fn the_shipped_code_reproduces_every_vector_to_the_bit() {
     let mut vectors = 0;
     for (path, bytes) in asheron_corpus::files() {
-        if !path.starts_with("vectors") {
+        let name = path.to_str().unwrap();
+        if !name.contains(".jsonl") || name.contains(".trace.") {
             continue;
         }
-        let lines = BufReader::new(GzDecoder::new(bytes)).lines();
-        let mut lines = lines.map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
+        let text: Box<dyn BufRead> = if name.ends_with(".gz") {
+            Box::new(BufReader::new(GzDecoder::new(bytes)))
+        } else {
+            Box::new(bytes)
+        };
+        let parse = |line: String| serde_json::from_str::<Value>(&line).unwrap();
+        let mut lines = text.lines().map(Result::unwrap).map(parse);
         let header = lines.next().unwrap();
         let address = header["address"].as_str().unwrap().trim_start_matches("0x");
         let address = u32::from_str_radix(address, 16).unwrap();
@@ -47,5 +53,5 @@ fn the_shipped_code_reproduces_every_vector_to_the_bit() {
             vectors += 1;
         }
     }
-    assert!(vectors >= 31_454, "{vectors}");
+    assert!(vectors >= 31_454 + 8, "{vectors}");
 }

@@ -6,19 +6,41 @@ use std::io::{BufRead, BufReader};
 use asheron_physics::with_shortcuts;
 use asheron_scenario::State;
 use flate2::read::GzDecoder;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::stage;
 
+#[derive(Deserialize)]
+struct Line {
+    state: State,
+}
+
+/// For comparing, since `==` would take −0 for 0.
+fn text(value: &impl Serialize) -> String {
+    serde_json::to_string(value).unwrap()
+}
+
+#[test]
+fn every_retail_tick_is_reproduced_to_the_bit() {
+    let recorded = |it: &State| text(&(it.position.origin, it.velocity, it.cached_velocity));
+    let mut ticks = 0;
+    for (path, bytes) in asheron_corpus::files() {
+        let Some(stem) = path.to_str().unwrap().strip_suffix(".trace.jsonl") else {
+            continue;
+        };
+        let (mut stage, scenario) = with_shortcuts(|| stage(stem));
+        for (frame, line) in scenario.frames.iter().zip(bytes.lines().skip(1)) {
+            let line: Line = serde_json::from_str(&line.unwrap()).unwrap();
+            with_shortcuts(|| stage.play(frame)).unwrap();
+            assert_eq!(recorded(&stage.state()), recorded(&line.state), "{stem}");
+            ticks += 1;
+        }
+    }
+    assert_eq!(ticks, 27);
+}
+
 #[test]
 fn every_reference_state_is_reproduced_to_the_bit() {
-    #[derive(Deserialize)]
-    struct Line {
-        state: State,
-    }
-
-    // As text, since `==` would take −0 for 0.
-    let text = |state: &State| serde_json::to_string(state).unwrap();
     let mut traces = 0;
     for (path, bytes) in asheron_corpus::files() {
         let Some(stem) = path.to_str().unwrap().strip_suffix(".trace.jsonl.gz") else {
