@@ -1,6 +1,7 @@
 //! The stage, on the bundled scenarios.
 
 mod movers;
+mod runs;
 mod shipped;
 
 use std::path::Path;
