@@ -177,7 +177,7 @@ pub(super) fn merge_suspects<'a>(causes: impl Iterator<Item = &'a Blamed>) -> Ve
         for (rank, suspect) in (0..).zip(&cause.suspects) {
             let is_established = suspect.quirk.is_some() || cause.confidence == Confidence::Sure;
             let leads = rank == 0 && (place == 0 || is_established && cause.frames > 1);
-            weighed.push((leads, weight * 0.8_f64.powi(rank), suspect));
+            weighed.push((leads, weight * libm::pow(0.8, f64::from(rank)), suspect));
         }
     }
     weighed.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));

@@ -53,7 +53,9 @@ impl Fit {
             fit.differing |= bit(field);
             if !it.is_invalid && !difference.within_tolerance {
                 fit.far |= bit(field);
-                fit.distance += difference.distance.map_or(DISCRETE, |d| (d / UNIT).ln_1p());
+                fit.distance += difference
+                    .distance
+                    .map_or(DISCRETE, |d| libm::log1p(d / UNIT));
             }
             if field == Field::Origin {
                 fit.metres = difference.distance.unwrap_or(f64::INFINITY);

@@ -47,7 +47,7 @@ impl Weighed {
         let broken = self.broken * self.exposed as f64 / self.tried.max(1) as f64;
         let precision = explained / (explained + broken).max(f64::MIN_POSITIVE);
         let purity = if self.is_clean() { 1.0 } else { 0.7 };
-        self.recall.powi(2) * precision.powf(0.25) * purity * self.plausibility()
+        self.recall.powi(2) * libm::pow(precision, 0.25) * purity * self.plausibility()
     }
 
     /// A changed result or input only stands in for a mutation inside some function.

@@ -81,7 +81,7 @@ impl Variation<'_> {
 
     /// By anything from a ten-thousandth to a whole unit.
     fn nudge_real(&mut self, real: f64) -> f64 {
-        let reach = 10_f64.powf(-4.0 * self.rng.f64());
+        let reach = libm::pow(10.0, -4.0 * self.rng.f64());
         real + reach * (2.0 * self.rng.f64() - 1.0)
     }
 

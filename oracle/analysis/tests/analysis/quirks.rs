@@ -160,7 +160,7 @@ fn an_arch_that_overhangs_a_border_shows_the_cells_that_are_left_out() {
     let turned = |step: u8| {
         let mut scenario = border.scenario.clone();
         let object = &mut scenario.objects[0];
-        let (sin, cos) = (f32::from(step) * 0.1).sin_cos();
+        let (sin, cos) = libm::sincosf(f32::from(step) * 0.1);
         object.position.quat = [cos, 0.0, 0.0, sin];
         *object = asheron_scenario::Object {
             id: object.id,

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use asheron_formats::{Case, Result, World};
-use asheron_physics::glam::{Quat, Vec3};
 use asheron_scenario::{Position, Scenario};
+use glam::{Quat, Vec3};
 
 use super::input::Surroundings;
 use super::plan::Plan;
@@ -97,7 +97,7 @@ fn vary(base: &Case, plan: &Plan) -> Result<Case> {
         Some(Position { origin, ..here })
     };
     let around = Surroundings {
-        heading: (ahead.x.atan2(ahead.y).to_degrees() * 1e3).round() / 1e3,
+        heading: (libm::atan2f(ahead.x, ahead.y).to_degrees() * 1e3).round() / 1e3,
         place: &place,
         target: given.objects.first().map(|object| object.id),
         has_movement_manager: given.mover.has_movement_manager,

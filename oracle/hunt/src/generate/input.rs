@@ -2,8 +2,8 @@
 
 use asheron_formats::is_outdoors;
 use asheron_physics::PlaceFlags;
-use asheron_physics::glam::{DVec2, Vec3};
 use asheron_scenario::{ConstrainTo, Frame, Hex, InterpolateTo, Position, SetPosition};
+use glam::{DVec2, Vec3};
 
 use super::plan::{Plan, Stroke};
 

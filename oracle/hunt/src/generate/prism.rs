@@ -1,7 +1,7 @@
 //! Convex prisms, as solids and as rooms, with their BSP trees.
 
-use asheron_physics::glam::Vec3;
 use asheron_scenario::{Cell, CellPortal, GfxObj, Hex, Node, Polygon, Pose, Sphere};
+use glam::Vec3;
 
 /// An outline in Y and Z, drawn out along X.
 pub(super) struct Prism {

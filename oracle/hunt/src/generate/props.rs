@@ -2,8 +2,8 @@
 
 use asheron_engine::PLAYER_ID;
 use asheron_physics::State;
-use asheron_physics::glam::{Quat, Vec2, Vec3};
 use asheron_scenario::{CylSphere, Hex, Object, Part, Pose, Setup, Sphere, Weenie, WorldFile};
+use glam::{Quat, Vec2, Vec3};
 
 use super::mover::{HUMAN_RADIUS, MITE, creature_setup, empty_setup, setup_of_spheres};
 use super::plan::Prop;
@@ -87,7 +87,7 @@ impl WorldBuilder<'_> {
     fn jamb(&mut self, prop: Prop, at: Vec3, height: f32) {
         let size = Vec3::new(0.4, prop.depth.between(1.5, 0.1), height);
         // Most often by a few millimetres.
-        let overlap = (prop.width.between(-0.4, 0.65).powi(3) * 1e3).round() / 1e3;
+        let overlap = (libm::powf(prop.width.between(-0.4, 0.65), 3.0) * 1e3).round() / 1e3;
         let beside = Vec3::X * (HUMAN_RADIUS + size.x / 2.0 - overlap).copysign(at.x);
         let prism = Prism::slab([prop.angle.between(-0.8, 0.4), 0.0], size, 0.0);
         self.solid(prop, beside, vec![upright(prism)]);
@@ -105,7 +105,7 @@ impl WorldBuilder<'_> {
 
     fn ramp(&mut self, prop: Prop, at: Vec3) {
         let height = prop.height.between(3.0, 0.4);
-        let run = height / prop.angle.between(80.0, 15.0).to_radians().tan();
+        let run = height / libm::tanf(prop.angle.between(80.0, 15.0).to_radians());
         let far = run + prop.depth.between(2.0, 0.05);
         let outline = [[0.0, 0.0], [far, 0.0], [far, height], [run, height]];
         self.solid(prop, at, vec![upright(Prism::new(&outline, width(prop)))]);

@@ -4,8 +4,8 @@
 //! that into cells and origins.
 
 use asheron_formats::{CELL_METRES, LANDBLOCK_METRES};
-use asheron_physics::glam::{IVec2, Quat, Vec2, Vec3};
 use asheron_scenario::{Building, BuildingPortal, Hex, Landblock, Pose, Position, WorldFile};
+use glam::{IVec2, Quat, Vec2, Vec3};
 
 use super::plan::Ground;
 use super::prism::{Doorway, Prism};
@@ -98,7 +98,7 @@ impl Site {
     /// How far a sphere of radius 1 has to be lifted to rest on the ground at the start.
     pub fn clearance(&self) -> f32 {
         match self.kind {
-            Kind::Tilt => self.gradient().hypot(1.0) - 1.0,
+            Kind::Tilt => libm::hypotf(self.gradient(), 1.0) - 1.0,
             _ => 0.0,
         }
     }
@@ -134,7 +134,7 @@ impl Site {
             Kind::Corridor => self.plan.slope.skew(35.0),
             Kind::Level | Kind::Shore | Kind::House => 0.0,
         };
-        degrees.to_radians().tan()
+        libm::tanf(degrees.to_radians())
     }
 
     /// Leaves out the bumps of rough ground, which all lie beyond the hinge.

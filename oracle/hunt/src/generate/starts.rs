@@ -2,8 +2,8 @@
 
 use asheron_formats::{CELL_METRES, Case, Error, Result, World, is_within};
 use asheron_physics::Transient;
-use asheron_physics::glam::{Quat, Vec2, Vec3};
 use asheron_scenario::{Cell, Frame, Hex, Landblock, Object, Position, Scenario, Stage, WorldFile};
+use glam::{Quat, Vec2, Vec3};
 
 use super::mover::{HUMAN, player, setup_of_spheres};
 use super::site::facing;
