@@ -1,13 +1,13 @@
 use std::time::Duration;
 
-use asheron_analysis::audit::{Audit, Finding, audit};
+use asheron_analysis::audit::{Audit, Finding, Row, Verdict, audit};
 use asheron_formats::{Error, Result};
-use asheron_report::text::{Text, bold, dim, red};
+use asheron_report::text::{Text, bold, dim, red, yellow};
 
 use super::judging::{launcher, seconds};
 use super::output::{Format, Status, print_note};
 
-/// Measure a build's gravity, friction, slope limit, step heights and time steps from outside
+/// Measure a build's gravity, friction, speeds, slope limit, step heights and time steps from outside
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("subject").required(true))]
 #[command(after_help = "Examples:
@@ -23,6 +23,9 @@ pub struct Args {
     /// The longest that the build may take over one frame, or to start
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     timeout: Duration,
+    /// Exit with 0 even if the build declines some experiments
+    #[arg(long)]
+    allow_skips: bool,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }
@@ -34,11 +37,17 @@ impl Args {
         let launcher = launcher(line, self.live.is_some(), self.timeout)?;
         let audit = audit(&mut *launcher.build())?;
         launcher.note().iter().for_each(print_note);
-        self.format.print(&audit, |out| write_table(out, &audit))?;
+        self.format.print(&audit, |out| {
+            write_table(out, &audit);
+            write_verdict(out, &audit, self.allow_skips);
+        })?;
         if audit.rows.iter().all(|row| row.build.is_none()) {
             return Err(Error::new("nothing was measured: everything was skipped"));
         }
-        Ok(Status::found_if(audit.rows.iter().any(|row| row.differs)))
+        Ok(match audit.verdict {
+            Verdict::Incomplete if !self.allow_skips => Status::Unanswered,
+            verdict => Status::found_if(verdict == Verdict::Diverged),
+        })
     }
 }
 
@@ -51,18 +60,38 @@ fn write_table(out: &mut Text, audit: &Audit) {
             Finding::Words(words) => words.to_owned(),
         };
         let [label, theirs] = match row.build.map(show) {
-            None => [dim(format!("- {}", row.label)), dim("skipped")],
+            None if row.unsupported => [format!("? {}", row.label), "skipped".into()].map(yellow),
+            None => [dim(format!("- {}", row.label)), dim("unknown")],
             Some(theirs) if row.differs => [format!("✗ {}", row.label), theirs].map(red),
             Some(theirs) => [format!("✓ {}", row.label), theirs],
         };
         let function = format!("{}  {}", row.function, row.address);
-        out.row(&[&label, &show(row.retail), &theirs, &function]);
+        let remark = row.skip_reason.as_ref().unwrap_or(&function);
+        out.row(&[&label, &show(row.retail), &theirs, remark]);
     }
+    out.blank();
+}
 
-    let measured = audit.rows.iter().filter(|row| row.build.is_some()).count();
-    let differing = audit.rows.iter().filter(|row| row.differs).count();
-    out.line(format!("\n{differing} of {measured} differ from retail"));
-    if let Some(reason) = audit.rows.iter().find_map(|row| row.skip_reason.as_ref()) {
-        out.line(format!("{} skipped: {reason}", audit.rows.len() - measured));
+fn write_verdict(out: &mut Text, audit: &Audit, allows_skips: bool) {
+    if let Some(cap) = audit.tick_cap {
+        let (rate, dt) = (cap.recip(), audit.dt);
+        out.line(format!(
+            "Your build caps a tick at {cap:.3} s (1/{rate:.0} s). The rest was measured in frames of {dt:.3} s."
+        ));
+    }
+    let count = |is: fn(&Row) -> bool| audit.rows.iter().filter(|row| is(row)).count();
+    let (differing, measured) = (count(|row| row.differs), count(|row| row.build.is_some()));
+    let mut tally = format!("{differing} of {measured} differ from retail");
+    match count(|row| row.unsupported) {
+        0 => {}
+        skipped if allows_skips => tally += &format!(", {skipped} skipped (--allow-skips)"),
+        skipped => tally += &format!(", {skipped} skipped"),
+    }
+    match audit.verdict {
+        Verdict::Incomplete if measured == 0 => out.line(yellow(format!("? incomplete: {tally}"))),
+        Verdict::Incomplete if !allows_skips => out.line(yellow(format!(
+            "? incomplete: {tally}; --allow-skips accepts that"
+        ))),
+        verdict => out.verdict(verdict != Verdict::Diverged, tally),
     }
 }

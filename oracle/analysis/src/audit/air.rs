@@ -1,49 +1,47 @@
 //! Experiments in free fall.
 
-use asheron_builds::Failure;
-use asheron_scenario::Frame;
-
-use super::course::{Course, DT, Layout, waiting};
+use super::course::{Course, waiting};
 use super::finding::Finding::{Number, Words};
-use super::finding::Measured;
+use super::finding::{Outcome, require};
+use super::layout::Layout;
 
-const HITCH: f64 = 5.0;
-/// Retail moves nothing in the first tick from rest, so a fall starts with this speed.
-const FIRST_SPEED: f32 = 1.0;
-
-struct Fall {
-    gravity: f64,
-    /// The `k` of a tick's v·dt + k·a·dt².
-    share: f64,
-}
-
-fn fall(course: &mut Course<'_>) -> Result<Fall, Failure> {
-    const HALF: usize = 15;
+/// The mean speeds of a fall from `speed`, over three spans of about `seconds`; and a span's length.
+fn speeds(course: &mut Course<'_>, speed: f32, dt: f64, seconds: f64) -> Outcome<([f64; 3], f64)> {
     let layout = Layout {
-        height: 20.0,
-        velocity: [0.0, 0.0, -FIRST_SPEED],
+        height: 100.0,
+        velocity: [0.0, 0.0, -speed],
         ..Layout::default()
     };
-    let path = course.run(layout, waiting(2 * HALF))?;
-    let time = HALF as f64 * DT;
-    let [first, second] = [0, HALF].map(|start| path[start].z - path[start + HALF].z);
-    let gravity = (second - first) / (time * time);
-    let excess = first - f64::from(FIRST_SPEED) * time - gravity * time * time / 2.0;
-    Ok(Fall {
-        gravity,
-        share: 0.5 + excess / (gravity * DT * time),
-    })
+    let span = (seconds / dt).ceil() as usize;
+    let path = course.run(layout, waiting(dt, 3 * span))?;
+    let time = span as f64 * dt;
+    let speeds = [0, span, 2 * span].map(|start| (path[start].z - path[start + span].z) / time);
+    require(speeds[0] != 0.0, "does not move")?;
+    Ok((speeds, time))
 }
 
-pub(super) fn gravity(course: &mut Course<'_>) -> Measured {
-    Ok(Number(fall(course)?.gravity))
+/// Gravity, and `k`·gravity for the `k` of a tick's v·dt + k·a·dt².
+fn fall(course: &mut Course<'_>) -> Outcome<[f64; 2]> {
+    // Retail moves nothing in the first tick from rest.
+    const FIRST_SPEED: f32 = 1.0;
+    let ([first, second, third], time) = speeds(course, FIRST_SPEED, course.dt, 0.4)?;
+    let is_steady = (second - first.midpoint(third)).abs() < 1e-3;
+    require(is_steady, "does not gain speed steadily as it falls")?;
+    let gravity = (third - first) / (2.0 * time);
+    let excess = first - f64::from(FIRST_SPEED) - gravity * time / 2.0;
+    Ok([gravity, gravity / 2.0 + excess / course.dt])
 }
 
-pub(super) fn integration(course: &mut Course<'_>) -> Measured {
-    let Fall { gravity, share } = fall(course)?;
-    let is = |known: f64| (share - known).abs() < 0.05;
+pub(super) fn gravity(course: &mut Course<'_>) -> Outcome {
+    Ok(Number(fall(course)?[0]))
+}
+
+pub(super) fn integration(course: &mut Course<'_>) -> Outcome {
+    let [gravity, gain] = fall(course)?;
+    require(gravity.abs() > 0.5, "does not fall")?;
+    // Ten float steps of height in a frame.
+    let is = |k: f64| (gain - k * gravity).abs() * course.dt.powi(2) < 8e-5;
     Ok(Words(match () {
-        _ if gravity.abs() < 0.1 => "does not fall",
         _ if is(0.5) => "second order",
         _ if is(1.0) => "Euler, velocity first",
         _ if is(0.0) => "Euler, position first",
@@ -51,51 +49,14 @@ pub(super) fn integration(course: &mut Course<'_>) -> Measured {
     }))
 }
 
-pub(super) fn terminal_speed(course: &mut Course<'_>) -> Measured {
-    const FRAMES: usize = 250;
-    const SPAN: usize = 10;
-    let Fall { gravity, share } = fall(course)?;
-    if gravity < 0.1 {
-        return Ok(Words("does not fall"));
-    }
-    let layout = Layout {
-        height: 2000.0,
-        velocity: [0.0, 0.0, -10.0],
-        ..Layout::default()
-    };
-    let path = course.run(layout, waiting(FRAMES))?;
-    let time = SPAN as f64 * DT;
-    let speed = |end: usize| (path[end - SPAN].z - path[end].z) / time;
-    if speed(FRAMES) - speed(FRAMES - SPAN) > gravity * time / 2.0 {
-        return Ok(Words("none"));
-    }
-    // Each tick starts at the limit, and gains a little on it before it ends.
-    Ok(Number(speed(FRAMES) - share * gravity * DT))
-}
-
-/// How much of one frame of `dt` seconds is simulated, by how far a throw carries sideways.
-fn simulated(course: &mut Course<'_>, dt: f64) -> Result<f64, Failure> {
-    let layout = Layout {
-        height: 150.0,
-        velocity: [1.0, 0.0, 25.0],
-        ..Layout::default()
-    };
-    Ok(course.run(layout, vec![Frame::lasting(dt)])?[1].x)
-}
-
-pub(super) fn longest_frame(course: &mut Course<'_>) -> Measured {
-    // A leftover of up to 1/30 s may be put off to the next frame.
-    let is_whole = |course: &mut Course<'_>, dt| Ok(simulated(course, dt)? > dt - 0.035);
-    if is_whole(course, HITCH)? {
-        return Ok(Words("no limit"));
-    }
-    course.bisect([0.0, HITCH], 0.005, is_whole).map(Number)
-}
-
-pub(super) fn hitch(course: &mut Course<'_>) -> Measured {
-    Ok(match simulated(course, HITCH)? {
-        ..0.005 => Words("is dropped"),
-        time if time > HITCH - 0.05 => Words("is simulated"),
-        time => Number(time),
+pub(super) fn terminal_speed(course: &mut Course<'_>) -> Outcome {
+    const FIRST_SPEED: f32 = 120.0;
+    let [_, gain] = fall(course)?;
+    let ([_, second, third], _) = speeds(course, FIRST_SPEED, course.short, 0.16)?;
+    Ok(match () {
+        _ if third > second + 0.1 || third > 0.95 * f64::from(FIRST_SPEED) => Words("none"),
+        _ if third < second - 0.1 => Words("is reached by degrees"),
+        // Each tick starts at the limit, and gains a little on it before it ends.
+        _ => Number(third - gain * course.short),
     })
 }

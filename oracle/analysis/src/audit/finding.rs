@@ -11,4 +11,22 @@ pub enum Finding {
     Words(&'static str),
 }
 
-pub(super) type Measured = Result<Finding, Failure>;
+/// Why an experiment did not take place.
+#[derive(Clone)]
+pub(super) enum Stop {
+    Failed(Failure),
+    /// What the mover does instead, such as "falls through the ground".
+    Instead(&'static str),
+}
+
+pub(super) type Outcome<T = Finding> = Result<T, Stop>;
+
+impl From<Failure> for Stop {
+    fn from(failure: Failure) -> Self {
+        Stop::Failed(failure)
+    }
+}
+
+pub(super) fn require(holds: bool, instead: &'static str) -> Outcome<()> {
+    holds.then_some(()).ok_or(Stop::Instead(instead))
+}

@@ -3,10 +3,14 @@
 //! Retail's figures come from the same experiments, run on `physics`.
 
 mod air;
+mod clock;
 mod course;
 mod finding;
-mod ground;
+mod layout;
+mod level;
+mod obstacles;
 mod quantities;
+mod rows;
 
 pub use finding::Finding;
-pub use quantities::{Audit, Row, audit};
+pub use rows::{Audit, Row, Verdict, audit};
