@@ -1,7 +1,7 @@
 //! Points and rotations, within a landblock and across the map.
 
 use asheron_formats::LANDBLOCK_METRES;
-use asheron_physics::glam::{Quat, Vec3};
+use asheron_physics::glam::{DVec3, Quat, Vec3};
 use asheron_scenario::{Cell, Hex, State};
 
 /// As written, and not normalised.
@@ -19,12 +19,21 @@ pub fn across(from: Hex, to: Hex) -> Vec3 {
 }
 
 /// From one origin to another, across landblocks where both cells are known.
-pub(crate) fn offset(from: &State, to: &State) -> Option<Vec3> {
+pub(crate) fn exact_offset(from: &State, to: &State) -> Option<DVec3> {
     let blocks = match from.position.objcell_id.zip(to.position.objcell_id) {
         Some((from, to)) if from.0 != 0 && to.0 != 0 => across(from, to),
         _ => Vec3::ZERO,
     };
-    Some(Vec3::from(to.position.origin?) - Vec3::from(from.position.origin?) + blocks)
+    let origin = |it: &State| Some(Vec3::from(it.position.origin?).as_dvec3());
+    Some(origin(to)? - origin(from)? + blocks.as_dvec3())
+}
+
+pub(crate) fn offset(from: &State, to: &State) -> Option<Vec3> {
+    exact_offset(from, to).map(|it| it.as_vec3())
+}
+
+pub(crate) fn separation(a: &State, b: &State) -> Option<f64> {
+    exact_offset(a, b).map(DVec3::length)
 }
 
 /// A point of a room, in its landblock.

@@ -198,6 +198,12 @@ fn detail(check: &Check) -> String {
     let skipped = (check.skip_reason.as_ref())
         .map(|reason| format!("{} skipped: {reason}.", count(check.summary.skipped, unit)));
     let symptoms = (check.symptoms.iter()).map(|it| format!("Symptom: {it}."));
-    let parts: Vec<_> = first.into_iter().chain(skipped).chain(symptoms).collect();
+    let leans = check.leans.iter().map(|it| format!("Here {it}."));
+    let parts: Vec<_> = first
+        .into_iter()
+        .chain(leans)
+        .chain(skipped)
+        .chain(symptoms)
+        .collect();
     parts.join(" ")
 }

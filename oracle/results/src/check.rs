@@ -12,6 +12,7 @@ use crate::counts::{Counts, Verdict};
 use crate::fields::Difference;
 use crate::frame_results::FrameResults;
 use crate::function_counts::FunctionCounts;
+use crate::lean::Lean;
 use crate::suspect::Suspect;
 use crate::symptom::Symptom;
 
@@ -105,6 +106,9 @@ pub struct Check {
     pub drift: Option<Drift>,
     /// The trace has too little to restart from, so only its first divergence shows.
     pub weak: bool,
+    /// For each field whose errors add up, the run of them that comes to most.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub leans: Vec<Lean>,
     /// Wedges and the like, in the states that were judged.
     #[serde(default)]
     pub symptoms: Vec<Symptom>,
@@ -156,6 +160,7 @@ impl Check {
             divergence: None,
             drift: None,
             weak: false,
+            leans: Vec::new(),
             symptoms: Vec::new(),
             notes: Vec::new(),
             suspects: Vec::new(),

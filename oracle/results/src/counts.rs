@@ -14,7 +14,7 @@ pub struct Counts {
     pub exact: usize,
     /// Within tolerance, and equal in every discrete field.
     pub close: usize,
-    /// `physics` goes the same way when the inputs move by a few float steps.
+    /// `physics` goes the same way when its inputs or its arithmetic move by a few float steps.
     pub rounding: usize,
     pub diverged: usize,
     pub skipped: usize,

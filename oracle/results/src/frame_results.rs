@@ -101,7 +101,8 @@ impl FrameResults {
         let errors = decisive.map(|field| (field.field.to_string(), error(field)));
         let calls = in_calls.then(|| (CALLS.to_owned(), Some(1.0)));
         let errors = errors.chain(calls).collect();
-        self.diverged.push(DivergedFrame { frame, errors });
+        let place = self.diverged.partition_point(|it| it.frame < frame);
+        self.diverged.insert(place, DivergedFrame { frame, errors });
     }
 
     pub fn is_of(&self, case: &Case) -> bool {

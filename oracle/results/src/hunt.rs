@@ -111,14 +111,9 @@ pub struct Finding {
 }
 
 impl Finding {
-    /// Of two with one cause, the one that is less in this is kept. A tie never displaces a bug.
-    pub fn bulk(&self) -> (bool, bool, usize, usize) {
-        let is_a_tie = self.may_be_rounding();
-        (is_a_tie, !self.moves, self.objects, self.frames)
-    }
-
-    pub fn may_be_rounding(&self) -> bool {
-        self.suspects.first().is_some_and(|it| it.may_be_rounding)
+    /// Of two with one cause, the one that is less in this is kept.
+    pub fn bulk(&self) -> (bool, usize, usize) {
+        (!self.moves, self.objects, self.frames)
     }
 
     pub fn is_new(&self) -> bool {

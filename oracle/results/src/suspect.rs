@@ -19,7 +19,7 @@ pub struct Suspect {
     pub quirk: Option<String>,
     pub missing_objects: Vec<ObjectKey>,
     pub evidence: String,
-    /// A comparison is all but a tie, and its other outcome gives the build's state too.
+    /// Only in stored results: such a frame's verdict is now `rounding`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub may_be_rounding: bool,
     /// The change to `physics` that gives the other side's state in its cause's example.

@@ -143,6 +143,7 @@ impl PhysicsObj {
             }
             self.turn_in_place(new_pos.frame);
         } else if new_pos.frame.origin.equals(self.position.frame.origin) {
+            quirk!(AceTinyMoves => self.position.frame.origin = new_pos.frame.origin);
             self.turn_in_place(new_pos.frame);
         } else {
             if self.body.state.contains(State::ALIGNPATH) {

@@ -406,4 +406,9 @@ catalogue! {
         retail: "Never scales it.",
         symptom: "An ethereal mover beside such an object turns solid sooner or later than it should.",
     }
+    AceTinyMoves "ace-tiny-moves" in 0x0051_56B0 {
+        change: "Keeps a tick's move of under 0.2 mm on each axis, without a sweep.",
+        retail: "Drops it, and takes only the tick's rotation.",
+        symptom: "A mover creeps on at a speed at which retail's stands still.",
+    }
 }

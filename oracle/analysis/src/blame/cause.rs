@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::iter::zip;
 
 use asheron_engine::compare::Compared;
-use asheron_results::{Cause, Confidence, Example, ObjectKey, Subject, Suspect};
+use asheron_results::{Cause, Confidence, Example, Kind, ObjectKey, Subject, Suspect};
 
 use super::fit::{Fit, field_names};
 use super::study::{At, Study};
@@ -202,4 +202,29 @@ pub(super) fn suspects_of_input(causes: &[Blamed], input: usize) -> Vec<Suspect>
         suspect.missing_objects.retain(lacks);
     }
     suspects
+}
+
+/// A mover that goes another way for some other reason has passed through no object.
+pub(super) fn drop_explained_symptoms(causes: &[Blamed], input: usize, compared: &mut Compared) {
+    let loses_objects = |it: &&Blamed| !it.cause.suspects[0].missing_objects.is_empty();
+    for check in &mut compared.input.checks {
+        let name = check.subject.name();
+        check.symptoms.retain(|symptom| {
+            let has_it = |blamed: &&Blamed| {
+                let mut segments = compared.evidence.segments().enumerate();
+                segments.any(|(place, segment)| {
+                    let mut frames = blamed.frames_in(input, place);
+                    segment.case.scenario.name == name
+                        && frames.any(|it| segment.start + it == symptom.frame)
+                })
+            };
+            let firm = causes
+                .iter()
+                .filter(|it| it.cause.confidence > Confidence::Guess);
+            let mut own = firm.filter(has_it).peekable();
+            symptom.kind != Kind::LostObject
+                || own.peek().is_none()
+                || own.any(|it| loses_objects(&it))
+        });
+    }
 }

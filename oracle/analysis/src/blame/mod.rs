@@ -12,7 +12,6 @@ mod ranking;
 mod search;
 mod study;
 mod survey;
-mod ties;
 mod trace;
 mod trial;
 mod weigh;

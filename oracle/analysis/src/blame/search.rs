@@ -8,7 +8,7 @@ use asheron_results::{Cause, Confidence, Suspect};
 use super::cause::{Blamed, Hypothesis};
 use super::mutations::Search;
 use super::study::{At, Study};
-use super::{cause, known, ties, world};
+use super::{cause, known, world};
 
 /// The most causes that are sought beyond the known bugs.
 const MAX_ROUNDS: usize = 6;
@@ -32,7 +32,9 @@ pub fn blame(inputs: &mut [Compared], options: &Options) -> Blame {
     let explained: BTreeSet<_> = causes.iter().flat_map(|cause| &cause.places).collect();
     let unplaced = causes.iter().filter(|cause| cause.places.is_empty());
     let explained = explained.len() + unplaced.map(|it| it.cause.frames).sum::<usize>();
-    for (index, Compared { input, .. }) in inputs.iter_mut().enumerate() {
+    for (index, compared) in inputs.iter_mut().enumerate() {
+        cause::drop_explained_symptoms(&causes, index, compared);
+        let input = &mut compared.input;
         input.suspects = cause::suspects_of_input(&causes, index);
     }
     Blame {
@@ -57,12 +59,8 @@ pub fn blame_frame(
 
 fn explain(mut study: Study<'_>) -> Vec<Blamed> {
     let diverged = study.unexplained();
-    let doubt = ties::doubt(&study, &diverged);
     let missing = world::ask_first(&study, &diverged);
     let mut hypotheses = known::find_quirks(&mut study);
-    if let (Some(doubt), [only]) = (doubt, &mut hypotheses[..]) {
-        ties::weigh_in(doubt, only);
-    }
     let mut open = study.unexplained();
     let missing = missing.and_then(|it| world::displace_quirks(&study, it, &mut hypotheses));
     hypotheses.iter_mut().for_each(known::doubt_if_scarce);
@@ -72,12 +70,7 @@ fn explain(mut study: Study<'_>) -> Vec<Blamed> {
         hypotheses.push(missing);
     }
     if !open.is_empty() {
-        for mut hypothesis in find_unknown(&study, open) {
-            if let Some(doubt) = ties::doubt(&study, &hypothesis.frames) {
-                ties::weigh_in(doubt, &mut hypothesis);
-            }
-            hypotheses.push(hypothesis);
-        }
+        hypotheses.extend(find_unknown(&study, open));
     }
     let describe = |hypothesis| Blamed::new(&study, hypothesis);
     let mut causes: Vec<Blamed> = hypotheses.into_iter().filter_map(describe).collect();

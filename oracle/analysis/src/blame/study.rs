@@ -39,7 +39,7 @@ impl<'a> Study<'a> {
         let segments = inputs
             .iter()
             .enumerate()
-            .flat_map(|(index, input)| Trace::all_of(index, input, options, focus));
+            .flat_map(|(index, input)| Trace::all_of(index, input, focus));
         let (diverging, agreeing): (Vec<_>, Vec<_>) = segments.partition(Trace::diverges);
         let mut traces = thin(diverging, MAX_DIVERGING);
         if !traces.is_empty() {

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use asheron_engine::compare::{Compared, Options, Segment};
+use asheron_engine::compare::{Compared, Segment};
 use asheron_engine::replay::{Excuses, Mismatch, Observed, Replay, Restart, Rules, Verdict};
 use asheron_physics::probe::Probe;
 use asheron_results::Patch;
@@ -35,12 +35,7 @@ pub(super) struct FrameResult {
 
 impl<'a> Trace<'a> {
     /// One for each segment of the input at `index`. `focus` is a scenario's name and a frame.
-    pub fn all_of(
-        index: usize,
-        input: &'a Compared,
-        options: &Options,
-        focus: Option<(&str, usize)>,
-    ) -> Vec<Self> {
+    pub fn all_of(index: usize, input: &'a Compared, focus: Option<(&str, usize)>) -> Vec<Self> {
         let trace = |(place, segment): (usize, &'a Segment)| Trace {
             input: index,
             place,
@@ -48,7 +43,7 @@ impl<'a> Trace<'a> {
             segment,
             rules: Rules {
                 restart: Restart::IfPossible,
-                ..options.rules(segment.source)
+                ..segment.rules
             },
             focus: focus.map(|(name, frame)| match segment.case.scenario.name == name {
                 true => frame.wrapping_sub(segment.start),

@@ -1,6 +1,6 @@
 //! One experiment: a frame played again under a probe.
 
-use asheron_engine::replay::{Observed, Replay, recorded_calls};
+use asheron_engine::replay::{Replay, recorded_calls};
 use asheron_formats::{Case, World};
 use asheron_physics::probe::{Probe, Switch};
 use asheron_results::Patch;
@@ -126,7 +126,7 @@ fn play(trace: &Trace<'_>, replay: &mut Replay, first: usize, last: usize) -> Op
             return None;
         }
     }
-    let mismatch = replay.attempt(segment.input(last), Observed::of(theirs(last)));
+    let mismatch = replay.attempt(segment.input(last), segment.observed(last).without_calls());
     Some(Trial {
         fit: Fit::of(&mismatch.ok()?),
         state: replay.state(),

@@ -17,7 +17,7 @@ pub fn explain(
     unfolded: bool,
 ) -> Result<Explanation> {
     let case = &playback.case;
-    let probed = ProbedFrame::new(case, &judged, unfolded, [&options.patch(), &Patch::RETAIL])?;
+    let probed = ProbedFrame::new(playback, judged.frame, unfolded, options, &Patch::RETAIL)?;
     let (hits, hit_of_call) = hits::find(&probed.calls, case);
     let parting = match judged.divergence {
         Some(_) => parting::find(playback, &judged, &probed, options, unfolded)?,
@@ -31,6 +31,7 @@ pub fn explain(
     };
 
     let mut notes: Vec<String> = judged.skip_reason.iter().cloned().collect();
+    notes.extend(judged.leans.iter().map(|lean| format!("Here {lean}.")));
     if probed.is_partial {
         notes.push("The frame makes so many calls that the commonest have no arguments or changes here. `oracle shrink` gives a smaller case.".to_owned());
     }

@@ -33,7 +33,7 @@ pub(super) fn find(
     // What is left out is still called on, so its calls would tell nothing.
     let patch = suspect.patch().filter(|patch| patch.removed.is_empty());
     let theirs =
-        patch.and_then(|it| ProbedFrame::new(case, judged, unfolded, [&options.patch(), &it]).ok());
+        patch.and_then(|it| ProbedFrame::new(playback, judged.frame, unfolded, options, &it).ok());
 
     let mut parting = Parting {
         decision: (theirs.as_ref()).and_then(|theirs| decision(retail, theirs, switch)),

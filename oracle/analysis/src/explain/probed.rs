@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use asheron_engine::compare::Judged;
+use asheron_engine::compare::{Options, Playback};
 use asheron_engine::replay::{Halt, Replay};
-use asheron_formats::{Case, Error, Result};
+use asheron_formats::{Error, Result};
 use asheron_physics::probe::{self, Function, Inspected, Probe, Return, Visit, functions};
 use asheron_results::{Call, Patch};
 use asheron_scenario::State;
@@ -48,21 +48,27 @@ pub(super) struct ProbedFrame {
 
 impl ProbedFrame {
     pub fn new(
-        case: &Case,
-        judged: &Judged,
+        playback: &Playback,
+        frame: usize,
         unfolded: bool,
-        [allowed, more]: [&Patch; 2],
+        options: &Options,
+        more: &Patch,
     ) -> Result<Self> {
+        let (case, allowed, before) = (
+            &playback.case,
+            &options.patch(),
+            playback.before(frame, options)?,
+        );
         let mut replay = Replay::new(case, allowed)?;
         replay.set_patch(case, &allowed.and(more));
         replay.set_fuel(FUEL);
-        replay.restore(&judged.before);
+        replay.restore(&before);
         let state_before = replay.state();
         let play = |replay: &mut Replay, probe: Probe| {
             replay.watch(Some(probe));
-            replay.restore(&judged.before);
-            (replay.play(&case.scenario.frames[judged.frame])).map_err(|halt| match halt {
-                Halt::Refused(_) => case.refusal(judged.frame, halt),
+            replay.restore(&before);
+            (replay.play(&case.scenario.frames[frame])).map_err(|halt| match halt {
+                Halt::Refused(_) => case.refusal(frame, halt),
                 Halt::OutOfFuel => Error::new(
                     "the frame makes too many calls to explain; try `oracle shrink` first",
                 ),

@@ -109,7 +109,7 @@ fn assemble(
     let shown = view.first..view.first + view.frames.len();
     let wedges = (symptoms.clone()).filter(|it| is_own_wedge(it, segment, own, &shown));
     let stuck = wedges.max_by_key(|wedge| wedge.frames);
-    let judged = match segment.source {
+    let judged = match segment.rules.source {
         Provenance::Build => "your build",
         Provenance::Physics => "the file",
         _ => "physics",

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use asheron_engine::compare::{Options, Segment, overview};
-use asheron_engine::replay::{FrameVerdict, Replay};
+use asheron_engine::replay::{Excuses, FrameVerdict, Replay};
 use asheron_engine::space::rotation;
 use asheron_formats::Return;
 use asheron_physics::Transient;
@@ -43,7 +43,7 @@ impl View {
         options: &Options,
     ) -> Option<Self> {
         let (window, parts_at) = choose_frames(segment.frames.len(), key, own);
-        let (allowed, rules) = (&options.patch(), options.rules(segment.source));
+        let (allowed, rules) = (&options.patch(), segment.rules);
         let mut replay = segment.replay(allowed, rules)?;
         let mut free = segment.replay(allowed, rules)?;
         for (index, frame) in segment.frames[..window.start].iter().enumerate() {
@@ -65,7 +65,11 @@ impl View {
             let (input, frame) = (segment.input(index), &segment.frames[index]);
             let suspected = suspected.filter(|_| own.contains(&index));
             replay.watch(Some(probe(segment, index, suspected)));
-            let Ok(judged) = replay.follow(input, &frame.theirs) else {
+            let Ok(judged) =
+                replay.step_with(input, segment.observed(index).without_calls(), |_| {
+                    Excuses::None
+                })
+            else {
                 break;
             };
             if parts_at.is_none_or(|parting| index <= parting) {
@@ -117,7 +121,7 @@ impl View {
         let matters = |call: &Call| is_blamed(call.function, suspected) || is_eventful(call);
         let lines = match theirs {
             Some(theirs) => {
-                let [retail, other] = options.rules(segment.source).rank(&judged.calls, &theirs);
+                let [retail, other] = segment.rules.rank(&judged.calls, &theirs);
                 overview(retail, Some(other), &matters)
             }
             None => overview(&judged.calls, None, &matters),

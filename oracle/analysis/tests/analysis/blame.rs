@@ -3,6 +3,7 @@
 use asheron_formats::{Case, Library, Source, World};
 use asheron_physics::probe::{Alteration, Probe, SiteKind, Switch, sites};
 use asheron_physics::quirks::{Quirk, Quirks};
+use asheron_results::ObjectKey;
 use asheron_scenario::{Hex, State, StatePosition};
 use serde_json::Value;
 
@@ -35,6 +36,40 @@ fn missing_steps_are_named_and_the_collision_code_is_left_alone() {
         let lacking = Case::new(scenario, stairs.world.clone());
         assert_blames_only_the_world(&diff_against(&whole, &lacking), "0x70000003");
     }
+}
+
+#[test]
+fn one_missing_object_is_told_from_others_of_its_id_and_alone_drawn_as_missing() {
+    let stairs = core_case("stairs-continuous-01");
+    let pictures = [0x7000_0000, 0, 0x7000_0009].map(|id| {
+        let mut scenario = stairs.scenario.clone();
+        for (own, object) in (0x7000_0000..).zip(&mut scenario.objects) {
+            object.id = Hex(if id == 0x7000_0000 { own } else { id });
+        }
+        let whole = Case::new(scenario.clone(), stairs.world.clone());
+        let key = ObjectKey::of(&whole, 3).unwrap().to_string();
+        scenario.objects.remove(3);
+        let states = play(&Case::new(scenario, stairs.world.clone()), Quirks::NONE);
+        let options = Options {
+            pictures: true,
+            ..Options::default()
+        };
+        let mut result = blame(&states_trace(&whole, &states), Some(&whole), &options);
+        assert_blames_only_the_world(&result, &key);
+        result["exhibits"][0].take()
+    });
+    for picture in &pictures {
+        let bodies = picture["bodies"].as_array().unwrap().iter();
+        assert_eq!(bodies.filter(|it| it["is_missing"] == true).count(), 1);
+        assert_eq!(picture["lines"], pictures[0]["lines"]);
+    }
+}
+
+#[test]
+fn errors_that_lean_are_put_down_to_their_bug() {
+    let walk = core_case("walk-03");
+    let cause = only_cause(walk, &play(walk, Quirk::AceTinyMoves.into()));
+    assert_eq!(cause["suspects"][0]["quirk"], "ace-tiny-moves");
 }
 
 #[test]
@@ -90,7 +125,7 @@ fn one_missing_part_of_an_object_is_named() {
 }
 
 #[test]
-fn a_tie_that_a_port_rounds_the_other_way_is_called_one() {
+fn a_tie_that_a_port_rounds_the_other_way_is_rounding() {
     let folder = workspace().join("oracle/analysis/tests/analysis");
     let source = Source::Disk(folder.join("along-a-wall.scenario.json"));
     let case = Library::default().load(&source).unwrap();
@@ -108,16 +143,22 @@ fn a_tie_that_a_port_rounds_the_other_way_is_called_one() {
     let states = Probe::new()
         .switching(tipped)
         .run(|| play(&case, Quirks::NONE));
-    let result = blame_states(&case, &states);
-    let cause = &result["causes"][0];
-    assert_eq!(cause["suspects"][0]["function"], site.function().name);
-    assert!(
-        cause["suspects"][0]["evidence"]
-            .to_string()
-            .contains("rounding")
+    assert!(rounding_frames(&case, &states) > 0);
+}
+
+/// Of a build that gives these states, and must not diverge.
+fn rounding_frames(case: &Case, states: &[State]) -> u64 {
+    let folder = Folder::new();
+    let scenario = serde_json::to_string(&case.self_contained()).unwrap();
+    folder
+        .write(&case.file_name(), scenario)
+        .write("t.jsonl", states_trace(case, states));
+    let result = conforming(
+        &folder.path("t.jsonl"),
+        &Library::default(),
+        &Options::default(),
     );
-    assert_eq!(result["suspects"][0]["may_be_rounding"], true);
-    assert_eq!(cause["confidence"], "guess");
+    result["summary"]["rounding"].as_u64().unwrap()
 }
 
 /// The one cause of a build that gives these states in the first frames.
@@ -130,14 +171,15 @@ fn only_cause(case: &Case, states: &[State]) -> Value {
 }
 
 #[test]
-fn rounding_that_no_one_tie_explains_is_called_rounding() {
+fn rounding_that_no_one_tie_explains_is_rounding_too() {
     for name in ["hitch-02", "jumble-10"] {
         let case = core_case(name);
-        // Blame tries no seed as high.
+        // The judge tries no seed as high.
         let mut probe = Probe::new().jittering(1000);
-        let cause = only_cause(case, &probe.run(|| play(case, Quirks::NONE)));
-        assert_eq!(cause["confidence"], "guess");
-        assert!(cause["why"].to_string().contains("single steps"), "{cause}");
+        assert!(
+            rounding_frames(case, &probe.run(|| play(case, Quirks::NONE))) > 0,
+            "{name}"
+        );
     }
 }
 
@@ -148,7 +190,7 @@ fn a_mover_that_is_a_centimetre_off_in_one_frame_is_not_put_down_to_rounding() {
         let mut states = play(case, Quirks::NONE);
         states.last_mut().unwrap().position.origin.as_mut().unwrap()[0] += 0.01;
         let cause = only_cause(case, &states);
-        assert!(!cause.to_string().contains("build's rounding"), "{cause}");
+        assert_eq!(cause["frames"], 1, "{cause}");
     }
 }
 
@@ -175,8 +217,7 @@ fn a_length_that_is_far_from_its_limit_is_no_tie_though_their_squares_are_near()
     let found = core_cases().iter().find_map(up_to_the_first_difference);
     let (case, states) = found.unwrap();
     let cause = only_cause(case, &states);
-    assert!(cause["frames"].as_u64() <= Some(3), "{cause}");
-    assert!(!cause.to_string().contains("all but a tie"), "{cause}");
+    assert!(matches!(cause["frames"].as_u64(), Some(1..=3)), "{cause}");
 }
 
 #[test]

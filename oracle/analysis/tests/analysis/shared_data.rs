@@ -50,6 +50,7 @@ fn every_divergence_of_ace_is_put_down_to_a_quirk() {
     let (ace, library) = (shared("public/ace"), Library::default());
     let result = diverging(&ace, &library, &Options::default());
     assert_eq!(result["unexplained"], 0);
+    assert!(!result["inputs"].to_string().contains("lost-object"));
     let causes = result["causes"].as_array().unwrap().iter();
     let quirks: Vec<&str> = causes
         .map(|cause| cause["suspects"][0]["quirk"].as_str().unwrap())

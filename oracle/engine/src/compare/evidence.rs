@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use asheron_formats::{Case, Provenance};
+use asheron_formats::Case;
 use asheron_physics::probe::Function;
-use asheron_results::{Call, FunctionList, Input, Patch};
+use asheron_results::{Call, Check, FunctionList, Input, Patch, Tolerance};
 use asheron_scenario::{Frame, Snapshot, State};
 
+use super::doubt::Doubt;
+use super::ties::Tie;
 use crate::replay::{Observed, Replay, Rules};
 
 /// Of a longer trace, only the first stretch of this many frames that diverges is kept.
@@ -21,6 +23,8 @@ const MAX_AGREEING_SAMPLES: usize = 48;
 pub struct KeptFrame {
     pub theirs: State,
     pub diverged: bool,
+    /// The tolerance that it fails, if it took other frames to show that it diverges.
+    held_to: Option<Tolerance>,
     /// Where it diverged: its calls if it reports them, and the first function that they differ in.
     pub calls: Option<Vec<Call>>,
     pub culprit: Option<&'static Function>,
@@ -31,6 +35,7 @@ impl KeptFrame {
         KeptFrame {
             theirs,
             diverged,
+            held_to: None,
             calls: None,
             culprit: None,
         }
@@ -41,7 +46,7 @@ impl KeptFrame {
 #[derive(Clone)]
 pub struct Segment {
     pub case: Arc<Case>,
-    pub source: Provenance,
+    pub rules: Rules,
     /// The functions that the other side reports.
     pub listed: Arc<FunctionList>,
     /// The first one's number, and what comes before it unless that is the set-up.
@@ -52,10 +57,10 @@ pub struct Segment {
 
 impl Segment {
     /// A scenario of one frame, which stands alone, and what a build made of it.
-    pub(super) fn single(case: Case, before: Snapshot, frame: KeptFrame) -> Self {
+    pub(super) fn single(case: Case, rules: Rules, before: Snapshot, frame: KeptFrame) -> Self {
         Segment {
             case: Arc::new(case),
-            source: Provenance::Build,
+            rules,
             listed: Arc::default(),
             start: 0,
             before: Some(before),
@@ -75,9 +80,15 @@ impl Segment {
     }
 
     pub fn observed(&self, frame: usize) -> Observed<'_> {
-        let KeptFrame { theirs, calls, .. } = &self.frames[frame];
+        let KeptFrame {
+            theirs,
+            calls,
+            held_to,
+            ..
+        } = &self.frames[frame];
         Observed {
             calls: calls.as_deref().map(|calls| (&*self.listed, calls)),
+            held_to: *held_to,
             ..Observed::of(theirs)
         }
     }
@@ -102,12 +113,28 @@ pub struct Evidence {
     /// Samples of a capture's records.
     pub(super) diverged: Reservoir<MAX_DIVERGED_SAMPLES>,
     pub(super) agreeing: Reservoir<MAX_AGREEING_SAMPLES>,
+    /// The frames that passed as rounding, each with the ties whose tipping gives it.
+    pub(super) tipped: Vec<(Vec<Tie>, Doubt)>,
 }
 
 impl Evidence {
     pub fn segments(&self) -> impl Iterator<Item = &Segment> {
         let samples = self.diverged.kept.iter().chain(&self.agreeing.kept);
         self.segments.iter().chain(samples)
+    }
+
+    /// Counts a frame of `check` as diverged after all.
+    pub(super) fn overturn(&mut self, doubt: Doubt, check: &mut Check) {
+        let segments = self.segments.iter_mut().rev();
+        let mut own = segments.filter(|it| Arc::ptr_eq(&it.case, &doubt.case));
+        let frame = own.find_map(|it| {
+            it.frames
+                .get_mut(doubt.divergence.frame.checked_sub(it.start)?)
+        });
+        if let Some(frame) = frame.filter(|_| doubt.counted.is_some()) {
+            (frame.diverged, frame.held_to) = (true, Some(doubt.held_to));
+        }
+        doubt.overturn(check);
     }
 
     /// Adds frame `index` to the segment that it continues, or else to an `empty` one.

@@ -3,7 +3,7 @@
 use asheron_formats::{Error, LANDBLOCK_METRES, Result};
 use asheron_scenario::{Frame, State};
 
-use crate::replay::separation;
+use crate::space::separation;
 
 /// Retail clamps every speed to this, in m/s.
 const MAX_SPEED: f64 = 50.0;
@@ -48,7 +48,7 @@ impl Identity {
                     ((origin[axis] - start[axis]) / LANDBLOCK_METRES).round() * LANDBLOCK_METRES;
             }
         }
-        let far = separation(&self.start.position, &position)
+        let far = separation(&self.start, &State::at(position))
             .filter(|&metres| metres > reach && metres.is_finite());
         let Some(metres) = far else {
             return Ok(());

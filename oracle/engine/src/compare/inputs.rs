@@ -6,7 +6,6 @@ use asheron_builds::Build;
 use asheron_formats::{
     Contents, Error, Library, Provenance, Result, Source, TraceReader, open_input,
 };
-use asheron_physics::quirks::Quirks;
 use asheron_recorder::name_of;
 use asheron_results::{Check, Input};
 use rayon::prelude::*;
@@ -14,6 +13,7 @@ use rayon::prelude::*;
 use super::capture::check_capture;
 use super::cell_searches::check_cell_searches;
 use super::evidence::{Compared, Evidence};
+use super::habits::settle_ties;
 use super::meter::count_samples;
 use super::options::Options;
 use super::recording::check_recording;
@@ -57,6 +57,7 @@ pub fn check_inputs(
             Err(error) => errors.push(error),
         }
     }
+    settle_ties(&mut inputs, &options.patch());
     // A broken world or scenario is met once by each trace that uses it.
     errors.dedup();
     (inputs, errors)
@@ -182,9 +183,7 @@ impl Tally<'_> {
                 };
                 match self.build.as_deref_mut() {
                     Some(build) => {
-                        // A trace of retail has none of the differences that are allowed.
-                        let trace = (self.options.allowed == Quirks::NONE).then_some(trace);
-                        check_build(build, trace, &case, self.options, &mut self.evidence)
+                        check_build(build, Some(trace), &case, self.options, &mut self.evidence)
                     }
                     None => check_trace(trace, &case, self.options, &mut self.evidence),
                 }

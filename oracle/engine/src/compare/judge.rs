@@ -9,13 +9,22 @@ use asheron_results::{Call, Check, Divergence, FrameResults, FunctionList, Subje
 use asheron_scenario::{Snapshot, State};
 
 use super::call_diff;
+use super::doubt::Doubt;
 use super::evidence::{Evidence, KeptFrame, Segment};
 use super::identity::Identity;
+use super::lean::{Leans, errors};
 use super::meter::Meter;
 use super::options::Options;
+use super::ties::{Experiment, Tie};
 use crate::replay::{
-    FrameVerdict, Observed, Replay, Restart, Verdict, have_a_common_field, separation,
+    FrameVerdict, Observed, Printing, Replay, Restart, Verdict, have_a_common_field,
 };
+use crate::space::separation;
+
+/// So many states are looked at before the first is judged, to see how they are printed.
+pub(super) const FRAMES_AHEAD: usize = 256;
+/// Once so many frames of a trace have diverged it has failed, and no more ties are sought in it.
+const THOROUGH_FAILURES: usize = 4;
 
 /// Plays a scenario in `physics`, beside the frames of another side.
 pub(super) struct Judge<'a> {
@@ -29,6 +38,12 @@ pub(super) struct Judge<'a> {
     /// Why no more frames can be judged.
     stopped: Option<&'static str>,
     meter: Option<Meter>,
+    /// If any, the one frame that is counted.
+    pub only: Option<usize>,
+    /// How many frames have diverged by themselves.
+    failures: usize,
+    leans: Leans,
+    spare: Option<Replay>,
 }
 
 /// Where the other side's frame stands: its number, and its line if it is in a file.
@@ -49,6 +64,9 @@ impl<'a> Judge<'a> {
         check.notes.clone_from(&case.world.caveats);
         let (listed, unknown) = FunctionList::resolve(functions);
         let mut replay = Replay::new(case, &options.patch())?.judging_by(options.rules(source));
+        if source == Provenance::Build {
+            replay.rules.printing = Printing::UNSEEN;
+        }
         let watched: Vec<_> = (listed.functions().chain(options.functions.clone())).collect();
         replay.watch((!watched.is_empty()).then(|| Probe::new().recording(watched)));
         if !unknown.is_empty() {
@@ -69,6 +87,10 @@ impl<'a> Judge<'a> {
             listed: Arc::new(listed),
             stopped: None,
             meter,
+            only: None,
+            failures: 0,
+            leans: Leans::default(),
+            spare: None,
         })
     }
 
@@ -81,38 +103,144 @@ impl<'a> Judge<'a> {
         self.replay.snapshot()
     }
 
+    /// Learns from a state how many digits the other side prints.
+    pub fn look_at(&mut self, state: &State) {
+        self.replay.rules.printing.learn(state);
+    }
+
     /// Judges one of the other side's frames against `physics`.
     pub fn frame(&mut self, place: Place, record: &Record, evidence: &mut Evidence) -> Result<()> {
         let (index, listed) = (place.0, self.listed.clone());
         let calls = record.calls.as_ref().map(|calls| listed.decode(calls));
         let theirs = observed(record, &listed, &calls);
-        let mut frame = KeptFrame::new(record.state, false);
-        let judged = self.step(place, theirs)?;
-        if let Some(judged) = &judged {
+        self.look_at(&record.state);
+        let mut kept = KeptFrame::new(record.state, false);
+        let mut judged = self.step(place, theirs)?;
+        let mut ties = Vec::new();
+        if let Some(judged) = &mut judged {
+            ties = self.seek_rounding(index, judged, theirs);
             self.stopped = judged.dead_end;
+            self.failures += usize::from(judged.verdict == Verdict::Diverged);
             self.check.weak |= !theirs.can_restart();
             if !self.replay.restarts_from(theirs) {
                 self.note_drift(index, &judged.states[0], &record.state);
             }
-            let is_wanted = self.options.wants(&judged.calls);
-            if is_wanted {
+            if self.counts(index, judged) {
                 self.tally(place, judged, theirs);
+                kept.diverged = judged.verdict == Verdict::Diverged;
             }
-            if is_wanted && judged.verdict == Verdict::Diverged {
+            if kept.diverged {
                 let culprit = judged.mismatch.call.as_ref().and_then(|it| it.culprit());
-                frame.culprit = culprit.map(|call| call.function);
-                (frame.diverged, frame.calls) = (true, calls);
+                (kept.culprit, kept.calls) = (culprit.map(|call| call.function), calls.clone());
             }
         }
-        evidence.record(self.case, index, frame, || Segment {
+        let before = || {
+            judged
+                .as_ref()
+                .map_or_else(|| self.snapshot(), |it| it.before.clone())
+        };
+        evidence.record(self.case, index, kept, || Segment {
             case: self.case.clone(),
-            source: self.replay.rules.source,
-            listed,
+            rules: self.replay.rules,
+            listed: listed.clone(),
             start: index,
-            before: (index > 0).then(|| judged.map_or_else(|| self.snapshot(), |it| it.before)),
+            before: (index > 0).then(before),
             frames: Vec::new(),
         });
+        let dt = self.case.scenario.frames[index].dt;
+        self.leans.clock += dt;
+        match judged {
+            Some(judged) if !ties.is_empty() => {
+                evidence
+                    .tipped
+                    .push((ties, self.doubt(place, &judged, theirs)));
+            }
+            Some(judged)
+                if judged.verdict == Verdict::Close && self.replay.restarts_from(theirs) =>
+            {
+                for error in errors(&judged.states[0], &record.state, &self.replay.rules) {
+                    let held_to = Some(error.held_to);
+                    let doubt = self.doubt(place, &judged, Observed { held_to, ..theirs });
+                    (self.leans).add(&error, dt, doubt, &mut self.check, evidence);
+                }
+            }
+            _ => {}
+        }
         Ok(())
+    }
+
+    fn counts(&self, index: usize, judged: &FrameVerdict) -> bool {
+        self.only.is_none_or(|only| only == index) && self.options.wants(&judged.calls)
+    }
+
+    /// Lets a diverged frame pass as rounding if other arithmetic gives it. Says which ties a frame
+    /// of rounding has tipped.
+    fn seek_rounding(
+        &mut self,
+        index: usize,
+        judged: &mut FrameVerdict,
+        theirs: Observed,
+    ) -> Vec<Tie> {
+        let is_open = judged.verdict == Verdict::Diverged
+            && self.failures < THOROUGH_FAILURES
+            && (self.failures == 0 || self.replay.restarts_from(theirs))
+            && self.replay.may_round(&judged.mismatch);
+        if !is_open && judged.verdict != Verdict::Rounding {
+            return Vec::new();
+        }
+        let mut experiment = Experiment {
+            case: self.case,
+            allowed: &self.options.patch(),
+            rules: self.replay.rules,
+            before: &judged.before,
+            input: &self.case.scenario.frames[index],
+            theirs,
+            spare: &mut self.spare,
+        };
+        let (ties, mutation) = experiment.tipped().unzip();
+        let ties = ties.unwrap_or_default();
+        let excused = match mutation {
+            _ if !is_open => None,
+            Some(mutation) => experiment.tipping(&ties, mutation, &judged.states[0]),
+            None if self.failures == 0 => experiment.jittered(&judged.states[0]),
+            None => None,
+        };
+        if let Some((excused, spare)) = excused.zip(self.spare.as_ref()) {
+            self.replay.restore(&spare.snapshot());
+            (judged.verdict, judged.dead_end) = (Verdict::Rounding, excused.dead_end);
+        }
+        match judged.verdict {
+            Verdict::Rounding => ties,
+            _ => Vec::new(),
+        }
+    }
+
+    fn doubt(&self, (index, line): Place, judged: &FrameVerdict, theirs: Observed) -> Doubt {
+        let input = &self.case.scenario.frames[index];
+        let mut mismatch =
+            (self.replay.rules).compare(&judged.states, &judged.calls, theirs, input.dt);
+        // Leftovers stay out of it.
+        (mismatch.fields).retain(|it| {
+            judged
+                .mismatch
+                .fields
+                .iter()
+                .any(|known| known.field == it.field)
+        });
+        let mut divergence = judged.divergence(index, line, input);
+        divergence.differences = mismatch.divergence(index, line).differences;
+        divergence.earlier = self.check.summary;
+        let counted = self.counts(index, judged).then_some(judged.verdict);
+        counted
+            .iter()
+            .for_each(|it| *it.count_in(&mut divergence.earlier) -= 1);
+        let held_to = theirs.held_to.unwrap_or(self.options.tolerance);
+        Doubt {
+            case: self.case.clone(),
+            counted,
+            held_to,
+            divergence,
+        }
     }
 
     /// Judges it against the frame of a trace that `physics` does not reproduce, and whose judge is
@@ -136,7 +264,7 @@ impl<'a> Judge<'a> {
             (self.check).skip(1, "the trace and the build report no field in common");
             return Ok(());
         }
-        let is_wanted = self.options.wants(&judged.calls);
+        let is_wanted = self.counts(place.0, &judged);
         self.note_drift(place.0, &expected.state, &record.state);
         judged.calls = (trace.listed).decode(expected.calls.as_deref().unwrap_or_default());
         let (states, dt) = ([expected.state], self.case.scenario.frames[place.0].dt);
@@ -148,6 +276,7 @@ impl<'a> Judge<'a> {
             judged.mismatch.fields.retain(|it| !it.is_invalid);
         }
         judged.verdict = Verdict::of(&judged.mismatch);
+        self.failures += usize::from(judged.verdict == Verdict::Diverged);
         if is_wanted {
             self.tally(place, &judged, theirs);
         }
@@ -157,14 +286,18 @@ impl<'a> Judge<'a> {
     /// `None` if the frame has to be skipped.
     fn step(&mut self, (index, line): Place, theirs: Observed) -> Result<Option<FrameVerdict>> {
         let input = &self.case.scenario.frames[index];
+        let mut reason = self.stopped;
         if self.stopped.is_none() {
             if line.is_some() {
                 self.identity.check(index, input, &theirs.states[0])?;
             }
             match self.replay.step(input, theirs) {
-                Ok(judged) if judged.verdict != Verdict::Unknown => return Ok(Some(judged)),
-                Ok(_) => {}
-                Err(halt) if self.check.divergence.is_none() => {
+                Ok(FrameVerdict {
+                    verdict: Verdict::Unknown(why),
+                    ..
+                }) => reason = Some(why),
+                Ok(judged) => return Ok(Some(judged)),
+                Err(halt) if self.failures == 0 => {
                     return Err(self.case.refusal(index, halt));
                 }
                 Err(_) => {
@@ -172,8 +305,12 @@ impl<'a> Judge<'a> {
                 }
             }
         }
-        let reason = self.stopped.unwrap_or("the frame has no known field");
-        self.check.skip(1, reason);
+        if let Some(reason) = reason
+            .or(self.stopped)
+            .filter(|_| self.only.is_none_or(|it| it == index))
+        {
+            self.check.skip(1, reason);
+        }
         Ok(None)
     }
 
@@ -222,7 +359,7 @@ impl<'a> Judge<'a> {
     }
 
     fn note_drift(&mut self, index: usize, ours: &State, theirs: &State) {
-        let apart = separation(&ours.position, &theirs.position);
+        let apart = separation(ours, theirs);
         if let Some(metres) = apart.filter(|it| it.is_finite()) {
             self.check.drift.get_or_insert_default().add(index, metres);
         }
@@ -237,5 +374,6 @@ fn observed<'a>(
     Observed {
         states: slice::from_ref(&record.state),
         calls: calls.as_deref().map(|calls| (listed, calls)),
+        held_to: None,
     }
 }

@@ -3,14 +3,18 @@
 mod call_diff;
 mod capture;
 mod cell_searches;
+mod doubt;
 mod evidence;
+mod habits;
 mod identity;
 mod inputs;
 mod judge;
+mod lean;
 mod meter;
 mod options;
 mod playback;
 mod recording;
+mod ties;
 mod traces;
 mod vectors;
 

@@ -9,7 +9,7 @@ use asheron_physics::probe::Function;
 use asheron_physics::quirks::Quirks;
 use asheron_results::{Call, Patch, Tolerance};
 
-use crate::replay::{Restart, Rules};
+use crate::replay::{Printing, Restart, Rules};
 
 /// How to compare.
 #[derive(Clone, Default)]
@@ -57,6 +57,7 @@ impl Options {
             source,
             exact: self.exact,
             tolerance: self.tolerance,
+            printing: Printing::WHOLE,
             restart: match self.free_run {
                 true => Restart::Never,
                 false => Restart::IfPossible,

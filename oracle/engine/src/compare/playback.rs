@@ -6,11 +6,12 @@ use asheron_builds::{Build, Failure};
 use asheron_formats::{
     Case, Contents, Error, Library, Provenance, Record, Result, Source, open_input,
 };
-use asheron_results::{Counts, Divergence, Input, Patch};
+use asheron_results::{Check, Counts, Divergence, Input, Lean, Patch};
 use asheron_scenario::{Snapshot, State};
 
 use super::evidence::{Compared, Evidence, Segment};
-use super::judge::Judge;
+use super::habits::settle_ties;
+use super::judge::{FRAMES_AHEAD, Judge};
 use super::options::Options;
 use crate::physics_build::PhysicsBuild;
 use crate::replay::Replay;
@@ -33,12 +34,11 @@ pub struct Playback {
 /// The verdict on one frame.
 pub struct Judged {
     pub frame: usize,
-    /// What `physics` started the frame from.
-    pub before: Snapshot,
     /// Counts this frame alone.
     pub verdict: Counts,
     pub divergence: Option<Divergence>,
     pub skip_reason: Option<String>,
+    pub leans: Vec<Lean>,
 }
 
 impl Playback {
@@ -166,16 +166,26 @@ impl Playback {
 
     /// The first frame that diverges. Fails if no frame can be checked.
     pub fn first_divergence(&self, options: &Options) -> Result<Option<Judged>> {
-        let mut checked = 0;
-        let found = self.judge_until(options, |judged| {
-            checked += judged.verdict.checked();
-            judged.divergence.is_some()
-        })?;
-        if checked == 0 {
-            let cause = "no frame has a known field, so nothing was checked";
-            return Err(Error::new(cause));
+        let has_diverged = |_, check: &Check| check.divergence.is_some();
+        let mut check = self
+            .judge(options, None, 0, has_diverged)?
+            .input
+            .checks
+            .remove(0);
+        if check.summary.checked() == 0 {
+            let reason = check.skip_reason.as_deref().unwrap_or("there is no frame");
+            return Err(Error::new(format_args!("nothing was checked: {reason}")));
         }
-        Ok(found)
+        Ok(check.divergence.take().map(|divergence| Judged {
+            frame: divergence.frame,
+            verdict: Counts {
+                diverged: 1,
+                ..Counts::default()
+            },
+            divergence: Some(divergence),
+            skip_reason: None,
+            leans: check.leans,
+        }))
     }
 
     /// One frame, with `physics` in lockstep up to it.
@@ -187,69 +197,83 @@ impl Playback {
                 self.case.scenario.name
             )));
         }
+        // Later frames may yet show that one which is let pass is wrong.
+        let is_settled = |frame, check: &Check| {
+            frame >= index && check.summary.close + check.summary.rounding == 0
+        };
+        let check = self
+            .judge(options, Some(index), 0, is_settled)?
+            .input
+            .checks
+            .remove(0);
+        Ok(Judged {
+            frame: index,
+            verdict: check.summary,
+            divergence: check.divergence,
+            skip_reason: check.skip_reason,
+            leans: check.leans,
+        })
+    }
+
+    /// What `physics` starts a frame from.
+    pub fn before(&self, index: usize, options: &Options) -> Result<Snapshot> {
         if self.records.is_empty() {
-            return self.unopposed(index, &options.patch());
+            let mut replay = Replay::new(&self.case, &options.patch())?;
+            for (earlier, frame) in self.case.scenario.frames[..index].iter().enumerate() {
+                (replay.play(frame)).map_err(|halt| self.case.refusal(earlier, halt))?;
+            }
+            return Ok(replay.snapshot());
         }
-        let judged = self.judge_until(options, |judged| judged.frame == index)?;
-        Ok(judged.expect("there is a record for each frame"))
+        let mut judge = self.new_judge(options)?;
+        for (frame, record) in self.records[..index].iter().enumerate() {
+            judge.frame((frame, None), record, &mut Evidence::default())?;
+        }
+        Ok(judge.snapshot())
     }
 
     /// The frames near `index`, judged as `diff` would, for blame.
     pub fn as_input(&self, index: usize, options: &Options) -> Result<Compared> {
         const NEAR: usize = 500;
-        let mut judge = Judge::new(&self.case, self.source, &self.functions, options)?;
-        let mut evidence = Evidence::default();
-        for (frame, record) in self.records.iter().enumerate().take(index + NEAR) {
-            if frame + NEAR <= index {
-                evidence = Evidence::default();
-            }
-            judge.frame((frame, None), record, &mut evidence)?;
-        }
+        let is_past = |frame, _: &Check| frame + 1 >= index + NEAR;
+        let mut compared = self.judge(options, None, index.saturating_sub(NEAR), is_past)?;
         for sample in &self.passing {
-            evidence.agreeing.offer(|| sample.clone());
+            compared.evidence.agreeing.offer(|| sample.clone());
         }
-        let name = self.case.file_name();
-        let input = Input::new(name, vec![judge.check], Vec::new());
-        Ok(Compared { input, evidence })
+        Ok(compared)
     }
 
-    /// A frame that has no other side.
-    fn unopposed(&self, index: usize, patch: &Patch) -> Result<Judged> {
-        let mut replay = Replay::new(&self.case, patch)?;
-        for (earlier, frame) in self.case.scenario.frames[..index].iter().enumerate() {
-            let played = replay.play(frame);
-            played.map_err(|refusal| self.case.refusal(earlier, refusal))?;
-        }
-        Ok(Judged {
-            frame: index,
-            before: replay.snapshot(),
-            verdict: Counts::default(),
-            divergence: None,
-            skip_reason: None,
-        })
+    fn new_judge<'a>(&'a self, options: &'a Options) -> Result<Judge<'a>> {
+        let mut judge = Judge::new(&self.case, self.source, &self.functions, options)?;
+        (self.records.iter().take(FRAMES_AHEAD)).for_each(|it| judge.look_at(&it.state));
+        Ok(judge)
     }
 
-    fn judge_until(
+    /// Counts `only` that frame, if one is given, and keeps those from `kept_from` as evidence.
+    fn judge(
         &self,
         options: &Options,
-        mut is_wanted: impl FnMut(&Judged) -> bool,
-    ) -> Result<Option<Judged>> {
-        let mut judge = Judge::new(&self.case, self.source, &self.functions, options)?;
+        only: Option<usize>,
+        kept_from: usize,
+        is_done: impl Fn(usize, &Check) -> bool,
+    ) -> Result<Compared> {
+        let (mut judge, mut evidence) = (self.new_judge(options)?, Evidence::default());
+        judge.only = only;
         for (frame, record) in self.records.iter().enumerate() {
-            let before = judge.snapshot();
-            let line = self.lines.get(frame).copied();
-            judge.frame((frame, line), record, &mut Evidence::default())?;
-            let judged = Judged {
-                frame,
-                before,
-                verdict: std::mem::take(&mut judge.check.summary),
-                divergence: judge.check.divergence.take(),
-                skip_reason: judge.check.skip_reason.take(),
-            };
-            if is_wanted(&judged) {
-                return Ok(Some(judged));
+            if frame <= kept_from {
+                evidence = Evidence::default();
+            }
+            judge.frame(
+                (frame, self.lines.get(frame).copied()),
+                record,
+                &mut evidence,
+            )?;
+            if is_done(frame, &judge.check) {
+                break;
             }
         }
-        Ok(None)
+        let input = Input::new(self.case.file_name(), vec![judge.check], Vec::new());
+        let mut compared = Compared { input, evidence };
+        settle_ties(std::slice::from_mut(&mut compared), &options.patch());
+        Ok(compared)
     }
 }

@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use asheron_builds::{Build, Failure};
 use asheron_formats::{Case, Error, Header, Provenance, Record, Result, TraceReader};
-use asheron_results::{Check, Subject};
+use asheron_results::{Check, Patch};
+use asheron_scenario::State;
 
 use super::evidence::Evidence;
-use super::judge::Judge;
+use super::judge::{FRAMES_AHEAD, Judge};
 use super::options::Options;
 use crate::detect::examine;
+use crate::replay::NO_KNOWN_FIELD;
 
 const CUT_SHORT: &str = "an error cut the check short";
 
@@ -23,9 +25,10 @@ pub(super) struct Trace<'a> {
 }
 
 impl Trace<'_> {
-    fn frame(&mut self, index: usize, length: usize) -> Result<Record> {
+    /// With its line.
+    fn frame(&mut self, index: usize, length: usize) -> Result<(Record, usize)> {
         let cause = match self.reader.next_record()? {
-            Some(record) => return Ok(record),
+            Some(record) => return Ok((record, self.reader.line())),
             None if index == 0 => "the trace has no frames".to_owned(),
             None => format!(
                 "the trace is cut off: it ends after {index} of its scenario's {length} frames"
@@ -42,16 +45,31 @@ impl Trace<'_> {
             "the trace has more frames than the scenario's {}, so it belongs to another scenario of the same name",
             case.scenario.frames.len()
         );
-        Err(self.place(Error::new(cause), case))
+        Err(place(Error::new(cause), case, self.reader.line()))
     }
+}
 
-    /// Adds the line, and for a mix-up of scenarios, which one was used.
-    fn place(&self, mut error: Error, case: &Case) -> Error {
-        if let (None, Some(source)) = (&error.file, &case.source) {
-            error.cause += &format!(" (compared with {source}; see --scenarios)");
-        }
-        error.at_line(self.reader.line())
+/// Adds the line, and for a mix-up of scenarios, which one was used.
+fn place(mut error: Error, case: &Case, line: usize) -> Error {
+    if let (None, Some(source)) = (&error.file, &case.source) {
+        error.cause += &format!(" (compared with {source}; see --scenarios)");
     }
+    error.at_line(line)
+}
+
+/// The same frames, once the judge has looked at the first of them.
+fn shown_ahead<T, E, I: Iterator<Item = Result<T, E>>>(
+    mut frames: I,
+    judge: &mut Judge<'_>,
+    state: fn(&T) -> &State,
+) -> impl Iterator<Item = Result<T, E>> + use<T, E, I> {
+    let mut ahead = Vec::new();
+    while ahead.len() < FRAMES_AHEAD && ahead.last().is_none_or(Result::is_ok) {
+        let Some(frame) = frames.next() else { break };
+        frame.iter().for_each(|it| judge.look_at(state(it)));
+        ahead.push(frame);
+    }
+    ahead.into_iter().chain(frames)
 }
 
 /// A trace against `physics`.
@@ -62,38 +80,29 @@ pub(super) fn check_trace(
     evidence: &mut Evidence,
 ) -> Result<Checked> {
     let mut judge = Judge::new(case, trace.header.source, &trace.header.functions, options)?;
-    let length = case.scenario.frames.len();
-    let header_line = trace.reader.line();
-    let mut index = 0;
+    let (length, header_line) = (case.scenario.frames.len(), trace.reader.line());
     let mut states = Vec::new();
-    let mut play = || {
-        while index < length {
-            let record = trace.frame(index, length)?;
-            let verdict = judge.frame((index, Some(trace.reader.line())), &record, evidence);
-            verdict.map_err(|error| trace.place(error, case))?;
-            states.push(record.state);
-            index += 1;
-        }
-        trace.end(case)
-    };
-    let result = play();
-    judge.check.symptoms = examine(
-        case,
-        &options.patch(),
-        &states,
-        judge.check.divergence.is_some(),
-    );
-    judge.skip_from(index, CUT_SHORT);
+    let frames = (0..length).map(|index| trace.frame(index, length));
+    let played = shown_ahead(frames, &mut judge, |it| &it.0.state).try_for_each(|frame| {
+        let (record, line) = frame?;
+        let judged = judge.frame((states.len(), Some(line)), &record, evidence);
+        judged.map_err(|error| place(error, case, line))?;
+        states.push(record.state);
+        Ok(())
+    });
+    judge.skip_from(states.len(), CUT_SHORT);
+    let check = with_symptoms(judge.check, case, &states, options);
+    let result = played.and_then(|()| trace.end(case));
     let result =
-        result.and_then(|()| require_something(&judge.check).map_err(|e| e.at_line(header_line)));
-    Ok((judge.check, result))
+        result.and_then(|()| require_something(&check).map_err(|e| e.at_line(header_line)));
+    Ok((check, result))
 }
 
-/// A build on a scenario. Where there is a trace and `physics` reproduces it, `physics` stands in
-/// for it, since only `physics` can be restarted from the build's states.
+/// A build on a scenario. It is held to a trace only if that outranks `physics`. As long as
+/// `physics` reproduces the trace it stands in for it, since only `physics` can be restarted.
 pub(super) fn check_build(
     build: &mut dyn Build,
-    mut trace: Option<Trace<'_>>,
+    trace: Option<Trace<'_>>,
     case: &Arc<Case>,
     options: &Options,
     evidence: &mut Evidence,
@@ -103,38 +112,37 @@ pub(super) fn check_build(
         exact: true,
         ..Options::default()
     };
-    let of_trace = trace.as_ref().map(|trace| {
-        Judge::new(
-            case,
-            trace.header.source,
-            &trace.header.functions,
-            &strictly,
-        )
-    });
-    let mut of_trace = of_trace.transpose()?;
+    // A trace of retail has none of the differences that are allowed.
+    let trace = trace
+        .filter(|it| it.header.source < Provenance::Physics && options.patch() == Patch::RETAIL);
+    let with_judge =
+        |it: &Trace<'_>| Judge::new(case, it.header.source, &it.header.functions, &strictly);
+    let of_trace = trace.as_ref().map(with_judge).transpose()?;
+    let mut expected = trace.zip(of_trace);
     let loaded = build.load(case);
-    let mut judge = Judge::new(
-        case,
-        Provenance::Build,
-        loaded.as_deref().unwrap_or_default(),
-        options,
-    )?;
-    if let Some(trace) = &trace {
+    let functions = loaded.as_deref().unwrap_or_default();
+    let mut judge = Judge::new(case, Provenance::Build, functions, options)?;
+    if let Some((trace, _)) = &expected {
         judge.check.expected = trace.header.source;
     }
-    let give_up = |judge, index, failure: Failure, when: &str| {
-        if let (Failure::Broken(_), Some(launcher)) = (&failure, &options.build) {
-            launcher.saw_failure();
+    let give_up = |mut judge: Judge<'_>, index, failure: Failure, when: &str| {
+        if let Failure::Unsupported(reason) = &failure {
+            judge.skip_from(index, reason);
+            return (judge.check, Ok(()));
         }
-        give_up(judge, index, failure, when)
+        options.build.iter().for_each(|it| it.saw_failure());
+        judge.skip_from(index, CUT_SHORT);
+        let cause = format!("{}, {when}: {failure}", case.scenario.name);
+        (judge.check, Err(Error::new(cause)))
     };
     if let Err(failure) = loaded {
         return Ok(give_up(judge, 0, failure, "while it was set up"));
     }
 
     let mut states = Vec::new();
-    for (index, frame) in frames.iter().enumerate() {
-        let record = match build.step(frame, &frames[index + 1..]) {
+    let records = (0..frames.len()).map(|index| build.step(&frames[index], &frames[index + 1..]));
+    for (index, record) in shown_ahead(records, &mut judge, |it| &it.state).enumerate() {
+        let record = match record {
             Ok(record) => record,
             Err(failure) => {
                 return Ok(give_up(judge, index, failure, &format!("at frame {index}")));
@@ -142,14 +150,13 @@ pub(super) fn check_build(
         };
         states.push(record.state);
         let mut verdict = || {
-            if let Some((trace, of_trace)) = trace.as_mut().zip(of_trace.as_mut()) {
-                let expected = trace.frame(index, frames.len())?;
-                let line = trace.reader.line();
-                let verdict =
-                    of_trace.frame((index, Some(line)), &expected, &mut Evidence::default());
-                verdict.map_err(|error| trace.place(error, case))?;
+            if let Some((trace, of_trace)) = &mut expected {
+                let (expected, line) = trace.frame(index, frames.len())?;
+                let at = (index, Some(line));
+                let verdict = of_trace.frame(at, &expected, &mut Evidence::default());
+                verdict.map_err(|error| place(error, case, line))?;
                 if of_trace.check.divergence.is_some() {
-                    return judge.frame_against((index, Some(line)), &record, of_trace, &expected);
+                    return judge.frame_against(at, &record, of_trace, &expected);
                 }
             }
             judge.frame((index, None), &record, evidence)
@@ -159,12 +166,6 @@ pub(super) fn check_build(
             return Ok((judge.check, Err(error)));
         }
     }
-    judge.check.symptoms = examine(
-        case,
-        &options.patch(),
-        &states,
-        judge.check.divergence.is_some(),
-    );
     if let Err(failure) = build.finish() {
         return Ok(give_up(
             judge,
@@ -174,32 +175,23 @@ pub(super) fn check_build(
         ));
     }
 
-    let mut result = require_something(&judge.check);
-    if let Some((mut trace, of_trace)) = trace.zip(of_trace) {
-        result = trace
-            .end(case)
-            .and(require_something(&of_trace.check))
-            .and(result);
+    let mut check = with_symptoms(judge.check, case, &states, options);
+    let mut result = require_something(&check);
+    if let Some((mut trace, of_trace)) = expected {
+        result = (trace.end(case).and(require_something(&of_trace.check))).and(result);
         if let Some(divergence) = of_trace.check.divergence {
-            judge.check.notes.push(format!(
+            check.notes.push(format!(
                 "`physics` does not reproduce this trace from frame {} on, so from there the build ran free against the trace itself",
                 divergence.frame
             ));
         }
     }
-    Ok((judge.check, result))
+    Ok((check, result))
 }
 
-fn give_up(mut judge: Judge<'_>, index: usize, failure: Failure, when: &str) -> Checked {
-    let result = match (&failure, &judge.check.subject) {
-        (Failure::Broken(what), Subject::Trace { scenario }) => {
-            Err(Error::new(format_args!("{scenario}, {when}: {what}")))
-        }
-        _ => Ok(()),
-    };
-    let reason = failure.to_string();
-    judge.skip_from(index, if result.is_ok() { &reason } else { CUT_SHORT });
-    (judge.check, result)
+fn with_symptoms(mut check: Check, case: &Case, states: &[State], options: &Options) -> Check {
+    check.symptoms = examine(case, &options.patch(), states, check.divergence.is_some());
+    check
 }
 
 fn require_something(check: &Check) -> Result<()> {
@@ -207,7 +199,9 @@ fn require_something(check: &Check) -> Result<()> {
         Err(Error::new(
             "the scenario has no frames, so nothing was checked",
         ))
-    } else if check.summary.skipped == check.length {
+    } else if check.summary.skipped == check.length
+        && check.skip_reason.as_deref() == Some(NO_KNOWN_FIELD)
+    {
         Err(Error::new(
             "no frame has a known field, such as \"state\": {\"m_position\": {\"origin\": [x, y, z]}}, so nothing was checked",
         ))

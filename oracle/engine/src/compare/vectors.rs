@@ -26,7 +26,7 @@ pub(super) fn check_vectors(
         address,
     };
     let mut check = match build {
-        Some(_) => Check::new(subject, source, Provenance::Build),
+        Some(_) => Check::new(subject, source.min(Provenance::Physics), Provenance::Build),
         None => Check::against_physics(subject, source),
     };
     check.ledger = options.for_report.then(FrameResults::default);
@@ -67,8 +67,18 @@ impl VectorJudge<'_> {
             if self.options.for_report {
                 self.fingerprint.add(&vector.input);
             }
-            if build.is_some() {
+            if build.is_some() && self.source < Provenance::Physics {
                 self.allow_for_quirks(&mut vector);
+            } else if build.is_some() {
+                // Only retail is the standard, so any other file gives just the question.
+                match answer_vector(self.address, &vector.input) {
+                    Ok(output) => vector.output = output,
+                    Err(Failure::Unsupported(reason)) => {
+                        self.check.skip(1, reason);
+                        continue;
+                    }
+                    Err(broken) => return Err(Error::new(broken).at_line(vector.line)),
+                }
             }
             let answer = match &mut build {
                 Some(build) => build.answer(self.address, &vector.input),

@@ -30,7 +30,7 @@ pub(super) fn lost_object(case: &Case, allowed: &Patch, states: &[State]) -> Opt
         next = window.end;
         let departed = gaps[window.clone()].iter().filter(|&&gap| gap > DEPARTED);
         if departed.count() >= FEWEST_DEPARTED
-            && let Some(symptom) = explain(case, allowed, &states[..window.end], window)
+            && let Some(symptom) = explain(case, allowed, states, window)
         {
             return Some(symptom);
         }
@@ -69,7 +69,7 @@ fn explain(
     window: Range<usize>,
 ) -> Option<Symptom> {
     let reproduces = |patch: Patch| {
-        let gaps = gaps(case, &allowed.and(&patch), states);
+        let gaps = gaps(case, &allowed.and(&patch), &states[..window.end]);
         (gaps.get(window.clone())).is_some_and(|gaps| gaps.iter().all(|&gap| gap < SAME))
     };
     let near = nearest(case, &states[window.start]);
@@ -95,6 +95,16 @@ fn explain(
             let objects = vec![lost, winner.into()];
             return Some(symptom(Kind::PartId, window, what, objects));
         }
+    }
+    // A known bug that gives these frames too, and as many of the others, is the simpler story.
+    let departures = |patch: Patch| {
+        let gaps = gaps(case, &allowed.and(&patch), states);
+        gaps.iter().filter(|&&gap| gap > DEPARTED).count()
+    };
+    let without_it = departures(Patch::without([missing?]));
+    let mut quirks = Quirk::ALL.iter().map(|&it| Patch::from(Quirks::from(it)));
+    if quirks.any(|it| reproduces(it.clone()) && departures(it) <= without_it) {
+        return None;
     }
     let what = format!("the mover passes through {}", missing?.describe());
     Some(symptom(Kind::LostObject, window, what, vec![missing?]))

@@ -3,12 +3,14 @@
 use std::slice;
 
 use asheron_formats::Provenance;
+use asheron_physics::glam::Vec3;
 use asheron_results::{
     Call, CallDifference, Counts, Difference, Divergence, Field, FunctionList, Tolerance,
 };
 use asheron_scenario::State;
 
 use super::differences::differences;
+use super::printing::Printing;
 
 /// How another side is held to `physics`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,6 +21,7 @@ pub struct Rules {
     pub exact: bool,
     pub tolerance: Tolerance,
     pub restart: Restart,
+    pub printing: Printing,
 }
 
 /// When the next frame starts from the other side's state.
@@ -39,6 +42,8 @@ pub struct Observed<'a> {
     pub states: &'a [State],
     /// The functions that this side reports, and its calls of them.
     pub calls: Option<(&'a FunctionList, &'a [Call])>,
+    /// Where other frames have shown this one to be wrong: its tolerance, with no excuse.
+    pub held_to: Option<Tolerance>,
 }
 
 impl<'a> Observed<'a> {
@@ -47,6 +52,15 @@ impl<'a> Observed<'a> {
         Observed {
             states: slice::from_ref(state),
             calls: None,
+            held_to: None,
+        }
+    }
+
+    #[must_use]
+    pub fn without_calls(self) -> Self {
+        Observed {
+            calls: None,
+            ..self
         }
     }
 
@@ -66,6 +80,8 @@ impl<'a> Observed<'a> {
 pub struct Mismatch {
     pub fields: Vec<FieldMismatch>,
     pub call: Option<CallDifference>,
+    /// Some field is within tolerance only since so few of its digits were printed.
+    pub rests_on_printing: bool,
     exact: bool,
 }
 
@@ -92,12 +108,64 @@ impl Rules {
         }
     }
 
+    /// The nearest to `ours` that the other side's state may have been, before it was printed.
+    pub fn nearest(&self, ours: &State, theirs: &State) -> State {
+        match self.source {
+            Provenance::Build if ours != theirs => self.printing.nearest(ours, theirs),
+            _ => *theirs,
+        }
+    }
+
+    /// The largest errors that rounding makes again and again. A float step can fall the same way for
+    /// as long as a mover keeps its pace, and a sweep takes several.
+    ///
+    /// A sound 32-bit port keeps up 4 steps of its largest coordinate, 3e-7 in a quaternion and 4e-6
+    /// m/s. They widen with the tolerance.
+    pub fn noise(&self, ours: &State) -> Tolerance {
+        let tolerance = self.tolerance;
+        let origin = Vec3::from(ours.position.origin.unwrap_or_default());
+        // Nearer the landblock's corner, a sweep still computes with larger numbers.
+        let largest = origin.abs().max_element().max(64.0);
+        let step = f64::from(largest.next_up() - largest);
+        let usual = Tolerance::default();
+        let scaled =
+            |noise: f64, given: f64, usual: f64| given.min(noise * (given / usual).max(1.0));
+        Tolerance {
+            position: scaled(6.0 * step, tolerance.position, usual.position),
+            direction: scaled(2e-6, tolerance.direction, usual.direction),
+            velocity: scaled(2e-5, tolerance.velocity, usual.velocity),
+            ..tolerance
+        }
+    }
+
+    /// Whether printing loses more of a position than the tolerance allows.
+    pub(super) fn is_too_coarse(&self, theirs: Observed) -> bool {
+        let mut parts = theirs
+            .states
+            .iter()
+            .filter_map(|it| it.position.origin)
+            .flatten();
+        parts.any(|part| self.printing.error(part.into()) > 1.01 * self.tolerance.position)
+    }
+
     /// The other side's frame of `dt` seconds against our states and calls.
     pub fn compare(&self, ours: &[State], calls: &[Call], theirs: Observed, dt: f64) -> Mismatch {
-        let mut fields = Vec::new();
+        let (mut fields, mut rests_on_printing) = (Vec::new(), false);
+        let tolerance = theirs.held_to.unwrap_or(self.tolerance);
         for (mover, (ours, theirs)) in ours.iter().zip(theirs.states).enumerate() {
             let [expected, actual] = self.rank(ours, theirs);
-            for (field, difference) in differences(expected, actual, dt, &self.tolerance) {
+            let mut all = differences(expected, actual, dt, &tolerance);
+            if self.source == Provenance::Build && all.iter().any(|it| !it.1.within_tolerance) {
+                let left = differences(ours, &self.nearest(ours, theirs), dt, &tolerance);
+                for (field, difference) in all.iter_mut().filter(|it| !it.1.within_tolerance) {
+                    let is_far = left
+                        .iter()
+                        .any(|it| it.0 == *field && !it.1.within_tolerance);
+                    difference.within_tolerance = !is_far;
+                    rests_on_printing |= !is_far;
+                }
+            }
+            for (field, difference) in all {
                 let is_invalid = difference.actual.is_finite()
                     && (field.is_marked_invalid(ours) || field.is_marked_invalid(theirs));
                 if !is_invalid || self.is_strict() {
@@ -119,6 +187,7 @@ impl Rules {
         Mismatch {
             fields,
             call,
+            rests_on_printing,
             exact,
         }
     }

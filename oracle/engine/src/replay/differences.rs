@@ -1,8 +1,9 @@
 //! How far apart two states are, field by field.
 
-use asheron_formats::LANDBLOCK_METRES;
 use asheron_results::{Difference, Field, Tolerance};
-use asheron_scenario::{Hex, State, StatePosition};
+use asheron_scenario::State;
+
+use crate::space::separation;
 
 /// Whether both states carry any one field.
 pub fn have_a_common_field(a: &State, b: &State) -> bool {
@@ -59,11 +60,7 @@ fn gap(
     let apart = distance(ours, theirs);
     let (distance, allowed, unit) = match field {
         Field::Cell | Field::TransientState | Field::ContactPlaneCell => return None,
-        Field::Origin => (
-            separation(&expected.position, &actual.position)?,
-            tolerance.position,
-            "m",
-        ),
+        Field::Origin => (separation(expected, actual)?, tolerance.position, "m"),
         Field::Velocity => (apart, tolerance.velocity, "m/s"),
         Field::Acceleration => (apart, tolerance.velocity, "m/s²"),
         Field::Omega => (apart, tolerance.velocity, "rad/s"),
@@ -125,22 +122,4 @@ fn height(plane: &[f32], point: [f32; 3]) -> f64 {
         .zip(point)
         .map(|(&n, p)| f64::from(n) * f64::from(p));
     products.sum::<f64>() + f64::from(plane[3])
-}
-
-/// The metres between two origins, across landblocks where both cells are known.
-pub fn separation(a: &StatePosition, b: &StatePosition) -> Option<f64> {
-    let (from, to) = a.origin.zip(b.origin)?;
-    let mut offset = [0, 1, 2].map(|axis| f64::from(to[axis]) - f64::from(from[axis]));
-    if let (Some(Hex(from @ 1..)), Some(Hex(to @ 1..))) = (a.objcell_id, b.objcell_id) {
-        for (axis, (from, to)) in from
-            .to_be_bytes()
-            .into_iter()
-            .zip(to.to_be_bytes())
-            .take(2)
-            .enumerate()
-        {
-            offset[axis] += (f64::from(to) - f64::from(from)) * f64::from(LANDBLOCK_METRES);
-        }
-    }
-    Some(offset.iter().map(|part| part * part).sum::<f64>().sqrt())
 }

@@ -10,7 +10,8 @@ use asheron_scenario::{Frame, Refusal, Snapshot, Stage, State};
 
 use super::agreement::{FieldMismatch, Mismatch, Observed, Restart, Rules};
 use super::nudge::{Nudge, TRIALS};
-use super::verdict::{FrameVerdict, Verdict};
+use super::verdict::{FrameVerdict, NO_KNOWN_FIELD, TOO_FEW_DIGITS, Verdict};
+use crate::space::separation;
 
 /// A mutated loop may spin.
 const FUEL: u64 = 1_000_000;
@@ -188,9 +189,16 @@ impl Replay {
         }
         self.same_pool &= mismatch.is_exact();
         let verdict = match (Verdict::of(&mismatch), excuses) {
-            _ if !theirs.has_a_field() => Verdict::Unknown,
+            _ if !theirs.has_a_field() => Verdict::Unknown(NO_KNOWN_FIELD),
+            (Verdict::Close, _)
+                if mismatch.rests_on_printing && self.rules.is_too_coarse(theirs) =>
+            {
+                Verdict::Unknown(TOO_FEW_DIGITS)
+            }
             (Verdict::Diverged, Excuses::Rounding(trials))
-                if self.may_round(&mismatch) && self.rounds(trials, &before, frame, theirs) =>
+                if theirs.held_to.is_none()
+                    && self.may_round(&mismatch)
+                    && self.rounds(trials, &before, frame, theirs) =>
             {
                 Verdict::Rounding
             }
@@ -227,18 +235,31 @@ impl Replay {
 
     fn restart(&mut self, theirs: Observed, verdict: Verdict) -> Result<(), &'static str> {
         if self.restarts_from(theirs) {
-            let mut is_the_same = true;
+            let readings = |state| Field::ALL.into_iter().filter_map(move |it| it.read(state));
+            if !(theirs.states.iter().flat_map(readings)).all(|it| it.is_finite()) {
+                return Err("no frame can start from a state that is not finite");
+            }
+            let (mut starts, mut is_the_same) = (Vec::new(), true);
             for (ours, theirs) in self.stage.states().zip(theirs.states) {
-                for (field, reading) in Field::ALL.map(|field| (field, field.read(theirs))) {
-                    if reading.as_ref().is_some_and(|it| !it.is_finite()) {
-                        return Err("no frame can start from a state that is not finite");
-                    }
-                    is_the_same &= reading.is_none() || reading == field.read(&ours);
-                }
+                let mut start = self.rules.nearest(&ours, theirs);
+                // The scenario sets the clock. A hair's difference in it can cost a long frame whole.
+                let is_close = |time: f64| {
+                    ours.update_time
+                        .is_some_and(|it| (it - time).abs() <= self.rules.tolerance.time)
+                };
+                start
+                    .update_time
+                    .take_if(|time| self.rules.source == Provenance::Build && is_close(*time));
+                let is_ours =
+                    |it: &Field| it.read(&start).is_none_or(|r| Some(r) == it.read(&ours));
+                is_the_same &= Field::ALL.iter().all(is_ours);
+                starts.push(start);
             }
             if !is_the_same {
-                self.with_stage(|stage| stage.set_states(theirs.states));
+                self.with_stage(|stage| stage.set_states(&starts));
             }
+        } else if self.rules.restart == Restart::IfPossible && verdict == Verdict::Close {
+            self.absorb_noise(theirs);
         }
         let has_cells = (theirs.states.iter()).all(|it| it.position.objcell_id.is_some());
         let is_lost = verdict == Verdict::Diverged && !(theirs.can_restart() && has_cells);
@@ -248,6 +269,24 @@ impl Replay {
             );
         }
         Ok(())
+    }
+
+    /// Running free, float steps would add up over a long run. So an origin that is no further off
+    /// than they explain is taken on.
+    fn absorb_noise(&mut self, theirs: Observed) {
+        let start = |(ours, theirs): (State, &State)| {
+            let (mut start, nearest) = (State::default(), self.rules.nearest(&ours, theirs));
+            let is_noise = |gap: f64| gap > 0.0 && gap <= self.rules.noise(&ours).position;
+            let is_near = separation(&ours, &nearest).is_some_and(is_noise);
+            start.position.origin = nearest.position.origin.filter(|_| is_near);
+            start
+        };
+        let starts: Vec<_> = self.stage.states().zip(theirs.states).map(start).collect();
+        if self.rules.source == Provenance::Build
+            && starts.iter().any(|it| it.position.origin.is_some())
+        {
+            self.with_stage(|stage| stage.set_states(&starts));
+        }
     }
 
     /// Takes out the fields that come out otherwise had the pool held other leftovers.
@@ -269,7 +308,7 @@ impl Replay {
     }
 
     /// Retail and the reference do not compute in 32 bits, so nothing excuses `physics`.
-    fn may_round(&self, mismatch: &Mismatch) -> bool {
+    pub fn may_round(&self, mismatch: &Mismatch) -> bool {
         let is_finite = |it: &FieldMismatch| it.difference.actual.is_finite();
         self.rules.source == Provenance::Build
             && !self.rules.exact
@@ -281,8 +320,13 @@ impl Replay {
     fn rounds(&mut self, trials: u64, before: &Snapshot, frame: &Frame, theirs: Observed) -> bool {
         let after = self.snapshot();
         for mut nudge in (0..trials).map(Nudge::new) {
+            let printing = self.rules.printing;
             self.restore(before);
-            let states: Vec<_> = self.stage.states().map(|it| nudge.state(it)).collect();
+            let states: Vec<_> = self
+                .stage
+                .states()
+                .map(|it| nudge.state(it, printing))
+                .collect();
             self.with_stage(|stage| stage.set_states(&states));
             let (before, frame) = (self.snapshot(), nudge.frame(*frame));
             if let Ok(mut mismatch) = self.attempt(&frame, theirs) {

@@ -4,10 +4,12 @@ mod agreement;
 mod differences;
 mod lockstep;
 mod nudge;
+mod printing;
 mod verdict;
 
 pub use agreement::{FieldMismatch, Mismatch, Observed, Restart, Rules};
-pub(crate) use differences::{have_a_common_field, separation};
+pub(crate) use differences::have_a_common_field;
 pub use lockstep::{Excuses, Halt, Replay, recorded_calls};
 pub(crate) use nudge::{Nudge, TRIALS};
-pub use verdict::{FrameVerdict, Verdict};
+pub use printing::Printing;
+pub use verdict::{FrameVerdict, NO_KNOWN_FIELD, Verdict};

@@ -4,6 +4,8 @@ use asheron_scenario::{Frame, State};
 use fastrand::Rng;
 use serde_json::Value;
 
+use super::printing::Printing;
+
 /// How many nudged runs may be tried on one frame or vector.
 pub const TRIALS: u64 = 64;
 const MAX_STEPS: i8 = 4;
@@ -22,13 +24,24 @@ impl Nudge {
         }
     }
 
-    pub fn state(&mut self, mut state: State) -> State {
-        self.vector(&mut state.position.origin);
-        self.vector(&mut state.position.quat);
-        self.vector(&mut state.velocity);
-        self.vector(&mut state.sliding_normal);
-        self.vector(&mut state.contact_plane);
+    /// The state is known only as well as it was printed.
+    pub fn state(&mut self, mut state: State, printing: Printing) -> State {
+        self.printed(&mut state.position.origin, printing);
+        self.printed(&mut state.position.quat, printing);
+        self.printed(&mut state.velocity, printing);
+        self.printed(&mut state.sliding_normal, printing);
+        self.printed(&mut state.contact_plane, printing);
         state
+    }
+
+    fn printed<const N: usize>(&mut self, vector: &mut Option<[f32; N]>, printing: Printing) {
+        self.vector(vector);
+        for part in vector.iter_mut().flatten().filter(|part| **part != 0.0) {
+            let error = printing.error((*part).into()) as f32;
+            if error > part.abs() * f32::EPSILON {
+                *part += error * (2.0 * self.rng.f32() - 1.0);
+            }
+        }
     }
 
     pub fn frame(&mut self, mut frame: Frame) -> Frame {

@@ -5,15 +5,18 @@ use asheron_scenario::{Frame, Snapshot, State};
 
 use super::agreement::Mismatch;
 
+pub const NO_KNOWN_FIELD: &str = "the frame has no known field";
+pub(super) const TOO_FEW_DIGITS: &str = "the build prints too few digits for the tolerance: print 9 significant digits, or widen --tolerance";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
     Exact,
     Close,
-    /// `physics` goes the same way when the inputs move by a few float steps.
+    /// `physics` goes the same way when its inputs or its arithmetic move by a few float steps.
     Rounding,
     Diverged,
-    /// The other side reports nothing that can be compared.
-    Unknown,
+    /// The other side reports too little to be compared, for this reason.
+    Unknown(&'static str),
 }
 
 pub struct FrameVerdict {
@@ -40,13 +43,17 @@ impl Verdict {
     }
 
     pub fn add_to(self, counts: &mut Counts) {
-        *match self {
+        *self.count_in(counts) += 1;
+    }
+
+    pub fn count_in(self, counts: &mut Counts) -> &mut usize {
+        match self {
             Verdict::Exact => &mut counts.exact,
             Verdict::Close => &mut counts.close,
             Verdict::Rounding => &mut counts.rounding,
             Verdict::Diverged => &mut counts.diverged,
-            Verdict::Unknown => &mut counts.skipped,
-        } += 1;
+            Verdict::Unknown(_) => &mut counts.skipped,
+        }
     }
 }
 

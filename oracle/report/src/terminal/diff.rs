@@ -109,6 +109,12 @@ fn write_totals(out: &mut Text, result: &DiffResult) {
         let drift = format!("{} ({name})", quantity(metres, "m"));
         out.line(format!("  running free, the largest drift is {drift}"));
     }
+    let leans = result
+        .checks()
+        .flat_map(|it| it.leans.iter().map(move |lean| (it, lean)));
+    if let Some((check, lean)) = leans.max_by_key(|(_, lean)| lean.frames) {
+        out.line(format!("  in {}, {lean}", check.subject.name()));
+    }
     let is_inexact = result.summary.exact < result.summary.checked();
     if let Some(tolerance) = result.tolerance.filter(|_| is_inexact) {
         out.line(dim(format!("  {}; see --tolerance", closeness(tolerance))));

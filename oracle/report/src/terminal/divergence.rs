@@ -58,6 +58,7 @@ fn headline(check: &Check, divergence: &Divergence) -> String {
 }
 
 fn write_context(out: &mut Text, check: &Check, divergence: &Divergence) {
+    out.entries("Adds up", check.leans.iter().map(ToString::to_string));
     out.entries("Before", divergence.state_before.iter().map(values::state));
     out.entries("Input", divergence.input.iter().map(values::input));
     let within = divergence.call.iter().flat_map(|call| &call.within);

@@ -39,9 +39,7 @@ fn effort(effort: Effort) -> String {
 }
 
 fn write_findings(out: &mut Text, findings: &[Finding]) {
-    let (mut new, aside): (Vec<_>, Vec<_>) = findings.iter().partition(|it| it.is_new());
-    // A night against a 32-bit port finds scores of ties, which would bury a real bug.
-    new.sort_by_key(|finding| finding.may_be_rounding());
+    let (new, aside): (Vec<_>, Vec<_>) = findings.iter().partition(|it| it.is_new());
     for finding in new.iter().chain(&aside) {
         write_finding(out, finding);
     }
@@ -49,9 +47,6 @@ fn write_findings(out: &mut Text, findings: &[Finding]) {
         0 => green("✓ nothing new was found"),
         number => red(format!("✗ {}", count(number, "new finding"))),
     };
-    if let doubted @ 1.. = new.iter().filter(|it| it.may_be_rounding()).count() {
-        verdict += &format!(", of which {doubted} may be only rounding");
-    }
     if !aside.is_empty() {
         verdict += &format!(" ({} set aside)", aside.len());
     }
@@ -74,47 +69,11 @@ fn write_finding(out: &mut Text, finding: &Finding) {
         let suspect = format!("{}  {}  {quirk}", it.function, it.address);
         out.row(&[&"  Suspect", &suspect]);
     }
-    if finding.may_be_rounding() {
-        out.row(&[&"  Doubt", &"It may be only your build's rounding."]);
-    }
     let size = format!("objects: {}, frames: {}", finding.objects, finding.frames);
     let (path, hits) = (finding.scenario.display(), thousands(finding.hits));
     let scenario = format!("{path}  ({size}, cases like it: {hits})");
     out.row(&[&"  Scenario", &scenario]);
     if let Some(trace) = finding.trace.as_ref().filter(|_| finding.is_new()) {
         out.row(&[&"  More", &format!("oracle explain {}", trace.display())]);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use asheron_results::Suspect;
-    use serde_json::json;
-
-    use super::*;
-
-    fn finding(frames: usize, may_be_rounding: bool) -> Finding {
-        let mut suspect = Suspect::of(asheron_physics::probe::sites()[0].function(), String::new());
-        suspect.may_be_rounding = may_be_rounding;
-        let saved = json!({
-            "kind": "divergence", "standing": "new", "retail_shares": false, "scenario": "s",
-            "expected": "e", "frame": 0, "what": "", "lost_objects": [], "suspects": [suspect],
-            "moves": true, "objects": 1, "frames": frames, "hits": 1, "first_case": 0,
-        });
-        serde_json::from_value(saved).unwrap()
-    }
-
-    #[test]
-    fn a_smaller_case_is_kept_unless_it_may_be_rounding() {
-        assert!(finding(1, false).bulk() < finding(9, false).bulk());
-        assert!(finding(9, false).bulk() < finding(1, true).bulk());
-    }
-
-    #[test]
-    fn findings_that_may_be_rounding_are_listed_last_and_counted() {
-        let findings = [finding(1, true), finding(9, false)];
-        let text = Text::of(|out| write_findings(out, &findings)).plain();
-        assert!(text.find("frames: 9").unwrap() < text.find("frames: 1").unwrap());
-        assert!(text.ends_with(", of which 1 may be only rounding\n"));
     }
 }

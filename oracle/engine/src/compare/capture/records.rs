@@ -89,7 +89,12 @@ impl<'a> Replayer<'a> {
         let sample = |staged: &Staged, diverged| {
             let case = staged.case_of(record_name(self.name, call), &record);
             let frame = KeptFrame::new(record.whole_result(), diverged);
-            Segment::single(case, judged.before.clone(), frame)
+            Segment::single(
+                case,
+                options.rules(Provenance::Build),
+                judged.before.clone(),
+                frame,
+            )
         };
         if judged.verdict != Verdict::Diverged {
             evidence.agreeing.offer(|| sample(staged, false));

@@ -3,17 +3,14 @@
 use std::sync::Arc;
 
 use asheron_engine::compare::Playback;
-use asheron_engine::replay::{Halt, Observed, Replay, Restart, Rules, Verdict};
-use asheron_formats::{Case, Library, Provenance};
+use asheron_engine::replay::{Halt, NO_KNOWN_FIELD, Observed, Replay, Restart, Rules, Verdict};
+use asheron_formats::{Case, Provenance};
 use asheron_physics::probe::{Alteration, SiteKind, functions};
 use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_results::{Field, ObjectKey, Patch};
 use asheron_scenario::{Hex, Stage, State};
 
-fn case(name: &str) -> Case {
-    let library = Library::default();
-    library.load(&library.bundled(name).unwrap()).unwrap()
-}
+use super::support::case;
 
 fn states(case: &Arc<Case>, patch: &Patch) -> Vec<State> {
     Playback::of_patch(case, patch, false).unwrap().states()
@@ -124,7 +121,10 @@ fn tolerance_exactness_and_an_empty_state_decide_the_verdict() {
     assert_eq!(verdict(raised(first, 1e-4), false), Verdict::Close);
     assert_eq!(verdict(raised(first, 1e-4), true), Verdict::Diverged);
     assert_eq!(verdict(raised(first, 1e-2), false), Verdict::Diverged);
-    assert_eq!(verdict(State::default(), false), Verdict::Unknown);
+    assert_eq!(
+        verdict(State::default(), false),
+        Verdict::Unknown(NO_KNOWN_FIELD)
+    );
 }
 
 #[test]
@@ -172,6 +172,7 @@ fn a_second_mover_is_judged_and_restarted_too() {
         let theirs = Observed {
             states: &states,
             calls: None,
+            held_to: None,
         };
         let judged = replay.step(frame, theirs).unwrap();
         wrong.extend(

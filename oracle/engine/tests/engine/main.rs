@@ -1,0 +1,9 @@
+//! The engine, called directly.
+
+mod detectors;
+mod leans;
+mod printing;
+mod replay;
+mod standard;
+mod support;
+mod ties;
