@@ -8,7 +8,7 @@ use tempfile::TempDir;
 
 pub fn workspace() -> &'static Path {
     let mut above = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors();
-    above.nth(2).unwrap()
+    above.nth(3).unwrap()
 }
 
 /// Data that may not be copied into the project, and lies beside it.

@@ -30,7 +30,7 @@ static LAYOUTS: LazyLock<HashMap<(&str, &str), Row>> = LazyLock::new(|| {
     LAYOUTS_TSV.lines().skip(1).map(row).collect()
 });
 
-pub const LAYOUTS_TSV: &str = include_str!("../../../recorder/src/layouts.tsv");
+pub const LAYOUTS_TSV: &str = include_str!("../../../../recorder/src/layouts.tsv");
 
 fn size_of(kind: &str) -> u32 {
     LAYOUTS.get(&(kind, "(sizeof)")).map_or(4, |row| row.size)
