@@ -96,7 +96,7 @@ fn find_cap(course: &mut Course<'_>) -> Outcome<Option<f64>> {
 /// Friction acts once a tick, so a frame is one tick if a skid keeps one speed through it.
 fn cap_by_friction(course: &mut Course<'_>) -> Outcome<Option<f64>> {
     let short = course.short;
-    let rate = -skid(course, short, &[])?.kept.ln();
+    let rate = -libm::log(skid(course, short, &[])?.kept);
     require(rate > 0.3, "has too little friction to count ticks by")?;
     let mut noise = 0.0;
     let mut is_one_tick = |course: &mut Course<'_>, dt: f64| {
@@ -106,7 +106,7 @@ fn cap_by_friction(course: &mut Course<'_>) -> Outcome<Option<f64>> {
         // What rounding and printing can do to the ratio of two speeds.
         noise = 4.5e-5 / travels[SKID + 2].max(1e-3);
         // Friction may come before the move, as in retail, or after it.
-        let is_braked_once = |ratio: f64| (ratio.ln() + rate * short).abs() < noise;
+        let is_braked_once = |ratio: f64| (libm::log(ratio) + rate * short).abs() < noise;
         let is_steady = is_braked_once(after / during) || is_braked_once(during / before);
         Ok(is_steady && is_whole(course, dt)?)
     };

@@ -84,7 +84,7 @@ impl Layout {
     }
 
     fn world(self) -> WorldFile {
-        let rise = self.slope.to_radians().tan() as f32;
+        let rise = libm::tan(self.slope.to_radians()) as f32;
         let height = |index: u8| GROUND + rise * (f32::from(index % 9) * CELL_METRES - START[1]);
         let mut mover = human();
         mover.step_up_height = self.step_up_height.unwrap_or(mover.step_up_height);

@@ -24,7 +24,7 @@ pub(super) fn landed(
     dt: f64,
     frames: Vec<Frame>,
 ) -> Outcome<Vec<DVec3>> {
-    let (north, up) = (layout.slope.to_radians() as f32).sin_cos();
+    let (north, up) = libm::sincosf(layout.slope.to_radians() as f32);
     layout.height = STANDING as f32;
     layout.velocity = [0.0, layout.velocity[1] + north, -up];
     let mut path = course.run(layout, [waiting(dt, SETTLING), frames].concat())?;
@@ -134,7 +134,7 @@ pub(super) fn skid(course: &mut Course<'_>, dt: f64, then: &[f64]) -> Outcome<Sk
     require(path[SKID].z.abs() < STANDING, "does not stay on the ground")?;
     let travels = travels(&path);
     require(travels[0].min(travels[SKID]) > 0.0, "does not skid")?;
-    let kept = (travels[SKID] / travels[0]).powf(1.0 / (SKID as f64 * dt));
+    let kept = libm::pow(travels[SKID] / travels[0], 1.0 / (SKID as f64 * dt));
     Ok(Skid { kept, travels })
 }
 

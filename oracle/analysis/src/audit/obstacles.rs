@@ -29,7 +29,7 @@ pub(super) fn walkable_slope(course: &mut Course<'_>) -> Outcome {
             walking(course, speed, 2 * half),
         ];
         let path = landed(course, layout, course.dt, frames.concat())?;
-        let (end, (sin, cos)) = (end(&path), slope.to_radians().sin_cos());
+        let (end, (sin, cos)) = (end(&path), libm::sincos(slope.to_radians()));
         let above = end.z * cos - end.y * sin;
         require(above > -0.05, "walks through the hill")?;
         // Retail's walker rises at speed·sin·cos, and one that only scrabbles by far less.

@@ -97,7 +97,7 @@ impl Quantity {
     }
 
     pub fn round(&self, finding: Finding) -> Finding {
-        let scale = 10f64.powi(self.decimals);
+        let scale = libm::pow(10.0, f64::from(self.decimals));
         match finding {
             Finding::Number(number) => Finding::Number((number * scale).round() / scale + 0.0),
             words => words,
@@ -105,6 +105,6 @@ impl Quantity {
     }
 
     pub fn tolerance(&self) -> f64 {
-        10f64.powi(-self.decimals)
+        libm::pow(10.0, f64::from(-self.decimals))
     }
 }

@@ -32,7 +32,7 @@ fn a_steady_push_diverges_with_its_rate() {
         assert_eq!(checks[0].summary.diverged, frames.len(), "{x}");
         assert_eq!(checks[0].divergence.as_ref().unwrap().frame, 0);
         let lean = &checks[0].leans[0];
-        let ratio = lean.total / lean.seconds * 60.0 / (f64::from(x.hypot(y)) * per_minute);
+        let ratio = lean.total / lean.seconds * 60.0 / (f64::from(libm::hypotf(x, y)) * per_minute);
         assert!((0.9..1.1).contains(&ratio), "{lean}");
         assert!(lean.to_string().contains("cm a minute"), "{lean}");
     }

@@ -150,7 +150,7 @@ fn an_invalid_normal_counts_only_when_every_bit_does() {
 #[test]
 fn a_second_mover_is_judged_and_restarted_too() {
     let walk = case("walk-01");
-    let mut other = walk.scenario.mover.clone();
+    let mut other = walk.scenario.mover;
     other.id = Hex(0x5000_0002);
     other.position.origin[0] += 4.0;
     let (world, others) = (&walk.world, [other]);
