@@ -25,15 +25,16 @@ install_and_build() {
     binaries="fuzz/target/$(rustc -vV | sed -n 's/^host: //p')/release"
 }
 
-# Status 1 only means that there are findings.
+# Neither findings nor skips end the night.
 hunt() {
     [ -z "${LIVE:-}" ] || set -- --live "$LIVE" "$@"
     [ -z "${QUIRKS:-}" ] || set -- --quirk "$QUIRKS" "$@"
     [ -z "${ALLOW:-}" ] || set -- --allow "$ALLOW" "$@"
     [ -z "${BASELINE:-}" ] || set -- --baseline "$BASELINE" "$@"
+    [ -z "${ALLOW_SKIPS:-}" ] || set -- --allow-skips "$@"
     found=0
     target/release/oracle hunt all --seed "$seed" --jobs "$jobs" -o "$out/findings" "$@" >"$out/hunt.txt" || found=$?
-    [ "$found" -le 1 ] || exit "$found"
+    [ "$found" -le 1 ] || grep -q '^? incomplete' "$out/hunt.txt" || exit "$found"
 }
 
 # Findings in the build go to ORACLE_KEEP, so an artifact is a crash or hang of the oracle itself,
@@ -97,5 +98,5 @@ while [ "$laps" -gt 0 ] && [ -z "$interrupted" ]; do
     summarise
 done
 cat "$out/summary.txt"
-[ -z "$idle" ] || exit 2
+[ -z "$idle" ] && [ "$found" -le 1 ] || exit 2
 [ "$found" -eq 0 ] && [ -z "$crashes" ]

@@ -10,7 +10,7 @@ use asheron_builds::Launcher;
 use asheron_engine::compare::Options;
 use asheron_formats::{Error, Result, write_files};
 use asheron_hunt::generate::Generator;
-use asheron_hunt::{Hit, Seed, Subject, Target, Tester, Watch, digest};
+use asheron_hunt::{Hit, Seed, Subject, Target, Tester, Unplayed, Watch, digest};
 use asheron_physics::quirks::Quirks;
 use asheron_results::hunt::Goal;
 
@@ -92,10 +92,12 @@ impl Fuzzer {
                 let mut faults = trial.hits.iter().filter(|hit| hit.symptom.is_a_fault());
                 faults.try_for_each(|hit| self.report(hit, bytes))
             }
-            Err(reason) if !self.has_played && self.skipped >= HOPELESS => {
+            Err(Unplayed::Skipped(reason) | Unplayed::NotAsked(reason))
+                if !self.has_played && self.skipped >= HOPELESS =>
+            {
                 Err(Error::new(format_args!("nothing was checked: {reason}")))
             }
-            Err(reason) => {
+            Err(Unplayed::Skipped(reason) | Unplayed::NotAsked(reason)) => {
                 if self.skipped == 0 {
                     eprintln!("skipping a case: {reason}");
                 }

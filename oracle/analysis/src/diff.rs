@@ -1,8 +1,13 @@
 //! A whole run: every input compared, then the divergences blamed.
 
-use asheron_engine::compare::{Options, check_inputs, read_consoles};
-use asheron_formats::{Error, Library, Result, Source};
-use asheron_results::{Counts, DiffResult, FunctionCounts};
+use std::mem::take;
+
+use asheron_engine::compare::{Compared, Options, check_inputs, read_consoles};
+use asheron_formats::{Error, Library, Provenance, Result, Source};
+use asheron_results::values::{count, join};
+use asheron_results::{
+    Check, Counts, DiffResult, Field, FunctionCounts, Input, Scope, Subject, skip_gaps,
+};
 
 use crate::blame::{Blame, blame};
 use crate::picture::of_causes;
@@ -19,14 +24,22 @@ pub fn diff(
         ..options.clone()
     };
     let (mut inputs, mut errors) = check_inputs(sources, library, options, on_done);
-    let summary: Counts = inputs.iter().map(|it| it.input.summary).sum();
-    if summary.checked() == 0 && errors.is_empty() {
-        errors.push(Error::new(match summary.skipped {
-            0 if options.functions.is_empty() => "nothing was checked: a console log needs a capture beside it; `oracle ids` reads one alone",
-            0 => "nothing was checked: no input exercises that function",
-            _ => "nothing was checked: everything was skipped",
-        }));
+    let not_asked = settle(&mut inputs);
+    let checks = || inputs.iter().flat_map(|it| &it.input.checks);
+    let summary: Counts = checks().map(|check| check.summary).sum();
+    if errors.is_empty() && summary.diverged == 0 && lacks_origins(checks()) {
+        let cause = "no state has m_position.origin, so no position was compared";
+        errors.push(Error::new(cause));
     }
+    if summary.checked() == 0 && errors.is_empty() {
+        let reason = checks().find_map(Check::skips).or(not_asked.clone());
+        let reason = reason.as_deref().unwrap_or(match options.functions[..] {
+            [] => "a console log needs a capture beside it; `oracle ids` reads one alone",
+            _ => "no input exercises that function",
+        });
+        errors.push(Error::new(format_args!("nothing was checked: {reason}")));
+    }
+    let scope = scope(Scope::of(checks()), not_asked, options);
     let blame = match options.no_blame || summary.diverged == 0 {
         true => Blame::default(),
         false => blame(&mut inputs, options),
@@ -42,7 +55,9 @@ pub fn diff(
     }
     let launcher = options.build.as_ref();
     let notes = launcher.and_then(|it| it.note()).into_iter();
-    DiffResult {
+    let mut result = DiffResult {
+        scope,
+        allow_skips: options.allow_skips,
         summary,
         inputs,
         causes: blame.causes.into_iter().map(|it| it.cause).collect(),
@@ -57,5 +72,54 @@ pub fn diff(
         pictures,
         allowed: options.allowed,
         ..DiffResult::default()
-    }
+    };
+    result.conclude();
+    result
+}
+
+/// Skips the frames with gaps, and takes out what the build was free to decline, which it describes.
+fn settle(inputs: &mut Vec<Compared>) -> Option<String> {
+    skip_gaps(inputs.iter_mut().flat_map(|it| &mut it.input.checks));
+    let (mut frames, mut vectors) = (0, 0);
+    inputs.retain_mut(|Compared { input, .. }| {
+        for check in &input.checks {
+            match check.subject {
+                Subject::Vectors { .. } => vectors += check.not_asked,
+                _ => frames += check.not_asked,
+            }
+        }
+        input.checks.retain(|check| check.summary.total() > 0);
+        let (checks, errors) = (take(&mut input.checks), take(&mut input.errors));
+        *input = Input::new(take(&mut input.name), checks, errors);
+        !input.checks.is_empty() || !input.errors.is_empty()
+    });
+    let kinds = [(frames, "frame"), (vectors, "vector")].into_iter();
+    let kinds = kinds
+        .filter(|it| it.0 > 0)
+        .map(|(number, noun)| count(number, noun));
+    let all = kinds.reduce(|frames, vectors| format!("{frames} and {vectors}"))?;
+    Some(format!("not asked: {all} that the build does not offer"))
+}
+
+/// Whether a build reports states, and never says where its mover is.
+fn lacks_origins<'a>(checks: impl Iterator<Item = &'a Check>) -> bool {
+    let is_trace = |it: &&Check| matches!(it.subject, Subject::Trace { .. });
+    let traces = checks
+        .filter(is_trace)
+        .filter(|it| it.actual == Provenance::Build);
+    let reported: Vec<_> = traces.flat_map(|it| &it.gaps.reported).collect();
+    !reported.is_empty() && reported.iter().all(|&field| field != Field::Origin.name())
+}
+
+fn scope(mut scope: Scope, not_asked: Option<String>, options: &Options) -> Scope {
+    let layers = options.build.as_ref().and_then(|it| it.layers());
+    scope.narrow(options.allowed, options.tolerance, layers);
+    let functions = join(options.functions.iter().map(|it| it.name));
+    let ways = [
+        (!functions.is_empty()).then(|| format!("only what calls {functions}")),
+        options.free_run.then(|| "running free".to_owned()),
+        not_asked,
+    ];
+    scope.narrowed.extend(ways.into_iter().flatten());
+    scope
 }

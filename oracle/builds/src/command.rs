@@ -12,7 +12,7 @@ use tempfile::TempDir;
 
 use crate::build::{Build, Failure};
 use crate::launcher::{Launcher, words_of};
-use crate::process::Process;
+use crate::process::{FOLDERS, Process};
 
 const RECORD_KEYS: &[&str] = &["state", "calls"];
 
@@ -68,7 +68,7 @@ impl Build for CommandBuild {
     fn step(&mut self, _: &Frame, _: &[Frame]) -> Result<Record, Failure> {
         let run = self.run.as_mut().ok_or_else(Failure::not_loaded)?;
         let line = run.process.expect_record(RECORD_KEYS)?;
-        let record = line.parse::<Record>();
+        let record = line.check_spelling().and_then(|()| line.parse::<Record>());
         let record = record.and_then(|it| it.validated(run.frames_read, run.functions));
         run.frames_read += 1;
         record.map_err(|error| malformed(&run.process, &error.at_line(line.number)))
@@ -112,7 +112,10 @@ fn on_disk(case: &Case) -> io::Result<(PathBuf, Option<TempDir>)> {
         // Absolute, so that it is never taken for an option.
         return Ok((std::path::absolute(path)?, None));
     }
+    let mut folders = FOLDERS.lock().unwrap();
     let folder = tempfile::Builder::new().prefix("oracle-").tempdir()?;
+    folders.retain(|folder| folder.exists());
+    folders.push(folder.path().to_owned());
     let name = case.file_name().replace(['/', '\\', ':'], "-");
     let path = folder.path().join(name);
     fs::write(&path, serde_json::to_vec(&case.self_contained())?)?;

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use asheron_formats::{Error, Layer, Result};
+use asheron_formats::{Case, Error, Layer, Result};
 
 use crate::build::{Build, Failure};
 
@@ -58,6 +58,29 @@ impl Launcher {
     /// The layers that the build has declared as its own, the lowest first, if it has.
     pub fn layers(&self) -> Option<Vec<Layer>> {
         self.seen.layers.get().cloned()
+    }
+
+    /// Whether the build declares its layers, and this is not among them.
+    pub fn lacks(&self, layer: Layer) -> bool {
+        let own = self.seen.layers.get().filter(|own| !own.is_empty());
+        self.is_running() && own.is_some_and(|own| !own.contains(&layer))
+    }
+
+    /// Whether the scenario needs a layer that the build lacks, so that to decline it is no skip.
+    pub fn may_decline(&self, case: &Case) -> bool {
+        let world = &case.world.file;
+        let has_shapes = case.objects().count() + world.buildings().count() + world.cells.len() > 0;
+        let is_steered = case.scenario.frames.iter().any(|it| {
+            it.interpolate_to.is_some() || it.constrain_to.is_some() || it.stick_to_object.is_some()
+        });
+        self.lacks(Layer::Transition)
+            || (has_shapes && self.lacks(Layer::Shapes))
+            || (is_steered && self.lacks(Layer::Motion))
+    }
+
+    /// Whether it has not been given up.
+    pub fn is_running(&self) -> bool {
+        self.seen.given_up.get().is_none()
     }
 
     /// The one note about log lines among the build's records, if it wrote any.

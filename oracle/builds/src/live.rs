@@ -76,6 +76,9 @@ impl Session {
         let line = self.process.expect_record(REPLY_KEYS)?;
         self.unanswered -= 1;
         let reply: Reply = line.parse().map_err(|error| self.refuse(error))?;
+        if reply.state.is_some() {
+            line.check_spelling().map_err(|error| self.refuse(error))?;
+        }
         match (&reply.unsupported, &reply.failed) {
             (Some(what), _) => Err(Failure::declined(what)),
             (_, Some(cause)) => Err(self.process.fail(&format!("failed: {cause}"))),

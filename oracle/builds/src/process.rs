@@ -2,14 +2,14 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::io::{Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, Weak};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use asheron_formats::{Line, Lines, Result};
+use asheron_formats::{Line, Lines, Result, pause_writing};
 use process_wrap::std::{ChildWrapper, CommandWrap};
 use serde::de::IgnoredAny;
 
@@ -30,12 +30,20 @@ type Child = Mutex<Box<dyn ChildWrapper>>;
 /// Children lead their own process groups, so the terminal's Ctrl-C does not reach them.
 static CHILDREN: Mutex<Vec<Weak<Child>>> = Mutex::new(Vec::new());
 
-/// Ends every build that is running, with all that it started, and then the oracle itself.
+/// The temporary folders that may still be there.
+pub static FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// Ends every build that is running, with all that it started, and then the oracle itself. It leaves
+/// no temporary file.
 pub fn end_all_processes(status: i32) -> ! {
-    // The lock is held to the end, so that no other thread starts one more.
-    let children = CHILDREN.lock().unwrap();
+    // The locks are held to the end, so that no other thread makes one more of anything.
+    let _paused = pause_writing();
+    let (folders, children) = (FOLDERS.lock().unwrap(), CHILDREN.lock().unwrap());
     for child in children.iter().filter_map(Weak::upgrade) {
-        let _ = child.lock().unwrap().start_kill();
+        kill(&child);
+    }
+    for folder in folders.iter() {
+        let _ = std::fs::remove_dir_all(folder);
     }
     std::process::exit(status)
 }
@@ -59,7 +67,11 @@ impl Process {
         #[cfg(unix)]
         command.wrap(process_wrap::std::ProcessGroup::leader());
         #[cfg(windows)]
-        command.wrap(process_wrap::std::JobObject);
+        {
+            const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+            command.wrap(process_wrap::std::CreationFlags(CREATE_NEW_PROCESS_GROUP));
+            command.wrap(process_wrap::std::JobObject);
+        }
 
         let mut children = CHILDREN.lock().unwrap();
         let mut child = command.spawn().map_err(|error| {
@@ -167,7 +179,7 @@ impl Process {
 
     /// Ends the child, and says that it did `what`, with the end of its standard error.
     pub fn fail(&self, what: &str) -> Failure {
-        self.kill();
+        kill(&self.child);
         poll(GRACE, || self.stderr_reader.is_finished().then_some(()));
         let mut tail = self.stderr.lock().unwrap();
         let tail = String::from_utf8_lossy(tail.make_contiguous());
@@ -181,13 +193,13 @@ impl Process {
         }
         Failure::Broken(message)
     }
+}
 
-    fn kill(&self) {
-        let mut child = self.child.lock().unwrap();
-        // Either fails only where nothing is left to end.
-        let _ = child.start_kill();
-        let _ = child.wait();
-    }
+fn kill(child: &Child) {
+    let mut child = child.lock().unwrap();
+    // Either fails only where nothing is left to end.
+    let _ = child.start_kill();
+    let _ = child.wait();
 }
 
 impl Drop for Process {
@@ -195,7 +207,7 @@ impl Drop for Process {
         // The end of its input asks a live build to exit, which lets it flush its own logs.
         self.close_input();
         self.exit_status(GRACE);
-        self.kill();
+        kill(&self.child);
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::cdb::{begins_recording, is_recording};
 use crate::error::{Error, Result};
-use crate::lines::Lines;
+use crate::lines::{Line, Lines};
 use crate::openac::{Capture, LogKind, is_capture};
 use crate::source::Source;
 use crate::trace::TraceReader;
@@ -13,6 +13,11 @@ use crate::vectors::VectorReader;
 
 /// The ending of a trace that is kept to show what a build got wrong. No build is held to one.
 pub const ACTUAL_TRACE: &str = ".actual.trace.jsonl";
+
+/// How the names of the files end that a folder walk looks into.
+const ENDINGS: [&str; 6] = [".jsonl", ".json", ".ndjson", ".txt", ".log", ".out"];
+/// How much of a port's own log may come before a header.
+const MAX_LOG_BYTES: usize = 1 << 20;
 
 pub enum Contents {
     Traces(TraceReader),
@@ -50,19 +55,15 @@ pub fn find_inputs(paths: &[PathBuf], scenarios: bool) -> Vec<Result<Source>> {
 fn walk(folder: &Path, scenarios: bool) -> Vec<Result<Source>> {
     let (files, mut inputs): (Vec<_>, Vec<_>) = Source::walk(folder).partition(Result::is_ok);
     let files: Vec<_> = files.into_iter().flatten().collect();
-    let traces = files.iter().filter_map(|file| file.stem(".trace.jsonl"));
-    let traced: HashSet<_> = traces.collect();
+    let traced: HashSet<_> = files.iter().filter_map(trace_stem).collect();
     let is_input = |file: &Source| match file.stem(".scenario.json") {
         Some(stem) => scenarios && !traced.contains(&stem),
         None if scenarios && file.stem(ACTUAL_TRACE).is_some() => false,
-        None if file.stem(".log").is_some() => {
-            is_recording(file) || LogKind::of_file(file).is_some()
-        }
-        None => file.stem(".trace.jsonl").is_some() || (is_json_lines(file) && !is_foreign(file)),
+        None => trace_stem(file).is_some() || holds_results(file),
     };
     inputs.extend(files.into_iter().filter(is_input).map(Ok));
     if inputs.is_empty() {
-        let cause = "holds no traces or vectors (*.jsonl or *.jsonl.gz), so nothing was checked";
+        let cause = "holds no traces or vectors, so nothing was checked";
         inputs.push(Err(Error::new(cause).in_file(folder.display())));
     }
     inputs
@@ -72,12 +73,25 @@ pub fn is_json_lines(file: &Source) -> bool {
     file.stem(".jsonl").is_some()
 }
 
-/// Whether a file is plainly another program's. One that is empty or damaged may be ours, and so
-/// must be reported.
-fn is_foreign(file: &Source) -> bool {
-    let Some(Ok(line)) = file.open().ok().and_then(|text| Lines::new(text).next()) else {
+fn trace_stem(file: &Source) -> Option<String> {
+    (ENDINGS.iter()).find_map(|ending| file.stem(&format!(".trace{ending}")))
+}
+
+fn holds_results(file: &Source) -> bool {
+    let ends_with = |ending: &str| file.stem(ending).is_some();
+    if !ENDINGS.into_iter().any(ends_with) || ends_with(".world.json") {
         return false;
-    };
+    }
+    let mut lines = file.open().map(Lines::new).unwrap_or_default();
+    // One that is empty or damaged may be ours, and so must be reported.
+    let is_sound = |line: &Line| !line.text.starts_with('{') || line.format().is_ok();
+    (is_json_lines(file) && !matches!(lines.peek(), Ok(Some(first)) if is_sound(first)))
+        || lines.comes_within(MAX_LOG_BYTES, is_ours)
+        || (!ends_with(".json") && (is_recording(file) || LogKind::of_file(file).is_some()))
+}
+
+/// Whether it is a line of a trace, of vectors or of a capture, and not of a port's own log.
+fn is_ours(line: &Line) -> bool {
     let marks = [
         "\"trace/",
         "\"vectors/",
@@ -85,8 +99,13 @@ fn is_foreign(file: &Source) -> bool {
         "{\"in\":",
         "\"currentPos\"",
     ];
-    let cut_off = line.text.starts_with('{') && line.format().is_err();
-    !cut_off && !marks.iter().any(|mark| line.text.contains(mark))
+    let is_other =
+        |format: String| !format.starts_with("trace/") && !format.starts_with("vectors/");
+    line.text.starts_with('{')
+        && marks.iter().any(|mark| line.text.contains(mark))
+        && !line
+            .format()
+            .is_ok_and(|format| format.is_some_and(is_other))
 }
 
 /// Reads as far as the first header.
@@ -97,6 +116,11 @@ pub fn open_input(source: &Source) -> Result<Contents> {
     let mut lines = Lines::new(source.open()?);
     if begins_recording(&mut lines) {
         return Ok(Contents::Recording(lines));
+    }
+    if lines.comes_within(MAX_LOG_BYTES, is_ours) {
+        while lines.peek()?.is_some_and(|line| !is_ours(line)) {
+            lines.next();
+        }
     }
     let first = lines.peek()?;
     let first = first.ok_or_else(|| Error::new("the file is empty").at_line(1))?;

@@ -1,6 +1,6 @@
 //! Finds scenarios and loads them. A world that several share is parsed once.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -20,6 +20,16 @@ pub struct Library {
     folders: Vec<PathBuf>,
     loader: WorldLoader,
     worlds: Mutex<HashMap<Source, WorldSlot>>,
+    /// The file names that traces have asked for, in lower case.
+    traced: Mutex<HashSet<String>>,
+}
+
+/// The files of a run's folders that it did not use.
+#[derive(Default)]
+pub struct LeftOut {
+    /// Scenarios that no trace named.
+    pub untraced: BTreeSet<String>,
+    pub others: Vec<String>,
 }
 
 impl Library {
@@ -44,6 +54,7 @@ impl Library {
     /// then in the bundled corpus.
     pub fn find(&self, named: &str, trace: &Source) -> Result<Source> {
         let name = named.rsplit(['/', '\\']).next().unwrap_or(named);
+        (self.traced.lock().unwrap()).insert(name.to_ascii_lowercase());
         let folders = || self.folders.iter();
         let in_folders = folders().map(|folder| Source::Disk(folder.join(name)));
         let mut places = in_folders.chain([trace.beside(named), trace.beside(name)]);
@@ -56,6 +67,28 @@ impl Library {
                 folders.collect::<String>()
             ))
         })
+    }
+
+    /// What the folders among `paths`, and its own, hold besides the `inputs` that were checked.
+    pub fn left_out(&self, paths: &[PathBuf], inputs: &[Result<Source>]) -> LeftOut {
+        let inputs: HashSet<_> = inputs.iter().flatten().collect();
+        let name = |file: &Source| file.file_name().unwrap_or_default().to_ascii_lowercase();
+        let mut used = self.traced.lock().unwrap().clone();
+        used.extend(inputs.iter().copied().map(name));
+        let mut left_out = LeftOut::default();
+        for folder in paths.iter().chain(&self.folders).filter(|it| it.is_dir()) {
+            for file in Source::walk(folder).flatten() {
+                if file.stem(".scenario.json").is_some() {
+                    (left_out.untraced).extend(Some(name(&file)).filter(|it| !used.contains(it)));
+                } else if paths.contains(folder)
+                    && !inputs.contains(&file)
+                    && file.stem(".world.json").is_none()
+                {
+                    left_out.others.push(file.to_string());
+                }
+            }
+        }
+        left_out
     }
 
     /// The bundled scenario of this name, with or without `.scenario.json`.

@@ -194,6 +194,7 @@ pub struct TraceReader {
     last_line: usize,
     frames_read: usize,
     functions: usize,
+    source: Provenance,
 }
 
 impl TraceReader {
@@ -224,7 +225,7 @@ impl TraceReader {
             if self.last_line == 0 || matches!(line.format(), Ok(Some(_))) {
                 let header = Header::from_line(&line)?;
                 (self.last_line, self.frames_read) = (line.number, 0);
-                self.functions = header.functions.len();
+                (self.functions, self.source) = (header.functions.len(), header.source);
                 return Ok(Some(header));
             }
         }
@@ -237,13 +238,19 @@ impl TraceReader {
             self.last_line = line;
             return Ok(Some(record));
         }
-        let Some(line) = self.lines.next().transpose()? else {
+        // A port's log lines may stand between its frames. One that took a frame's place leaves a gap.
+        let is_log = |line: &Line| !line.text.trim_start().starts_with('{');
+        let line = self.lines.find(|line| !line.as_ref().is_ok_and(is_log));
+        let Some(line) = line.transpose()? else {
             return Ok(None);
         };
         let record: Record = line.parse()?;
         if record.format.is_some() {
             self.lines.put_back(line);
             return Ok(None);
+        }
+        if self.source == Provenance::Build {
+            line.check_spelling()?;
         }
         let record = record.validated(self.frames_read, self.functions);
         (self.last_line, self.frames_read) = (line.number, self.frames_read + 1);

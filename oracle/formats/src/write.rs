@@ -3,13 +3,45 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard};
 
 use tempfile::TempPath;
 
 use crate::error::{Error, Result};
+use crate::source::Source;
+
+/// Waits for the files that are being written, and holds up any others while it is kept.
+pub fn pause_writing() -> MutexGuard<'static, ()> {
+    static WRITING: Mutex<()> = Mutex::new(());
+    WRITING.lock().unwrap()
+}
+
+/// Fails if something is at `path`, unless its bytes show that the oracle wrote it.
+pub fn require_ours(path: &Path, is_ours: impl FnOnce(&[u8]) -> bool) -> Result<()> {
+    let is_free = path.symlink_metadata().is_err();
+    if is_free || (path.is_file() && fs::read(path).is_ok_and(|bytes| is_ours(&bytes))) {
+        return Ok(());
+    }
+    let cause = "is there already and is not what this command writes, so nothing was written: move it, or write elsewhere";
+    Err(Error::new(cause).in_file(path.display()))
+}
+
+/// Fails if `path` is, by whatever name, one of these files or in one of these folders.
+pub fn require_no_input<'a>(path: &Path, inputs: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
+    let Ok(output) = path.canonicalize() else {
+        return Ok(());
+    };
+    let is_output = |file| matches!(file, Ok(Source::Disk(it)) if it.canonicalize().is_ok_and(|it| it == output));
+    if inputs.flat_map(|input| Source::walk(input)).any(is_output) {
+        let cause = "is an input of this command, so nothing was written";
+        return Err(Error::new(cause).in_file(path.display()));
+    }
+    Ok(())
+}
 
 /// Makes their folders too. Everything is written under hidden names before any file gets its own.
 pub fn write_files(files: &[(PathBuf, impl AsRef<[u8]>)]) -> Result<()> {
+    let _only_writer = pause_writing();
     let mut hidden = Vec::new();
     for (path, bytes) in files {
         hidden.push(write_beside(path, bytes.as_ref()).map_err(unwritable(path))?);

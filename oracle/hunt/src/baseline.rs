@@ -2,17 +2,18 @@
 
 use std::collections::HashSet;
 
-use asheron_results::hunt::Finding;
+use asheron_results::hunt::{Finding, HuntResult};
 use asheron_results::{AnyResult, Suspect};
 
 #[derive(Default)]
 pub struct Baseline {
     causes: HashSet<String>,
+    hunt: Option<Box<HuntResult>>,
 }
 
 impl Baseline {
     pub fn of(result: AnyResult) -> Self {
-        let causes = match result {
+        let causes = match &result {
             AnyResult::Hunt(hunt) => {
                 let open = hunt.findings.iter().filter(|finding| finding.is_open());
                 open.map(identity).collect()
@@ -23,7 +24,15 @@ impl Baseline {
                 likeliest.chain(quirks).map(cause_name).collect()
             }
         };
-        Baseline { causes }
+        let hunt = match result {
+            AnyResult::Hunt(hunt) => Some(hunt),
+            AnyResult::Diff(_) => None,
+        };
+        Baseline { causes, hunt }
+    }
+
+    pub(crate) fn covers_skips(&self, now: &HuntResult) -> bool {
+        now.skipped > 0 && (self.hunt.as_ref()).is_some_and(|it| now.skips_no_more_than(it))
     }
 
     pub(crate) fn covers(&self, finding: &Finding) -> bool {

@@ -19,7 +19,7 @@ pub struct Folder {
 impl Folder {
     pub fn open(path: &Path) -> Result<Self> {
         let lock = fs::create_dir_all(path.join(PLANS))
-            .and_then(|()| fs::File::create(path.join(".lock")))
+            .and_then(|()| (fs::File::options().create(true).append(true)).open(path.join(".lock")))
             .map_err(unwritable(path))?;
         if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
             let cause = "another hunt is running in this folder";

@@ -21,4 +21,4 @@ pub use pictures::draw_findings;
 pub use search::Search;
 pub use seed::{Seed, plan_offset};
 pub use setup::{Budget, Hunt};
-pub use tester::{Hit, Subject, Target, Tester, Trial, Watch};
+pub use tester::{Hit, Subject, Target, Tester, Trial, Unplayed, Watch};

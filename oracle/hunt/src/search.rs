@@ -10,12 +10,14 @@ use std::time::{Duration, Instant};
 
 use asheron_formats::{Error, Result};
 use asheron_results::hunt::{Effort, HuntResult};
+use asheron_results::values::count;
+use asheron_results::{CALLS, Gaps, Kind, Outcome, Scope};
 use rayon::prelude::*;
 
 use crate::pool::Pool;
 use crate::seed::{Seed, find_seeds};
 use crate::setup::Hunt;
-use crate::tester::{Tester, Watch, unmet_need};
+use crate::tester::{Subject, Tester, Unplayed, Watch, unmet_need};
 use crate::triage::Triage;
 
 /// Rounds start short, so that an easy bug is reported at once.
@@ -37,6 +39,9 @@ pub struct Search<'a> {
     result: HuntResult,
     earlier: Effort,
     saved_at: Instant,
+    gaps: Gaps,
+    /// Why the first case that was not asked was not.
+    why_not_asked: Option<String>,
 }
 
 impl<'a> Search<'a> {
@@ -56,6 +61,8 @@ impl<'a> Search<'a> {
             result,
             earlier,
             saved_at: Instant::now(),
+            gaps: Gaps::default(),
+            why_not_asked: None,
         })
     }
 
@@ -82,9 +89,14 @@ impl<'a> Search<'a> {
             on_progress(&self.result);
         }
         self.save()?;
-        let has_only_resumed = self.result.skipped == 0 && self.result.new_findings() > 0;
+        let has_only_resumed =
+            self.result.skipped + self.result.not_asked == 0 && self.result.new_findings() > 0;
         if self.result.run.frames == 0 && !has_only_resumed {
-            let reason = self.result.skip_reason.as_deref();
+            let reason = self
+                .result
+                .skip_reason
+                .as_deref()
+                .or(self.why_not_asked.as_deref());
             let reason = reason.unwrap_or("there was no case to play");
             return Err(Error::new(format_args!("nothing was checked: {reason}")));
         }
@@ -94,7 +106,7 @@ impl<'a> Search<'a> {
     fn next_round(&self) -> Option<usize> {
         let result = &self.result;
         let left = self.hunt.budget.cases.unwrap_or(usize::MAX) - result.run.cases;
-        let is_hopeless = result.run.frames == 0 && result.skipped >= HOPELESS;
+        let is_hopeless = result.run.frames == 0 && result.skipped + result.not_asked >= HOPELESS;
         let length = (result.run.cases / 4).clamp(SHORTEST_ROUND, LONGEST_ROUND);
         (left > 0 && !is_hopeless && !self.triage.is_over()).then_some(length.min(left))
     }
@@ -126,7 +138,14 @@ impl<'a> Search<'a> {
             let has_played = self.result.run.frames > 0;
             let trial = match outcome.and_then(|trial| trial.or_dead(has_played)) {
                 Ok(trial) => trial,
-                Err(reason) => {
+                // The interrupt may have reached the build too.
+                Err(_) if hunt.budget.interrupted.load(Ordering::Relaxed) => continue,
+                Err(Unplayed::NotAsked(reason)) => {
+                    self.result.not_asked += 1;
+                    self.why_not_asked.get_or_insert(reason);
+                    continue;
+                }
+                Err(Unplayed::Skipped(reason)) => {
                     self.result.skipped += 1;
                     self.result.skip_reason.get_or_insert(reason);
                     continue;
@@ -135,6 +154,10 @@ impl<'a> Search<'a> {
             if self.result.unchecked.is_none() {
                 let need = unmet_need(self.result.kind, &trial.playback.states());
                 self.result.unchecked = need.map(str::to_owned);
+            }
+            if let Some(last) = trial.playback.records.last() {
+                self.gaps.see(&last.state, &last.state);
+                last.calls.iter().for_each(|_| self.gaps.report(CALLS));
             }
             self.result.run.frames += trial.playback.records.len();
             if let Seed::Plan(plan) = input
@@ -163,6 +186,25 @@ impl<'a> Search<'a> {
         result.interrupted = self.hunt.budget.interrupted.load(Ordering::Relaxed);
         result.findings = self.triage.findings.clone();
         result.findings.sort_by_key(|it| (it.status, it.kind));
+        result.has_known_skips = self.hunt.baseline.covers_skips(result);
+        result.outcome = Outcome::of(result.new_findings() > 0, result.has_open_skips());
+
+        let target = &self.hunt.target;
+        let layers = match &target.subject {
+            Subject::Build(launcher) => launcher.layers(),
+            Subject::Physics(_) => None,
+        };
+        result.scope = match result.kind.wants(Kind::Divergence) {
+            true => Scope::of_fields(|name| self.gaps.reported.contains(name)),
+            false => Scope::default(),
+        };
+        (result.scope).narrow(target.options.allowed, target.options.tolerance, layers);
+        let ways = [
+            (result.unchecked.as_ref()).map(|_| "not every wedge was sought".to_owned()),
+            (result.not_asked > 0)
+                .then(|| format!("not asked: {}", count(result.not_asked, "case"))),
+        ];
+        result.scope.narrowed.extend(ways.into_iter().flatten());
     }
 
     fn save(&mut self) -> Result<()> {

@@ -51,14 +51,27 @@ pub struct Trial {
     pub branches: Vec<u32>,
 }
 
+/// Why a case gave no verdict.
+pub enum Unplayed {
+    Skipped(String),
+    /// It needs a layer that the build lacks, or `physics` itself will not play it.
+    NotAsked(String),
+}
+
+impl From<String> for Unplayed {
+    fn from(reason: String) -> Self {
+        Unplayed::Skipped(reason)
+    }
+}
+
 impl Trial {
     /// A build that has never played a frame does not have a bug: it does not run.
-    pub fn or_dead(mut self, has_played: bool) -> Result<Self, String> {
+    pub fn or_dead(mut self, has_played: bool) -> Result<Self, Unplayed> {
         match self
             .hits
             .pop_if(|_| !has_played && self.playback.records.is_empty())
         {
-            Some(crash) => Err(crash.symptom.what),
+            Some(crash) => Err(crash.symptom.what.into()),
             None => Ok(self),
         }
     }
@@ -81,13 +94,19 @@ impl Tester {
 
     /// Fails with the reason where the case cannot be played. A divergence is no hit if the `known`
     /// quirks account for all of it.
-    pub fn test(&mut self, case: &Arc<Case>, known: Quirks, watch: Watch) -> Result<Trial, String> {
+    pub fn test(
+        &mut self,
+        case: &Arc<Case>,
+        known: Quirks,
+        watch: Watch,
+    ) -> Result<Trial, Unplayed> {
         let allowed = self.target.options.allowed;
         let mut branches = Vec::new();
         let retail = match watch {
-            Watch::Branches => covering(&mut branches, || play(case, allowed))?,
-            Watch::Nothing => play(case, allowed)?,
+            Watch::Branches => covering(&mut branches, || play(case, allowed)),
+            Watch::Nothing => play(case, allowed),
         };
+        let retail = retail.map_err(Unplayed::NotAsked)?;
         let expected = retail.states();
         let (playback, failure) = match (&mut self.build, &self.target.subject) {
             (Some(build), _) => Playback::record(build.as_mut(), case.clone()),
@@ -97,7 +116,12 @@ impl Tester {
         let parting = parting(&expected, &playback.states());
         let mut hits = match failure {
             None => self.inspect(&playback, &expected, known)?,
-            Some((Failure::Unsupported(reason), _)) => return Err(reason),
+            Some((Failure::Unsupported(reason), _)) => {
+                return Err(match &self.target.subject {
+                    Subject::Build(it) if it.may_decline(case) => Unplayed::NotAsked(reason),
+                    _ => Unplayed::Skipped(reason),
+                });
+            }
             Some((broken, _)) => vec![crash(playback.records.len(), broken.to_string())],
         };
         // Retail ends a hang by standing the mover where it is, which can look just the same.
@@ -119,7 +143,7 @@ impl Tester {
         let Target { goal, options, .. } = &self.target;
         let states = playback.states();
         let mut diverged = states != expected;
-        let mut hits = Vec::new();
+        let (mut hits, mut skips) = (Vec::new(), None);
         if !goal.wants(Kind::Divergence)
             && let Some(need) = unmet_need(*goal, &states)
         {
@@ -127,7 +151,9 @@ impl Tester {
         }
         // A build may differ in its calls alone.
         if goal.wants(Kind::Divergence) && (diverged || self.build.is_some()) {
-            let mut first = self.divergence(playback, Quirks::NONE)?;
+            let check = playback.check(options).map_err(|error| error.cause)?;
+            skips = check.skip_reason;
+            let mut first = check.divergence;
             diverged = first.is_some();
             if diverged && known != Quirks::NONE {
                 // A quirk that was named in error parts from the build where retail does not.
@@ -150,7 +176,9 @@ impl Tester {
                 hits.push(Hit { symptom, mark });
             }
         }
-        Ok(hits)
+        skips
+            .filter(|_| !diverged && hits.is_empty())
+            .map_or(Ok(hits), Err)
     }
 
     /// The first, against `physics` with the allowed quirks and these besides.

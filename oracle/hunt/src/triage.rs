@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::fs;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use asheron_analysis::blame::{Blame, blame};
@@ -72,7 +73,9 @@ impl<'a> Triage<'a> {
             let source = Source::Disk(finding.scenario.clone());
             let case = Arc::new(Library::default().load(&source)?);
             // One that cannot be played now is not thereby fixed.
-            if let Ok(trial) = self.tester.test(&case, Quirks::NONE, Watch::Nothing) {
+            if let Ok(trial) = self.tester.test(&case, Quirks::NONE, Watch::Nothing)
+                && !self.hunt.budget.interrupted.load(Ordering::Relaxed)
+            {
                 let symptoms = trial.hits.iter().map(|hit| &hit.symptom);
                 let alike = symptoms.filter(|it| it.kind == finding.kind);
                 let absent = match trial.hits.iter().any(|it| it.symptom.kind == Kind::Crash) {
@@ -161,6 +164,11 @@ impl<'a> Triage<'a> {
 
     /// Returns the index of its finding.
     fn file(&mut self, shown: Reproduction, number: usize) -> Result<Option<usize>> {
+        // The interrupt may be what ended the build.
+        let is_interrupted = self.hunt.budget.interrupted.load(Ordering::Relaxed);
+        if is_interrupted && shown.hit.symptom.kind == Kind::Crash {
+            return Ok(None);
+        }
         let mut finding = self.describe(&shown, number)?;
         self.settle(&mut finding, &shown.playback);
         let identity = |it: &Finding| (it.kind, it.status, it.cause_name.clone());

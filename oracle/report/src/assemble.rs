@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use asheron_formats::{Error, Layer, Result};
 use asheron_physics::quirks::Quirks;
-use asheron_results::values::{count, error_size, join, quirk_list, thousands};
-use asheron_results::{CALLS, Check, DiffResult, Subject, Verdict};
+use asheron_results::baseline::Changes;
+use asheron_results::values::{count, error_size, join, prefixed, quirk_list, thousands};
+use asheron_results::{CALLS, Check, DiffResult, Outcome, Subject, Verdict};
 
 use crate::builds::BuildResults;
 use crate::functions::{Statuses, rows};
 use crate::model::{Build, CheckRow, Report};
-use crate::words::{Total, by_remark, closeness, totals};
+use crate::words::{Total, by_remark, closeness, provisos, totals};
 use crate::{cards, gate};
 
 const NAMES_SHOWN: usize = 6;
@@ -65,6 +66,7 @@ fn describe(results: &BuildResults<'_>, baseline: Option<&BuildResults<'_>>) -> 
             0 => summary.verdict(!errors.is_empty()),
             _ => Verdict::Diverged,
         },
+        outcome: Outcome::default(),
         headline: String::new(),
         summary,
         basis: basis(results),
@@ -78,7 +80,29 @@ fn describe(results: &BuildResults<'_>, baseline: Option<&BuildResults<'_>>) -> 
         errors,
         notes,
     };
-    build.headline = headline(&build, found);
+    let has_open_skips = results.diffs.iter().any(|it| it.has_open_skips())
+        || results.hunts.iter().any(|it| it.has_open_skips());
+    let outcome = Outcome::of(build.verdict == Verdict::Diverged, has_open_skips);
+    build.outcome = outcome.given(build.baseline.as_ref(), !build.errors.is_empty());
+    let in_hunts: usize = results.hunts.iter().map(|hunt| hunt.skipped).sum();
+    if in_hunts > 0 && build.verdict == Verdict::Conforms {
+        build.verdict = Verdict::Skipped;
+    }
+    let narrowed: BTreeSet<_> = results.scopes().flat_map(|it| &it.narrowed).collect();
+    let is_allowed = results
+        .diffs
+        .iter()
+        .all(|it| it.allow_skips || it.summary.skipped == 0)
+        && results
+            .hunts
+            .iter()
+            .all(|it| it.allow_skips || it.skipped == 0);
+    let is_known = build
+        .baseline
+        .as_ref()
+        .map_or(!has_open_skips, Changes::accepts_skips);
+    build.headline = headline(&build, found)
+        + &provisos(summary.skipped + in_hunts, is_allowed, is_known, narrowed);
     Ok(build)
 }
 
@@ -94,10 +118,12 @@ fn headline(build: &Build, found: usize) -> String {
         (_, 0) => format!("Nothing diverged in {all}"),
         (_, diverged) => format!("{} of {all} diverged", thousands(diverged)),
     };
+    if build.outcome == Outcome::Incomplete {
+        headline = format!("Incomplete. {headline}");
+    }
     let more = [
         (build.causes.len(), "cause"),
         (found, "new finding"),
-        (summary.skipped, "skip"),
         (build.errors.len(), "error"),
     ];
     let more = more.into_iter().filter(|&(number, _)| number > 0);
@@ -111,9 +137,11 @@ fn basis(results: &BuildResults<'_>) -> Vec<String> {
     let settings: BTreeSet<_> = results.diffs.iter().copied().map(strictness).collect();
     let hunts = results.hunts.iter().map(|hunt| {
         let cases = count(hunt.total.cases, "case");
-        format!("A hunt of {cases} tested {}", hunt.tested)
+        let skips = prefixed(", and skipped some: ", hunt.skip_reason.as_ref());
+        format!("A hunt of {cases} tested {}{skips}", hunt.tested)
     });
-    totals.chain(settings).chain(hunts).collect()
+    let fields: BTreeSet<_> = results.scopes().filter_map(|it| it.fields()).collect();
+    totals.chain(settings).chain(fields).chain(hunts).collect()
 }
 
 fn strictness(diff: &DiffResult) -> String {
@@ -195,8 +223,7 @@ fn detail(check: &Check) -> String {
         }));
         format!("First diverges at {unit} {}, in {fields}.", first.frame)
     });
-    let skipped = (check.skip_reason.as_ref())
-        .map(|reason| format!("{} skipped: {reason}.", count(check.summary.skipped, unit)));
+    let skipped = check.skips().map(|skips| skips + ".");
     let symptoms = (check.symptoms.iter()).map(|it| format!("Symptom: {it}."));
     let leans = check.leans.iter().map(|it| format!("Here {it}."));
     let parts: Vec<_> = first

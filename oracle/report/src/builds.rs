@@ -5,7 +5,7 @@ use std::path::Path;
 
 use asheron_formats::{Error, Provenance, Result, Source};
 use asheron_results::hunt::{Finding, HUNT_FILE, HuntResult};
-use asheron_results::{AnyResult, Check, Counts, DiffResult};
+use asheron_results::{AnyResult, Check, Counts, DiffResult, Scope};
 
 /// A result as the command line gives it: `PATH`, or `NAME=PATH`.
 pub struct NamedResult {
@@ -90,6 +90,11 @@ impl<'a> BuildResults<'a> {
 
     pub(crate) fn findings(&self) -> impl Iterator<Item = &'a Finding> {
         self.hunts.iter().flat_map(|hunt| &hunt.findings)
+    }
+
+    pub(crate) fn scopes(&self) -> impl Iterator<Item = &'a Scope> {
+        let of_hunts = self.hunts.iter().map(|hunt| &hunt.scope);
+        self.diffs.iter().map(|diff| &diff.scope).chain(of_hunts)
     }
 
     pub(crate) fn summary(&self) -> Counts {

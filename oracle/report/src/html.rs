@@ -34,6 +34,15 @@ const MODULES: [(&str, &str); 9] = [
 /// What would end a `data:` URL, or change it.
 const ESCAPED: &AsciiSet = &CONTROLS.add(b'#').add(b'%');
 
+/// Whether the oracle wrote it.
+pub fn is_a_page(bytes: &[u8]) -> bool {
+    let marks = [
+        "<title>Conformance with retail's physics</title>",
+        "id=\"data\">",
+    ];
+    str::from_utf8(bytes).is_ok_and(|text| marks.iter().all(|mark| text.contains(mark)))
+}
+
 pub fn report_page(report: &Report) -> String {
     page(report)
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use asheron_results::Verdict;
 use asheron_results::baseline::Changes;
+use asheron_results::{Outcome, Verdict};
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use crate::model::{Build, CheckRow, Report};
@@ -18,6 +18,8 @@ pub fn junit(report: &Report) -> String {
 fn suite(build: &Build) -> TestSuite {
     let mut suite = TestSuite::new(legal(&build.name));
     suite.set_time(Duration::ZERO);
+    suite.add_property(("verdict".to_owned(), legal(&build.headline)));
+    suite.set_system_out(legal(&build.basis.join("\n")));
     let mut taken = BTreeSet::new();
     let mut add = |class: &'static str, name: &str, status| {
         // Viewers keep one case of each name.
@@ -51,13 +53,19 @@ fn suite(build: &Build) -> TestSuite {
         let status = saying(status, &card.cause.why, "");
         add("oracle.findings", &card.title, status);
     }
-    for error in &build.errors {
-        let status = saying(
-            TestCaseStatus::non_success(NonSuccessKind::Error),
-            error,
-            "",
+    // No viewer takes a skipped case for a fault.
+    let is_short = build.outcome == Outcome::Incomplete && build.errors.is_empty();
+    for error in build
+        .errors
+        .iter()
+        .chain(is_short.then_some(&build.headline))
+    {
+        let status = TestCaseStatus::non_success(NonSuccessKind::Error);
+        add(
+            "oracle.inputs",
+            "could not be checked",
+            saying(status, error, ""),
         );
-        add("oracle.inputs", "could not be checked", status);
     }
     suite
 }
@@ -73,9 +81,6 @@ fn status(build: &Build, place: usize, check: &CheckRow) -> TestCaseStatus {
         (Verdict::Conforms, _) => return TestCaseStatus::success(),
         (Verdict::Skipped, _) => (skipped, detail.clone()),
         (Verdict::Diverged, None) => (failure(), detail.clone()),
-        (Verdict::Diverged, Some(changes)) if changes.unmatched.contains(&place) => {
-            (skipped, format!("Not in the baseline. {detail}"))
-        }
         (Verdict::Diverged, Some(_)) => (skipped, format!("No worse than the baseline. {detail}")),
     };
     let mut text = format!("Input: {}", check.input);

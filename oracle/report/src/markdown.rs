@@ -8,6 +8,8 @@ use asheron_results::values::{count, join, prefixed};
 use crate::model::{Build, Card, Report};
 use crate::text::{Text, mark, printable};
 
+pub const TITLE: &str = "## Conformance with retail's physics";
+
 /// GitHub refuses a comment of over 65,536 characters.
 const MAX_BYTES: usize = 60_000;
 const MAX_TEXT: usize = 500;
@@ -27,7 +29,7 @@ pub fn markdown(report: &Report) -> String {
 }
 
 fn write_report(out: &mut Text, report: &Report, listed: usize) {
-    out.line("## Conformance with retail's physics\n");
+    out.line(format!("{TITLE}\n"));
     out.line("| Build | Verdict | Functions that diverge | Suspected | Not exercised | Conform |");
     out.line("|---|---|--:|--:|--:|--:|");
     for (place, build) in report.builds.iter().enumerate() {

@@ -2,7 +2,7 @@
 
 use asheron_results::baseline::Changes;
 use asheron_results::picture::Picture;
-use asheron_results::{Cause, Counts, Verdict};
+use asheron_results::{Cause, Counts, Outcome, Verdict};
 use asheron_scenario::Hex;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -20,6 +20,8 @@ pub struct Build {
     pub name: String,
     /// `skipped` if nothing diverged, and not everything could be checked.
     pub verdict: Verdict,
+    /// What the exit status says.
+    pub outcome: Outcome,
     pub headline: String,
     pub summary: Counts,
     /// What was held against what, and how strictly.
@@ -137,15 +139,5 @@ impl Report {
         let statuses = || self.functions.iter().map(|row| row.builds[build].status);
         [Diverges, Suspected, NotExercised, Conforms]
             .map(|status| (status, statuses().filter(|&it| it == status).count()))
-    }
-}
-
-impl Build {
-    /// Whether it should fail a run: by any divergence, or else only by getting worse.
-    pub fn fails(&self) -> bool {
-        match &self.baseline {
-            Some(changes) => changes.is_worse(),
-            None => self.verdict == Verdict::Diverged,
-        }
     }
 }

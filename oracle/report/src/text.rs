@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
-use asheron_results::Verdict;
+use asheron_results::{Outcome, Verdict};
 use tabwriter::{Alignment, TabWriter};
 
 /// Text with ANSI styles. Rows that follow each other are aligned as one table.
@@ -57,6 +57,14 @@ impl Text {
             true => green(format!("✓ {text}")),
             false => red(format!("✗ {text}")),
         });
+    }
+
+    /// The same, where the run may also have left something unchecked.
+    pub fn outcome(&mut self, outcome: Outcome, text: impl Display) {
+        match outcome {
+            Outcome::Incomplete => self.line(yellow(format!("? incomplete: {text}"))),
+            _ => self.verdict(outcome == Outcome::Passed, text),
+        }
     }
 
     /// Without its styles.

@@ -1,6 +1,5 @@
 //! Phrases that several renderings share.
 
-use std::borrow::Borrow;
 use std::collections::BTreeMap;
 
 use asheron_results::values::{actual_side, count, expected_side, join, quantity, thousands};
@@ -30,15 +29,6 @@ pub fn closeness(tolerance: Tolerance) -> String {
     let position = quantity(tolerance.position, "m");
     let velocity = quantity(tolerance.velocity, "m/s");
     format!("close is within {position} and {velocity}")
-}
-
-/// `a, b and 3 more`
-pub fn some_of(all: &[impl Borrow<str>], most: usize) -> String {
-    let shown = all[..all.len().min(most)].join(", ");
-    match all.len().saturating_sub(most) {
-        0 => shown,
-        more => format!("{shown} and {more} more"),
-    }
 }
 
 /// Each remark once, with the names of the checks that it applies to.
@@ -90,4 +80,21 @@ pub fn totals<'a>(checks: impl Iterator<Item = &'a Check>) -> Vec<Total> {
         });
     }
     totals
+}
+
+/// What a verdict's line says of its skips, and of what narrowed the question.
+pub fn provisos<'a>(
+    skipped: usize,
+    is_allowed: bool,
+    is_known: bool,
+    narrowed: impl IntoIterator<Item = &'a String>,
+) -> String {
+    let why = match (is_allowed, is_known) {
+        (true, _) => ", which --allow-skips accepts",
+        (false, true) => ", which the baseline accepts",
+        (false, false) => ", which only --allow-skips or a baseline would accept",
+    };
+    let skips = (skipped > 0).then(|| format!("; {}{why}", count(skipped, "skip")));
+    let narrowed = narrowed.into_iter().map(|how| format!("; {how}"));
+    skips.into_iter().chain(narrowed).collect()
 }

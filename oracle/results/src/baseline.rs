@@ -1,7 +1,5 @@
 //! How a build differs from its baseline.
 
-use std::collections::BTreeSet;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -17,9 +15,6 @@ pub struct Changes {
     pub changes: Vec<Change>,
     /// What could not be compared, and why.
     pub notes: Vec<String>,
-    /// The build's checks that have no counterpart, by their place.
-    #[serde(skip)]
-    pub unmatched: BTreeSet<usize>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -42,12 +37,11 @@ pub struct Change {
 )]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
+    #[serde(alias = "uncovered")]
     NewDivergence,
     LargerError,
     NewSkip,
     DroppedField,
-    /// The baseline could not see it, behind a divergence that it does have.
-    Uncovered,
     Fixed,
     SmallerError,
     NewlyChecked,
@@ -57,6 +51,10 @@ pub enum Kind {
 impl Changes {
     pub fn worse(&self) -> impl Iterator<Item = &Change> {
         self.changes.iter().filter(|change| change.is_worse)
+    }
+
+    pub fn accepts_skips(&self) -> bool {
+        self.worse().all(|change| change.kind != Kind::NewSkip)
     }
 
     pub fn is_worse(&self) -> bool {

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use asheron_formats::{Contents, Error, ListedCall, Result, Return, Source, open_input};
+use asheron_formats::{
+    Contents, Error, ListedCall, Result, Return, Source, misspelt, open_input, resembles,
+};
 use asheron_physics::probe::{Function, function_at, functions};
 use asheron_scenario::Hex;
 use schemars::JsonSchema;
@@ -158,6 +160,18 @@ impl FunctionList {
         let listed = |call: &Call| self.place_of(call).map(|_| call.function);
         close_gaps(calls.iter().map(|it| (it.depth, listed(it), it.result)))
     }
+}
+
+/// Fails if one of the `unknown` names among those `listed` resembles a function's that is not listed.
+pub fn check_spelling(unknown: &[&str], listed: &[String]) -> Result<()> {
+    for name in unknown {
+        let mut known = functions().iter().map(|function| function.name);
+        let is_absent = |known: &str| listed.iter().all(|it| it.split('@').next() != Some(known));
+        if let Some(meant) = known.find(|known| resembles(name, known) && is_absent(known)) {
+            return Err(misspelt(name, meant));
+        }
+    }
+    Ok(())
 }
 
 fn resolve(name: &str) -> Option<&'static Function> {

@@ -10,11 +10,13 @@ use serde::{Deserialize, Deserializer, Serialize};
 use crate::call_difference::CallDifference;
 use crate::counts::{Counts, Verdict};
 use crate::fields::Difference;
-use crate::frame_results::FrameResults;
+use crate::frame_results::{Fingerprint, FrameResults};
 use crate::function_counts::FunctionCounts;
+use crate::gaps::Gaps;
 use crate::lean::Lean;
 use crate::suspect::Suspect;
 use crate::symptom::Symptom;
+use crate::values::count;
 
 /// One file.
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -121,6 +123,11 @@ pub struct Check {
     pub ledger: Option<FrameResults>,
     #[serde(skip)]
     pub exercise: FunctionCounts,
+    #[serde(skip)]
+    pub gaps: Gaps,
+    /// How many the build declined, and was free to.
+    #[serde(skip)]
+    pub not_asked: usize,
 }
 
 /// What must be equal for two checks to be of the same thing.
@@ -166,6 +173,8 @@ impl Check {
             suspects: Vec::new(),
             ledger: None,
             exercise: FunctionCounts::default(),
+            gaps: Gaps::default(),
+            not_asked: 0,
         }
     }
 
@@ -221,13 +230,32 @@ impl Check {
         counts
     }
 
-    /// For a file that holds its own questions, and so is comparable only with itself.
-    pub fn results_of_file(&self, source: &Source, exact: bool) -> FrameResults {
-        let mut results = FrameResults::of_file(source, self.length);
-        if let Some(first) = &self.divergence {
-            results.add_miss(first.frame, &first.differences, false, exact);
+    /// Counts a record of a capture or a log that diverged.
+    pub fn add_diverged_record(&mut self, record: usize, mut divergence: Divergence, exact: bool) {
+        if let Some(ledger) = &mut self.ledger {
+            ledger.checked.push(record);
+            ledger.add_miss(record, &divergence.differences, false, exact);
         }
-        results
+        divergence.earlier = self.summary;
+        self.summary.diverged += 1;
+        self.divergence.get_or_insert(divergence);
+    }
+
+    /// Where no scenario says what was asked, the file does.
+    pub fn identify_by(&mut self, source: &Source) {
+        let ledger = self.ledger.get_or_insert_with(|| FrameResults {
+            is_partial: true,
+            ..FrameResults::default()
+        });
+        if ledger.fingerprint.is_empty() {
+            ledger.fingerprint = Fingerprint::of_file(source, self.length);
+        }
+    }
+
+    /// `3 frames skipped: ...`
+    pub fn skips(&self) -> Option<String> {
+        let skipped = count(self.summary.skipped, self.subject.unit());
+        Some(format!("{skipped} skipped: {}", self.skip_reason.as_ref()?))
     }
 }
 

@@ -29,6 +29,15 @@ impl Counts {
         self.checked() + self.skipped
     }
 
+    /// Takes out those of `some` that agree, and says how many that is.
+    pub(crate) fn take_agreeing(&mut self, some: &Counts) -> usize {
+        let before = self.checked();
+        self.exact -= some.exact.min(self.exact);
+        self.close -= some.close.min(self.close);
+        self.rounding -= some.rounding.min(self.rounding);
+        before - self.checked()
+    }
+
     /// Each with its verdict's name.
     pub fn by_verdict(&self) -> [(&'static str, usize); 5] {
         [

@@ -1,6 +1,6 @@
 //! What `diff` found. Written as JSON, it is `result/1`.
 
-use asheron_formats::{Error, Layer};
+use asheron_formats::{Error, Layer, LeftOut};
 use asheron_physics::quirks::Quirks;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -10,14 +10,24 @@ use crate::cause::Cause;
 use crate::check::{Check, Input};
 use crate::counts::Counts;
 use crate::function_counts::FunctionCounts;
+use crate::outcome::{Outcome, Scope};
 use crate::picture::Picture;
 use crate::suspect::Suspect;
 use crate::tolerance::Tolerance;
+use crate::values::{count, some_of};
 
 /// All that one run of `oracle diff` found, with what it takes to make a report of it alone.
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "format", rename = "result/1")]
 pub struct DiffResult {
+    /// What the exit status says.
+    #[serde(default)]
+    pub outcome: Outcome,
+    #[serde(default)]
+    pub scope: Scope,
+    /// Whether the user accepts its skips.
+    #[serde(default)]
+    pub allow_skips: bool,
     pub summary: Counts,
     pub inputs: Vec<Input>,
     /// In the order in which to fix them.
@@ -52,6 +62,29 @@ pub struct DiffResult {
 }
 
 impl DiffResult {
+    pub fn has_open_skips(&self) -> bool {
+        self.summary.skipped > 0 && !self.allow_skips
+    }
+
+    /// Sets its outcome, by all else that it holds.
+    pub fn conclude(&mut self) {
+        let outcome = Outcome::of(self.summary.diverged > 0, self.has_open_skips());
+        self.outcome = outcome.given(self.baseline.as_ref(), !self.errors.is_empty());
+    }
+
+    pub fn note_left_out(&mut self, LeftOut { untraced, others }: LeftOut) {
+        const NAMES_SHOWN: usize = 5;
+        let lists = [
+            (Vec::from_iter(untraced), "scenario", "had no trace"),
+            (others, "other file", "passed over"),
+        ];
+        for (names, noun, what) in lists.into_iter().filter(|it| !it.0.is_empty()) {
+            let told = format!("{} {what}", count(names.len(), noun));
+            (self.notes).push(format!("{told}: {}", some_of(&names, NAMES_SHOWN)));
+            self.scope.narrowed.push(told);
+        }
+    }
+
     pub fn checks(&self) -> impl Iterator<Item = &Check> {
         self.inputs.iter().flat_map(|input| &input.checks)
     }

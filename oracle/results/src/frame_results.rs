@@ -24,7 +24,7 @@ pub struct FrameResults {
     /// How many functions the other side reports the calls of.
     pub listed: usize,
     pub diverged: Vec<DivergedFrame>,
-    /// Whether it has only the first divergence, as for a capture.
+    /// Whether only its counts are known, as for a capture in a result of the first release.
     pub is_partial: bool,
     /// The first sequence of calls that differs, as a unified diff.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -49,23 +49,6 @@ impl FrameResults {
         FrameResults {
             fingerprint: fingerprint.finish(),
             listed,
-            ..FrameResults::default()
-        }
-    }
-
-    pub(crate) fn of_file(source: &Source, length: usize) -> Self {
-        let mut fingerprint = Fingerprint::default();
-        fingerprint.add(&length);
-        if *source != Source::Stdin
-            && let Ok(text) = source.open()
-        {
-            // The check has already reported a file that cannot be read to its end.
-            let lines = Lines::new(text).map_while(Result::ok);
-            lines.for_each(|line| fingerprint.0.update(line.text.as_bytes()));
-        }
-        FrameResults {
-            fingerprint: fingerprint.finish(),
-            is_partial: true,
             ..FrameResults::default()
         }
     }
@@ -137,6 +120,19 @@ fn error(difference: &Difference) -> Option<f32> {
 pub struct Fingerprint(Xxh3Default);
 
 impl Fingerprint {
+    pub(crate) fn of_file(source: &Source, length: usize) -> String {
+        let mut fingerprint = Fingerprint::default();
+        fingerprint.add(&length);
+        if *source != Source::Stdin
+            && let Ok(text) = source.open()
+        {
+            // The check has already reported a file that cannot be read to its end.
+            let lines = Lines::new(text).map_while(Result::ok);
+            lines.for_each(|line| fingerprint.0.update(line.text.as_bytes()));
+        }
+        fingerprint.finish()
+    }
+
     pub fn add(&mut self, value: &impl Serialize) {
         (self.0).update(&serde_json::to_vec(value).expect("it is plain data"));
     }

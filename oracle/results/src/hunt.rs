@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::cause::{Cause, Confidence};
 use crate::object_key::ObjectKey;
+use crate::outcome::{Outcome, Scope};
 use crate::picture::Picture;
 use crate::suspect::Suspect;
 use crate::symptom::{Kind, Symptom};
@@ -170,6 +171,20 @@ pub struct HuntResult {
     /// The cases that could not be played, and why the first of them could not.
     pub skipped: usize,
     pub skip_reason: Option<String>,
+    /// Whether the user accepts them.
+    #[serde(default)]
+    pub allow_skips: bool,
+    /// Whether the baseline does.
+    #[serde(default)]
+    pub has_known_skips: bool,
+    /// The cases that need a layer which the build lacks, or that `physics` itself will not play.
+    #[serde(default)]
+    pub not_asked: usize,
+    /// What the exit status says.
+    #[serde(default)]
+    pub outcome: Outcome,
+    #[serde(default)]
+    pub scope: Scope,
     /// The outcomes of decisions in `physics` that some case reached.
     pub branches: usize,
     pub interrupted: bool,
@@ -201,6 +216,16 @@ impl Effort {
 }
 
 impl HuntResult {
+    pub fn has_open_skips(&self) -> bool {
+        self.skipped > 0 && !self.allow_skips && !self.has_known_skips
+    }
+
+    /// Two hunts need not have a case in common, so it goes by the reason and the share of cases.
+    pub fn skips_no_more_than(&self, earlier: &HuntResult) -> bool {
+        let share = |it: &HuntResult| it.skipped as f64 / (it.run.cases + it.run.replayed) as f64;
+        self.skip_reason == earlier.skip_reason && share(self) <= share(earlier)
+    }
+
     pub fn new_findings(&self) -> usize {
         self.findings.iter().filter(|it| it.is_new()).count()
     }

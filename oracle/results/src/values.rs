@@ -1,5 +1,6 @@
 //! Values as a person wants to read them.
 
+use std::borrow::Borrow;
 use std::fmt::Display;
 
 use asheron_formats::Provenance;
@@ -196,6 +197,15 @@ pub fn join(items: impl IntoIterator<Item = impl Display>) -> String {
 /// Nothing at all where there is no value.
 pub fn prefixed(prefix: &str, value: Option<impl Display>) -> String {
     value.map_or(String::new(), |value| format!("{prefix}{value}"))
+}
+
+/// `a, b and 3 more`
+pub fn some_of(all: &[impl Borrow<str>], most: usize) -> String {
+    let shown = all[..all.len().min(most)].join(", ");
+    match all.len().saturating_sub(most) {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
+    }
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@ use asheron_formats::{Error, Result, WorldLoader, landblock_of};
 use asheron_physics::State;
 use asheron_physics::glam::Vec3;
 use asheron_report::text::{Text, bold, red};
+use asheron_results::Outcome;
 use asheron_results::values::{count, join};
 use asheron_scenario::{Hex, Object, WorldFile};
 use serde::Serialize;
@@ -19,6 +20,7 @@ const SUSPECTS: &str =
 #[derive(Default, Serialize)]
 #[serde(tag = "format", rename = "cells/1")]
 pub struct Cells {
+    pub outcome: Outcome,
     /// Counts an object once for each landblock that it reaches into.
     checked: usize,
     /// The build's entries for objects that retail's side lacks, such as scenery and ornaments.
@@ -43,6 +45,7 @@ pub fn compare_cells(
     build: &mut dyn Build,
     loader: &WorldLoader,
     landblocks: &[Hex],
+    allow_skips: bool,
 ) -> Result<Cells> {
     let mut cells = Cells::default();
     for &landblock in landblocks {
@@ -55,11 +58,12 @@ pub fn compare_cells(
         let cause = "nothing was checked: retail has no solid static object there";
         return Err(Error::new(cause));
     }
+    cells.outcome = Outcome::of(!cells.agree(), cells.skipped > 0 && !allow_skips);
     Ok(cells)
 }
 
 impl Cells {
-    pub fn agree(&self) -> bool {
+    fn agree(&self) -> bool {
         self.differences.is_empty()
     }
 
@@ -130,10 +134,18 @@ impl Cells {
             out.line(format!("skipped: {skipped} of objects that retail's side lacks here, as it does scenery and ornaments"));
         }
         let objects = count(self.checked, "solid object");
-        out.line(match self.differences.len() {
-            0 => format!("✓ {objects}, registered as in retail"),
-            some => format!("✗ {some} of {objects} not registered as in retail"),
-        });
+        let skips = match self.skipped {
+            0 => String::new(),
+            some => format!(
+                "; {}, which only --allow-skips accepts",
+                count(some, "skip")
+            ),
+        };
+        let line = match self.differences.len() {
+            0 => format!("{objects}, registered as in retail{skips}"),
+            some => format!("{some} of {objects} not registered as in retail"),
+        };
+        out.outcome(self.outcome, line);
     }
 }
 

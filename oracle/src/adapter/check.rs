@@ -6,7 +6,7 @@ use asheron_builds::{Build, Failure, Launcher, LiveBuild};
 use asheron_engine::compare::{Options, Playback};
 use asheron_formats::{Case, Layer, Library, Record, Result};
 use asheron_results::values::{join, sides};
-use asheron_results::{Divergence, Field};
+use asheron_results::{Check, Divergence, Field, Outcome};
 use asheron_scenario::State;
 use serde::Serialize;
 
@@ -14,9 +14,12 @@ use super::check_scenarios::{CheckScenario, FLIGHT_FRAMES, SCENARIOS};
 
 const MEND_OR_DECLINE: &str = "mend the error, or answer `unsupported` to what your port cannot do";
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 #[serde(tag = "format", rename = "adapter-check/1")]
 pub struct AdapterCheck {
+    pub outcome: Outcome,
+    /// The scenarios that the build declined or left gaps in, though they are within its layers.
+    pub skipped: usize,
     /// It ends early where the protocol itself is broken.
     pub steps: Vec<Step>,
 }
@@ -62,10 +65,10 @@ impl Step {
 }
 
 impl AdapterCheck {
-    pub fn run(launcher: &Arc<Launcher>) -> Result<Self> {
+    pub fn run(launcher: &Arc<Launcher>, allow_skips: bool) -> Result<Self> {
         let library = Library::default();
         let mut build = LiveBuild::new(launcher.clone());
-        let mut check = AdapterCheck { steps: Vec::new() };
+        let mut check = AdapterCheck::default();
         for (place, chosen) in SCENARIOS.iter().enumerate() {
             let source = library.bundled(chosen.scenario).expect("each is bundled");
             let mut case = library.load(&source)?;
@@ -76,8 +79,14 @@ impl AdapterCheck {
             if place == 0 && check.protocol(&mut build, &case).is_none() {
                 break;
             }
-            check.steps.push(play_step(chosen, &mut build, case)?);
+            let is_asked = !launcher.may_decline(&case);
+            let step = play_step(chosen, &mut build, case)?;
+            check.skipped += usize::from(is_asked && step.verdict == Verdict::Lacking);
+            check.steps.push(step);
         }
+        let has = |verdict| check.steps.iter().any(|step| step.verdict == verdict);
+        let outcome = Outcome::of(has(Verdict::Diverged), check.skipped > 0 && !allow_skips);
+        check.outcome = outcome.given(None, has(Verdict::Failed));
         Ok(check)
     }
 
@@ -169,15 +178,16 @@ fn play_twice(build: &mut dyn Build, case: &Arc<Case>) -> Result<(), Failure> {
 fn play_step(chosen: &CheckScenario, build: &mut dyn Build, case: Arc<Case>) -> Result<Step> {
     let (playback, failure) = Playback::record(build, case);
     let (played, failure) = (playback.records.len(), failure.map(|it| it.0));
-    let judged = match played {
+    let check = match played {
         0 => None,
-        _ => playback.first_divergence(&Options::default())?,
+        _ => Some(playback.check(&Options::default())?),
     };
+    let skips = check.as_ref().and_then(Check::skips);
     let step = |frame: usize, what: String| {
         let detail = format_args!("{}, frame {frame}: {what}", chosen.scenario);
         Step::new(chosen.title, detail)
     };
-    Ok(match (failure, judged.and_then(|it| it.divergence)) {
+    Ok(match (failure, check.and_then(|it| it.divergence)) {
         (Some(broken), _) if !matches!(broken, Failure::Unsupported(_)) => {
             step(played, broken.to_string()).but(Verdict::Failed, MEND_OR_DECLINE)
         }
@@ -185,7 +195,10 @@ fn play_step(chosen: &CheckScenario, build: &mut dyn Build, case: Arc<Case>) -> 
             step(divergence.frame, describe(&divergence)).but(Verdict::Diverged, chosen.hint)
         }
         (Some(what), None) => step(played, what.to_string()).but(Verdict::Lacking, chosen.hint),
-        (None, None) => Step::new(chosen.title, chosen.scenario),
+        (None, None) => match skips {
+            Some(skips) => Step::new(chosen.title, skips).but(Verdict::Lacking, chosen.hint),
+            None => Step::new(chosen.title, chosen.scenario),
+        },
     })
 }
 

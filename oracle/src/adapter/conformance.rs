@@ -11,8 +11,8 @@ use asheron_formats::{Library, WorldLoader, find_inputs, landblock_of};
 use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_report::terminal::write_diff;
 use asheron_report::text::Text;
-use asheron_results::DiffResult;
 use asheron_results::values::quirk_list;
+use asheron_results::{DiffResult, Outcome};
 use asheron_scenario::Hex;
 use serde_json::Value;
 
@@ -24,6 +24,7 @@ pub struct Conformance {
     launcher: Arc<Launcher>,
     inputs: Vec<PathBuf>,
     allowed: Vec<Quirk>,
+    allow_skips: bool,
 }
 
 impl Conformance {
@@ -33,6 +34,7 @@ impl Conformance {
             launcher: Launcher::in_process(make),
             inputs: Vec::new(),
             allowed: Vec::new(),
+            allow_skips: false,
         }
     }
 
@@ -56,6 +58,12 @@ impl Conformance {
         self
     }
 
+    /// Passes even if some of what was asked could not be checked, as `--allow-skips` does.
+    pub fn allow_skips(mut self) -> Self {
+        self.allow_skips = true;
+        self
+    }
+
     /// The verdicts and their causes: the `result/1` that `oracle diff --format json` prints.
     pub fn run(&self) -> Value {
         let mut result = self.diff(true);
@@ -69,25 +77,27 @@ impl Conformance {
         let options = Options {
             build: Some(self.launcher.clone()),
             allowed: self.allowed.iter().copied().collect(),
+            allow_skips: self.allow_skips,
             for_report,
             pictures: for_report,
             ..Options::default()
         };
-        let sources = find_inputs(&self.inputs, true);
-        diff(sources, &Library::default(), &options, || ())
+        let (sources, library) = (find_inputs(&self.inputs, true), Library::default());
+        let mut result = diff(sources.clone(), &library, &options, || ());
+        result.note_left_out(library.left_out(&self.inputs, &sources));
+        result
     }
 
-    /// Prints what `oracle diff` would, which also says what was skipped.
+    /// Prints what `oracle diff` would.
     ///
     /// # Panics
-    /// With that text, if anything diverged or failed, or if nothing was checked.
+    /// With that text, if anything diverged, failed or was skipped, or if nothing was checked.
     #[track_caller]
     pub fn assert(&self) {
         let result = self.diff(false);
         let mut text = Text::of(|out| write_diff(out, &result, false)).plain();
         text.extend(result.errors.iter().map(|it| format!("error: {it}\n")));
-        let conforms = result.errors.is_empty() && result.summary.diverged == 0;
-        assert!(conforms, "\n{text}");
+        assert!(result.outcome == Outcome::Passed, "\n{text}");
         print!("{text}");
     }
 
@@ -102,8 +112,10 @@ impl Conformance {
             .map_err(Into::into)
             .and_then(|dat| WorldLoader::new(&[], Some(dat)));
         let (mut build, landblocks) = (self.launcher.build(), [landblock_of(landblock)]);
-        match loader.and_then(|loader| compare_cells(&mut *build, &loader, &landblocks)) {
-            Ok(cells) if cells.agree() => {}
+        match loader
+            .and_then(|loader| compare_cells(&mut *build, &loader, &landblocks, self.allow_skips))
+        {
+            Ok(cells) if cells.outcome == Outcome::Passed => {}
             Ok(cells) => panic!("\n{}", Text::of(|out| cells.write(out)).plain()),
             Err(error) => panic!("{error}"),
         }

@@ -3,6 +3,7 @@ use std::time::Duration;
 
 use asheron_formats::{Error, Result, landblock_of};
 use asheron_report::text::{Text, bold, dim, green, red};
+use asheron_results::values::count;
 use asheron_scenario::Hex;
 
 use super::geometry::GeometryArgs;
@@ -47,6 +48,9 @@ pub struct Subject {
     /// The longest that it may take over one request, or to start
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     timeout: Duration,
+    /// Pass even if some of what was asked could not be checked
+    #[arg(long)]
+    allow_skips: bool,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }
@@ -105,14 +109,10 @@ impl New {
 impl Subject {
     fn check(&self) -> Result<Status> {
         let launcher = launcher(&self.command, true, self.timeout)?;
-        let check = AdapterCheck::run(&launcher)?;
+        let check = AdapterCheck::run(&launcher, self.allow_skips)?;
         launcher.note().iter().for_each(print_note);
         self.format.print(&check, |out| self.write(out, &check))?;
-        Ok(match check.next().map(|step| step.verdict) {
-            Some(Verdict::Failed) => Status::Unanswered,
-            Some(Verdict::Diverged) => Status::Found,
-            _ => Status::Clean,
-        })
+        Ok(check.outcome.into())
     }
 
     fn write(&self, out: &mut Text, check: &AdapterCheck) {
@@ -123,6 +123,13 @@ impl Subject {
                 Verdict::Diverged | Verdict::Failed => red('✗'),
             };
             out.line(format!("{mark} {:18}  {}", step.name, step.detail));
+        }
+        if check.skipped > 0 {
+            let skipped = count(check.skipped, "scenario");
+            out.outcome(
+                check.outcome,
+                format!("{skipped} skipped, which only --allow-skips accepts"),
+            );
         }
         let next = bold("Next");
         let diff = match self.command.contains(['"', '$', '`', '%', '!']) {
@@ -154,9 +161,14 @@ impl Cells {
         }
         let landblocks: Vec<_> = self.landblocks.iter().copied().map(landblock_of).collect();
         let launcher = launcher(&self.subject.command, true, self.subject.timeout)?;
-        let cells = compare_cells(&mut *launcher.build(), &loader, &landblocks)?;
+        let cells = compare_cells(
+            &mut *launcher.build(),
+            &loader,
+            &landblocks,
+            self.subject.allow_skips,
+        )?;
         launcher.note().iter().for_each(print_note);
         self.subject.format.print(&cells, |out| cells.write(out))?;
-        Ok(Status::found_if(!cells.agree()))
+        Ok(cells.outcome.into())
     }
 }

@@ -1,7 +1,9 @@
 //! The `oracle` command: one verb a file.
 
 use std::process::ExitCode;
+use std::sync::atomic::Ordering;
 
+use asheron_builds::end_all_processes;
 use clap::{CommandFactory, Parser};
 
 use super::output::{Status, print_error};
@@ -15,7 +17,7 @@ use super::{
 #[command(
     name = "oracle",
     version,
-    after_help = "Exit status: 0 nothing diverged, 1 something did, 2 the question could not be answered."
+    after_help = "Exit status: 0 all was checked and agreed, 1 something diverged, 2 an error or a skip left the answer incomplete."
 )]
 enum Verb {
     Diff(diff::Args),
@@ -45,7 +47,19 @@ enum Verb {
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
-    let status = match Verb::parse() {
+    let verb = Verb::parse();
+    // A hunt saves its work at the first Ctrl-C.
+    let is_hunt = matches!(verb, Verb::Hunt(_));
+    let stop = move || {
+        if hunt::INTERRUPTED.swap(true, Ordering::Relaxed) || !is_hunt {
+            end_all_processes(130);
+        }
+    };
+    if let Err(error) = ctrlc::set_handler(stop) {
+        print_error(error);
+        return ExitCode::from(Status::Unanswered as u8);
+    }
+    let status = match verb {
         Verb::Diff(args) => args.run(),
         Verb::Explain(args) => args.run(),
         Verb::Shrink(args) => args.run(),

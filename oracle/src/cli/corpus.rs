@@ -1,7 +1,6 @@
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use asheron_formats::{Error, Result, write_files};
+use asheron_formats::{Error, Result, require_ours, write_files};
 use serde_json::json;
 
 use super::output::{Format, Status};
@@ -59,7 +58,7 @@ fn destination(dir: &Path, bundled: &Path) -> PathBuf {
 /// Without `force`, writes none of them if one would replace a file that differs.
 pub(super) fn write_new_files(files: &[(PathBuf, impl AsRef<[u8]>)], force: bool) -> Result<()> {
     for (path, bytes) in files.iter().filter(|_| !force) {
-        if fs::read(path).is_ok_and(|there| there != bytes.as_ref()) {
+        if require_ours(path, |there| there == bytes.as_ref()).is_err() {
             let cause = "is there already and differs, so nothing was written; --force replaces it";
             return Err(Error::new(cause).in_file(path.display()));
         }

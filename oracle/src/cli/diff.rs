@@ -63,11 +63,12 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
+        (self.report.as_deref()).map_or(Ok(()), Report::require_room)?;
         let baselines = self.reporting.baselines()?;
         let baselines = into_builds(&baselines)?;
         let mut result = self.compare(&self.options()?)?;
         self.print_errors(&result.errors);
-        let (mut report, mut fails) = (None, result.summary.diverged > 0);
+        let mut report = None;
         if self.needs_a_report() {
             let builds = [BuildResults::of_diff(&result)];
             let made = Report::new(&builds, &baselines, &self.reporting.source_url)?;
@@ -76,17 +77,14 @@ impl Args {
                 self.reporting.save(report, folder)?;
             }
             result.baseline = report.builds[0].baseline.clone();
-            fails = report.builds[0].fails();
+            result.conclude();
         }
         match (self.format, report) {
             (ReportFormat::Json, _) => print(shallow_json(&result, JSON_DEPTH))?,
             (ReportFormat::Markdown | ReportFormat::Junit, Some(it)) => self.format.print(&it)?,
             _ => print(Text::of(|out| write_diff(out, &result, self.all)))?,
         }
-        Ok(match result.errors.is_empty() {
-            true => Status::found_if(fails),
-            false => Status::Unanswered,
-        })
+        Ok(result.outcome.into())
     }
 
     fn needs_a_report(&self) -> bool {
@@ -136,8 +134,9 @@ impl Args {
             bar.inc(1);
         };
         let threads = threads(self.jobs)?;
-        let mut result = threads.install(|| diff(sources, &library, options, on_done));
+        let mut result = threads.install(|| diff(sources.clone(), &library, options, on_done));
         bar.finish_and_clear();
+        result.note_left_out(library.left_out(&self.paths, &sources));
         result.build = self.judging.command().cloned();
         result.options = self.judging.words();
         Ok(result)

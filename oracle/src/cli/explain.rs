@@ -2,9 +2,10 @@ use std::path::PathBuf;
 
 use asheron_analysis::explain::explain;
 use asheron_analysis::picture;
-use asheron_formats::{Error, Result, write_files};
-use asheron_report::frame_page;
+use asheron_formats::{Error, Result, require_ours, write_files};
 use asheron_report::terminal::write_explanation;
+use asheron_report::{frame_page, is_a_page};
+use asheron_results::Outcome;
 
 use super::one_frame::OneFrame;
 use super::output::{Format, Status, print_note};
@@ -38,6 +39,7 @@ fn page_path(text: &str) -> Result<PathBuf, &'static str> {
 
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
+        (self.html.iter()).try_for_each(|path| require_ours(path, is_a_page))?;
         let options = &self.chosen.judging.options()?;
         let mut build = options.build.as_ref().map(|launcher| launcher.build());
         let (playback, judged) = self.chosen.find(options, &mut build)?;
@@ -51,6 +53,7 @@ impl Args {
             (None, 0) => return Err(Error::new("the scenario has no frames")),
             (None, length) => (playback.frame(length - 1, options)?, Some(note)),
         };
+        let has_open_skips = judged.verdict.skipped > 0 && !options.allow_skips;
         let mut explanation = explain(&playback, judged, options, self.all)?;
         explanation.notes.extend(note);
         if let Some(path) = &self.html {
@@ -60,6 +63,6 @@ impl Args {
             print_note(format_args!("wrote {}", path.display()));
         }
         (self.format).print(&explanation, |out| write_explanation(out, &explanation))?;
-        Ok(Status::found_if(explanation.divergence.is_some()))
+        Ok(Outcome::of(explanation.divergence.is_some(), has_open_skips).into())
     }
 }

@@ -3,10 +3,10 @@ use std::io;
 use std::io::IsTerminal;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use asheron_builds::{Launcher, end_all_processes};
+use asheron_builds::Launcher;
 use asheron_formats::{Error, Library, Result, Source};
 use asheron_hunt::generate::{Generator, starts};
 use asheron_hunt::{Baseline, Budget, Folder, Hunt, Search, Subject, Target};
@@ -29,7 +29,7 @@ const DEFAULT_TIME: Duration = Duration::from_secs(60);
 /// How often a log file gets a line of progress.
 const LOG_EVERY: Duration = Duration::from_secs(60);
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+pub(super) static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// Generate cases until a build wedges, loses an object or diverges, and shrink what is found
 #[derive(clap::Args)]
@@ -122,13 +122,13 @@ impl Args {
             folder: Folder::open(&self.output)?,
             budget,
         };
-        ctrlc::set_handler(stop_gently_at_first).map_err(Error::new)?;
 
         let start = HuntResult {
             tested: self.tested(hunt.target.options.allowed),
             build: self.live.clone(),
             kind: self.kind,
             seed: self.seed,
+            allow_skips: hunt.target.options.allow_skips,
             ..HuntResult::default()
         };
         let (spinner, mut logged) = (ProgressBar::new_spinner(), Instant::now());
@@ -140,7 +140,7 @@ impl Args {
 
         let result = result?;
         self.format.print(&result, |out| write_hunt(out, &result))?;
-        Ok(Status::found_if(result.new_findings() > 0))
+        Ok(result.outcome.into())
     }
 
     fn generator(&self) -> Result<Generator> {
@@ -180,12 +180,6 @@ impl Args {
             Quirks::NONE => format!("{subject} for {kind}"),
             _ => format!("{subject} for {kind}, allowing {}", names(allowed)),
         }
-    }
-}
-
-fn stop_gently_at_first() {
-    if INTERRUPTED.swap(true, Ordering::Relaxed) {
-        end_all_processes(130);
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use asheron_builds::{Launcher, end_all_processes};
+use asheron_builds::Launcher;
 use asheron_engine::compare::Options;
 use asheron_formats::{Error, Library, Result};
 use asheron_physics::quirks::Quirks;
@@ -41,6 +41,9 @@ pub(super) struct Strictness {
     /// Expect these known bugs, which your port keeps on purpose: names, or "ace-*,-ace-max-quantum"
     #[arg(long, value_name = "QUIRK,...", value_parser = parse_quirks)]
     allow: Vec<Quirks>,
+    /// Pass even if some of what was asked could not be checked
+    #[arg(long)]
+    allow_skips: bool,
     /// What counts as close [default: position=5e-4,velocity=2e-4,direction=5e-4,time=1e-5,value=1e-4]
     #[arg(long, value_name = "KIND=AMOUNT,...", conflicts_with = "exact")]
     tolerance: Option<Tolerance>,
@@ -53,6 +56,7 @@ impl Strictness {
     pub fn options(&self) -> Options {
         Options {
             exact: self.exact,
+            allow_skips: self.allow_skips,
             allowed: union(&self.allow),
             tolerance: self.tolerance.unwrap_or_default(),
             ..Options::default()
@@ -60,9 +64,7 @@ impl Strictness {
     }
 }
 
-/// Also makes sure that Ctrl-C, or being told to stop, ends the builds too.
 pub(super) fn launcher(line: &str, is_live: bool, timeout: Duration) -> Result<Arc<Launcher>> {
-    ctrlc::set_handler(|| end_all_processes(130)).map_err(Error::new)?;
     match is_live {
         true => Launcher::live(line, timeout),
         false => Launcher::command(line, timeout),

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use asheron_builds::Build;
-use asheron_engine::compare::{Judged, Options, Playback, one_record};
+use asheron_engine::compare::{Judged, Options, Playback, incomplete, one_record};
 use asheron_formats::{Contents, Error, Result, Source, open_input};
+use asheron_results::{Check, Scope};
 
 use super::geometry::file_or_bundled;
 use super::judging::Judging;
@@ -42,7 +43,7 @@ impl OneFrame {
             Some(build) => Playback::of_build(&mut **build, playback.case),
             None => Ok(playback),
         };
-        let mut fallback = None;
+        let (mut fallback, mut agreeing) = (None, Vec::new());
         let diverged = if source != Source::Stdin
             && let Ok(Contents::Capture(capture)) = open_input(&source)
         {
@@ -68,10 +69,26 @@ impl OneFrame {
                 if (judged.as_ref()).is_some_and(|judged| judged.divergence.is_some()) {
                     return Ok(Some((playback, judged)));
                 }
+                if self.frame.is_none() && !playback.records.is_empty() {
+                    agreeing.push(playback.check(options)?);
+                }
                 fallback.get_or_insert((playback, judged));
                 Ok(None)
             })?
         };
+        if diverged.is_none() {
+            match agreeing.iter().find_map(Check::skips) {
+                Some(skips) if !options.allow_skips => {
+                    return Err(incomplete(&skips).in_file(&source));
+                }
+                Some(skips) => print_note(format_args!("{skips}, which --allow-skips accepts")),
+                None => {}
+            }
+            Scope::of(agreeing.iter())
+                .fields()
+                .iter()
+                .for_each(print_note);
+        }
         let Some((playback, judged)) = diverged.or(fallback) else {
             let name = self.scenario.as_deref().unwrap_or_default();
             let cause = format!("has nothing on a scenario named {name:?}");

@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 
 use asheron_formats::{Error, Result};
 use asheron_report::text::{Text, red, yellow};
+use asheron_results::Outcome;
 use clap::ValueEnum;
 use serde::Serialize;
 
@@ -21,6 +22,16 @@ impl Status {
         match is_found {
             true => Status::Found,
             false => Status::Clean,
+        }
+    }
+}
+
+impl From<Outcome> for Status {
+    fn from(outcome: Outcome) -> Self {
+        match outcome {
+            Outcome::Passed => Status::Clean,
+            Outcome::Failed => Status::Found,
+            Outcome::Incomplete => Status::Unanswered,
         }
     }
 }

@@ -1,7 +1,6 @@
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use asheron_formats::{Error, Result, write_files};
+use asheron_formats::{Error, Result, require_ours, write_files};
 use asheron_recorder::{Client, Depth, Script, Signature};
 use asheron_results::find_functions;
 use serde_json::json;
@@ -53,10 +52,7 @@ impl Args {
         let path = self.output.clone().unwrap_or_else(default);
         let log = path.with_extension("log");
         let command = self.command(&path, &log)?;
-        if fs::read(&path).is_ok_and(|there| !there.starts_with(OUR_MARK)) {
-            let cause = "is there already and is no script of the oracle's, so nothing was written";
-            return Err(Error::new(cause).in_file(path.display()));
-        }
+        require_ours(&path, |there| there.starts_with(OUR_MARK))?;
         write_files(&[(path.clone(), script.to_string())])?;
 
         let (client, md5) = (self.client, self.client.md5());

@@ -6,7 +6,7 @@ use asheron_hunt::draw_findings;
 use asheron_report::terminal::write_report;
 use asheron_report::text::Text;
 use asheron_report::{NamedResult, Report, SOURCE_URL, into_builds, junit, markdown};
-use asheron_results::AnyResult;
+use asheron_results::{AnyResult, Outcome};
 use clap::ValueEnum;
 
 use super::output::{Status, print, print_error, print_note};
@@ -30,6 +30,9 @@ pub struct Args {
     /// What is printed
     #[arg(long, value_enum, default_value_t)]
     format: ReportFormat,
+    /// Pass even if some of what was asked could not be checked
+    #[arg(long)]
+    allow_skips: bool,
     #[command(flatten)]
     reporting: Reporting,
 }
@@ -81,11 +84,16 @@ impl Reporting {
 
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
+        Report::require_room(&self.output)?;
         let mut results = Vec::new();
         for path in &self.results {
             let mut given = NamedResult::read(path)?;
-            if let AnyResult::Hunt(hunt) = &mut given.result {
-                draw_findings(hunt, &given.source);
+            match &mut given.result {
+                AnyResult::Diff(diff) => diff.allow_skips |= self.allow_skips,
+                AnyResult::Hunt(hunt) => {
+                    hunt.allow_skips |= self.allow_skips;
+                    draw_findings(hunt, &given.source);
+                }
             }
             results.push(given);
         }
@@ -102,7 +110,8 @@ impl Args {
             print_error(cause);
             return Ok(Status::Unanswered);
         }
-        Ok(Status::found_if(builds().any(|build| build.fails())))
+        let has = |outcome| builds().any(|build| build.outcome == outcome);
+        Ok(Outcome::of(has(Outcome::Failed), has(Outcome::Incomplete)).into())
     }
 }
 

@@ -2,7 +2,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use asheron_formats::{
-    Error, Result, World, WorldLoader, has_cell, is_within, landblock_of, write_files,
+    Error, Result, World, WorldLoader, has_cell, is_within, landblock_of, require_no_input,
+    require_ours, write_files,
 };
 use asheron_scenario::{Hex, WorldFile};
 
@@ -72,6 +73,12 @@ pub(super) fn region(
     Ok(Some(world))
 }
 
+/// Whether it is a world, written to the byte as the oracle writes one.
+fn is_an_export(bytes: &[u8]) -> bool {
+    serde_json::from_slice(bytes)
+        .is_ok_and(|world: WorldFile| json_line(&world).as_bytes() == bytes)
+}
+
 impl Action {
     pub(super) fn run(self) -> Result<Status> {
         let Action::Export {
@@ -80,6 +87,10 @@ impl Action {
             output,
             geometry,
         } = self;
+        if let Some(path) = &output {
+            require_no_input(path, geometry.given().map(|(_, input)| input))?;
+            require_ours(path, is_an_export)?;
+        }
         let loader = geometry.loader()?;
         let Some(world) = region(&loader, &places, &setup)? else {
             return Err(Error::new(

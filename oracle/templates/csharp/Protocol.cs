@@ -25,7 +25,7 @@ public interface IPort
     IEnumerable<Registration> Landblock(uint id) => throw new UnsupportedException("loading a landblock");
 }
 
-/// <summary>Has the rest of a scenario skipped. Any other exception is an error.</summary>
+/// <summary>Has the rest of a scenario skipped, which within your layers keeps a run from passing. Any other exception is an error.</summary>
 public sealed class UnsupportedException(string what) : Exception(what);
 
 public static class Protocol

@@ -31,7 +31,7 @@ pub trait Port {
 }
 
 pub enum Failure {
-    /// The rest of the scenario is skipped.
+    /// The rest of the scenario is skipped. Within your layers, that keeps a run from passing.
     Unsupported(String),
     /// An error. So is a panic.
     Broken(String),

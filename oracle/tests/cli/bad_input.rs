@@ -44,7 +44,7 @@ fn checking_nothing_is_an_error() {
     assert_refused("", &["t.trace.jsonl:1: the file is empty"]);
     assert_trace_refused(|trace| trace.truncate(1), &[":1: the trace has no frames"]);
     assert_trace_refused(
-        |trace| trace[1..].fill(json!({ "state": { "pos": [1, 2, 3] } })),
+        |trace| trace[1..].fill(json!({ "state": { "where": [1, 2, 3] } })),
         &["no frame has a known field"],
     );
     assert_refused(

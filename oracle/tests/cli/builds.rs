@@ -63,10 +63,8 @@ fn only_a_live_build_answers_vectors() {
         sandbox.diff(&["v.jsonl", "--exact", &live, &serve], 0)["summary"]["exact"],
         0
     );
-    assert_eq!(
-        sandbox.diff(&["v.jsonl", &build, &run], 2)["inputs"][0]["verdict"],
-        "skipped"
-    );
+    let run = sandbox.oracle(&["diff", "v.jsonl", &build, &run]);
+    run.expect(2, &["nothing was checked: not asked"]);
 }
 
 #[test]

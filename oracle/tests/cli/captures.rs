@@ -68,7 +68,8 @@ fn the_crowd_jump_names_its_bug_with_no_world() {
     );
     let result = with_capture("crowd-jump-04", Quirk::PlanFsfBits).diff(&[CAPTURE], 1);
     assert_eq!(result["suspects"][0]["quirk"], "plan-fsf-bits");
-    let result = with_capture("crowd-jump-04", Quirks::NONE).diff(&[CAPTURE], 0);
+    let result = with_capture("crowd-jump-04", Quirks::NONE).diff(&[CAPTURE], 2);
+    assert_eq!(result["summary"]["checked"], 0, "no position was compared");
     assert_eq!(result["suspects"], json!([]));
 }
 
@@ -88,8 +89,9 @@ fn no_faithful_capture_breaks_the_ladders_rules() {
             }
         }
     }
-    let result = sandbox.diff(&["all"], 0);
-    assert!(result["summary"]["checked"].as_u64().unwrap() > 50);
+    let result = sandbox.diff(&["all"], 2);
+    assert_eq!(result["summary"]["diverged"], 0);
+    assert!(result.to_string().contains("keep the rules"));
 }
 
 #[test]
@@ -140,8 +142,10 @@ fn creatures_that_the_world_lacks_are_skipped_and_not_blamed() {
     let mut empty = scenario("crowd-walk-01");
     empty["objects"] = json!([]);
     sandbox.write(WORLD, empty.to_string());
-    let result = sandbox.diff(&[CAPTURE, "--world", WORLD], 0);
+    let result = sandbox.diff(&[CAPTURE, "--world", WORLD], 2);
     assert!(skip_reason(&result).contains("unseen object"));
+    sandbox.diff(&[CAPTURE, "--world", WORLD, "--allow-skips"], 0);
+    (sandbox.oracle(&["explain", CAPTURE, "--world", WORLD])).expect(2, &["incomplete", "unseen"]);
 }
 
 #[test]

@@ -17,6 +17,8 @@ mod fresh_vectors;
 mod functions;
 mod hunting;
 mod manual;
+mod own_files;
+mod passes;
 mod ports;
 mod quirks;
 mod recording;

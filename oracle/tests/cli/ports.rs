@@ -20,16 +20,20 @@ struct TestPort {
     stage: Option<Stage>,
     quirks: Quirks,
     panics_in: &'static str,
+    declines: &'static str,
     registered: Vec<Registration>,
 }
 
 impl Port for TestPort {
     fn layers(&self) -> &[Layer] {
-        &[Layer::Object, Layer::Math]
+        &[Layer::Object, Layer::Transition]
     }
 
     fn load(&mut self, scenario: &Scenario, world: &WorldFile) -> Result<(), Failure> {
         assert_ne!(scenario.name, self.panics_in, "out of cheese");
+        if scenario.name == self.declines {
+            return Err(Failure::Unsupported("falling".to_owned()));
+        }
         let geometry = Stage::geometry(world).unwrap();
         self.stage = Some(Stage::new(&geometry, world, scenario).unwrap());
         Ok(())
@@ -64,7 +68,7 @@ fn a_sound_port_passes_and_its_layers_are_reported() {
         result["summary"]["exact"],
         core_case("ledge-01").scenario.frames.len()
     );
-    assert_eq!(result["layers"], json!(["math", "object"]));
+    assert_eq!(result["layers"], json!(["transition", "object"]));
 }
 
 #[test]
@@ -92,6 +96,22 @@ fn a_panic_costs_only_its_own_scenario() {
     let conformance = conformance.input(trace("fall-02"));
     assert_eq!(conformance.run()["inputs"][1]["verdict"], "conforms");
     assert!(panic_of(|| conformance.assert()).contains("out of cheese"));
+}
+
+#[test]
+fn a_skip_fails_the_test_unless_it_is_allowed_and_no_vector_is_one() {
+    let partial = || TestPort {
+        declines: "fall-01",
+        ..TestPort::default()
+    };
+    let vectors = workspace().join("corpus/data/vectors/Frame.cache.jsonl.gz");
+    let conformance = Conformance::of(partial)
+        .input(trace("fall-02"))
+        .input(vectors);
+    conformance.assert();
+    let conformance = conformance.input(trace("fall-01"));
+    assert!(panic_of(|| conformance.assert()).contains("incomplete"));
+    conformance.allow_skips().assert();
 }
 
 #[test]
@@ -142,7 +162,13 @@ fn a_loader_is_held_to_retail_by_object_and_by_part() {
     let far_cell = Hex(TOWN.0 | 1);
 
     assert_cells(by_parts(&[0, 1, 2, 3]));
-    assert_cells(and(Registration::new(far_cell, Hex(0x0200_0777), [1.0; 3])));
+    let unknown = and(Registration::new(far_cell, Hex(0x0200_0777), [1.0; 3]));
+    assert!(panic_of(|| assert_cells(unknown.clone())).contains("incomplete"));
+    let port = move || TestPort {
+        registered: unknown.clone(),
+        ..TestPort::default()
+    };
+    (Conformance::of(port).allow_skips()).assert_cells(sandbox.path("game"), TOWN);
 
     assert!(panic_of(|| assert_cells(by_parts(&[0, 3]))).contains("parts in no cell: 1, 2"));
     let mut astray = *town().iter().find(|it| it.setup == FOUR_PARTS).unwrap();

@@ -233,7 +233,7 @@ fn record_refuses_what_it_cannot_do_safely() {
     record(&["calls", "--function", "step_up"])
         .expect(2, &["cannot be recorded", "CPolygon::check_walkable"]);
     record(&["ticks", "--function", "calc_friction"]).expect(2, &["--function goes with"]);
-    record(&["ticks", "-o", "mine.cdb"]).expect(2, &["no script of the oracle's"]);
+    record(&["ticks", "-o", "mine.cdb"]).expect(2, &["not what this command writes"]);
     record(&["ticks", "-o", "a.log"]).expect(2, &["overwrite"]);
     record(&["ticks", "-o", "%PATH%.cdb"]).expect(2, &["a shell would change"]);
     record(&["ticks", "-o", "a & b.cdb", "--pid", "42"])
@@ -419,7 +419,7 @@ fn what_was_dropped_from_a_log_is_counted_and_the_rest_is_checked() {
     assert_eq!([&imported["ticks"], &imported["dropped_ticks"]], [7, 1]);
     assert_eq!(imported["ended_cleanly"], false);
     let phrases = ["the log is cut off", "dropped 1 tick, at line"];
-    sandbox
-        .oracle(&["diff", "run.log", "--world", "world.json", "--exact"])
-        .expect(0, &phrases);
+    let diff = ["diff", "run.log", "--world", "world.json", "--exact"];
+    sandbox.oracle(&diff).expect(2, &[]);
+    (sandbox.oracle(&[&diff[..], &["--allow-skips"]].concat())).expect(0, &phrases);
 }

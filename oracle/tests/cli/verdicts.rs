@@ -265,7 +265,7 @@ fn vectors_of_an_unknown_function_are_skipped_by_name() {
         join_lines(&[header, json!({ "in": {}, "out": { "return": 1 } })]),
     );
     sandbox
-        .oracle(&["diff", "."])
+        .oracle(&["diff", ".", "--allow-skips"])
         .expect(0, &["skipped:", "Foo::bar"]);
     sandbox
         .oracle(&["diff", "v.jsonl"])

@@ -4,7 +4,7 @@ use asheron_formats::openac::{CellSearch, read_cell_searches};
 use asheron_formats::{Lines, Provenance, WorldLoader, has_cell};
 use asheron_physics::glam::Vec3;
 use asheron_physics::{CellId, Position};
-use asheron_results::{Check, Subject};
+use asheron_results::{Check, Field, FrameResults, Subject};
 use asheron_scenario::{Hex, State};
 
 use super::capture::{Skip, Skips};
@@ -22,6 +22,8 @@ pub(super) fn check_cell_searches(
         capture: name.to_owned(),
     };
     let mut check = Check::against_physics(subject, Provenance::Retail);
+    check.ledger = options.for_report.then(FrameResults::default);
+    check.gaps.report(Field::Cell.name());
     let mut stages = Stages::new(loader, options.patch());
     let mut skips = Skips::default();
     let read = read_cell_searches(lines, |search| {
@@ -34,16 +36,18 @@ pub(super) fn check_cell_searches(
         check.notes.clone_from(&staged.case.world.caveats);
         match pick(staged, &search) {
             Err(missing) => skips.add(Skip::MissingCell(missing), index),
-            Ok(ours) if ours == search.picked => check.summary.exact += 1,
+            Ok(ours) if ours == search.picked => {
+                check.summary.exact += 1;
+                (check.ledger.iter_mut()).for_each(|it| it.checked.push(index));
+            }
             Ok(ours) => {
                 let rules = options.rules(Provenance::Retail);
                 let mismatch = rules.compare_states(&in_cell(ours), &in_cell(search.picked));
                 let mut divergence = mismatch.divergence(index, Some(search.line));
                 let mut before = in_cell(search.seed);
                 before.position.origin = Some(search.feet);
-                (divergence.earlier, divergence.state_before) = (check.summary, Some(before));
-                check.summary.diverged += 1;
-                check.divergence.get_or_insert(divergence);
+                divergence.state_before = Some(before);
+                check.add_diverged_record(index, divergence, options.exact);
             }
         }
         Ok(())

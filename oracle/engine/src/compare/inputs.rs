@@ -196,11 +196,11 @@ impl Tally<'_> {
     fn add(&mut self, checked: Result<Checked>) {
         match checked {
             Ok((mut check, result)) => {
-                if self.options.for_report && check.ledger.is_none() {
-                    check.ledger = Some(check.results_of_file(self.source, self.options.exact));
+                if self.options.for_report {
+                    check.identify_by(self.source);
                 }
-                self.checks
-                    .extend((check.summary.total() > 0).then_some(check));
+                let is_empty = check.summary.total() + check.not_asked == 0;
+                self.checks.extend((!is_empty).then_some(check));
                 self.errors.extend(result.err());
             }
             Err(error) => self.errors.push(error),

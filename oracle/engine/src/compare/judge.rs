@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use asheron_formats::{Case, Provenance, Record, Result};
 use asheron_physics::probe::Probe;
-use asheron_results::{Call, Check, Divergence, FrameResults, FunctionList, Subject};
+use asheron_results::{
+    CALLS, Call, Check, Counts, Divergence, FrameResults, FunctionList, Subject, check_spelling,
+};
 use asheron_scenario::{Snapshot, State};
 
 use super::call_diff;
@@ -66,10 +68,12 @@ impl<'a> Judge<'a> {
         let mut replay = Replay::new(case, &options.patch())?.judging_by(options.rules(source));
         if source == Provenance::Build {
             replay.rules.printing = Printing::UNSEEN;
+            check_spelling(&unknown, functions)?;
         }
         let watched: Vec<_> = (listed.functions().chain(options.functions.clone())).collect();
         replay.watch((!watched.is_empty()).then(|| Probe::new().recording(watched)));
         if !unknown.is_empty() {
+            check.gaps.unknown_calls = unknown.iter().map(|&name| name.to_owned()).collect();
             let names = unknown.join(", ");
             check.notes.push(format!("calls of these are not compared, since `oracle functions` has no such name: {names}"));
         }
@@ -322,7 +326,20 @@ impl<'a> Judge<'a> {
             });
         }
         judged.verdict.add_to(&mut self.check.summary);
+        self.note_gaps(judged, theirs);
         self.keep_for_report(index, judged, theirs);
+    }
+
+    fn note_gaps(&mut self, judged: &FrameVerdict, theirs: Observed) {
+        let gaps = &mut self.check.gaps;
+        let mut lacking = gaps.see(&judged.states[0], &theirs.states[0]);
+        match theirs.calls {
+            Some(_) if self.listed.functions().next().is_some() => gaps.report(CALLS),
+            None if !self.listed.restrict(&judged.calls).is_empty() => lacking.push(CALLS.into()),
+            _ => {}
+        }
+        let counts: &mut Counts = gaps.lacking.entry(lacking).or_default();
+        judged.verdict.add_to(counts);
     }
 
     fn keep_for_report(&mut self, index: usize, judged: &FrameVerdict, theirs: Observed) {

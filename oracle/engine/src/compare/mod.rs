@@ -23,4 +23,4 @@ pub use capture::{one_record, read_consoles};
 pub use evidence::{Compared, Evidence, KeptFrame, Segment};
 pub use inputs::check_inputs;
 pub use options::Options;
-pub use playback::{Judged, Playback};
+pub use playback::{Judged, Playback, incomplete};

@@ -19,6 +19,8 @@ pub struct Options {
     /// `physics` never restarts from the other side's state.
     pub free_run: bool,
     pub tolerance: Tolerance,
+    /// What could not be checked does not keep a run from passing.
+    pub allow_skips: bool,
     /// Give the verdicts, and seek no causes.
     pub no_blame: bool,
     /// The differences that the other side keeps on purpose, which `physics` takes on.

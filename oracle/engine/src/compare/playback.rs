@@ -6,7 +6,7 @@ use asheron_builds::{Build, Failure};
 use asheron_formats::{
     Case, Contents, Error, Library, Provenance, Record, Result, Source, open_input,
 };
-use asheron_results::{Check, Counts, Divergence, Input, Lean, Patch};
+use asheron_results::{Check, Counts, Divergence, Input, Lean, Patch, skip_gaps};
 use asheron_scenario::{Snapshot, State};
 
 use super::evidence::{Compared, Evidence, Segment};
@@ -164,19 +164,22 @@ impl Playback {
         }))
     }
 
-    /// The first frame that diverges. Fails if no frame can be checked.
-    pub fn first_divergence(&self, options: &Options) -> Result<Option<Judged>> {
+    /// The frames up to the first that diverges. Fails if none can be checked.
+    pub fn check(&self, options: &Options) -> Result<Check> {
         let has_diverged = |_, check: &Check| check.divergence.is_some();
-        let mut check = self
-            .judge(options, None, 0, has_diverged)?
-            .input
-            .checks
-            .remove(0);
+        let mut compared = self.judge(options, None, 0, has_diverged)?;
+        let check = compared.input.checks.remove(0);
         if check.summary.checked() == 0 {
             let reason = check.skip_reason.as_deref().unwrap_or("there is no frame");
             return Err(Error::new(format_args!("nothing was checked: {reason}")));
         }
-        Ok(check.divergence.take().map(|divergence| Judged {
+        Ok(check)
+    }
+
+    /// The first frame that diverges. Fails if no frame can be checked.
+    pub fn first_divergence(&self, options: &Options) -> Result<Option<Judged>> {
+        let check = self.check(options)?;
+        Ok(check.divergence.map(|divergence| Judged {
             frame: divergence.frame,
             verdict: Counts {
                 diverged: 1,
@@ -274,6 +277,14 @@ impl Playback {
         let input = Input::new(self.case.file_name(), vec![judge.check], Vec::new());
         let mut compared = Compared { input, evidence };
         settle_ties(std::slice::from_mut(&mut compared), &options.patch());
+        skip_gaps(&mut compared.input.checks);
         Ok(compared)
     }
+}
+
+/// The end of a search for a divergence that found none, and could not look everywhere.
+pub fn incomplete(skips: &str) -> Error {
+    Error::new(format_args!(
+        "incomplete: nothing diverges in what could be checked, but {skips}; --allow-skips accepts that"
+    ))
 }

@@ -127,7 +127,14 @@ pub(super) fn check_build(
     }
     let give_up = |mut judge: Judge<'_>, index, failure: Failure, when: &str| {
         if let Failure::Unsupported(reason) = &failure {
-            judge.skip_from(index, reason);
+            match options
+                .build
+                .as_ref()
+                .is_some_and(|it| it.may_decline(case))
+            {
+                true => judge.check.not_asked = frames.len() - index,
+                false => judge.skip_from(index, reason),
+            }
             return (judge.check, Ok(()));
         }
         options.build.iter().for_each(|it| it.saw_failure());

@@ -1,10 +1,12 @@
 //! The verdict on each call of one function's vectors.
 
 use asheron_builds::{Build, Failure};
-use asheron_formats::{Error, Provenance, Result, Vector, VectorReader};
+use asheron_formats::{
+    Error, Layer, Provenance, Result, Vector, VectorReader, misspelt, resembles,
+};
 use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_results::{
-    Check, Difference, Divergence, Fingerprint, FrameResults, Reading, Subject, Suspect,
+    Check, Counts, Difference, Divergence, Fingerprint, FrameResults, Reading, Subject, Suspect,
 };
 use asheron_scenario::{Hex, narrow};
 use serde_json::Value;
@@ -61,7 +63,7 @@ struct VectorJudge<'a> {
 
 impl VectorJudge<'_> {
     fn all(&mut self, reader: &mut VectorReader, mut build: Option<&mut dyn Build>) -> Result<()> {
-        let mut blank = 0;
+        let (mut blank, mut declined, mut why) = (0, 0, None);
         while let Some(mut vector) = reader.next_vector()? {
             self.check.length += 1;
             if self.options.for_report {
@@ -87,11 +89,22 @@ impl VectorJudge<'_> {
             match answer {
                 Ok(answer) => {
                     let file_is_expected = build.is_some() || self.source <= Provenance::Physics;
-                    blank += usize::from(!self.one(&vector, &answer, file_is_expected));
+                    blank += usize::from(!self.one(&vector, &answer, file_is_expected)?);
                 }
-                Err(Failure::Unsupported(reason)) => self.check.skip(1, reason),
+                Err(Failure::Unsupported(reason)) => {
+                    declined += 1;
+                    why.get_or_insert(reason);
+                }
                 Err(broken) => return Err(Error::new(broken).at_line(vector.line)),
             }
+        }
+        // A build offers a function's vectors by answering any of them.
+        let is_offered = self.check.summary.checked() + blank > 0;
+        match self.options.build.as_ref().filter(|it| it.is_running()) {
+            Some(it) if !is_offered || it.lacks(Layer::Transition) => {
+                self.check.not_asked = declined
+            }
+            _ => self.check.skip(declined, why.unwrap_or_default()),
         }
         match self.check.length {
             0 => Err(Error::new("the file has a header and no calls").at_line(1)),
@@ -128,13 +141,17 @@ impl VectorJudge<'_> {
     }
 
     /// Returns whether there was anything to compare.
-    fn one(&mut self, vector: &Vector, answer: &Value, file_is_expected: bool) -> bool {
+    fn one(&mut self, vector: &Vector, answer: &Value, file_is_expected: bool) -> Result<bool> {
         let (expected, actual) = if file_is_expected {
             (&vector.output, answer)
         } else {
             (answer, &vector.output)
         };
         let walk = self.compare(expected, actual);
+        if let Some(error) = walk.misspelling {
+            return Err(error.at_line(vector.line));
+        }
+        let mut verdict = Counts::default();
         let (frame, lenient) = (self.check.length - 1, !self.options.exact);
         if let Some(ledger) = self.check.ledger.as_mut().filter(|_| walk.compared > 0) {
             ledger.checked.push(frame);
@@ -143,17 +160,17 @@ impl VectorJudge<'_> {
         if walk.compared == 0 {
             self.check.skip(1, "the call's \"out\" has no known field");
         } else if walk.differences.is_empty() {
-            self.check.summary.exact += 1;
+            verdict.exact = 1;
         } else if lenient && walk.is_close() {
-            self.check.summary.close += 1;
+            verdict.close = 1;
         } else if lenient && self.is_rounding(vector, expected, actual) {
-            self.check.summary.rounding += 1;
+            verdict.rounding = 1;
         } else {
             if let Some(ledger) = &mut self.check.ledger {
                 ledger.add_miss(frame, &walk.differences, false, !lenient);
             }
             let earlier = self.check.summary;
-            self.check.summary.diverged += 1;
+            verdict.diverged = 1;
             self.narrow_quirks(vector, actual);
             self.check.divergence.get_or_insert(Divergence {
                 frame,
@@ -165,7 +182,10 @@ impl VectorJudge<'_> {
                 call: None,
             });
         }
-        walk.compared > 0
+        self.check.summary += verdict;
+        self.check.gaps.reported.extend(walk.present);
+        *self.check.gaps.lacking.entry(walk.absent).or_default() += verdict;
+        Ok(walk.compared > 0)
     }
 
     fn compare(&self, expected: &Value, actual: &Value) -> Walk {
@@ -175,6 +195,8 @@ impl VectorJudge<'_> {
             path: Vec::new(),
             compared: 0,
             absent: Vec::new(),
+            present: Vec::new(),
+            misspelling: None,
             differences: Vec::new(),
         };
         walk.visit(expected, actual);
@@ -219,6 +241,9 @@ struct Walk {
     compared: usize,
     /// The paths that are unknown.
     absent: Vec<String>,
+    /// The others, where any may be.
+    present: Vec<String>,
+    misspelling: Option<Error>,
     differences: Vec<Difference>,
 }
 
@@ -236,7 +261,14 @@ impl Walk {
                     self.path.push(name.clone());
                     match theirs.get(name) {
                         Some(theirs) => self.visit(field, theirs),
-                        None if self.absent_is_unknown => self.note_absent(field),
+                        None if self.absent_is_unknown => {
+                            let mut unknown =
+                                theirs.keys().filter(|&key| !fields.contains_key(key));
+                            if let Some(key) = unknown.find(|key| resembles(key, name)) {
+                                self.misspelling = Some(misspelt(key, name));
+                            }
+                            self.note_absent(field);
+                        }
                         None => self.leaf(
                             Reading::Other(field.clone()),
                             Reading::Other("(absent)".into()),
@@ -291,6 +323,7 @@ impl Walk {
 
     fn leaf(&mut self, expected: Reading, actual: Reading) {
         self.compared += 1;
+        (self.present).extend(self.absent_is_unknown.then(|| self.path.join(".")));
         if expected == actual {
             return;
         }

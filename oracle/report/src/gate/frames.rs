@@ -36,10 +36,15 @@ fn by_counts(old: &Check, new: &Check) -> Vec<Change> {
         let detail = format!("from {} to {now}", count(before, "record"));
         (now != before).then(|| change(kind, new.subject.name(), &detail))
     };
+    // The counts alone would let a fix pay for a break.
+    let first = |check: &Check| check.divergence.as_ref().map(|first| first.frame);
+    let moved_to = first(new).filter(|_| first(new) != first(old));
+    let detail = moved_to.map(|record| format!("the first is now record {record}"));
+    let shifted = detail.map(|it| change(Kind::NewDivergence, new.subject.name(), &it));
     let (old, new) = (old.summary, new.summary);
     let diverged = moved(old.diverged, new.diverged, Kind::NewDivergence, Kind::Fixed);
     let skipped = moved(old.skipped, new.skipped, Kind::NewSkip, Kind::NewlyChecked);
-    diverged.into_iter().chain(skipped).collect()
+    [diverged, shifted, skipped].into_iter().flatten().collect()
 }
 
 fn by_frames(old: &Check, new: &Check, exact: bool) -> Vec<Change> {
@@ -68,6 +73,11 @@ fn by_frames(old: &Check, new: &Check, exact: bool) -> Vec<Change> {
     for ((kind, frames), (fields, detail)) in merged {
         changes.push(change_in_frames(kind, &new.subject, frames, fields, detail));
     }
+    // A longer capture has records that the baseline never saw.
+    if new.length > old.length && new.summary.skipped > old.summary.skipped {
+        let skips = new.skips().unwrap_or_default();
+        changes.push(change(Kind::NewSkip, new.subject.name(), &skips));
+    }
     let has_calls = |it: &FrameResults| it.lacking.get(CALLS) != Some(&it.checked);
     if now.listed < before.listed && !both.is_empty() && has_calls(before) && has_calls(now) {
         let functions = count(now.listed, "function");
@@ -79,11 +89,14 @@ fn by_frames(old: &Check, new: &Check, exact: bool) -> Vec<Change> {
 
 /// By frame and field. What is not finite is infinitely far off.
 fn errors(results: &FrameResults) -> BTreeMap<(usize, &str), f32> {
-    let frames = results.diverged.iter();
-    let fields = frames.flat_map(|it| it.errors.iter().map(|field| (it.frame, field)));
-    fields
-        .map(|(frame, (field, error))| ((frame, &**field), error.unwrap_or(f32::INFINITY)))
-        .collect()
+    let mut errors = BTreeMap::new();
+    for it in &results.diverged {
+        errors.extend(it.errors.is_empty().then_some(((it.frame, "state"), 1.0)));
+        for (field, error) in &it.errors {
+            errors.insert((it.frame, &**field), error.unwrap_or(f32::INFINITY));
+        }
+    }
+    errors
 }
 
 fn changed_errors<'a>(before: &'a FrameResults, now: &'a FrameResults, exact: bool) -> Groups<'a> {
@@ -96,18 +109,11 @@ fn changed_errors<'a>(before: &'a FrameResults, now: &'a FrameResults, exact: bo
     };
     let looked =
         |it: &FrameResults, (frame, field)| it.checked.contains(frame) && !it.lacks(frame, field);
-    // A trace with too little state to restart from is skipped after its first divergence.
-    let diverged = &before.diverged;
-    let was_hidden = |frame| match before.checked.contains(frame) {
-        true => diverged.binary_search_by_key(&frame, |it| it.frame).is_ok(),
-        false => diverged.first().is_some_and(|first| first.frame < frame),
-    };
     for (&key, &error) in &new {
         match old.get(&key).map(|&was| (was, weigh(error, was, exact))) {
             Some((was, Ordering::Greater)) => add(Kind::LargerError, key, Some([was, error])),
             Some((was, Ordering::Less)) => add(Kind::SmallerError, key, Some([was, error])),
             Some(_) => {}
-            None if !looked(before, key) && was_hidden(key.0) => add(Kind::Uncovered, key, None),
             None => add(Kind::NewDivergence, key, None),
         }
     }

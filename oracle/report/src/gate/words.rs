@@ -1,10 +1,8 @@
 //! Changes, in words.
 
 use asheron_results::baseline::{Change, Changes, Kind};
-use asheron_results::values::{count, error_size};
-use asheron_results::{Check, FrameSet, Subject};
-
-use crate::words::some_of;
+use asheron_results::values::{count, error_size, some_of};
+use asheron_results::{FrameSet, Subject};
 
 const NAMES_SHOWN: usize = 8;
 const RUNS_SHOWN: usize = 6;
@@ -16,7 +14,6 @@ pub fn change(kind: Kind, subject: &str, detail: &str) -> Change {
         Kind::LargerError => "larger error",
         Kind::NewSkip => "new skip",
         Kind::DroppedField => "dropped field",
-        Kind::Uncovered => "divergence that an earlier one hid",
         Kind::Fixed => "fixed",
         Kind::SmallerError => "smaller error",
         Kind::NewlyChecked => "newly checked",
@@ -24,7 +21,7 @@ pub fn change(kind: Kind, subject: &str, detail: &str) -> Change {
     };
     Change {
         kind,
-        is_worse: kind < Kind::Uncovered,
+        is_worse: kind < Kind::Fixed,
         subject: subject.to_owned(),
         frames: FrameSet::default(),
         fields: Vec::new(),
@@ -62,7 +59,7 @@ pub fn headline(changes: &Changes) -> String {
         worse => format!("Worse than the baseline in {}", count(worse, "way")),
     };
     let kinds = changes.changes.iter().map(|change| change.kind);
-    if let better @ 1.. = kinds.filter(|&kind| kind > Kind::Uncovered).count() {
+    if let better @ 1.. = kinds.filter(|&kind| kind >= Kind::Fixed).count() {
         headline += &format!(", and better in {}", count(better, "way"));
     }
     if changes.compared > 0 {
@@ -76,12 +73,6 @@ pub fn growth(field: &str, errors: [f32; 2]) -> String {
     format!("{field} was {before} off, and is {now}")
 }
 
-pub fn not_compared(why: &str, mut checks: Vec<&Check>) -> Option<String> {
-    checks.sort_by_key(|check| check.summary.diverged == 0);
-    let name = |check: &&Check| match check.summary.diverged {
-        0 => check.subject.name().to_owned(),
-        _ => format!("{} (diverges)", check.subject.name()),
-    };
-    let names = some_of(&Vec::from_iter(checks.iter().map(name)), NAMES_SHOWN);
-    (!checks.is_empty()).then(|| format!("Not compared, {why}: {names}."))
+pub fn listed(label: &str, names: &[&str]) -> Option<String> {
+    (!names.is_empty()).then(|| format!("{label}: {}.", some_of(names, NAMES_SHOWN)))
 }

@@ -1,13 +1,13 @@
 //! A result of `diff`: the causes, the divergences, what was skipped, and the totals.
 
 use asheron_results::DiffResult;
-use asheron_results::values::{self, count, quantity, thousands};
+use asheron_results::values::{self, count, quantity, some_of, thousands};
 
 use super::causes::write_causes;
 use super::divergence::write_divergence;
 use super::report::write_changes;
 use crate::text::{Text, bold, dim, red, yellow};
-use crate::words::{by_remark, closeness, some_of, totals};
+use crate::words::{by_remark, closeness, provisos, totals};
 
 /// Without `all`, this many divergences are shown in full, and this many more as a line each.
 const IN_FULL: usize = 3;
@@ -123,23 +123,43 @@ fn write_totals(out: &mut Text, result: &DiffResult) {
 
 fn write_verdict(out: &mut Text, result: &DiffResult) {
     let summary = result.summary;
-    if summary.diverged > 0 {
+    let is_known = result
+        .baseline
+        .as_ref()
+        .is_some_and(|it| it.accepts_skips());
+    let checked = thousands(summary.checked());
+    let mut line = if summary.diverged > 0 {
         let diverged = result.checks().filter(|check| check.divergence.is_some());
         let all = count(result.checks().count(), "check");
-        out.verdict(false, format!("{} of {all} diverged", diverged.count()));
+        format!("{} of {all} diverged", diverged.count())
+    } else if summary.exact == summary.total() && result.errors.is_empty() {
+        format!("all {checked} are exact")
+    } else {
+        format!("nothing diverged in {checked} checked")
+    };
+    // No flag accepts the skips of a run with errors.
+    let skipped = if result.errors.is_empty() {
+        summary.skipped
+    } else {
+        0
+    };
+    line += &provisos(
+        skipped,
+        result.allow_skips,
+        is_known,
+        &result.scope.narrowed,
+    );
+    if let errors @ 1.. = result.errors.len() {
+        line += &format!(
+            "; not everything could be checked: {}",
+            count(errors, "error")
+        );
     }
-    if !result.errors.is_empty() {
-        let errors = count(result.errors.len(), "error");
-        out.verdict(false, format!("not everything could be checked: {errors}"));
-    } else if summary.diverged == 0 {
-        let [checked, skipped] = [summary.checked(), summary.skipped].map(thousands);
-        let agreed = format!("nothing diverged in {checked} checked");
-        if summary.skipped > 0 {
-            out.line(yellow(format!("✓ {agreed}, but {skipped} were skipped")));
-        } else if summary.exact == summary.checked() {
-            out.verdict(true, format!("all {checked} are exact"));
-        } else {
-            out.verdict(true, agreed);
-        }
+    if let Some(fields) = result.scope.fields() {
+        out.line(dim(format!("  {fields}")));
+    }
+    match summary.diverged {
+        0 => out.outcome(result.outcome, line),
+        _ => out.verdict(false, line),
     }
 }

@@ -7,6 +7,7 @@ use asheron_results::values::{count, thousands};
 use indicatif::HumanDuration;
 
 use crate::text::{Text, bold, green, red};
+use crate::words::provisos;
 
 pub fn write_hunt(out: &mut Text, hunt: &HuntResult) {
     out.line(bold(format!("Tested {}", hunt.tested)));
@@ -26,7 +27,11 @@ pub fn write_hunt(out: &mut Text, hunt: &HuntResult) {
     if hunt.interrupted {
         out.line("  interrupted; the same command goes on from here");
     }
-    write_findings(out, &hunt.findings);
+    hunt.scope
+        .fields()
+        .iter()
+        .for_each(|it| out.line(format!("  {it}")));
+    write_findings(out, hunt);
 }
 
 fn effort(effort: Effort) -> String {
@@ -38,19 +43,26 @@ fn effort(effort: Effort) -> String {
     )
 }
 
-fn write_findings(out: &mut Text, findings: &[Finding]) {
-    let (new, aside): (Vec<_>, Vec<_>) = findings.iter().partition(|it| it.is_new());
+fn write_findings(out: &mut Text, hunt: &HuntResult) {
+    let (new, aside): (Vec<_>, Vec<_>) = hunt.findings.iter().partition(|it| it.is_new());
     for finding in new.iter().chain(&aside) {
         write_finding(out, finding);
     }
     let mut verdict = match new.len() {
-        0 => green("✓ nothing new was found"),
-        number => red(format!("✗ {}", count(number, "new finding"))),
+        0 => "nothing new was found".to_owned(),
+        number => count(number, "new finding"),
     };
     if !aside.is_empty() {
         verdict += &format!(" ({} set aside)", aside.len());
     }
-    out.line(format!("\n{verdict}"));
+    verdict += &provisos(
+        hunt.skipped,
+        hunt.allow_skips,
+        hunt.has_known_skips,
+        &hunt.scope.narrowed,
+    );
+    out.blank();
+    out.outcome(hunt.outcome, verdict);
 }
 
 fn write_finding(out: &mut Text, finding: &Finding) {

@@ -1,5 +1,6 @@
 //! A report in brief: each build's verdict, and how it differs from its baseline.
 
+use asheron_results::Verdict;
 use asheron_results::baseline::Changes;
 use asheron_results::values::join;
 
@@ -15,6 +16,16 @@ pub fn write_report(out: &mut Text, report: &Report) {
         out.line(format!("{mark} {name}  {}", build.headline));
         let tally = (report.tally(place)).map(|(it, number)| format!("{} {number}", it.label()));
         out.line(format!("  functions: {}", join(tally)));
+        for line in &build.basis {
+            out.line(dim(format!("  {}", printable(line))));
+        }
+        let skipped = build
+            .checks
+            .iter()
+            .filter(|it| it.verdict == Verdict::Skipped);
+        for check in skipped.take(LISTED) {
+            out.line(printable(&format!("  {}: {}", check.name, check.detail)));
+        }
         if let Some(changes) = &build.baseline {
             write_changes(out, changes, false);
         }

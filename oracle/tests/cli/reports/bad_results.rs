@@ -56,9 +56,9 @@ fn two_scenarios_of_one_name_are_neither_merged_nor_compared() {
 
     sandbox
         .oracle(&["diff", "bad.trace.jsonl", "--baseline", "other.json"])
-        .expect(2, &["the baseline has others of the same names: kerb-01"]);
+        .expect(2, &["no scenario in common"]);
     let report = sandbox.assemble(&[("a", "bad.json"), ("a", "other.json")], None);
-    assert!(report.builds[0].fails());
+    assert_eq!(report.builds[0].outcome, asheron_results::Outcome::Failed);
     let report = json!(report);
     let [first, second] = list(&report["builds"][0]["checks"]) else {
         panic!("each scenario has a check of its own");

@@ -59,11 +59,9 @@ fn nothing_is_green_without_evidence() {
         .iter_mut()
         .for_each(|it| it["state"] = json!({"m_omegaVector": [0, 0, 0]}));
     sandbox.write("spin.trace.jsonl", join_lines(&spin));
-    sandbox.save("spin.json", &["spin.trace.jsonl"], 0);
-    assert_eq!(
-        cell(&sandbox.report_of("spin.json", None, false), name)["status"],
-        "not-exercised"
-    );
+    sandbox.save("spin.json", &["spin.trace.jsonl"], 2);
+    let report = sandbox.assemble(&[("ours", "spin.json")], None);
+    assert_eq!(cell(&json!(report), name)["status"], "not-exercised");
 }
 
 #[test]

@@ -89,7 +89,7 @@ fn a_dropped_field_fails() {
 }
 
 #[test]
-fn a_divergence_where_the_baseline_skipped_fails_unless_a_known_one_hid_it() {
+fn a_divergence_where_the_baseline_skipped_fails_even_if_a_known_one_hid_it() {
     let keep = |mut trace: Vec<Value>, state: fn(&Value) -> Value| {
         trace[1..]
             .iter_mut()
@@ -99,7 +99,7 @@ fn a_divergence_where_the_baseline_skipped_fails_unless_a_known_one_hid_it() {
     let mut partial = build_trace("ledge-01");
     partial[KNOWN_FRAME + 1]["state"] = json!({});
     let sandbox = with_trace(&partial);
-    sandbox.save("base.json", &[TRACE], 0);
+    sandbox.save("base.json", &[TRACE], 2);
     sandbox.write(TRACE, join_lines(&known()));
     let arguments = ["diff", TRACE, "--no-blame", "--baseline", "base.json"];
     sandbox
@@ -112,7 +112,7 @@ fn a_divergence_where_the_baseline_skipped_fails_unless_a_known_one_hid_it() {
     sandbox.write(TRACE, join_lines(&keep(stepping(&[(14, 0.01)]), position)));
     sandbox
         .oracle(&arguments)
-        .expect(0, &["an earlier one hid: origin in frame 14"]);
+        .expect(1, &["new divergence: origin in frame 14"]);
 }
 
 #[test]
@@ -176,17 +176,68 @@ fn report_gates_too_and_marks_the_function_that_changed() {
 }
 
 #[test]
-fn after_an_upgrade_the_scenarios_that_both_have_are_compared() {
+fn a_scenario_that_the_baseline_lacks_passes_only_if_it_agrees() {
     let sandbox = with_trace(&known());
-    sandbox.write_trace("retired", "friction-01", &[]);
+    sandbox.save("base.json", &[TRACE], 1);
+    let arguments = ["diff", TRACE, "added.trace.jsonl", "--baseline=base.json"];
+    sandbox.write_trace("added", SCENARIO, &[]);
+    (sandbox.oracle(&arguments)).expect(0, &["Not in the baseline: kerb-01"]);
     sandbox.write_trace("added", SCENARIO, &[QUIRK]);
-    sandbox.save("base.json", &[TRACE, "retired.trace.jsonl"], 1);
-    let upgraded = ["diff", TRACE, "added.trace.jsonl", "--baseline=base.json"];
-    let phrases = ["1 check compared", "kerb-01 (diverges)", "friction-01"];
-    sandbox.oracle(&upgraded).expect(0, &phrases);
+    let phrases = ["kerb-01  new divergence", "write the baseline again"];
+    sandbox.oracle(&arguments).expect(1, &phrases);
+}
 
-    sandbox.write(TRACE, join_lines(&stepping(&[(KNOWN_FRAME, 0.08)])));
-    sandbox.oracle(&upgraded).expect(1, &["larger error"]);
+#[test]
+fn no_added_or_changed_scenario_pays_for_a_lost_one() {
+    let sandbox = with_trace(&known());
+    sandbox
+        .write_trace("a", "friction-01", &[])
+        .write_trace("b", "friction-01", &[]);
+    sandbox.write_trace("added", SCENARIO, &[]);
+    let both = [TRACE, "a.trace.jsonl", "b.trace.jsonl"];
+    sandbox.save("base.json", &both, 1);
+    let gate =
+        |inputs: &[&str]| sandbox.oracle(&[&["diff", "--baseline=base.json"], inputs].concat());
+    gate(&[TRACE, "b.trace.jsonl", "added.trace.jsonl"]).expect(1, &["friction-01  new skip"]);
+
+    let mut shorter = scenario("ledge-01");
+    (shorter["frames"].as_array_mut().unwrap()).truncate(KNOWN_FRAME);
+    sandbox.write("ledge-01.scenario.json", shorter.to_string());
+    sandbox.write(TRACE, join_lines(&known()[..=KNOWN_FRAME]));
+    gate(&both).expect(1, &["ledge-01  new skip"]);
+}
+
+#[test]
+fn a_capture_is_held_to_its_baseline_by_record() {
+    let sandbox = Sandbox::new();
+    sandbox.write("w.scenario.json", scenario("walk-01").to_string());
+    let write = |wrong: usize| {
+        let mut records = captures::records(core_case("walk-01"), Default::default());
+        change_float(&mut records[wrong]["result"]["position"]["x"], |x| {
+            x + 0.004
+        });
+        sandbox.write("c.jsonl", captures::text(&records));
+    };
+    let arguments = ["c.jsonl", "--world=w.scenario.json", "--no-blame"];
+    let gate = || sandbox.oracle(&[&["diff", "--baseline=base.json"], &arguments[..]].concat());
+    write(20);
+    let mut old = sandbox.save("base.json", &arguments, 1);
+    gate().expect(0, &["No worse"]);
+    write(25);
+    gate().expect(
+        1,
+        &[
+            "fixed: origin in record 20",
+            "new divergence: origin in record 25",
+        ],
+    );
+
+    // As the first release wrote it.
+    let ledger = &mut old["inputs"][0]["checks"][0]["ledger"];
+    (ledger["is_partial"], ledger["checked"]) = (json!(true), json!(""));
+    sandbox.write("base.json", old.to_string());
+    write(20);
+    gate().expect(0, &["1 check compared"]);
 }
 
 #[test]

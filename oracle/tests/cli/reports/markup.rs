@@ -67,8 +67,9 @@ fn in_xml() {
             _ => {}
         }
     }
-    assert_eq!(elements, ["testsuites", "testsuite", "testcase", "failure"]);
-    assert_eq!(names[2], NAME);
+    let ours = "testsuites testsuite properties property testcase failure system-out";
+    assert_eq!(elements.join(" "), ours);
+    assert_eq!(names[3], NAME);
 }
 
 #[test_with::executable("chromium" || "chromium-browser" || "google-chrome")]

@@ -62,7 +62,8 @@ impl Sandbox {
     #[track_caller]
     fn report_of(&self, result: &str, baseline: Option<&str>, fails: bool) -> Value {
         let report = self.assemble(&[("ours", result)], baseline);
-        assert_eq!(report.builds[0].fails(), fails);
+        let outcome = asheron_results::Outcome::of(fails, false);
+        assert_eq!(report.builds[0].outcome, outcome);
         serde_json::from_str(&report.json()).unwrap()
     }
 

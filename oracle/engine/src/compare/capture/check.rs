@@ -2,7 +2,7 @@
 
 use asheron_formats::openac::{Call, Capture};
 use asheron_formats::{Error, Provenance, Result, WorldLoader};
-use asheron_results::{Check, Subject};
+use asheron_results::{Check, Field, FrameResults, Subject};
 use indicatif::HumanCount;
 
 use super::ladder::Ladder;
@@ -12,10 +12,17 @@ use super::wedges::Wedges;
 use crate::compare::evidence::Evidence;
 use crate::compare::options::Options;
 use crate::compare::traces::Checked;
-use crate::replay::Verdict;
 
-const ZERO_LENGTH: &str = "calls of zero length, which count as neither checked nor still";
-const LADDER_ALONE: &str = "records that were not replayed, and were held only to the rules of the frames_stationary_fall ladder";
+const ZERO_LENGTH: &str = "calls of zero length, which count as neither checked nor skipped";
+const LADDER_ALONE: &str =
+    "skipped records that keep the rules of the frames_stationary_fall ladder";
+const FIELDS: [Field; 5] = [
+    Field::Cell,
+    Field::Origin,
+    Field::TransientState,
+    Field::ContactPlane,
+    Field::SlidingNormal,
+];
 
 /// The records so far. A verdict waits for the next moving record, which shows what came of it.
 struct Tally<'a> {
@@ -49,6 +56,8 @@ pub fn check_capture(
         of_zero_length: 0,
         by_ladder_alone: 0,
     };
+    tally.check.ledger = options.for_report.then(FrameResults::default);
+    tally.check.gaps.reported = FIELDS.map(|field| field.name().to_owned()).into();
     let mut replayer = Replayer::new(name, loader, options);
     let mut read = || {
         let mut is_unbroken = true;
@@ -92,7 +101,6 @@ impl Tally<'_> {
                 Some(Err(breach)) => verdict = RecordVerdict::Diverged(breach),
                 Some(Ok(())) if matches!(verdict, RecordVerdict::Skipped(_)) => {
                     self.by_ladder_alone += 1;
-                    verdict = RecordVerdict::Agrees(Verdict::Exact);
                 }
                 _ => {}
             }
@@ -102,13 +110,14 @@ impl Tally<'_> {
     }
 
     fn count(&mut self, call: &Call, verdict: RecordVerdict) {
-        let summary = &mut self.check.summary;
+        let check = &mut self.check;
         match verdict {
-            RecordVerdict::Agrees(verdict) => verdict.add_to(summary),
-            RecordVerdict::Diverged(mut divergence) => {
-                divergence.earlier = *summary;
-                summary.diverged += 1;
-                self.check.divergence.get_or_insert(*divergence);
+            RecordVerdict::Agrees(verdict) => {
+                verdict.add_to(&mut check.summary);
+                (check.ledger.iter_mut()).for_each(|it| it.checked.push(call.index));
+            }
+            RecordVerdict::Diverged(divergence) => {
+                check.add_diverged_record(call.index, *divergence, self.options.exact);
             }
             RecordVerdict::Skipped(reason) => self.skips.add(reason, call.index),
             RecordVerdict::Unwanted => {}

@@ -7,7 +7,7 @@ use super::records::{RecordVerdict, Replayer};
 use super::skips::Skips;
 use crate::compare::evidence::Evidence;
 use crate::compare::options::Options;
-use crate::compare::playback::Playback;
+use crate::compare::playback::{Playback, incomplete};
 
 /// The records this near to the chosen one are evidence for its blame.
 const NEAR: usize = 2000;
@@ -38,13 +38,17 @@ pub fn one_record(
             _ => drop(fallback.get_or_insert(call)),
         }
     }
+    let skips = skips.to_string();
+    if chosen.is_none() && fallback.is_some() && !skips.is_empty() && !options.allow_skips {
+        return Err(incomplete(&skips));
+    }
     if let Some(call) = fallback
         && let Some(mut playback) = replayer.playback(&call)?
     {
         playback.passing = evidence.agreeing.kept;
         return Ok(playback);
     }
-    let (length, skips) = (capture.length, skips.to_string());
+    let length = capture.length;
     Err(Error::new(match wanted {
         Some(index) if index >= length => {
             format!("there is no record {index}: it has {length}, counted from 0")
