@@ -8,7 +8,7 @@ use super::layout::Layout;
 /// The mean speeds of a fall from `speed`, over three spans of about `seconds`; and a span's length.
 fn speeds(course: &mut Course<'_>, speed: f32, dt: f64, seconds: f64) -> Outcome<([f64; 3], f64)> {
     let layout = Layout {
-        height: 100.0,
+        height: 85.0,
         velocity: [0.0, 0.0, -speed],
         ..Layout::default()
     };
@@ -25,7 +25,7 @@ fn fall(course: &mut Course<'_>) -> Outcome<[f64; 2]> {
     // Retail moves nothing in the first tick from rest.
     const FIRST_SPEED: f32 = 1.0;
     let ([first, second, third], time) = speeds(course, FIRST_SPEED, course.dt, 0.4)?;
-    let is_steady = (second - first.midpoint(third)).abs() < 1e-3;
+    let is_steady = (second - first.midpoint(third)).abs() < 1e-3 + 5.0 * course.grain();
     require(is_steady, "does not gain speed steadily as it falls")?;
     let gravity = (third - first) / (2.0 * time);
     let excess = first - f64::from(FIRST_SPEED) - gravity * time / 2.0;
@@ -39,8 +39,9 @@ pub(super) fn gravity(course: &mut Course<'_>) -> Outcome {
 pub(super) fn integration(course: &mut Course<'_>) -> Outcome {
     let [gravity, gain] = fall(course)?;
     require(gravity.abs() > 0.5, "does not fall")?;
-    // Ten float steps of height in a frame.
-    let is = |k: f64| (gain - k * gravity).abs() * course.dt.powi(2) < 8e-5;
+    // Ten float steps of height in a frame, and what printing does to the first span.
+    let noise = 8e-5 + 3.0 * course.grain() * course.dt;
+    let is = |k: f64| (gain - k * gravity).abs() * course.dt.powi(2) < noise;
     Ok(Words(match () {
         _ if is(0.5) => "second order",
         _ if is(1.0) => "Euler, velocity first",

@@ -15,6 +15,8 @@ const HITCH: f64 = 5.0;
 const THROW: f32 = 10.0;
 /// Frames that are left out of a throw, since their reports may be late.
 const LEAD: usize = 8;
+/// How many seconds a metre of rounding can move the cap that is found.
+pub(super) const CAP_BLUR: f64 = 9.0;
 
 /// A level flight at a steady speed, which is a clock: its Y is the time that has been simulated.
 fn throw(course: &mut Course<'_>, frames: Vec<Frame>) -> Outcome<Vec<DVec3>> {
@@ -28,13 +30,18 @@ fn throw(course: &mut Course<'_>, frames: Vec<Frame>) -> Outcome<Vec<DVec3>> {
     Ok(path.iter().map(|it| *it / f64::from(THROW)).collect())
 }
 
+/// What printing can do to a time that is read from a throw.
+fn blur(course: &Course<'_>) -> f64 {
+    course.grain() / f64::from(THROW)
+}
+
 /// How much of one frame of `dt` seconds is simulated.
 fn simulated(course: &mut Course<'_>, dt: f64) -> Outcome<f64> {
     Ok(throw(course, waiting(dt, 1))?[1].y)
 }
 
 fn is_whole(course: &mut Course<'_>, dt: f64) -> Outcome<bool> {
-    Ok(simulated(course, dt)? > 0.998 * dt)
+    Ok(simulated(course, dt)? > 0.998 * dt - blur(course))
 }
 
 /// The least and the most that is simulated in a run of frames of `dt`.
@@ -52,33 +59,48 @@ fn delay(course: &mut Course<'_>) -> Outcome<usize> {
     Ok(course.delay + missing.min(LEAD))
 }
 
-/// Finds the build's delay and longest tick, and chooses a frame that is beneath that.
+/// Finds the build's printing, delay and longest tick, and chooses a frame that is beneath that.
 pub(super) fn calibrate(course: &mut Course<'_>) -> Result<(), Failure> {
-    course.cap = find_cap(course);
+    course.cap = show_digits(course).and_then(|()| find_cap(course));
     match &course.cap {
-        Ok(Some(cap)) => course.dt = (0.95 * cap).min(DT).max(course.short),
+        Ok(Some(cap)) => {
+            let beneath = 0.95 * cap - CAP_BLUR * course.grain();
+            course.dt = beneath.min(DT).max(course.short);
+        }
         Err(Stop::Failed(broken @ Failure::Broken(_))) => return Err(broken.clone()),
         _ => {}
     }
     Ok(())
 }
 
+/// A flight through no round numbers, which would pass for short printing.
+fn show_digits(course: &mut Course<'_>) -> Outcome<()> {
+    let layout = Layout {
+        is_weightless: true,
+        height: 50.123_455,
+        velocity: [1.234_567, 7.654_321, 0.0],
+        ..Layout::default()
+    };
+    course.run(layout, waiting(DT, LEAD)).map(drop)
+}
+
 fn find_cap(course: &mut Course<'_>) -> Outcome<Option<f64>> {
     let [least, most] = spread(course, SHORT)?;
     require(most > SHORT / 10.0, "does not move")?;
     // A build may put short frames off, as retail's main loop does, or have ticks of one length.
-    let mut fixed = None;
+    let (mut fixed, blur) = (None, blur(course));
     if least > most / 100.0 {
         course.short = SHORT;
-    } else if spread(course, 1.5 * most)?[0] < 1.01 * most {
+    } else if spread(course, 1.5 * most)?[0] < 1.01 * most + blur {
         let usual = most.recip().round().recip();
-        let is_usual = (usual - most).abs() < 5e-6;
-        let tick = *fixed.insert(if is_usual { usual } else { most + 2e-6 });
+        let is_usual = (usual - most).abs() < 5e-6 + blur;
+        let tick = *fixed.insert(if is_usual { usual } else { most + 2e-6 + blur });
         course.short = tick * (1.0 + 1e-6);
     }
     course.delay = delay(course)?;
     let share = simulated(course, course.short)? / course.short;
-    require((share - 1.0).abs() < 2e-3, "does not keep its given speed")?;
+    let is_on_time = (share - 1.0).abs() < 2e-3 + 2.0 * blur / course.short;
+    require(is_on_time, "does not keep its given speed")?;
     if fixed.is_some() {
         return Ok(fixed);
     }
@@ -104,7 +126,7 @@ fn cap_by_friction(course: &mut Course<'_>) -> Outcome<Option<f64>> {
         let [before, during, after] = [(SKID, short), (SKID + 1, dt), (SKID + 2, short)]
             .map(|(frame, dt)| travels[frame] / dt);
         // What rounding and printing can do to the ratio of two speeds.
-        noise = 4.5e-5 / travels[SKID + 2].max(1e-3);
+        noise = (4.5e-5 + 2.0 * course.grain()) / travels[SKID + 2].max(1e-3);
         // Friction may come before the move, as in retail, or after it.
         let is_braked_once = |ratio: f64| (libm::log(ratio) + rate * short).abs() < noise;
         let is_steady = is_braked_once(after / during) || is_braked_once(during / before);

@@ -23,6 +23,8 @@ pub(super) struct Course<'a> {
     pub delay: usize,
     /// The longest frame that is one whole tick, if there is a limit.
     pub cap: Outcome<Option<f64>>,
+    /// The most that it has printed of a coordinate of 10 m or more.
+    decimals: Option<usize>,
 }
 
 impl<'a> Course<'a> {
@@ -34,7 +36,15 @@ impl<'a> Course<'a> {
             short: DT,
             delay: 0,
             cap: Err(Stop::Instead("does not move")),
+            decimals: None,
         }
+    }
+
+    /// The step, in metres, to which its printing rounds a position. The experiments keep under
+    /// 100 m, and already leave room for 7 digits, which therefore count as no rounding.
+    pub fn grain(&self) -> f64 {
+        let coarse = self.decimals.filter(|&decimals| decimals < 5);
+        coarse.map_or(0.0, |decimals| libm::pow(10.0, -(decimals as f64)))
     }
 
     pub fn frames_in(&self, seconds: f64) -> usize {
@@ -50,13 +60,14 @@ impl<'a> Course<'a> {
         self.build.load(&case)?;
         for (index, frame) in frames.iter().enumerate() {
             let record = self.build.step(frame, &frames[index + 1..])?;
-            path.push(from_start(record.state.position.origin.ok_or_else(
-                || {
-                    let cause =
-                        "the build reports no \"m_position\" with an \"origin\": is one misspelt?";
-                    Failure::Broken(cause.to_owned())
-                },
-            )?));
+            let Some(origin) = record.state.position.origin else {
+                let cause =
+                    "the build reports no \"m_position\" with an \"origin\": is one misspelt?";
+                return Err(Failure::Broken(cause.to_owned()).into());
+            };
+            let large = origin.into_iter().filter(|it| *it >= 10.0);
+            self.decimals = self.decimals.max(large.map(decimals).max());
+            path.push(from_start(origin));
         }
         self.build.finish()?;
         path.drain(1..=self.delay);
@@ -81,6 +92,12 @@ impl<'a> Course<'a> {
         }
         Ok(low)
     }
+}
+
+fn decimals(number: f32) -> usize {
+    let text = number.to_string();
+    text.split_once('.')
+        .map_or(0, |(_, fraction)| fraction.len())
 }
 
 pub(super) fn waiting(dt: f64, count: usize) -> Vec<Frame> {

@@ -15,6 +15,7 @@ pub(super) const STANDING: f64 = 0.02;
 /// Frames over which a skid is timed.
 pub(super) const SKID: usize = 8;
 pub(super) const WALK: f32 = 3.0;
+const FORWARDS: DVec2 = DVec2::new(0.0, WALK as f64);
 const TURN: f32 = 1.5;
 
 /// The path through `frames` of a mover that is first thrown at its floor, so as to need no gravity.
@@ -47,9 +48,10 @@ pub(super) fn walking(course: &Course<'_>, speed: f64, count: usize) -> Vec<Fram
 }
 
 /// The path of 4 s of one input.
-fn hold(course: &mut Course<'_>, speed: f64, omega: Option<[f32; 3]>) -> Outcome<Vec<DVec3>> {
-    let mut frames = walking(course, speed, course.frames_in(4.0));
-    frames.iter_mut().for_each(|it| it.root_omega = omega);
+fn hold(course: &mut Course<'_>, input: DVec2, omega: Option<[f32; 3]>) -> Outcome<Vec<DVec3>> {
+    let mut frame = Frame::walking(course.dt, input.as_vec2().extend(0.0).into());
+    frame.root_omega = omega;
+    let frames = vec![frame; course.frames_in(4.0)];
     let path = landed(course, Layout::default(), course.dt, frames)?;
     require(end(&path).z > -STANDING, "falls through the ground")?;
     require(end(&path).z < STANDING, "leaves the ground")?;
@@ -57,15 +59,15 @@ fn hold(course: &mut Course<'_>, speed: f64, omega: Option<[f32; 3]>) -> Outcome
 }
 
 /// The level velocity in the second half of a walk.
-fn velocity(course: &mut Course<'_>, speed: f32) -> Outcome<DVec2> {
-    let path = hold(course, speed.into(), None)?;
+fn velocity(course: &mut Course<'_>, input: DVec2) -> Outcome<DVec2> {
+    let path = hold(course, input, None)?;
     let half = &path[path.len() / 2..];
     Ok((end(half) - half[0]).truncate() / ((half.len() - 1) as f64 * course.dt))
 }
 
 /// What walking adds to the velocity of a mover that stands.
 fn walk(course: &mut Course<'_>) -> Outcome<DVec2> {
-    let walk = velocity(course, WALK)? - velocity(course, 0.0)?;
+    let walk = velocity(course, FORWARDS)? - velocity(course, DVec2::ZERO)?;
     require(walk.length() > 0.01, "does not walk")?;
     Ok(walk)
 }
@@ -85,7 +87,7 @@ pub(super) fn ground(course: &mut Course<'_>) -> Outcome {
 }
 
 pub(super) fn drift(course: &mut Course<'_>) -> Outcome {
-    let standing = velocity(course, 0.0)?.length();
+    let standing = velocity(course, DVec2::ZERO)?.length();
     Ok(Number(standing.max(walk(course)?.x.abs())))
 }
 
@@ -94,20 +96,31 @@ pub(super) fn walking_speed(course: &mut Course<'_>) -> Outcome {
     Ok(Number(walk.length().copysign(walk.y)))
 }
 
+/// The most by which a walk in another direction is not the walk forwards, turned that way.
+pub(super) fn strafing(course: &mut Course<'_>) -> Outcome {
+    let (walk, standing) = (walk(course)?, velocity(course, DVec2::ZERO)?);
+    let mut error = 0.0_f64;
+    for turn in [DVec2::Y, DVec2::NEG_Y, DVec2::NEG_X, DVec2::new(0.8, 0.6)] {
+        let turned = velocity(course, turn.rotate(FORWARDS))? - standing;
+        error = error.max(turned.distance(turn.rotate(walk)));
+    }
+    Ok(Number(error))
+}
+
 pub(super) fn walking_lag(course: &mut Course<'_>) -> Outcome {
     pace(course)?;
-    let travels = travels(&hold(course, WALK.into(), None)?);
-    let full = 0.99 * travels[travels.len() - 1];
+    let travels = travels(&hold(course, FORWARDS, None)?);
+    let full = 0.99 * travels[travels.len() - 1] - 2.0 * course.grain();
     let slow_frames = travels.iter().take_while(|&&it| it < full).count();
     Ok(Number(slow_frames as f64 * course.dt))
 }
 
 /// A chord of an arc turns as fast as the mover does.
 pub(super) fn turning_speed(course: &mut Course<'_>) -> Outcome {
-    let speed = f64::from(WALK) * pace(course)?;
+    let input = FORWARDS * pace(course)?;
     let span = course.frames_in(0.4);
-    let drift = velocity(course, 0.0)? * span as f64 * course.dt;
-    let path = hold(course, speed, Some([0.0, 0.0, TURN]))?;
+    let drift = velocity(course, DVec2::ZERO)? * span as f64 * course.dt;
+    let path = hold(course, input, Some([0.0, 0.0, TURN]))?;
     let chord = |arc: &[DVec3]| (end(arc) - arc[0]).truncate() - drift;
     let chords: Vec<_> = path[3 * span..].windows(span + 1).map(chord).collect();
     let walks = chords.iter().all(|chord| chord.length() > 0.01);

@@ -14,6 +14,8 @@ pub(super) struct Quantity {
     pub unit: &'static str,
     /// Figures are rounded to this many, and agree if they are within one unit of the last.
     decimals: i32,
+    /// How far the figure can move, for each metre of the step to which positions are rounded.
+    pub blur: f64,
     /// Earlier quantities that move this one's figure when they are wrong.
     pub relies_on: &'static [&'static str],
     /// What stops other experiments, but is this one's own finding.
@@ -27,23 +29,23 @@ const STEP_UP: u32 = 0x0050_B610;
 const FLIGHT: &[&str] = &["flight_speed"];
 
 #[rustfmt::skip]
-pub(super) const QUANTITIES: [Quantity; 19] = [
+pub(super) const QUANTITIES: [Quantity; 20] = [
     row("flight_speed", "Speed in flight, given 10 m/s", UPDATE_PHYSICS, clock::flight_speed)
         .figure(" m/s", 3, &[]),
     row("report_delay", "Frames that a report is late", UPDATE_OBJECT, clock::report_delay)
         .figure("", 1, FLIGHT),
     row("gravity", "Gravity", 0x0051_0950, air::gravity)
-        .figure(" m/s²", 3, FLIGHT),
+        .figure(" m/s²", 3, FLIGHT).blurred(5.0),
     row("integration", "Integration", UPDATE_PHYSICS, air::integration)
         .figure("", 0, FLIGHT),
     row("terminal_speed", "Terminal speed", UPDATE_PHYSICS, air::terminal_speed)
-        .figure(" m/s", 2, FLIGHT),
+        .figure(" m/s", 2, FLIGHT).blurred(9.0),
     row("ground", "On level ground", 0x0050_D010, level::ground)
         .finding("falls through the ground"),
     row("friction", "Friction, given 0.95", 0x0050_EE70, level::friction)
         .figure("", 4, FLIGHT),
     row("longest_substep", "Longest sub-step", UPDATE_OBJECT, clock::longest_substep)
-        .figure(" s", 3, FLIGHT),
+        .figure(" s", 3, FLIGHT).blurred(clock::CAP_BLUR),
     row("longest_frame", "Longest frame simulated", UPDATE_OBJECT, clock::longest_frame)
         .figure(" s", 3, FLIGHT),
     row("hitch", "A hitch of 5 s", UPDATE_OBJECT, clock::hitch)
@@ -52,6 +54,8 @@ pub(super) const QUANTITIES: [Quantity; 19] = [
         .figure(" m/s", 3, FLIGHT).finding("does not walk"),
     row("drift", "Drift, standing or walking", UPDATE_POSITION, level::drift)
         .figure(" m/s", 3, &[]),
+    row("strafing", "Error sideways or backwards", UPDATE_POSITION, level::strafing)
+        .figure(" m/s", 3, &[]).blurred(2.0),
     row("walking_lag", "Time to walking speed", UPDATE_POSITION, level::walking_lag)
         .figure(" s", 3, &[]),
     row("turning_speed", "Turning speed, given 1.5 rad/s", UPDATE_POSITION, level::turning_speed)
@@ -80,6 +84,7 @@ const fn row(
         measure,
         unit: "",
         decimals: 0,
+        blur: 1.0,
         relies_on: &[],
         finds: "",
     }
@@ -88,6 +93,11 @@ const fn row(
 impl Quantity {
     const fn figure(mut self, unit: &'static str, decimals: i32, on: &'static [&str]) -> Self {
         (self.unit, self.decimals, self.relies_on) = (unit, decimals, on);
+        self
+    }
+
+    const fn blurred(mut self, blur: f64) -> Self {
+        self.blur = blur;
         self
     }
 

@@ -14,6 +14,10 @@ use super::finding::Finding::{self, Number, Words};
 use super::finding::Stop;
 use super::quantities::{QUANTITIES, Quantity};
 
+/// With positions rounded further than this, in metres, no experiment can tell what took place.
+const COARSEST: f64 = 2e-3;
+const TOO_FEW_DIGITS: &str = "too few digits in the build's positions: print 7 or more";
+
 /// Written as JSON, it is `audit/1`.
 #[derive(Serialize)]
 #[serde(tag = "format", rename = "audit/1")]
@@ -31,7 +35,7 @@ pub struct Audit {
 pub enum Verdict {
     Conforms,
     Diverged,
-    /// Nothing differs, but the build declined an experiment.
+    /// Nothing differs, but the build declined an experiment, or prints too few digits for one.
     Incomplete,
 }
 
@@ -42,10 +46,10 @@ pub struct Row {
     pub label: &'static str,
     pub unit: &'static str,
     pub retail: Finding,
-    /// `None` where the build declined the experiment, or a difference in an earlier row spoils it.
+    /// `None` where the build declined the experiment, or its printing or an earlier row spoils it.
     pub build: Option<Finding>,
     pub skip_reason: Option<String>,
-    /// Whether the build declined it.
+    /// Whether the build declined it, or prints too few digits for it.
     pub unsupported: bool,
     pub differs: bool,
     pub function: &'static str,
@@ -70,13 +74,15 @@ pub fn audit(build: &mut dyn Build) -> Result<Audit> {
         rows.push(row.map_err(|failure| failed(quantity.label, failure))?);
     }
     let [retail_cap, cap] = sides.each_ref().map(|it| it.cap.clone().ok().flatten());
+    let is_cap_wrong = |row: &Row| row.quantity == "longest_substep" && row.differs;
+    let is_capped = rows[0].is_sound() && rows.iter().any(is_cap_wrong);
     Ok(Audit {
         verdict: match () {
             _ if rows.iter().any(|row| row.differs) => Verdict::Diverged,
             _ if rows.iter().any(|row| row.build.is_none()) => Verdict::Incomplete,
             _ => Verdict::Conforms,
         },
-        tick_cap: cap.filter(|cap| Some(1.01 * cap) < retail_cap && rows[0].is_sound()),
+        tick_cap: cap.filter(|cap| Some(1.01 * cap) < retail_cap && is_capped),
         dt: sides[1].dt,
         rows,
     })
@@ -95,17 +101,27 @@ fn measure(quantity: &Quantity, sides: &mut [Course; 2], earlier: &[Row]) -> Res
     });
     let retail = retail.ok().expect("every experiment suits retail");
     // Positions are rounded once a frame, so shorter frames gather more error.
-    let tolerance = quantity.tolerance() * (DT / sides[1].dt).max(1.0);
+    let (scale, grain) = ((DT / sides[1].dt).max(1.0), sides[1].grain());
+    let (tolerance, blur) = (quantity.tolerance() * scale, quantity.blur * grain * scale);
     let agrees = |theirs| match (retail, theirs) {
         (Number(a), Number(b)) => (a - b).abs() < tolerance,
         _ => retail == theirs,
     };
+    // Printing may have made the difference, or may hide one.
+    let is_undecided = match (retail, &theirs) {
+        _ if grain > COARSEST => true,
+        (Number(a), &Ok(Number(b))) => {
+            (a - b).abs() < tolerance + blur && (blur > tolerance || !agrees(Number(b)))
+        }
+        _ => false,
+    };
     let spoils = |row: &&Row| quantity.relies_on.contains(&row.quantity) && !row.is_sound();
     let because = |cause| Err(format!("could not be measured, because {cause}"));
-    let unsupported = matches!(theirs, Err(Stop::Failed(_)));
+    let unsupported = is_undecided || matches!(theirs, Err(Stop::Failed(_)));
     let found = match (theirs, earlier.iter().find(spoils)) {
         (Err(Stop::Failed(Failure::Unsupported(reason))), _) => Err(reason),
         (Err(Stop::Failed(broken)), _) => return Err(broken),
+        _ if is_undecided => Err(TOO_FEW_DIGITS.to_owned()),
         (Err(Stop::Instead(words)), _) if words == quantity.finds => Ok(Words(words)),
         (Err(Stop::Instead(words)), _) if earlier.iter().any(|row| row.differs) => {
             because(format!("the mover {words}"))

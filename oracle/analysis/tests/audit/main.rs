@@ -42,7 +42,8 @@ fn retails_constants_are_measured_from_outside() {
         "gravity": 9.8, "integration": "second order", "terminal_speed": 50.0,
         "ground": "stands", "friction": 0.95,
         "longest_substep": 0.2, "longest_frame": 2.0, "hitch": "is dropped",
-        "walking_speed": 3.0, "drift": 0.0, "walking_lag": 0.0, "turning_speed": 1.5,
+        "walking_speed": 3.0, "drift": 0.0, "strafing": 0.0,
+        "walking_lag": 0.0, "turning_speed": 1.5,
         "step_down": 1.5, "walkable_slope": 48.38, "step_up": 0.6, "step_up_polygon": 0.45,
         "cliff": "stops",
     });
@@ -51,9 +52,52 @@ fn retails_constants_are_measured_from_outside() {
 
 #[test]
 fn a_sound_build_conforms() {
-    let sound = "decimals=6,digits=7,32-bit=1,32-bit=4 digits=7,main-loop";
+    let sound = "decimals=6,digits=7,32-bit=1,32-bit=4 digits=7,main-loop,decimals=4,digits=6,32-bit=2 digits=6,main-loop decimals=4";
     for faults in sound.split(',') {
         assert_eq!(assert_changes(faults, &json!({})).tick_cap, None);
+    }
+}
+
+#[test]
+fn what_too_few_digits_cannot_decide_is_not_measured() {
+    let cases = [
+        ("decimals=3", 15),
+        ("digits=5", 15),
+        ("32-bit=3 main-loop decimals=3", 15),
+        ("decimals=2", 0),
+        ("decimals=0", 0),
+    ];
+    for (faults, measured) in cases {
+        let audit = audit_of(faults).unwrap();
+        assert_eq!(findings(&audit, |row| row.differs), json!({}), "{faults}");
+        assert_eq!((audit.verdict, audit.tick_cap), (Verdict::Incomplete, None));
+        let skipped = audit.rows.iter().filter(|row| row.unsupported);
+        let reasons = skipped.filter_map(|row| row.skip_reason.as_ref());
+        let blurred = reasons.filter(|it| it.starts_with("too few digits"));
+        assert_eq!(audit.rows.len() - blurred.count(), measured, "{faults}");
+    }
+}
+
+#[test]
+fn faults_show_through_short_printing() {
+    let capped = ["longest_substep", "longest_frame", "hitch"];
+    let cases: [(&str, &[&str]); 7] = [
+        ("fast=0.01", &["walking_speed"]),
+        ("GRAVITY=-9.81", &["gravity"]),
+        ("holtburger-euler", &["integration"]),
+        ("holtburger-no-step-up", &["step_up", "step_up_polygon"]),
+        ("drop=1/30", &capped),
+        ("split=1/30", &capped),
+        ("fixed=1/60", &capped),
+    ];
+    for printing in ["decimals=4", "digits=6", "decimals=3"] {
+        for (fault, expected) in cases {
+            let audit = audit_of(&format!("{fault} {printing}")).unwrap();
+            let differing = audit.rows.iter().filter(|row| row.differs);
+            let differing: Vec<_> = differing.map(|row| row.quantity).collect();
+            assert_eq!(differing, expected, "{fault} {printing}");
+            assert_eq!(audit.tick_cap.is_some(), expected == capped);
+        }
     }
 }
 
@@ -92,6 +136,7 @@ fn a_small_error_shows_in_its_own_row() {
         "push=0.0004": {"drift": 0.01},
         "push=-0.00008": {"drift": 0.002},
         "veer=0.001": {"drift": 0.003},
+        "left=1.001": {"strafing": 0.003},
         "GRAVITY=-9.802": {"gravity": 9.802},
         "MAX_VELOCITY=50.02": {"terminal_speed": 50.02},
         "MAX_QUANTUM=0.198": {"longest_substep": 0.198},
@@ -109,6 +154,9 @@ fn a_gross_error_falsifies_no_other_row() {
         "fast=-0.5": {"walking_speed": 1.5},
         "fast=2 turn=-2": {"walking_speed": 9.0, "turning_speed": -1.5},
         "turn=-1": {"turning_speed": 0.0},
+        "left=-1 right=-1": {"strafing": 6.0},
+        "right=0": {"strafing": 3.0},
+        "back=0.65": {"strafing": 1.05},
         "late": {"report_delay": 1.0},
         "late=3": {"report_delay": 3.0},
         "GRAVITY=0": {"gravity": 0.0, "integration": null},
@@ -133,7 +181,7 @@ fn an_experiment_that_does_not_take_place_says_what_happened() {
     let cases = [
         ("stuck", "walking_speed", "does not walk", 11),
         ("terrain=-500", "ground", "falls through the ground", 8),
-        ("stuck-on-blocks", "step_down", "never reaches the edge", 15),
+        ("stuck-on-blocks", "step_down", "never reaches the edge", 16),
     ];
     for (fault, quantity, words, measured) in cases {
         let audit = audit_of(fault).unwrap();

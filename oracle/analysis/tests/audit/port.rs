@@ -147,8 +147,12 @@ impl Port for Faulty {
             ["fast", "turn", "veer", "push", "north", "late"]
                 .map(|key| self.get(key).unwrap_or(0.0) as f32);
         let mut frame = *frame;
-        frame.root_velocity =
-            (frame.root_velocity).map(|[_, y, z]| [y * veer, y * (1.0 + fast), z]);
+        let gain = |key, part: f32| part * self.get(key).unwrap_or(1.0) as f32;
+        frame.root_velocity = frame.root_velocity.map(|[x, y, z]| {
+            let x = gain(if x < 0.0 { "left" } else { "right" }, x);
+            let y = if y < 0.0 { gain("back", y) } else { y };
+            [x * (1.0 + fast) + y * veer, y * (1.0 + fast) - x * veer, z]
+        });
         frame.root_omega = frame.root_omega.map(|it| it.map(|it| it * (1.0 + turn)));
         let mut replay = self.replay.take().unwrap();
         for dt in self.ticks(frame.dt) {
