@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use asheron_builds::{Build, Failure, Launcher};
 use asheron_engine::PhysicsBuild;
-use asheron_engine::compare::{Options, Playback};
+use asheron_engine::compare::{Judged, Options, Playback};
 use asheron_engine::detect::{examine, parting};
 use asheron_formats::Case;
 use asheron_physics::probe;
@@ -12,7 +12,7 @@ use asheron_physics::probe::Probe;
 use asheron_physics::quirks::Quirks;
 use asheron_results::Patch;
 use asheron_results::hunt::Goal;
-use asheron_results::{Divergence, Kind, Symptom};
+use asheron_results::{Kind, Symptom};
 use asheron_scenario::State;
 
 /// The thing under test.
@@ -158,7 +158,7 @@ impl Tester {
             if diverged && known != Quirks::NONE {
                 // A quirk that was named in error parts from the build where retail does not.
                 let behind = self.divergence(playback, known)?;
-                let agrees = |it: &Divergence| {
+                let agrees = |it: &Judged| {
                     let judged = playback.frame(it.frame, options);
                     judged.is_ok_and(|judged| judged.divergence.is_none())
                 };
@@ -182,14 +182,9 @@ impl Tester {
     }
 
     /// The first, against `physics` with the allowed quirks and these besides.
-    pub fn divergence(
-        &self,
-        playback: &Playback,
-        also: Quirks,
-    ) -> Result<Option<Divergence>, String> {
+    pub fn divergence(&self, playback: &Playback, also: Quirks) -> Result<Option<Judged>, String> {
         let judged = playback.first_divergence(&self.target.options.allowing(also));
-        let judged = judged.map_err(|error| error.cause)?;
-        Ok(judged.and_then(|judged| judged.divergence))
+        judged.map_err(|error| error.cause)
     }
 
     /// Whether `physics` itself plays the case with no symptom.
@@ -272,14 +267,19 @@ fn crash(frame: usize, how: String) -> Hit {
     fault(Kind::Crash, frame, how, mark)
 }
 
-fn of_divergence(divergence: &Divergence) -> Hit {
-    let differences = divergence.differences.iter();
+fn of_divergence(judged: &Judged) -> Hit {
+    let differences = judged.divergence.iter().flat_map(|it| &it.differences);
     let fields = differences.filter(|difference| !difference.within_tolerance);
     let fields: Vec<_> = fields.map(|it| it.field.to_string()).collect();
     let fields = match fields.is_empty() {
         true => "its calls".to_owned(),
         false => fields.join(", "),
     };
-    let what = format!("the build differs in {fields}");
-    fault(Kind::Divergence, divergence.frame, what, fields)
+    let what = match judged.leans.first() {
+        Some(lean) => lean.to_string(),
+        None => format!("the build differs in {fields}"),
+    };
+    let mut hit = fault(Kind::Divergence, judged.frame, what, fields);
+    hit.symptom.shown_by = judged.shown_by;
+    hit
 }

@@ -108,7 +108,7 @@ pub struct Check {
     pub drift: Option<Drift>,
     /// The trace has too little to restart from, so only its first divergence shows.
     pub weak: bool,
-    /// For each field whose errors add up, the run of them that comes to most.
+    /// The fields whose errors add up.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub leans: Vec<Lean>,
     /// Wedges and the like, in the states that were judged.

@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 
 use crate::cause::Confidence;
 use crate::check::Divergence;
+use crate::lean::Lean;
 use crate::suspect::Suspect;
 
 /// A field that has another value after a call.
@@ -119,6 +120,8 @@ pub struct Explanation {
     /// What `physics` makes of the frame.
     pub state_after: State,
     pub divergence: Option<Divergence>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub leans: Vec<Lean>,
     pub parting: Option<Parting>,
     /// In the order in which they were first touched.
     pub hits: Vec<Hit>,

@@ -15,7 +15,7 @@ pub struct Lean {
     /// The first frame that has one, and how many do.
     pub frame: usize,
     pub frames: usize,
-    /// Their sum: in metres, degrees or m/s.
+    /// Their sum: in metres, degrees, m/s or rad/s.
     pub total: f64,
     /// The time over which they add up.
     pub seconds: f64,
@@ -26,6 +26,7 @@ impl fmt::Display for Lean {
         let (what, unit) = match &*self.field {
             name if name == Field::Origin.name() => ("position", "m"),
             name if name == Field::Quat.name() => ("facing", "°"),
+            name if name == Field::Omega.name() => ("spin", "rad/s"),
             _ => ("velocity", "m/s"),
         };
         let amount = |number: f64| match unit {

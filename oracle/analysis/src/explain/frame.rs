@@ -31,7 +31,6 @@ pub fn explain(
     };
 
     let mut notes: Vec<String> = judged.skip_reason.iter().cloned().collect();
-    notes.extend(judged.leans.iter().map(|lean| format!("Here {lean}.")));
     if probed.is_partial {
         notes.push("The frame makes so many calls that the commonest have no arguments or changes here. `oracle shrink` gives a smaller case.".to_owned());
     }
@@ -47,6 +46,7 @@ pub fn explain(
         input: case.scenario.frames[judged.frame],
         state_after: probed.state_after,
         divergence: judged.divergence,
+        leans: judged.leans,
         parting,
         hits,
         call_count: probed.calls.len(),

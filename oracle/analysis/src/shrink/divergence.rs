@@ -15,6 +15,7 @@ use super::shrinker::{Shrinker, Smallest};
 
 /// Each may cost a time-out.
 const MAX_FAILURES: usize = 10;
+const MOST_LATER_FRAMES: usize = 500;
 
 /// What says that the small case still diverges.
 pub enum Basis {
@@ -44,14 +45,23 @@ pub fn shrink_divergence(
     build: Option<&mut dyn Build>,
     options: &Options,
 ) -> Result<Shrunk> {
-    let length = divergence.frame + 1;
-    let whole = Playback {
-        case: playback.case.truncated(length),
-        records: playback.records[..length].to_vec(),
-        lines: Vec::new(),
-        ..playback.clone()
+    // A frame may diverge only together with later ones, as when errors lean.
+    let up_to = |length| {
+        let whole = Playback {
+            case: playback.case.truncated(length),
+            records: playback.records[..length].to_vec(),
+            lines: Vec::new(),
+            ..playback.clone()
+        };
+        Some((last_divergence(&whole, options)?.1, whole))
     };
-    let likeness = Likeness::of(divergence, options.exact).expect("something differs");
+    let mut lengths = (divergence.frame + 1..=playback.records.len()).take(MOST_LATER_FRAMES);
+    let (likeness, whole) = lengths.find_map(up_to).ok_or_else(|| {
+        Error::new(format_args!(
+            "frame {} diverges only together with frames far after it: give one of those with --frame",
+            divergence.frame
+        ))
+    })?;
     let shrunk = match build {
         Some(build) => with_build(&whole, likeness, build, options),
         None => with_trace(&whole, &likeness, options),

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use asheron_formats::Case;
-use asheron_results::{Check, Divergence, Tolerance};
+use asheron_physics::glam::DVec3;
+use asheron_results::{Divergence, Field, Tolerance};
 
 use crate::replay::Verdict;
 
@@ -16,18 +17,15 @@ pub(super) struct Doubt {
     pub divergence: Divergence,
 }
 
-impl Doubt {
-    /// Counts it as diverged after all.
-    pub fn overturn(self, check: &mut Check) {
-        let Some(counted) = self.counted else { return };
-        *counted.count_in(&mut check.summary) -= 1;
-        check.summary.diverged += 1;
-        let new = self.divergence;
-        if let Some(ledger) = &mut check.ledger {
-            ledger.add_miss(new.frame, &new.differences, new.call.is_some(), false);
-        }
-        if (check.divergence.as_ref()).is_none_or(|first| new.frame < first.frame) {
-            check.divergence = Some(new);
-        }
-    }
+/// Its error in one field.
+pub(super) struct Error {
+    pub field: Field,
+    /// Theirs less ours, in the unit of the field's tolerance.
+    pub vector: DVec3,
+    /// The most that such errors may add up to.
+    pub allowed: f64,
+    /// A tolerance that this one fails.
+    pub held_to: Tolerance,
+    /// The clock before and after the frame.
+    pub lasting: [f64; 2],
 }

@@ -7,7 +7,7 @@ use asheron_physics::probe::Function;
 use asheron_results::{Call, Check, FunctionList, Input, Patch, Tolerance};
 use asheron_scenario::{Frame, Snapshot, State};
 
-use super::doubt::Doubt;
+use super::doubt::{Doubt, Error};
 use super::ties::Tie;
 use crate::replay::{Observed, Replay, Rules};
 
@@ -104,6 +104,36 @@ pub struct Compared {
     pub evidence: Evidence,
 }
 
+impl Compared {
+    /// Gives the check of a frame that was asked about, and if `is_new`, counts it as diverged after all.
+    pub(super) fn overturn(&mut self, doubt: Doubt, is_new: bool) -> Option<&mut Check> {
+        let (counted, new) = (doubt.counted?, doubt.divergence);
+        let check = self.input.checks.iter_mut().find(|it| {
+            let mut summary = it.summary;
+            it.subject.name() == doubt.case.scenario.name
+                && (!is_new || *counted.count_in(&mut summary) > 0)
+        })?;
+        if !is_new {
+            return Some(check);
+        }
+        let segments = self.evidence.segments.iter_mut();
+        let mut own = segments.filter(|it| Arc::ptr_eq(&it.case, &doubt.case));
+        if let Some(frame) = own.find_map(|it| it.frames.get_mut(new.frame.checked_sub(it.start)?))
+        {
+            (frame.diverged, frame.held_to) = (true, Some(doubt.held_to));
+        }
+        *counted.count_in(&mut check.summary) -= 1;
+        check.summary.diverged += 1;
+        if let Some(ledger) = &mut check.ledger {
+            ledger.add_miss(new.frame, &new.differences, new.call.is_some(), false);
+        }
+        if (check.divergence.as_ref()).is_none_or(|first| new.frame < first.frame) {
+            check.divergence = Some(new);
+        }
+        Some(check)
+    }
+}
+
 /// What one input's frames show.
 #[derive(Default)]
 pub struct Evidence {
@@ -115,26 +145,14 @@ pub struct Evidence {
     pub(super) agreeing: Reservoir<MAX_AGREEING_SAMPLES>,
     /// The frames that passed as rounding, each with the ties whose tipping gives it.
     pub(super) tipped: Vec<(Vec<Tie>, Doubt)>,
+    /// Those that passed with an error of more than noise.
+    pub(super) errors: Vec<(Error, Doubt)>,
 }
 
 impl Evidence {
     pub fn segments(&self) -> impl Iterator<Item = &Segment> {
         let samples = self.diverged.kept.iter().chain(&self.agreeing.kept);
         self.segments.iter().chain(samples)
-    }
-
-    /// Counts a frame of `check` as diverged after all.
-    pub(super) fn overturn(&mut self, doubt: Doubt, check: &mut Check) {
-        let segments = self.segments.iter_mut().rev();
-        let mut own = segments.filter(|it| Arc::ptr_eq(&it.case, &doubt.case));
-        let frame = own.find_map(|it| {
-            it.frames
-                .get_mut(doubt.divergence.frame.checked_sub(it.start)?)
-        });
-        if let Some(frame) = frame.filter(|_| doubt.counted.is_some()) {
-            (frame.diverged, frame.held_to) = (true, Some(doubt.held_to));
-        }
-        doubt.overturn(check);
     }
 
     /// Adds frame `index` to the segment that it continues, or else to an `empty` one.

@@ -3,7 +3,7 @@
 use std::slice;
 
 use asheron_formats::Provenance;
-use asheron_results::{Input, Patch};
+use asheron_results::Patch;
 
 use super::evidence::{Compared, Segment};
 use super::ties::{Experiment, Tie};
@@ -31,15 +31,14 @@ pub(super) fn settle_ties(inputs: &mut [Compared], allowed: &Patch) {
         tips >= if tie.is_exact { EXACT_TIPS } else { NEAR_TIPS }
             && left.nth(tips / TIPPED_FOR_EACH_LEFT).is_none()
     });
-    for Compared { input, evidence } in inputs {
-        for (ties, doubt) in std::mem::take(&mut evidence.tipped) {
-            let Some((tie, _)) = counts.iter().find(|(tie, _)| ties.contains(tie)) else {
+    for input in inputs {
+        for (ties, doubt) in std::mem::take(&mut input.evidence.tipped) {
+            let habit = counts.iter().find(|(tie, _)| ties.contains(tie));
+            let Some(((tie, _), check)) =
+                habit.and_then(|it| Some((it, input.overturn(doubt, true)?)))
+            else {
                 continue;
             };
-            let name = &doubt.case.scenario.name;
-            let mut checks = input.checks.iter_mut();
-            let check = checks.find(|it| it.subject.name() == name && it.summary.rounding > 0);
-            let Some(check) = check else { continue };
             let note = format!(
                 "`{}` in {} is all but a tie, and the build tips it the same way again and again, so that is no rounding",
                 tie.site.text,
@@ -48,19 +47,7 @@ pub(super) fn settle_ties(inputs: &mut [Compared], allowed: &Patch) {
             if !check.notes.contains(&note) {
                 check.notes.push(note);
             }
-            evidence.overturn(doubt, check);
         }
-        let Input {
-            name,
-            checks,
-            errors,
-            ..
-        } = input;
-        *input = Input::new(
-            std::mem::take(name),
-            std::mem::take(checks),
-            std::mem::take(errors),
-        );
     }
 }
 

@@ -13,10 +13,10 @@ use rayon::prelude::*;
 use super::capture::check_capture;
 use super::cell_searches::check_cell_searches;
 use super::evidence::{Compared, Evidence};
-use super::habits::settle_ties;
 use super::meter::count_samples;
 use super::options::Options;
 use super::recording::check_recording;
+use super::settle::settle;
 use super::traces::{Checked, Trace, check_build, check_trace};
 use super::vectors::check_vectors;
 
@@ -57,7 +57,7 @@ pub fn check_inputs(
             Err(error) => errors.push(error),
         }
     }
-    settle_ties(&mut inputs, &options.patch());
+    settle(&mut inputs, &options.patch());
     // A broken world or scenario is met once by each trace that uses it.
     errors.dedup();
     (inputs, errors)

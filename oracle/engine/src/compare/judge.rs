@@ -14,7 +14,7 @@ use super::call_diff;
 use super::doubt::Doubt;
 use super::evidence::{Evidence, KeptFrame, Segment};
 use super::identity::Identity;
-use super::lean::{Leans, errors};
+use super::lean::errors;
 use super::meter::Meter;
 use super::options::Options;
 use super::ties::{Experiment, Tie};
@@ -44,7 +44,7 @@ pub(super) struct Judge<'a> {
     pub only: Option<usize>,
     /// How many frames have diverged by themselves.
     failures: usize,
-    leans: Leans,
+    clock: f64,
     spare: Option<Replay>,
 }
 
@@ -93,7 +93,7 @@ impl<'a> Judge<'a> {
             meter,
             only: None,
             failures: 0,
-            leans: Leans::default(),
+            clock: 0.0,
             spare: None,
         })
     }
@@ -151,24 +151,26 @@ impl<'a> Judge<'a> {
             before: (index > 0).then(before),
             frames: Vec::new(),
         });
-        let dt = self.case.scenario.frames[index].dt;
-        self.leans.clock += dt;
-        match judged {
-            Some(judged) if !ties.is_empty() => {
-                evidence
-                    .tipped
-                    .push((ties, self.doubt(place, &judged, theirs)));
+        let lasting = [self.clock, self.clock + self.case.scenario.frames[index].dt];
+        self.clock = lasting[1];
+        let is_let_pass =
+            |it: &FrameVerdict| matches!(it.verdict, Verdict::Close | Verdict::Rounding);
+        let Some(judged) = judged.filter(is_let_pass) else {
+            return Ok(());
+        };
+        if !ties.is_empty() {
+            (evidence.tipped).push((ties, self.doubt(place, &judged, theirs)));
+        } else if self.replay.restarts_from(theirs) {
+            for error in errors(
+                &judged.states[0],
+                &record.state,
+                &self.replay.rules,
+                lasting,
+            ) {
+                let held_to = Some(error.held_to);
+                let doubt = self.doubt(place, &judged, Observed { held_to, ..theirs });
+                evidence.errors.push((error, doubt));
             }
-            Some(judged)
-                if judged.verdict == Verdict::Close && self.replay.restarts_from(theirs) =>
-            {
-                for error in errors(&judged.states[0], &record.state, &self.replay.rules) {
-                    let held_to = Some(error.held_to);
-                    let doubt = self.doubt(place, &judged, Observed { held_to, ..theirs });
-                    (self.leans).add(&error, dt, doubt, &mut self.check, evidence);
-                }
-            }
-            _ => {}
         }
         Ok(())
     }

@@ -14,6 +14,7 @@ mod meter;
 mod options;
 mod playback;
 mod recording;
+mod settle;
 mod ties;
 mod traces;
 mod vectors;

@@ -10,9 +10,9 @@ use asheron_results::{Check, Counts, Divergence, Input, Lean, Patch, skip_gaps};
 use asheron_scenario::{Snapshot, State};
 
 use super::evidence::{Compared, Evidence, Segment};
-use super::habits::settle_ties;
 use super::judge::{FRAMES_AHEAD, Judge};
 use super::options::Options;
+use super::settle::settle;
 use crate::physics_build::PhysicsBuild;
 use crate::replay::Replay;
 
@@ -39,6 +39,8 @@ pub struct Judged {
     pub divergence: Option<Divergence>,
     pub skip_reason: Option<String>,
     pub leans: Vec<Lean>,
+    /// The last frame that the verdict rests on.
+    pub shown_by: usize,
 }
 
 impl Playback {
@@ -187,6 +189,7 @@ impl Playback {
             },
             divergence: Some(divergence),
             skip_reason: None,
+            shown_by: check.summary.total() - 1,
             leans: check.leans,
         }))
     }
@@ -211,6 +214,7 @@ impl Playback {
             .remove(0);
         Ok(Judged {
             frame: index,
+            shown_by: index,
             verdict: check.summary,
             divergence: check.divergence,
             skip_reason: check.skip_reason,
@@ -276,7 +280,7 @@ impl Playback {
         }
         let input = Input::new(self.case.file_name(), vec![judge.check], Vec::new());
         let mut compared = Compared { input, evidence };
-        settle_ties(std::slice::from_mut(&mut compared), &options.patch());
+        settle(std::slice::from_mut(&mut compared), &options.patch());
         skip_gaps(&mut compared.input.checks);
         Ok(compared)
     }

@@ -334,14 +334,17 @@ impl Walk {
         let (ours, theirs) = (widen(&expected), widen(&actual));
         let gaps = ours.iter().zip(&theirs).map(|(a, b)| (a - b).abs());
         let distance = gaps.reduce(f64::max).filter(|_| actual.is_finite());
-        let size = ours.iter().fold(1.0, |size, part| part.abs().max(size));
+        let is_near = |(ours, theirs): (&f64, &f64)| {
+            (ours - theirs).abs() <= self.tolerance * ours.abs().max(1.0)
+        };
+        let is_close = distance.is_some() && ours.iter().zip(&theirs).all(is_near);
         self.differences.push(Difference {
             field: self.path.join(".").into(),
             expected,
             actual,
             distance,
             unit: "".into(),
-            within_tolerance: distance.is_some_and(|distance| distance <= self.tolerance * size),
+            within_tolerance: is_close,
         });
     }
 }

@@ -80,7 +80,7 @@ impl<'a> Observed<'a> {
 pub struct Mismatch {
     pub fields: Vec<FieldMismatch>,
     pub call: Option<CallDifference>,
-    /// Some field is within tolerance only since so few of its digits were printed.
+    /// An origin is within tolerance only since so few of its digits were printed.
     pub rests_on_printing: bool,
     exact: bool,
 }
@@ -145,7 +145,9 @@ impl Rules {
             .iter()
             .filter_map(|it| it.position.origin)
             .flatten();
-        parts.any(|part| self.printing.error(part.into()) > 1.01 * self.tolerance.position)
+        parts.any(|part| {
+            self.printing.error(Field::Origin, part.into()) > 1.01 * self.tolerance.position
+        })
     }
 
     /// The other side's frame of `dt` seconds against our states and calls.
@@ -162,7 +164,7 @@ impl Rules {
                         .iter()
                         .any(|it| it.0 == *field && !it.1.within_tolerance);
                     difference.within_tolerance = !is_far;
-                    rests_on_printing |= !is_far;
+                    rests_on_printing |= !is_far && *field == Field::Origin;
                 }
             }
             for (field, difference) in all {

@@ -1,5 +1,6 @@
 //! Nudging a frame's inputs by a few float steps, as a port's 32-bit arithmetic would.
 
+use asheron_results::Field;
 use asheron_scenario::{Frame, State};
 use fastrand::Rng;
 use serde_json::Value;
@@ -26,18 +27,23 @@ impl Nudge {
 
     /// The state is known only as well as it was printed.
     pub fn state(&mut self, mut state: State, printing: Printing) -> State {
-        self.printed(&mut state.position.origin, printing);
-        self.printed(&mut state.position.quat, printing);
-        self.printed(&mut state.velocity, printing);
-        self.printed(&mut state.sliding_normal, printing);
-        self.printed(&mut state.contact_plane, printing);
+        self.printed(&mut state.position.origin, Field::Origin, printing);
+        self.printed(&mut state.position.quat, Field::Quat, printing);
+        self.printed(&mut state.velocity, Field::Velocity, printing);
+        self.printed(&mut state.sliding_normal, Field::SlidingNormal, printing);
+        self.printed(&mut state.contact_plane, Field::ContactPlane, printing);
         state
     }
 
-    fn printed<const N: usize>(&mut self, vector: &mut Option<[f32; N]>, printing: Printing) {
+    fn printed<const N: usize>(
+        &mut self,
+        vector: &mut Option<[f32; N]>,
+        field: Field,
+        printing: Printing,
+    ) {
         self.vector(vector);
         for part in vector.iter_mut().flatten().filter(|part| **part != 0.0) {
-            let error = printing.error((*part).into()) as f32;
+            let error = printing.error(field, (*part).into()) as f32;
             if error > part.abs() * f32::EPSILON {
                 *part += error * (2.0 * self.rng.f32() - 1.0);
             }

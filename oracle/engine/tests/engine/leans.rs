@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use asheron_engine::compare::{Options, Playback};
 use asheron_results::{Patch, Tolerance};
 use asheron_scenario::State;
+use asheron_testkit::core_cases;
 
 use super::support::{build, case, check, played, total};
 
@@ -53,6 +54,53 @@ fn a_float_step_that_always_falls_one_way_is_rounding_and_no_lean() {
         &pushing(move |_| [2.0 * step, 0.0]),
     ));
     assert!(counts.diverged == 0 && counts.close > 20, "{counts:?}");
+}
+
+#[test]
+fn scatter_hides_no_lean_and_makes_none() {
+    let pushes: [fn(u32) -> [f32; 2]; 3] = [
+        |frame| [if frame % 4 == 0 { -0.0002 } else { 0.00045 }, 0.0],
+        |frame| [0.0003, if frame % 2 == 0 { 0.0003 } else { -0.0003 }],
+        // Just past the tolerance, where a nudge excuses each frame.
+        |_| [0.00051, 0.0],
+    ];
+    for push in pushes {
+        assert!(!check(["walk-01"], &pushing(push))[0].leans.is_empty());
+    }
+    let toss = |frame: u32| {
+        [
+            if fastrand::Rng::with_seed(frame.into()).bool() {
+                0.0003
+            } else {
+                -0.0003
+            },
+            0.0,
+        ]
+    };
+    let checks = check(
+        core_cases().iter().map(|it| &it.scenario.name),
+        &pushing(toss),
+    );
+    assert!(
+        checks
+            .iter()
+            .flat_map(|it| &it.leans)
+            .all(|it| it.field != "origin")
+    );
+}
+
+#[test]
+fn a_spin_that_creeps_up_diverges() {
+    let options = build(Patch::RETAIL, |replay, frame| {
+        let mut state = played(replay, frame);
+        state.omega.as_mut().unwrap()[2] += 0.00015;
+        replay.set_state(&state);
+        state
+    });
+    assert_eq!(
+        check(["walk-01"], &options)[0].leans[0].field,
+        "m_omegaVector"
+    );
 }
 
 #[test]

@@ -3,18 +3,22 @@
 use asheron_engine::compare::Options;
 use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_results::Patch;
+use asheron_scenario::State;
 use serde_json::Value;
 
 use super::support::{build, check, played, total};
 
 /// Long frames, a tangle of polygons, and ordinary moves.
-const SCENARIOS: [&str; 6] = [
+const SCENARIOS: [&str; 9] = [
     "hitch-01",
     "hitch-02",
     "soup-21",
     "kerb-01",
     "crease-03",
     "walk-01",
+    "soup-server-02",
+    "stairs-continuous-01",
+    "dormant-03",
 ];
 
 type Print = fn(f64) -> String;
@@ -91,4 +95,26 @@ fn round_numbers_are_not_taken_for_short_printing() {
     let frozen = build(Patch::RETAIL, |replay, _| replay.state());
     let checks = check(["walk-01"], &frozen);
     assert_eq!(checks[0].divergence.as_ref().unwrap().frame, 0);
+}
+
+#[test]
+fn each_field_may_be_printed_in_its_own_way() {
+    fn rounded<const N: usize>(parts: &mut Option<[f32; N]>, decimals: usize) {
+        *parts = parts.map(|it| it.map(|part| format!("{part:.decimals$}").parse().unwrap()));
+    }
+    let ways: [fn(&mut State); 4] = [
+        |it| rounded(&mut it.position.origin, 3),
+        |it| rounded(&mut it.position.quat, 4),
+        |it| rounded(&mut it.velocity, 3),
+        |it| it.update_time = it.update_time.map(|time| (time * 1e3).round() / 1e3),
+    ];
+    for (way, print) in ways.into_iter().enumerate() {
+        let options = build(Patch::RETAIL, move |replay, frame| {
+            let mut state = played(replay, frame);
+            print(&mut state);
+            state
+        });
+        let counts = total(&check(SCENARIOS, &options));
+        assert_eq!(counts.exact + counts.close, counts.total(), "{way}");
+    }
 }

@@ -51,15 +51,36 @@ fn a_builds_old_vectors_only_ask_their_questions() {
     for (answer, diverged) in [(1, 1), (0, 0)] {
         let mut options = build(Patch::RETAIL, played);
         options.build = Some(asheron_builds::Launcher::in_process(move || {
-            Answers(answer)
+            Answers(json!(answer))
         }));
         let counts = total(&check([folder.path("")], &options));
         assert_eq!((counts.checked(), counts.diverged), (1, diverged));
     }
 }
 
+#[test]
+fn a_large_part_of_a_vector_widens_no_other_parts_tolerance() {
+    let header = json!({"format": "vectors/1", "function": "Plane::localtoglobal", "address": "0x005AA0A0", "source": "retail"});
+    let call = json!({"in": {}, "out": {"return": [0.0, 0.0, 1.0, -120.0]}});
+    let folder = Folder::new();
+    folder.write("plane.jsonl", format!("{header}\n{call}\n"));
+    for (answer, diverged) in [
+        ([0.005, 0.0, 1.0, -120.0], 1),
+        ([0.0, 0.0, 1.0, -120.005], 0),
+    ] {
+        let mut options = build(Patch::RETAIL, played);
+        options.build = Some(asheron_builds::Launcher::in_process(move || {
+            Answers(json!(answer))
+        }));
+        assert_eq!(
+            total(&check([folder.path("")], &options)).diverged,
+            diverged
+        );
+    }
+}
+
 /// It returns this from every function.
-struct Answers(u8);
+struct Answers(Value);
 
 impl asheron_builds::Port for Answers {
     fn layers(&self) -> &[asheron_formats::Layer] {

@@ -27,6 +27,7 @@ pub fn write_explanation(out: &mut Text, explanation: &Explanation) {
         let judged = judged_side(explanation.other_side.unwrap_or(Provenance::Retail));
         out.blank();
         out.entries("Differs", differences(divergence, judged));
+        out.entries("Adds up", explanation.leans.iter().map(ToString::to_string));
     }
     if let Some(parting) = &explanation.parting {
         write_parting(out, parting);
