@@ -2,8 +2,7 @@
 
 use asheron_builds::{Build, Failure, Loaded, Registration};
 use asheron_formats::{Case, Error, Record, Result, WorldLoader, landblock_of};
-use asheron_physics::probe;
-use asheron_physics::probe::{Probe, VectorError};
+use asheron_physics::probe::{self, Probe, VectorError};
 use asheron_results::{FunctionList, Patch, our_function_names};
 use asheron_scenario::{Frame, Hex};
 use serde_json::Value;

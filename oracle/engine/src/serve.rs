@@ -1,8 +1,7 @@
 //! The build's end of the protocol.
 
 use std::collections::HashMap;
-use std::io;
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 
 use asheron_builds::{
     Build, Failure, LANDBLOCK, PROTOCOL, REQUEST_KEYS, Reply, Request, SET_STATE, VECTOR,

@@ -1,7 +1,6 @@
 //! JSON lines, one at a time, so that a file of any length takes the same memory.
 
 use std::collections::VecDeque;
-
 use std::io::{BufRead, Read};
 
 use serde::Deserialize;

@@ -5,8 +5,8 @@ use std::{fmt, vec};
 
 use asheron_scenario::State;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::de::{IgnoredAny, IntoDeserializer, Unexpected, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, de};
+use serde::de::{self, IgnoredAny, IntoDeserializer, Unexpected, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::error::{Error, Result};
 use crate::lines::{Line, Lines};

@@ -7,12 +7,10 @@ use asheron_engine::PhysicsBuild;
 use asheron_engine::compare::{Judged, Options, Playback};
 use asheron_engine::detect::{examine, parting};
 use asheron_formats::Case;
-use asheron_physics::probe;
-use asheron_physics::probe::Probe;
+use asheron_physics::probe::{self, Probe};
 use asheron_physics::quirks::Quirks;
-use asheron_results::Patch;
 use asheron_results::hunt::Goal;
-use asheron_results::{Kind, Symptom};
+use asheron_results::{Kind, Patch, Symptom};
 use asheron_scenario::State;
 
 /// The thing under test.
@@ -152,8 +150,8 @@ impl Tester {
         // A build may differ in its calls alone.
         if goal.wants(Kind::Divergence) && (diverged || self.build.is_some()) {
             let check = playback.check(options).map_err(|error| error.cause)?;
-            skips = check.skip_reason;
-            let mut first = check.divergence;
+            skips = check.skip_reason.clone();
+            let mut first = Judged::first_of(check);
             diverged = first.is_some();
             if diverged && known != Quirks::NONE {
                 // A quirk that was named in error parts from the build where retail does not.

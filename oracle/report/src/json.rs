@@ -2,8 +2,7 @@
 //!
 //! Results and reports get committed, where a line for every coordinate would bury what changed.
 
-use std::io;
-use std::io::Write;
+use std::io::{self, Write};
 
 use serde::Serialize;
 use serde_json::ser::{Formatter, PrettyFormatter, Serializer};

@@ -119,10 +119,10 @@ pub struct Check {
     #[serde(skip)]
     pub suspects: Vec<Suspect>,
     /// These two are kept only for a report.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub ledger: Option<FrameResults>,
+    #[serde(rename = "ledger", skip_serializing_if = "Option::is_none")]
+    pub frame_results: Option<FrameResults>,
     #[serde(skip)]
-    pub exercise: FunctionCounts,
+    pub function_counts: FunctionCounts,
     #[serde(skip)]
     pub gaps: Gaps,
     /// How many the build declined, and was free to.
@@ -142,7 +142,7 @@ impl Check {
     /// Empty unless the run kept them for a report.
     pub fn frame_results(&self) -> &FrameResults {
         static NONE: LazyLock<FrameResults> = LazyLock::new(FrameResults::default);
-        self.ledger.as_ref().unwrap_or(&NONE)
+        self.frame_results.as_ref().unwrap_or(&NONE)
     }
 
     pub fn key(&self) -> CheckKey<'_> {
@@ -171,8 +171,8 @@ impl Check {
             symptoms: Vec::new(),
             notes: Vec::new(),
             suspects: Vec::new(),
-            ledger: None,
-            exercise: FunctionCounts::default(),
+            frame_results: None,
+            function_counts: FunctionCounts::default(),
             gaps: Gaps::default(),
             not_asked: 0,
         }
@@ -223,7 +223,10 @@ impl Check {
 
     /// Takes out its counts of the functions that ran, once it is finished.
     pub fn take_function_counts(&mut self) -> FunctionCounts {
-        let (mut counts, diverged) = (std::mem::take(&mut self.exercise), self.summary.diverged);
+        let (mut counts, diverged) = (
+            std::mem::take(&mut self.function_counts),
+            self.summary.diverged,
+        );
         if let Subject::Vectors { address, .. } = self.subject {
             counts.add_vectors(address, self.summary.checked() - diverged, diverged);
         }
@@ -232,9 +235,9 @@ impl Check {
 
     /// Counts a record of a capture or a log that diverged.
     pub fn add_diverged_record(&mut self, record: usize, mut divergence: Divergence, exact: bool) {
-        if let Some(ledger) = &mut self.ledger {
-            ledger.checked.push(record);
-            ledger.add_miss(record, &divergence.differences, false, exact);
+        if let Some(frame_results) = &mut self.frame_results {
+            frame_results.checked.push(record);
+            frame_results.add_miss(record, &divergence.differences, false, exact);
         }
         divergence.earlier = self.summary;
         self.summary.diverged += 1;
@@ -243,12 +246,12 @@ impl Check {
 
     /// Where no scenario says what was asked, the file does.
     pub fn identify_by(&mut self, source: &Source) {
-        let ledger = self.ledger.get_or_insert_with(|| FrameResults {
+        let frame_results = self.frame_results.get_or_insert_with(|| FrameResults {
             is_partial: true,
             ..FrameResults::default()
         });
-        if ledger.fingerprint.is_empty() {
-            ledger.fingerprint = Fingerprint::of_file(source, self.length);
+        if frame_results.fingerprint.is_empty() {
+            frame_results.fingerprint = Fingerprint::of_file(source, self.length);
         }
     }
 

@@ -87,7 +87,7 @@ fn validate(diff: &DiffResult) -> Result<(), &'static str> {
     counts.push(diff.unexplained);
     for check in diff.checks() {
         let diverged = &check
-            .ledger
+            .frame_results
             .as_ref()
             .ok_or("a check has no ledger")?
             .diverged;

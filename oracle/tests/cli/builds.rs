@@ -1,7 +1,6 @@
 //! `--build` and `--live`, on builds that behave and builds that do not.
 
 use std::fs::File;
-
 use std::time::Duration;
 
 use asheron_builds::Launcher;

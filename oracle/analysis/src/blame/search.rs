@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use asheron_engine::compare::{Compared, Options};
 use asheron_results::{Cause, Confidence, Suspect};
 
-use super::cause::{Blamed, Hypothesis};
+use super::cause::{self, Blamed, Hypothesis};
 use super::mutations::Search;
 use super::study::{At, Study};
-use super::{cause, known, world};
+use super::{known, world};
 
 /// The most causes that are sought beyond the known bugs.
 const MAX_ROUNDS: usize = 6;

@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
-use asheron_analysis::shrink::{Shrinker, Sighting, Size};
+use asheron_analysis::shrink::{Shrinker, Sighting, Size, shrink_divergence};
+use asheron_engine::PhysicsBuild;
+use asheron_engine::compare::Playback;
 use asheron_formats::Case;
 use asheron_physics::quirks::{Quirk, Quirks};
+use asheron_results::Patch;
 
 use crate::support::*;
 
@@ -51,4 +54,23 @@ fn the_world_and_the_trials_can_be_limited() {
     let early = shrinker.shrink(&kerb, fails_to_step_up).unwrap();
     assert!(!early.is_finished && fails_to_step_up(&early.case).is_some());
     assert_eq!(early.trials, 2);
+}
+
+#[test]
+fn a_lean_is_shrunk_to_the_frames_that_show_it() {
+    let (bug, options) = (
+        Patch::from(Quirks::from(Quirk::AceTinyMoves)),
+        Options::default(),
+    );
+    let playback = Playback::of_patch(&case("walk-03").into(), &bug, false).unwrap();
+    let first = playback.first_divergence(&options).unwrap().unwrap();
+    let divergence = first.divergence.unwrap();
+    let mut build = PhysicsBuild::new(bug, false);
+    for build in [None, Some(&mut build as _)] {
+        let shrunk = shrink_divergence(&playback, &divergence, build, &options)
+            .unwrap()
+            .playback;
+        assert!(shrunk.records.len() <= 10, "{}", shrunk.records.len());
+        assert!(!shrunk.check(&options).unwrap().leans.is_empty());
+    }
 }

@@ -4,9 +4,8 @@ mod port;
 
 use asheron_analysis::audit::{Audit, Row, Verdict};
 use asheron_physics::quirks::Quirk;
-use serde_json::{Value, json};
-
 use port::audit_of;
+use serde_json::{Value, json};
 
 fn findings(audit: &Audit, is_wanted: impl Fn(&Row) -> bool) -> Value {
     let rows = audit.rows.iter().filter(|row| is_wanted(row));

@@ -22,7 +22,7 @@ pub(super) fn check_cell_searches(
         capture: name.to_owned(),
     };
     let mut check = Check::against_physics(subject, Provenance::Retail);
-    check.ledger = options.for_report.then(FrameResults::default);
+    check.frame_results = options.for_report.then(FrameResults::default);
     check.gaps.report(Field::Cell.name());
     let mut stages = Stages::new(loader, options.patch());
     let mut skips = Skips::default();
@@ -38,7 +38,7 @@ pub(super) fn check_cell_searches(
             Err(missing) => skips.add(Skip::MissingCell(missing), index),
             Ok(ours) if ours == search.picked => {
                 check.summary.exact += 1;
-                (check.ledger.iter_mut()).for_each(|it| it.checked.push(index));
+                (check.frame_results.iter_mut()).for_each(|it| it.checked.push(index));
             }
             Ok(ours) => {
                 let rules = options.rules(Provenance::Retail);

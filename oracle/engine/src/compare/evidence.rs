@@ -124,8 +124,8 @@ impl Compared {
         }
         *counted.count_in(&mut check.summary) -= 1;
         check.summary.diverged += 1;
-        if let Some(ledger) = &mut check.ledger {
-            ledger.add_miss(new.frame, &new.differences, new.call.is_some(), false);
+        if let Some(frame_results) = &mut check.frame_results {
+            frame_results.add_miss(new.frame, &new.differences, new.call.is_some(), false);
         }
         if (check.divergence.as_ref()).is_none_or(|first| new.frame < first.frame) {
             check.divergence = Some(new);

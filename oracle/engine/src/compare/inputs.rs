@@ -141,7 +141,7 @@ impl Tally<'_> {
                     count_samples(
                         &self.evidence,
                         &self.options.patch(),
-                        &mut checked.0.exercise,
+                        &mut checked.0.function_counts,
                     );
                 }
                 self.add(Ok(checked));

@@ -79,7 +79,7 @@ impl<'a> Judge<'a> {
         }
         let mut meter = None;
         if options.for_report {
-            check.ledger = Some(FrameResults::of_case(case, listed.functions().count()));
+            check.frame_results = Some(FrameResults::of_case(case, listed.functions().count()));
             meter = Some(Meter::new(case, &options.patch())?);
         }
         Ok(Judge {
@@ -345,23 +345,30 @@ impl<'a> Judge<'a> {
     }
 
     fn keep_for_report(&mut self, index: usize, judged: &FrameVerdict, theirs: Observed) {
-        let Some((ledger, meter)) = self.check.ledger.as_mut().zip(self.meter.as_mut()) else {
+        let Some((frame_results, meter)) =
+            self.check.frame_results.as_mut().zip(self.meter.as_mut())
+        else {
             return;
         };
         let (state, diverged) = (&theirs.states[0], judged.verdict == Verdict::Diverged);
-        let has_calls = theirs.calls.is_some() && ledger.listed > 0;
+        let has_calls = theirs.calls.is_some() && frame_results.listed > 0;
         // Agreeing in spin or time alone says next to nothing of what ran.
         if has_calls || state.position.origin.is_some() || diverged {
             let input = &self.case.scenario.frames[index];
-            meter.count(&judged.before, input, !diverged, &mut self.check.exercise);
+            meter.count(
+                &judged.before,
+                input,
+                !diverged,
+                &mut self.check.function_counts,
+            );
         }
-        ledger.add_state(index, state, has_calls);
+        frame_results.add_state(index, state, has_calls);
         if !diverged {
             return;
         }
         let mismatch = &judged.mismatch;
         let differences = mismatch.decisive().map(|it| &it.difference);
-        ledger.add_miss(
+        frame_results.add_miss(
             index,
             differences,
             mismatch.call.is_some(),
@@ -369,11 +376,11 @@ impl<'a> Judge<'a> {
         );
         if let Some((listed, theirs)) = theirs.calls
             && mismatch.call.is_some()
-            && ledger.call_diff.is_empty()
+            && frame_results.call_diff.is_empty()
         {
             let ours = listed.restrict(&judged.calls);
             let [expected, actual] = self.replay.rules.rank(&ours[..], theirs);
-            ledger.call_diff = call_diff::unified(expected, actual);
+            frame_results.call_diff = call_diff::unified(expected, actual);
         }
     }
 

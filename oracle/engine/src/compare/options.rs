@@ -31,7 +31,7 @@ pub struct Options {
     pub functions: Vec<&'static Function>,
     /// What is judged in place of the inputs themselves.
     pub build: Option<Arc<Launcher>>,
-    /// Keep a ledger of each check, and count the functions that run.
+    /// Keep the frame results of each check, and count the functions that run.
     pub for_report: bool,
     /// Make a picture of each of the first causes.
     pub pictures: bool,

@@ -43,6 +43,23 @@ pub struct Judged {
     pub shown_by: usize,
 }
 
+impl Judged {
+    /// The first frame of a check that diverged.
+    pub fn first_of(check: Check) -> Option<Self> {
+        check.divergence.map(|divergence| Judged {
+            frame: divergence.frame,
+            verdict: Counts {
+                diverged: 1,
+                ..Counts::default()
+            },
+            divergence: Some(divergence),
+            skip_reason: None,
+            shown_by: check.summary.total() - 1,
+            leans: check.leans,
+        })
+    }
+}
+
 impl Playback {
     /// A scenario without results.
     pub fn of_scenario(case: Arc<Case>) -> Self {
@@ -180,18 +197,7 @@ impl Playback {
 
     /// The first frame that diverges. Fails if no frame can be checked.
     pub fn first_divergence(&self, options: &Options) -> Result<Option<Judged>> {
-        let check = self.check(options)?;
-        Ok(check.divergence.map(|divergence| Judged {
-            frame: divergence.frame,
-            verdict: Counts {
-                diverged: 1,
-                ..Counts::default()
-            },
-            divergence: Some(divergence),
-            skip_reason: None,
-            shown_by: check.summary.total() - 1,
-            leans: check.leans,
-        }))
+        Ok(Judged::first_of(self.check(options)?))
     }
 
     /// One frame, with `physics` in lockstep up to it.

@@ -31,7 +31,7 @@ pub(super) fn check_vectors(
         Some(_) => Check::new(subject, source.min(Provenance::Physics), Provenance::Build),
         None => Check::against_physics(subject, source),
     };
-    check.ledger = options.for_report.then(FrameResults::default);
+    check.frame_results = options.for_report.then(FrameResults::default);
     let mut judge = VectorJudge {
         check,
         address,
@@ -41,8 +41,8 @@ pub(super) fn check_vectors(
         fingerprint: Fingerprint::default(),
     };
     let result = options.allowed.run(|| judge.all(&mut reader, build));
-    if let Some(ledger) = &mut judge.check.ledger {
-        ledger.fingerprint = judge.fingerprint.finish();
+    if let Some(frame_results) = &mut judge.check.frame_results {
+        frame_results.fingerprint = judge.fingerprint.finish();
     }
     if judge.check.divergence.is_some() {
         let known = judge.quirks.iter().copied().filter_map(Suspect::of_quirk);
@@ -153,9 +153,14 @@ impl VectorJudge<'_> {
         }
         let mut verdict = Counts::default();
         let (frame, lenient) = (self.check.length - 1, !self.options.exact);
-        if let Some(ledger) = self.check.ledger.as_mut().filter(|_| walk.compared > 0) {
-            ledger.checked.push(frame);
-            (walk.absent.iter()).for_each(|field| ledger.add_lack(frame, field));
+        if let Some(frame_results) = self
+            .check
+            .frame_results
+            .as_mut()
+            .filter(|_| walk.compared > 0)
+        {
+            frame_results.checked.push(frame);
+            (walk.absent.iter()).for_each(|field| frame_results.add_lack(frame, field));
         }
         if walk.compared == 0 {
             self.check.skip(1, "the call's \"out\" has no known field");
@@ -166,8 +171,8 @@ impl VectorJudge<'_> {
         } else if lenient && self.is_rounding(vector, expected, actual) {
             verdict.rounding = 1;
         } else {
-            if let Some(ledger) = &mut self.check.ledger {
-                ledger.add_miss(frame, &walk.differences, false, !lenient);
+            if let Some(frame_results) = &mut self.check.frame_results {
+                frame_results.add_miss(frame, &walk.differences, false, !lenient);
             }
             let earlier = self.check.summary;
             verdict.diverged = 1;

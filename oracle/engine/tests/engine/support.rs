@@ -9,6 +9,7 @@ use asheron_engine::replay::Replay;
 use asheron_formats::{Case, Layer, Library, World, find_inputs};
 use asheron_results::{Check, Counts, Patch};
 use asheron_scenario::{Frame, Scenario, State, WorldFile};
+
 pub use asheron_testkit::case;
 
 /// Plays a frame in the port's own `physics`, and says what it reports.

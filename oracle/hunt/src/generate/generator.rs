@@ -6,12 +6,11 @@ use asheron_formats::{Case, Result, World};
 use asheron_scenario::{Position, Scenario};
 use glam::{Quat, Vec3};
 
-use super::input::Surroundings;
-use super::plan::Plan;
+use super::input::{self, Surroundings};
+use super::plan::{self, Plan};
 use super::props::WorldBuilder;
 use super::site::Site;
 use super::starts::position_of;
-use super::{input, plan};
 
 const NAME: &str = "generated";
 

@@ -1,6 +1,7 @@
 use asheron_formats::{Library, Source, WorldLoader};
 use asheron_physics::quirks::Quirks;
 use asheron_recorder::{Depth, RecordedScenario, RecordedScenarios, Recording, Script, Signature};
+
 pub use asheron_testkit::cdb::*;
 use asheron_testkit::{Folder, conforming, exact};
 use serde_json::Value;

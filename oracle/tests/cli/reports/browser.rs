@@ -1,12 +1,11 @@
 //! Headless Chromium, driven through its DevTools protocol on a pair of pipes.
 
-use std::env;
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{env, thread};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;

@@ -9,7 +9,6 @@ mod page;
 mod read_back;
 
 use asheron_report::{NamedResult, Report, SOURCE_URL, into_builds};
-
 use serde_json::Value;
 
 use crate::support::*;

@@ -56,7 +56,7 @@ pub fn check_capture(
         of_zero_length: 0,
         by_ladder_alone: 0,
     };
-    tally.check.ledger = options.for_report.then(FrameResults::default);
+    tally.check.frame_results = options.for_report.then(FrameResults::default);
     tally.check.gaps.reported = FIELDS.map(|field| field.name().to_owned()).into();
     let mut replayer = Replayer::new(name, loader, options);
     let mut read = || {
@@ -114,7 +114,7 @@ impl Tally<'_> {
         match verdict {
             RecordVerdict::Agrees(verdict) => {
                 verdict.add_to(&mut check.summary);
-                (check.ledger.iter_mut()).for_each(|it| it.checked.push(call.index));
+                (check.frame_results.iter_mut()).for_each(|it| it.checked.push(call.index));
             }
             RecordVerdict::Diverged(divergence) => {
                 check.add_diverged_record(call.index, *divergence, self.options.exact);
