@@ -23,7 +23,7 @@ pub struct Args {
     /// The longest that the build may take over one frame, or to start
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     timeout: Duration,
-    /// Exit with 0 even if the build declines some experiments
+    /// Exit with 0 even if the build declines some experiments, or prints too few digits for them
     #[arg(long)]
     allow_skips: bool,
     #[arg(long, value_enum, default_value_t)]

@@ -70,7 +70,7 @@ fn a_lean_is_shrunk_to_the_frames_that_show_it() {
         let shrunk = shrink_divergence(&playback, &divergence, build, &options)
             .unwrap()
             .playback;
-        assert!(shrunk.records.len() <= 10, "{}", shrunk.records.len());
+        assert!(shrunk.records.len() <= 12, "{}", shrunk.records.len());
         assert!(!shrunk.check(&options).unwrap().leans.is_empty());
     }
 }

@@ -7,7 +7,7 @@ use asheron_results::{Patch, Tolerance};
 use asheron_scenario::State;
 use asheron_testkit::core_cases;
 
-use super::support::{build, case, check, played, total};
+use super::support::{build, case, check, played, toss, total};
 
 /// It moves the mover by what `push` gives for each frame's number.
 fn pushing(push: impl Fn(u32) -> [f32; 2] + Send + Sync + 'static) -> Options {
@@ -67,20 +67,13 @@ fn scatter_hides_no_lean_and_makes_none() {
     for push in pushes {
         assert!(!check(["walk-01"], &pushing(push))[0].leans.is_empty());
     }
-    let toss = |frame: u32| {
-        [
-            if fastrand::Rng::with_seed(frame.into()).bool() {
-                0.0003
-            } else {
-                -0.0003
-            },
-            0.0,
-        ]
-    };
-    let checks = check(
-        core_cases().iter().map(|it| &it.scenario.name),
-        &pushing(toss),
-    );
+    let scattering = build(Patch::RETAIL, |replay, frame| {
+        let mut state = played(replay, frame);
+        state.position.origin.as_mut().unwrap()[0] += if toss(replay) { 0.0003 } else { -0.0003 };
+        replay.set_state(&state);
+        state
+    });
+    let checks = check(core_cases().iter().map(|it| &it.scenario.name), &scattering);
     assert!(
         checks
             .iter()

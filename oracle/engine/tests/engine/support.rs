@@ -70,6 +70,13 @@ pub fn check(
     inputs.into_iter().flat_map(|it| it.input.checks).collect()
 }
 
+/// Heads or tails for a frame, which is the same on any thread.
+pub fn toss(replay: &Replay) -> bool {
+    let state = replay.state();
+    let place = state.position.origin.unwrap()[0].to_bits();
+    fastrand::Rng::with_seed(state.update_time.unwrap().to_bits() ^ u64::from(place)).bool()
+}
+
 pub fn total(checks: &[Check]) -> Counts {
     checks.iter().map(|it| it.summary).sum()
 }

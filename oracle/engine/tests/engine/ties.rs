@@ -1,13 +1,11 @@
 //! Comparisons that are all but a tie, which a build takes the other way.
 
-use std::sync::atomic::{AtomicU32, Ordering};
-
 use asheron_engine::compare::Playback;
 use asheron_physics::probe::{Alteration, Probe, Switch, sites};
 use asheron_results::Patch;
 use asheron_testkit::core_cases;
 
-use super::support::{build, case, check, played, total};
+use super::support::{build, case, check, played, toss, total};
 
 fn with_operator(function: &str, ending: &str, operator: &'static str) -> Switch {
     let mut all = sites().iter().filter(|it| it.function().name == function);
@@ -55,15 +53,15 @@ fn one_that_is_tipped_whenever_it_comes_up_is_a_divergence() {
 }
 
 #[test]
-fn one_that_goes_either_way_is_rounding_however_often() {
+fn one_that_goes_either_way_is_no_habit_however_often() {
     let mutation = with_operator("CTransition::adjust_offset", "(wall) < 0.0", "<=");
-    let frames = AtomicU32::new(0);
     let options = build(Patch::RETAIL, move |replay, frame| {
-        let is_tipped = frames.fetch_add(1, Ordering::Relaxed).is_multiple_of(3);
+        let is_tipped = toss(replay);
         replay.watch(is_tipped.then(|| Probe::new().switching(mutation)));
         played(replay, frame)
     });
-    let scenarios = core_cases().iter().step_by(3).take(20);
-    let counts = total(&check(scenarios.map(|it| &it.scenario.name), &options));
-    assert!(counts.rounding >= 6 && counts.diverged == 0, "{counts:?}");
+    let scenarios = core_cases().iter().step_by(2);
+    let checks = check(scenarios.map(|it| &it.scenario.name), &options);
+    assert!(total(&checks).rounding > 100, "{:?}", total(&checks));
+    assert!(checks.iter().all(|it| it.notes.is_empty()));
 }
