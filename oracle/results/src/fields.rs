@@ -59,6 +59,37 @@ impl Field {
         }
     }
 
+    /// Its bits, for the tests that every frame makes: a [`Reading`] costs several times as much.
+    #[inline]
+    pub fn bits(self, state: &State) -> Option<[u32; 4]> {
+        let word = |Hex(word)| [word, 0, 0, 0];
+        let three = |[x, y, z]: [f32; 3]| [x.to_bits(), y.to_bits(), z.to_bits(), 0];
+        let four = |parts: [f32; 4]| parts.map(f32::to_bits);
+        match self {
+            Field::Cell => state.position.objcell_id.map(word),
+            Field::Origin => state.position.origin.map(three),
+            Field::Quat => state.position.quat.map(four),
+            Field::Velocity => state.velocity.map(three),
+            Field::Acceleration => state.acceleration.map(three),
+            Field::Omega => state.omega.map(three),
+            Field::CachedVelocity => state.cached_velocity.map(three),
+            Field::TransientState => state.transient_state.map(word),
+            Field::ContactPlane => state.contact_plane.map(four),
+            Field::ContactPlaneCell => state.contact_plane_cell_id.map(word),
+            Field::SlidingNormal => state.sliding_normal.map(three),
+            Field::UpdateTime => {
+                (state.update_time.map(f64::to_bits)).map(|it| [it as u32, (it >> 32) as u32, 0, 0])
+            }
+        }
+    }
+
+    /// Those that both states have, and that are not the same in every bit.
+    #[inline]
+    pub fn differing(a: &State, b: &State) -> impl Iterator<Item = Field> {
+        let differs = |it: &Field| (it.bits(a).zip(it.bits(b))).is_some_and(|(a, b)| a != b);
+        Field::ALL.into_iter().filter(differs)
+    }
+
     pub fn read(self, state: &State) -> Option<Reading> {
         match self {
             Field::Cell => state.position.objcell_id.map(Reading::Id),

@@ -64,7 +64,7 @@ impl FrameResults {
     pub fn add_state(&mut self, frame: usize, theirs: &State, has_calls: bool) {
         self.checked.push(frame);
         for field in Field::ALL {
-            if field.read(theirs).is_none() && !field.is_marked_invalid(theirs) {
+            if field.bits(theirs).is_none() && !field.is_marked_invalid(theirs) {
                 self.add_lack(frame, field.name());
             }
         }

@@ -28,7 +28,7 @@ impl Gaps {
     pub fn see(&mut self, ours: &State, theirs: &State) -> Vec<String> {
         let mut lacking = Vec::new();
         for field in Field::ALL {
-            if field.read(theirs).is_some() {
+            if field.bits(theirs).is_some() {
                 self.report(field.name());
             } else if !field.is_marked_invalid(ours) && !field.is_marked_invalid(theirs) {
                 lacking.push(field.name().to_owned());

@@ -143,6 +143,7 @@ fn fixing_patches(
         let mut patch = Patch::from(known.quirks);
         patch.removed.extend(&set);
         replay.set_patch(&trace.segment.case, &patch);
+        replay.note_touches(&trace.segment.case);
         replay.restore(&result.before);
         if trace.attempt(replay, frame).is_some_and(|fit| fit.agrees()) {
             fixing.push(patch);

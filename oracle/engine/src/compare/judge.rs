@@ -26,7 +26,7 @@ use crate::space::separation;
 /// So many states are looked at before the first is judged, to see how they are printed.
 pub(super) const FRAMES_AHEAD: usize = 256;
 /// Once so many frames of a trace have diverged it has failed, and no more ties are sought in it.
-const THOROUGH_FAILURES: usize = 4;
+const THOROUGH_FAILURES: usize = 2;
 
 /// Plays a scenario in `physics`, beside the frames of another side.
 pub(super) struct Judge<'a> {
@@ -45,6 +45,7 @@ pub(super) struct Judge<'a> {
     /// How many frames have diverged by themselves.
     failures: usize,
     clock: f64,
+    last_seen: State,
     spare: Option<Replay>,
 }
 
@@ -94,6 +95,7 @@ impl<'a> Judge<'a> {
             only: None,
             failures: 0,
             clock: 0.0,
+            last_seen: State::default(),
             spare: None,
         })
     }
@@ -109,7 +111,8 @@ impl<'a> Judge<'a> {
 
     /// Learns from a state how many digits the other side prints.
     pub fn look_at(&mut self, state: &State) {
-        self.replay.rules.printing.learn(state);
+        self.replay.rules.printing.learn(state, &self.last_seen);
+        self.last_seen = *state;
     }
 
     /// Judges one of the other side's frames against `physics`.
@@ -117,7 +120,9 @@ impl<'a> Judge<'a> {
         let (index, listed) = (place.0, self.listed.clone());
         let calls = record.calls.as_ref().map(|calls| listed.decode(calls));
         let theirs = observed(record, &listed, &calls);
-        self.look_at(&record.state);
+        if index >= FRAMES_AHEAD {
+            self.look_at(&record.state);
+        }
         let mut kept = KeptFrame::new(record.state, false);
         let mut judged = self.step(place, theirs)?;
         let mut ties = Vec::new();

@@ -10,7 +10,7 @@ use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_results::Patch;
 use asheron_scenario::{Frame, Snapshot, State};
 
-use crate::replay::{Excuses, FrameVerdict, Observed, Replay, Rules, Verdict};
+use crate::replay::{Excuses, FrameVerdict, Mismatch, Observed, Replay, Rules, Verdict};
 
 /// About two steps of a 32-bit float at the far side of a landblock.
 const NEAR: f64 = 3e-5;
@@ -133,27 +133,45 @@ impl Experiment<'_> {
     }
 
     pub fn agrees_with(&mut self, patch: &Patch) -> bool {
-        (self.play(patch, Probe::new())).is_some_and(|it| it.verdict != Verdict::Diverged)
+        let Some(mut replay) = self.ready(patch, None) else {
+            return false;
+        };
+        let Ok(mismatch) = replay.attempt(self.input, self.theirs) else {
+            return false;
+        };
+        *self.spare = Some(replay);
+        let agrees = |it: FrameVerdict| it.verdict != Verdict::Diverged;
+        mismatch.agrees()
+            || may_be_leftovers(&mismatch) && self.play(patch, Probe::new()).is_some_and(agrees)
     }
 
     fn play(&mut self, more: &Patch, probe: Probe) -> Option<FrameVerdict> {
-        let spare = self.spare.take();
-        let mut replay = spare.or_else(|| Replay::new(self.case, self.allowed).ok())?;
-        let listed = self.theirs.calls.iter().flat_map(|it| it.0.functions());
-        replay.rules = self.rules;
-        replay.set_fuel(FUEL);
-        replay.set_patch(self.case, &self.allowed.and(more));
-        replay.watch(Some(probe.recording(listed)));
-        replay.restore(self.before);
-        // Leftovers are sought only where nothing else differs, since that plays the frame again.
-        let judged = replay.step_with(self.input, self.theirs, |mismatch| {
-            match !mismatch.agrees() && mismatch.decisive().all(|it| it.field.is_pooled()) {
-                true => Excuses::Leftovers,
-                false => Excuses::None,
-            }
-        });
-        let judged = judged.ok()?;
+        let mut replay = self.ready(more, Some(probe))?;
+        let excuses = |mismatch: &Mismatch| match may_be_leftovers(mismatch) {
+            true => Excuses::Leftovers,
+            false => Excuses::None,
+        };
+        let judged = replay.step_with(self.input, self.theirs, excuses).ok()?;
         *self.spare = Some(replay);
         Some(judged)
     }
+
+    fn ready(&mut self, more: &Patch, probe: Option<Probe>) -> Option<Replay> {
+        let spare = self.spare.take();
+        let mut replay = spare.or_else(|| Replay::new(self.case, self.allowed).ok())?;
+        replay.rules = self.rules;
+        replay.set_fuel(FUEL);
+        replay.set_patch(self.case, &self.allowed.and(more));
+        replay.watch(match self.theirs.calls {
+            Some((listed, _)) => Some(probe.unwrap_or_default().recording(listed.functions())),
+            None => probe,
+        });
+        replay.restore(self.before);
+        Some(replay)
+    }
+}
+
+/// They are sought only where nothing else differs, since that plays the frame again.
+fn may_be_leftovers(mismatch: &Mismatch) -> bool {
+    !mismatch.agrees() && mismatch.decisive().all(|it| it.field.is_pooled())
 }

@@ -157,8 +157,12 @@ impl Rules {
         for (mover, (ours, theirs)) in ours.iter().zip(theirs.states).enumerate() {
             let [expected, actual] = self.rank(ours, theirs);
             let mut all = differences(expected, actual, dt, &tolerance);
-            if self.source == Provenance::Build && all.iter().any(|it| !it.1.within_tolerance) {
-                let left = differences(ours, &self.nearest(ours, theirs), dt, &tolerance);
+            let is_far = all.iter().any(|it| !it.1.within_tolerance);
+            if let Some(nearest) = is_far
+                .then(|| self.nearest(ours, theirs))
+                .filter(|it| it != theirs)
+            {
+                let left = differences(ours, &nearest, dt, &tolerance);
                 for (field, difference) in all.iter_mut().filter(|it| !it.1.within_tolerance) {
                     let is_far = left
                         .iter()

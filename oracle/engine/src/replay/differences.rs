@@ -9,7 +9,7 @@ use crate::space::separation;
 pub fn have_a_common_field(a: &State, b: &State) -> bool {
     Field::ALL
         .iter()
-        .any(|field| field.read(a).is_some() && field.read(b).is_some())
+        .any(|field| field.bits(a).is_some() && field.bits(b).is_some())
 }
 
 /// The fields that both states carry and that differ, after a frame of `dt` seconds.
@@ -22,10 +22,16 @@ pub fn differences(
     let difference = |field: Field| {
         let (ours, theirs) = field.read(expected).zip(field.read(actual))?;
         // Retail makes a NaN now and then, and a build that has one there too is not at fault.
-        if ours == theirs || !(ours.is_finite() || theirs.is_finite()) {
+        if !(ours.is_finite() || theirs.is_finite()) {
             return None;
         }
-        let gap = gap(field, expected, actual, dt, tolerance);
+        let gap = gap(
+            field,
+            [expected, actual],
+            [ours.floats(), theirs.floats()],
+            dt,
+            tolerance,
+        );
         let difference = Difference {
             field: field.name().into(),
             expected: ours,
@@ -38,7 +44,9 @@ pub fn differences(
         };
         Some((field, difference))
     };
-    Field::ALL.into_iter().filter_map(difference).collect()
+    Field::differing(expected, actual)
+        .filter_map(difference)
+        .collect()
 }
 
 #[derive(Clone, Copy)]
@@ -50,13 +58,11 @@ struct Gap {
 
 fn gap(
     field: Field,
-    expected: &State,
-    actual: &State,
+    [expected, actual]: [&State; 2],
+    [ours, theirs]: [&[f32]; 2],
     dt: f64,
     tolerance: &Tolerance,
 ) -> Option<Gap> {
-    let (ours, theirs) = field.read(expected).zip(field.read(actual))?;
-    let (ours, theirs) = (ours.floats(), theirs.floats());
     let apart = distance(ours, theirs);
     let (distance, allowed, unit) = match field {
         Field::Cell | Field::TransientState | Field::ContactPlaneCell => return None,

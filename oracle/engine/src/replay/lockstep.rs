@@ -76,17 +76,28 @@ impl Replay {
 
     /// Plays on with another patch, and stops watching. What the set-up did stays.
     pub fn set_patch(&mut self, case: &Case, patch: &Patch) {
-        let piece = |&Removal { object, part }: &Removal| {
-            let object = self.stage.object_handle(object.index_in(case)?)?;
-            Some(Piece { object, part })
-        };
-        let pieces: Vec<_> = patch.removed.iter().filter_map(piece).collect();
-        self.stage.world().withhold(&pieces);
+        if !(patch.removed.is_empty() && self.patch.removed.is_empty()) {
+            self.leave_out(case, &patch.removed);
+        }
         self.patch.clone_from(patch);
         self.watch(None);
     }
 
-    /// The objects and parts that have been in a mover's way since [`set_patch`](Self::set_patch).
+    fn leave_out(&mut self, case: &Case, removed: &[Removal]) {
+        let piece = |&Removal { object, part }: &Removal| {
+            let object = self.stage.object_handle(object.index_in(case)?)?;
+            Some(Piece { object, part })
+        };
+        let pieces: Vec<_> = removed.iter().filter_map(piece).collect();
+        self.stage.world().withhold(&pieces);
+    }
+
+    /// Starts a new list of what is [`touched`](Self::touched). Keeping one slows every frame.
+    pub fn note_touches(&mut self, case: &Case) {
+        self.leave_out(case, &self.patch.removed.clone());
+    }
+
+    /// The objects and parts that have been in a mover's way since then.
     pub fn touched(&mut self, case: &Case) -> Vec<Removal> {
         let touched = self.stage.world().touched().into_iter();
         // Others are tested against a mover that turns solid, and it has no key.
@@ -235,12 +246,12 @@ impl Replay {
 
     fn restart(&mut self, theirs: Observed, verdict: Verdict) -> Result<(), &'static str> {
         if self.restarts_from(theirs) {
-            let readings = |state| Field::ALL.into_iter().filter_map(move |it| it.read(state));
-            if !(theirs.states.iter().flat_map(readings)).all(|it| it.is_finite()) {
-                return Err("no frame can start from a state that is not finite");
-            }
             let (mut starts, mut is_the_same) = (Vec::new(), true);
             for (ours, theirs) in self.stage.states().zip(theirs.states) {
+                let is_broken = |it: Field| it.read(theirs).is_some_and(|it| !it.is_finite());
+                if Field::differing(&ours, theirs).any(is_broken) {
+                    return Err("no frame can start from a state that is not finite");
+                }
                 let mut start = self.rules.nearest(&ours, theirs);
                 // The scenario sets the clock. A hair's difference in it can cost a long frame whole.
                 let is_close = |time: f64| {
@@ -250,9 +261,7 @@ impl Replay {
                 start
                     .update_time
                     .take_if(|time| self.rules.source == Provenance::Build && is_close(*time));
-                let is_ours =
-                    |it: &Field| it.read(&start).is_none_or(|r| Some(r) == it.read(&ours));
-                is_the_same &= Field::ALL.iter().all(is_ours);
+                is_the_same &= Field::differing(&ours, &start).next().is_none();
                 starts.push(start);
             }
             if !is_the_same {
@@ -303,7 +312,7 @@ impl Replay {
         let other = self.states();
         self.restore(&after);
         mismatch.fields.retain(|it| {
-            !may_be(it) || it.field.read(&other[it.mover]) == it.field.read(&ours[it.mover])
+            !may_be(it) || it.field.bits(&other[it.mover]) == it.field.bits(&ours[it.mover])
         });
     }
 

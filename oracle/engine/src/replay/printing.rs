@@ -5,6 +5,11 @@ use std::fmt::LowerExp;
 use asheron_results::Field;
 use asheron_scenario::State;
 
+const POWERS_OF_TEN: [f64; 19] = [
+    1e-12, 1e-11, 1e-10, 1e-9, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 1e-1, 1e0, 1e1, 1e2, 1e3,
+    1e4, 1e5, 1e6,
+];
+
 /// The most decimals and significant digits that some numbers have had. A build keeps to one of
 /// the two limits, as `%.6f` and `%g` do, so a number is known to the coarser of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,14 +46,16 @@ impl Digits {
     }
 
     fn error(self, printed: f64, fewest_significant: i8) -> f64 {
-        let half = |place: i32| 0.5 * libm::exp10(place.into());
+        let half = |place: i32| 0.5 * POWERS_OF_TEN[(place.clamp(-12, 3) + 12) as usize];
         let mut error = 0.0;
         if self.decimals < Digits::WHOLE.decimals {
             error = half(-i32::from(self.decimals));
         }
         if self.significant < Digits::WHOLE.significant && printed != 0.0 {
             let digits = i32::from(self.significant.max(fewest_significant));
-            error = half(libm::log10(printed.abs()).floor() as i32 + 1 - digits).max(error);
+            error =
+                half(POWERS_OF_TEN.partition_point(|&it| it <= printed.abs()) as i32 - 12 - digits)
+                    .max(error);
         }
         error
     }
@@ -77,9 +84,17 @@ impl Printing {
         Printing { all, fields }
     }
 
-    pub fn learn(&mut self, state: &State) {
+    /// A field that is as it was in the `last` state has nothing new to show.
+    pub fn learn(&mut self, state: &State, last: &State) {
+        if *self == Printing::WHOLE {
+            return;
+        }
+        let is_new = Field::ALL.map(|it| it.bits(state) != it.bits(last));
         let mut state = *state;
-        for (field, floats) in floats(&mut state) {
+        for (field, floats) in floats(&mut state)
+            .into_iter()
+            .filter(|it| is_new[it.0 as usize])
+        {
             for &mut float in floats.into_iter().flatten().filter(|it| **it != 0.0) {
                 if self.fields[field as usize] != Digits::WHOLE {
                     self.fields[field as usize].learn(float);
