@@ -118,7 +118,9 @@ impl Printing {
         // Only a limit on significant digits gives a small number as many decimals as that.
         let is_by_digits = all.decimals >= all.significant;
         let of_all = all.error(printed, if is_by_digits { 0 } else { fewest.significant });
-        match own.decimals >= fewest.decimals {
+        // A whole float may well have no more than 5 decimals, or 7 digits.
+        let is_cut = own.decimals < 5 || own.significant < 7;
+        match own.decimals >= fewest.decimals && is_cut {
             true => own.error(printed, fewest.significant).max(of_all),
             false => of_all,
         }
