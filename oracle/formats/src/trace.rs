@@ -96,6 +96,11 @@ impl Record {
         }
     }
 
+    /// As a line of a trace. Being here, it is compiled optimised for every caller.
+    pub fn to_line(&self) -> String {
+        serde_json::to_string(self).expect("it is plain data") + "\n"
+    }
+
     /// Fails unless this can be frame `index` of a source that lists `functions` functions.
     pub fn validated(self, index: usize, functions: usize) -> Result<Self> {
         if let Some(frame) = self.frame.filter(|&frame| frame != index) {

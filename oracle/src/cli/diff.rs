@@ -12,7 +12,7 @@ use asheron_results::{DiffResult, find_functions};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::judging::{Judging, threads};
-use super::output::{Status, print, print_error};
+use super::output::{Status, print, print_data, print_error};
 use super::report::{ReportFormat, Reporting};
 
 /// Work that is over sooner than this shows no progress bar.
@@ -80,7 +80,7 @@ impl Args {
             result.conclude();
         }
         match (self.format, report) {
-            (ReportFormat::Json, _) => print(shallow_json(&result, JSON_DEPTH))?,
+            (ReportFormat::Json, _) => print_data(&shallow_json(&result, JSON_DEPTH))?,
             (ReportFormat::Markdown | ReportFormat::Junit, Some(it)) => self.format.print(&it)?,
             _ => print(Text::of(|out| write_diff(out, &result, self.all)))?,
         }

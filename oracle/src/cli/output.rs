@@ -60,21 +60,31 @@ pub(super) fn print_note(note: impl Display) {
     let _ = writeln!(anstream::stderr(), "{} {note}", yellow("note:"));
 }
 
+/// Text for a person, whose colours are dropped where they cannot be shown.
 pub(super) fn print(text: impl Display) -> Result<()> {
-    stream(|out| write!(out, "{text}"))
+    write_to(anstream::stdout().lock(), |out| write!(out, "{text}"))
+}
+
+/// Data, which has no colours and may be long.
+pub(super) fn print_data(data: &str) -> Result<()> {
+    stream(|out| out.write_all(data.as_bytes()))
 }
 
 pub(super) fn print_json(value: &impl Serialize) -> Result<()> {
-    print(serde_json::to_string_pretty(value).map_err(Error::new)? + "\n")
+    print_data(&(serde_json::to_string_pretty(value).map_err(Error::new)? + "\n"))
 }
 
 pub(super) fn json_line(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("it is plain data") + "\n"
 }
 
-/// Writes to standard output. A reader that has seen enough and left, as `head` does, is no error.
 pub(super) fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let mut out = BufWriter::new(anstream::stdout().lock());
+    write_to(io::stdout().lock(), write)
+}
+
+/// A reader that has seen enough and left, as `head` does, is no error.
+fn write_to(out: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut out = BufWriter::new(out);
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::new(format_args!(
             "cannot write to standard output: {error}"

@@ -44,7 +44,7 @@ impl Args {
                 match physics.step(frame, &[]) {
                     Ok(mut record) => {
                         record.frame = Some(index);
-                        write!(out, "{}", json_line(&record))?;
+                        out.write_all(record.to_line().as_bytes())?;
                     }
                     Err(refusal) => {
                         result = Err(case.refusal(index, refusal));

@@ -5,7 +5,7 @@ use asheron_results::find_functions;
 use asheron_scenario::Hex;
 use serde_json::json;
 
-use super::output::{Status, print, print_note};
+use super::output::{Status, print_data, print_note};
 
 /// Print fresh vectors for one function, from `physics`, for a port's own unit tests
 #[derive(clap::Args)]
@@ -35,7 +35,7 @@ impl Args {
             "client": "11.4186",
         });
         let body: String = lines.iter().map(|line| format!("{line}\n")).collect();
-        print(format!("{header}\n{body}"))?;
+        print_data(&format!("{header}\n{body}"))?;
         if lines.len() < self.count as usize {
             let (found, name) = (lines.len(), function.name);
             print_note(format!(

@@ -8,7 +8,7 @@ use asheron_formats::{
 use asheron_scenario::{Hex, WorldFile};
 
 use super::geometry::GeometryArgs;
-use super::output::{Status, json_line, print, print_note};
+use super::output::{Status, json_line, print_data, print_note};
 
 /// Work with the geometry of --dat and --world
 #[derive(clap::Subcommand)]
@@ -99,7 +99,7 @@ impl Action {
         };
         match output {
             Some(path) => write_files(&[(path, json_line(&world.file))])?,
-            None => print(json_line(&world.file))?,
+            None => print_data(&json_line(&world.file))?,
         }
         Ok(Status::Clean)
     }

@@ -84,7 +84,7 @@ fn trace(scenario: &str, playback: &Playback) -> String {
     let mut text = json_line(&header);
     for (index, record) in playback.records.iter().enumerate() {
         let record = Record::new(Some(index), record.state, record.calls.clone());
-        text += &json_line(&record);
+        text += &record.to_line();
     }
     text
 }
