@@ -35,12 +35,17 @@ const MODULES: [(&str, &str); 9] = [
 const ESCAPED: &AsciiSet = &CONTROLS.add(b'#').add(b'%');
 
 /// Whether the oracle wrote it.
-pub fn is_a_page(bytes: &[u8]) -> bool {
+pub(crate) fn is_a_page(bytes: &[u8]) -> bool {
     let marks = [
         "<title>Conformance with retail's physics</title>",
         "id=\"data\">",
     ];
     str::from_utf8(bytes).is_ok_and(|text| marks.iter().all(|mark| text.contains(mark)))
+}
+
+/// Whether it is the page of one frame, and not that of a report.
+pub fn is_a_frame_page(bytes: &[u8]) -> bool {
+    is_a_page(bytes) && str::from_utf8(bytes).is_ok_and(|it| it.contains("\"format\": \"frame\""))
 }
 
 pub fn report_page(report: &Report) -> String {

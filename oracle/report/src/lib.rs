@@ -20,7 +20,7 @@ mod words;
 
 pub use builds::{BuildResults, NamedResult, into_builds};
 pub use functions::SOURCE_URL;
-pub use html::{frame_page, is_a_page, report_page};
+pub use html::{frame_page, is_a_frame_page, report_page};
 pub use json::shallow_json;
 pub use junit::junit;
 pub use markdown::markdown;

@@ -4,7 +4,7 @@ use asheron_analysis::explain::explain;
 use asheron_analysis::picture;
 use asheron_formats::{Error, Result, require_ours, write_files};
 use asheron_report::terminal::write_explanation;
-use asheron_report::{frame_page, is_a_page};
+use asheron_report::{frame_page, is_a_frame_page};
 use asheron_results::Outcome;
 
 use super::one_frame::OneFrame;
@@ -39,7 +39,7 @@ fn page_path(text: &str) -> Result<PathBuf, &'static str> {
 
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
-        (self.html.iter()).try_for_each(|path| require_ours(path, is_a_page))?;
+        (self.html.iter()).try_for_each(|path| require_ours(path, is_a_frame_page))?;
         let options = &self.chosen.judging.options()?;
         let mut build = options.build.as_ref().map(|launcher| launcher.build());
         let (playback, judged) = self.chosen.find(options, &mut build)?;

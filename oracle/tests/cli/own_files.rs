@@ -37,6 +37,7 @@ fn its_own_files_are_replaced_unless_they_are_inputs() {
         run("explain t.trace.jsonl --html").expect(0, &[]);
         run("world export --world s.scenario.json -o w/old.json").expect(0, &[]);
     }
+    run("explain t.trace.jsonl --html r/index.html").expect(2, &["is there already"]);
     run("world export --world w -o r/../w/old.json").expect(2, &["is an input"]);
     #[cfg(unix)]
     {
