@@ -55,6 +55,9 @@ fn write_findings(out: &mut Text, hunt: &HuntResult) {
     if !aside.is_empty() {
         verdict += &format!(" ({} set aside)", aside.len());
     }
+    if hunt.interrupted {
+        verdict += " before the hunt was interrupted";
+    }
     verdict += &provisos(
         hunt.skipped,
         hunt.allow_skips,
