@@ -61,20 +61,22 @@ impl Launcher {
     }
 
     /// Whether the build declares its layers, and this is not among them.
-    pub fn lacks(&self, layer: Layer) -> bool {
+    fn lacks(&self, layer: Layer) -> bool {
         let own = self.seen.layers.get().filter(|own| !own.is_empty());
         self.is_running() && own.is_some_and(|own| !own.contains(&layer))
     }
 
-    /// Whether the scenario needs a layer that the build lacks, so that to decline it is no skip.
-    pub fn may_decline(&self, case: &Case) -> bool {
+    /// Whether the scenario needs a layer that the build lacks, so that to decline it after
+    /// `played` frames is no skip. A build that has played a frame has accepted the world.
+    pub fn may_decline(&self, case: &Case, played: usize) -> bool {
         let world = &case.world.file;
         let has_shapes = case.objects().count() + world.buildings().count() + world.cells.len() > 0;
-        let is_steered = case.scenario.frames.iter().any(|it| {
+        let seen = if played == 0 { usize::MAX } else { played + 1 };
+        let is_steered = case.scenario.frames.iter().take(seen).any(|it| {
             it.interpolate_to.is_some() || it.constrain_to.is_some() || it.stick_to_object.is_some()
         });
         self.lacks(Layer::Transition)
-            || (has_shapes && self.lacks(Layer::Shapes))
+            || (played == 0 && has_shapes && self.lacks(Layer::Shapes))
             || (is_steered && self.lacks(Layer::Motion))
     }
 

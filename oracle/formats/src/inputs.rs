@@ -15,7 +15,9 @@ use crate::vectors::VectorReader;
 pub const ACTUAL_TRACE: &str = ".actual.trace.jsonl";
 
 /// How the names of the files end that a folder walk looks into.
-const ENDINGS: [&str; 6] = [".jsonl", ".json", ".ndjson", ".txt", ".log", ".out"];
+const ENDINGS: [&str; 7] = [
+    ".jsonl", ".json", ".ndjson", ".txt", ".log", ".out", ".trace",
+];
 /// How much of a port's own log may come before a header.
 const MAX_LOG_BYTES: usize = 1 << 20;
 
@@ -101,7 +103,7 @@ fn is_ours(line: &Line) -> bool {
     ];
     let is_other =
         |format: String| !format.starts_with("trace/") && !format.starts_with("vectors/");
-    line.text.starts_with('{')
+    (line.text.starts_with('{') || line.hides_a_header())
         && marks.iter().any(|mark| line.text.contains(mark))
         && !line
             .format()

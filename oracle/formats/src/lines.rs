@@ -27,6 +27,15 @@ impl Line {
         })
     }
 
+    /// Whether a trace's header stands in it behind other text, such as a logger's prefix.
+    pub(crate) fn hides_a_header(&self) -> bool {
+        let marks = ["\"format\":\"trace/", "\"format\": \"trace/"];
+        let Some(start) = self.text.find('{') else {
+            return false;
+        };
+        !self.text[..start].trim().is_empty() && marks.iter().any(|it| self.text.contains(it))
+    }
+
     /// The `format` of a header line.
     pub fn format(&self) -> Result<Option<String>> {
         #[derive(Deserialize)]
@@ -36,6 +45,10 @@ impl Line {
         }
         if self.text == "[" || self.text.starts_with("[{") {
             let cause = "this is a JSON list: write one object a line, with no brackets or commas";
+            return Err(Error::new(cause).at_line(self.number));
+        }
+        if self.hides_a_header() {
+            let cause = "text stands before this header: write a trace without a logger's prefix";
             return Err(Error::new(cause).at_line(self.number));
         }
         Ok(self.parse::<Tagged>()?.format)

@@ -227,7 +227,8 @@ impl TraceReader {
     /// Moves to the next trace, past whatever is left of this one.
     pub fn next_trace(&mut self) -> Result<Option<Header>> {
         while let Some(line) = self.lines.next().transpose()? {
-            if self.last_line == 0 || matches!(line.format(), Ok(Some(_))) {
+            if self.last_line == 0 || line.hides_a_header() || matches!(line.format(), Ok(Some(_)))
+            {
                 let header = Header::from_line(&line)?;
                 (self.last_line, self.frames_read) = (line.number, 0);
                 (self.functions, self.source) = (header.functions.len(), header.source);
@@ -244,11 +245,16 @@ impl TraceReader {
             return Ok(Some(record));
         }
         // A port's log lines may stand between its frames. One that took a frame's place leaves a gap.
-        let is_log = |line: &Line| !line.text.trim_start().starts_with('{');
+        let is_log =
+            |line: &Line| !line.text.trim_start().starts_with('{') && !line.hides_a_header();
         let line = self.lines.find(|line| !line.as_ref().is_ok_and(is_log));
         let Some(line) = line.transpose()? else {
             return Ok(None);
         };
+        if !line.text.trim_start().starts_with('{') {
+            self.lines.put_back(line);
+            return Ok(None);
+        }
         let record: Record = line.parse()?;
         if record.format.is_some() {
             self.lines.put_back(line);

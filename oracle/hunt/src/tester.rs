@@ -116,7 +116,9 @@ impl Tester {
             None => self.inspect(&playback, &expected, known)?,
             Some((Failure::Unsupported(reason), _)) => {
                 return Err(match &self.target.subject {
-                    Subject::Build(it) if it.may_decline(case) => Unplayed::NotAsked(reason),
+                    Subject::Build(it) if it.may_decline(case, playback.records.len()) => {
+                        Unplayed::NotAsked(reason)
+                    }
                     _ => Unplayed::Skipped(reason),
                 });
             }

@@ -79,7 +79,7 @@ impl AdapterCheck {
             if place == 0 && check.protocol(&mut build, &case).is_none() {
                 break;
             }
-            let is_asked = !launcher.may_decline(&case);
+            let is_asked = !launcher.may_decline(&case, 0);
             let step = play_step(chosen, &mut build, case)?;
             check.skipped += usize::from(is_asked && step.verdict == Verdict::Lacking);
             check.steps.push(step);

@@ -180,6 +180,18 @@ fn cut_and_appended_runs_are_read_with_a_note() {
 }
 
 #[test]
+fn a_call_of_zero_length_that_moves_is_skipped() {
+    let sandbox = with_capture("kerb-01", Quirks::NONE);
+    let mut calls = records(&case("kerb-01"), Quirks::NONE);
+    let last = calls.last_mut().unwrap();
+    last["input"]["targetPos"] = last["input"]["currentPos"].clone();
+    last["result"]["position"]["z"] = json!(500.0);
+    sandbox.write(CAPTURE, text(&calls));
+    let result = sandbox.diff(&[CAPTURE, "--world", WORLD], 2);
+    assert!(skip_reason(&result).contains("yet moves"), "{result}");
+}
+
+#[test]
 fn lines_may_end_in_a_carriage_return_alone() {
     let sandbox = with_capture("kerb-01", Quirk::HoltburgerNoStepUp);
     let clean = sandbox.diff(&[CAPTURE, "--world", WORLD], 1);

@@ -98,6 +98,11 @@ fn what_a_build_does_not_offer_narrows_the_question() {
     let own = "decline=5+layers=shapes,transition,object";
     assert_incomplete(live(&sandbox, own, "diff kerb-01"), &["43 skips"]);
 
+    let begun = "decline=5+layers=transition,object";
+    assert_incomplete(live(&sandbox, begun, "diff kerb-01"), &["43 skips"]);
+    let offered = live(&sandbox, "decline=50+layers=shapes", both);
+    assert_incomplete(offered, &["slide_sphere"]);
+
     let flags =
         "diff kerb-01 --free-run --tolerance time=1 --function step_up --allow ace-max-quantum";
     let said = [
@@ -164,6 +169,30 @@ fn no_origin_is_no_pass() {
 }
 
 #[test]
+fn a_claimed_source_excuses_no_missing_origin() {
+    for source in ["reference", "physics"] {
+        let mut trace = build_trace("kerb-01");
+        trace[0]["source"] = source.into();
+        for record in &mut trace[17..] {
+            record["state"]["m_position"]["origin"].take();
+        }
+        assert_incomplete(with_trace(&trace).oracle(&["diff", "."]), &["32 skips"]);
+    }
+}
+
+#[test]
+fn a_trace_behind_a_prefix_is_an_error() {
+    let trace = join_lines(&build_trace("kerb-01"));
+    let prefixed = String::from_iter(trace.lines().flat_map(|line| ["[info] ", line, "\n"]));
+    let sandbox = Sandbox::new();
+    sandbox.write("a/both.jsonl", format!("{trace}{prefixed}"));
+    sandbox.write("b/plain.jsonl", trace);
+    sandbox.write("b/other.log", prefixed);
+    (sandbox.oracle(&["diff", "a"])).expect(2, &["both.jsonl:50", "prefix"]);
+    (sandbox.oracle(&["diff", "b"])).expect(2, &["other.log:1", "prefix"]);
+}
+
+#[test]
 fn a_field_that_comes_and_goes_leaves_skips() {
     let sandbox = Sandbox::new();
     sandbox.write("v.jsonl", bundled(VECTORS));
@@ -211,6 +240,7 @@ fn a_walk_reads_a_trace_by_any_usual_name_and_behind_a_log() {
         "c.json",
         "d.jsonl",
         "e.txt",
+        "f.trace",
     ];
     let sandbox = Sandbox::new();
     for name in names {

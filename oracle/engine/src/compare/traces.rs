@@ -130,7 +130,7 @@ pub(super) fn check_build(
             match options
                 .build
                 .as_ref()
-                .is_some_and(|it| it.may_decline(case))
+                .is_some_and(|it| it.may_decline(case, index))
             {
                 true => judge.check.not_asked = frames.len() - index,
                 false => judge.skip_from(index, reason),

@@ -1,9 +1,7 @@
 //! The verdict on each call of one function's vectors.
 
 use asheron_builds::{Build, Failure};
-use asheron_formats::{
-    Error, Layer, Provenance, Result, Vector, VectorReader, misspelt, resembles,
-};
+use asheron_formats::{Error, Provenance, Result, Vector, VectorReader, misspelt, resembles};
 use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_results::{
     Check, Counts, Difference, Divergence, Fingerprint, FrameResults, Reading, Subject, Suspect,
@@ -100,11 +98,10 @@ impl VectorJudge<'_> {
         }
         // A build offers a function's vectors by answering any of them.
         let is_offered = self.check.summary.checked() + blank > 0;
-        match self.options.build.as_ref().filter(|it| it.is_running()) {
-            Some(it) if !is_offered || it.lacks(Layer::Transition) => {
-                self.check.not_asked = declined
-            }
-            _ => self.check.skip(declined, why.unwrap_or_default()),
+        if !is_offered && self.options.build.iter().any(|it| it.is_running()) {
+            self.check.not_asked = declined;
+        } else {
+            self.check.skip(declined, why.unwrap_or_default());
         }
         match self.check.length {
             0 => Err(Error::new("the file has a header and no calls").at_line(1)),

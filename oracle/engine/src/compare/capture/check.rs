@@ -7,13 +7,14 @@ use indicatif::HumanCount;
 
 use super::ladder::Ladder;
 use super::records::{RecordVerdict, Replayer};
-use super::skips::Skips;
+use super::skips::{Skip, Skips};
 use super::wedges::Wedges;
 use crate::compare::evidence::Evidence;
 use crate::compare::options::Options;
 use crate::compare::traces::Checked;
 
 const ZERO_LENGTH: &str = "calls of zero length, which count as neither checked nor skipped";
+const UNASKED_MOVE: &str = "the call is of zero length and yet moves, which cannot be replayed";
 const LADDER_ALONE: &str =
     "skipped records that keep the rules of the frames_stationary_fall ladder";
 const FIELDS: [Field; 5] = [
@@ -63,11 +64,14 @@ pub fn check_capture(
         let mut is_unbroken = true;
         while let Some(call) = capture.next_call()? {
             is_unbroken &= !call.follows_a_gap;
-            if call.is_of_zero_length() {
-                tally.of_zero_length += 1;
-                continue;
-            }
-            let verdict = replayer.judge(&call, evidence)?;
+            let verdict = match (call.is_of_zero_length(), call.got_nowhere()) {
+                (false, _) => replayer.judge(&call, evidence)?,
+                (true, false) => RecordVerdict::Skipped(Skip::Because(UNASKED_MOVE)),
+                (true, true) => {
+                    tally.of_zero_length += 1;
+                    continue;
+                }
+            };
             tally.add(call, verdict, is_unbroken);
             is_unbroken = true;
         }
