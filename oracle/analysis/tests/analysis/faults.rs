@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 
-use asheron_formats::Case;
+use asheron_formats::{Case, Library};
 use flate2::read::MultiGzDecoder;
 use rayon::ThreadPoolBuilder;
 
@@ -74,11 +74,13 @@ fn one_fault_keeps_its_rank() {
 #[test]
 #[ignore = "slow: two whole blames"]
 fn blame_is_the_same_on_any_number_of_threads() {
-    let traces = differing_traces("fault-04");
+    let folder = Folder::new();
+    folder.write("t.jsonl", differing_traces("fault-04"));
+    let traces = folder.path("t.jsonl");
     let [alone, three] = [1, 3].map(|threads| {
         let pool = ThreadPoolBuilder::new().num_threads(threads).build();
         pool.unwrap()
-            .install(|| blame(&traces, None, &Options::default()))
+            .install(|| diverging(&traces, &Library::default(), &Options::default()))
     });
     assert!(alone["causes"][0]["suspects"][0]["function"].is_string());
     assert_eq!(alone, three);
