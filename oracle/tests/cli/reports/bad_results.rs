@@ -99,7 +99,7 @@ fn a_failed_run_leaves_the_last_report_whole() {
     fs::create_dir(sandbox.path("out/index.html")).unwrap();
     sandbox
         .oracle(&["report", "good.json", "-o", "out"])
-        .expect(2, &["index.html", "cannot be written"]);
+        .expect(2, &["index.html", "nothing was written"]);
     assert!(sandbox.read("out/report.json") == before[2]);
     assert_eq!(fs::read_dir(sandbox.path("out")).unwrap().count(), 3);
 }
