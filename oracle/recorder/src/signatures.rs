@@ -23,7 +23,7 @@ pub struct Parameter {
 pub struct Signature {
     /// In client 11.4186.
     pub address: u32,
-    /// `this`, which is in `ecx`, then the stack from its top, then [`CLOCK`] if it reads that.
+    /// `this`, which is in `ecx`, then the stack from its top, then `CLOCK` if it reads that.
     pub parameters: &'static [Parameter],
     /// How to read `eax`.
     pub returns: Option<Layout>,
