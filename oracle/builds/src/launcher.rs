@@ -61,7 +61,7 @@ impl Launcher {
     }
 
     /// Whether the build declares its layers, and this is not among them.
-    fn lacks(&self, layer: Layer) -> bool {
+    pub fn lacks(&self, layer: Layer) -> bool {
         let own = self.seen.layers.get().filter(|own| !own.is_empty());
         self.is_running() && own.is_some_and(|own| !own.contains(&layer))
     }

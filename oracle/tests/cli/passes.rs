@@ -102,6 +102,9 @@ fn what_a_build_does_not_offer_narrows_the_question() {
     assert_incomplete(live(&sandbox, begun, "diff kerb-01"), &["43 skips"]);
     let offered = live(&sandbox, "decline=50+layers=shapes", both);
     assert_incomplete(offered, &["slide_sphere"]);
+    let of_an_object = bundled("vectors/CPhysicsObj.calc_acceleration.jsonl.gz");
+    sandbox.write("o.jsonl", of_an_object);
+    live(&sandbox, "decline=50+layers=object", "diff o.jsonl").expect(0, &["not asked"]);
 
     let flags =
         "diff kerb-01 --free-run --tolerance time=1 --function step_up --allow ace-max-quantum";

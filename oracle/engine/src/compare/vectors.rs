@@ -1,7 +1,10 @@
 //! The verdict on each call of one function's vectors.
 
 use asheron_builds::{Build, Failure};
-use asheron_formats::{Error, Provenance, Result, Vector, VectorReader, misspelt, resembles};
+use asheron_formats::{
+    Error, Layer, Provenance, Result, Vector, VectorReader, misspelt, resembles,
+};
+use asheron_physics::probe::function_at;
 use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_results::{
     Check, Counts, Difference, Divergence, Fingerprint, FrameResults, Reading, Subject, Suspect,
@@ -98,7 +101,10 @@ impl VectorJudge<'_> {
         }
         // A build offers a function's vectors by answering any of them.
         let is_offered = self.check.summary.checked() + blank > 0;
-        if !is_offered && self.options.build.iter().any(|it| it.is_running()) {
+        // An object's functions start from contacts, which only a build with the sweep can have.
+        let is_an_objects = function_at(self.address.0).is_some_and(|it| it.layer == "object");
+        let build = self.options.build.as_ref().filter(|it| it.is_running());
+        if build.is_some_and(|it| !is_offered || (is_an_objects && it.lacks(Layer::Transition))) {
             self.check.not_asked = declined;
         } else {
             self.check.skip(declined, why.unwrap_or_default());
