@@ -12,18 +12,30 @@ use asheron_results::{
 use crate::blame::{Blame, blame};
 use crate::picture::of_causes;
 
-/// Checks every input, calling `on_done` after each. One that fails does not stop the others.
+/// How far a run has come.
+#[derive(Clone, Copy)]
+pub enum Progress {
+    /// One more input has been compared.
+    Input,
+    /// The verdict is known, and blame is about to start.
+    Verdict(Counts),
+    /// Blame has accounted for so many of the diverged frames.
+    Blame { done: usize, total: usize },
+}
+
+/// Checks every input. One that fails does not stop the others.
 pub fn diff(
     mut sources: Vec<Result<Source>>,
     library: &Library,
     options: &Options,
-    on_done: impl Fn() + Sync,
+    tell: impl Fn(Progress) + Sync,
 ) -> DiffResult {
     let options = &Options {
         console: read_consoles(&mut sources),
         ..options.clone()
     };
-    let (mut inputs, mut errors) = check_inputs(sources, library, options, on_done);
+    let (mut inputs, mut errors) =
+        check_inputs(sources, library, options, || tell(Progress::Input));
     let not_asked = settle(&mut inputs);
     let checks = || inputs.iter().flat_map(|it| &it.input.checks);
     let summary: Counts = checks().map(|check| check.summary).sum();
@@ -42,7 +54,11 @@ pub fn diff(
     let scope = scope(Scope::of(checks()), not_asked, options);
     let blame = match options.no_blame || summary.diverged == 0 {
         true => Blame::default(),
-        false => blame(&mut inputs, options),
+        false => {
+            tell(Progress::Verdict(summary));
+            let progress = |done, total| tell(Progress::Blame { done, total });
+            blame(&mut inputs, options, &progress)
+        }
     };
     let pictures = match options.pictures {
         true => of_causes(&blame.causes, &inputs, options),

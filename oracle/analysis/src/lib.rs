@@ -10,4 +10,4 @@ pub mod picture;
 pub mod shrink;
 pub mod vector_generation;
 
-pub use diff::diff;
+pub use diff::{Progress, diff};

@@ -17,7 +17,7 @@ pub fn score(folder: &Path) -> Result<()> {
         let mut options = Options::default();
         (options.allowed, options.forgotten) = (allowed, forgotten);
         let sources = find_inputs(&[folder.to_owned()], false);
-        let outcome = diff(sources, &library, &options, || ());
+        let outcome = diff(sources, &library, &options, |_| ());
         match outcome.errors.first() {
             Some(error) => Err(error.to_string().into()),
             None => Ok(outcome),

@@ -258,7 +258,7 @@ impl<'a> Triage<'a> {
         let compared = shown.playback.as_input(frame, options)?;
         Ok(match compared.input.summary.diverged {
             0 => Blame::default(),
-            _ => blame(&mut [compared], options),
+            _ => blame(&mut [compared], options, &|_, _| ()),
         })
     }
 

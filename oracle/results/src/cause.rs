@@ -34,6 +34,9 @@ pub struct Example {
 /// One difference from retail, and the frames that are put down to it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Cause {
+    /// An answer above the level of a line, such as "Your build has no friction".
+    #[serde(default)]
+    pub headline: Option<String>,
     /// Diverged frames or vector calls. One that has two causes counts under both.
     pub frames: usize,
     pub scenarios: Vec<String>,
@@ -49,4 +52,7 @@ pub struct Cause {
     pub example: Example,
     /// The likeliest first.
     pub suspects: Vec<Suspect>,
+    /// What to do next.
+    #[serde(default)]
+    pub advice: String,
 }

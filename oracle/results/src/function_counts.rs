@@ -17,6 +17,15 @@ pub struct Runs {
     /// Its own, not its callers'.
     pub agreeing_vectors: u32,
     pub diverged_vectors: u32,
+    /// The places in it that blame can alter.
+    #[serde(default)]
+    pub sites: u32,
+    /// Those of them that mattered in a frame that agreed.
+    #[serde(default)]
+    pub checked_sites: u32,
+    /// A diverged frame that nothing reproduces points at it, or it could hold a cause's bug.
+    #[serde(default)]
+    pub in_doubt: bool,
 }
 
 /// By address. A function that never ran is absent.
@@ -46,6 +55,9 @@ impl FunctionCounts {
             for (sum, more) in pairs {
                 *sum = sum.saturating_add(more);
             }
+            runs.sites = runs.sites.max(more.sites);
+            runs.checked_sites = runs.checked_sites.max(more.checked_sites);
+            runs.in_doubt |= more.in_doubt;
         }
     }
 

@@ -4,8 +4,10 @@ use asheron_formats::{Error, Result, Source};
 use asheron_physics::quirks::Quirks;
 use serde::Deserialize;
 
+use crate::cause::Cause;
 use crate::diff::DiffResult;
 use crate::hunt::HuntResult;
+use crate::suspect::Suspect;
 
 /// No run counts so many frames, and sums of smaller numbers cannot overflow.
 const MAX_COUNT: usize = u32::MAX as usize;
@@ -67,7 +69,23 @@ impl AnyResult {
             }
             _ => {}
         }
+        self.for_each_suspect(Suspect::migrate);
         Ok(())
+    }
+
+    fn for_each_suspect(&mut self, visit: impl Fn(&mut Suspect)) {
+        let visit_all = |own: &mut [Suspect], causes: &mut [Cause]| {
+            let of_causes = causes.iter_mut().flat_map(|cause| &mut cause.suspects);
+            own.iter_mut().chain(of_causes).for_each(&visit);
+        };
+        match self {
+            AnyResult::Diff(diff) => visit_all(&mut diff.suspects, &mut diff.causes),
+            AnyResult::Hunt(hunt) => {
+                for finding in &mut hunt.findings {
+                    visit_all(&mut finding.suspects, &mut finding.causes);
+                }
+            }
+        }
     }
 }
 

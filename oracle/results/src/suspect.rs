@@ -1,6 +1,6 @@
 //! A function that a divergence is put down to.
 
-use asheron_physics::probe::{Function, Site, Switch, function_at};
+use asheron_physics::probe::{Function, Site, function_at};
 use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_scenario::Hex;
 use schemars::JsonSchema;
@@ -12,7 +12,9 @@ use crate::patch::Patch;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Suspect {
+    /// A retail function, or else "the input" or "the adapter".
     pub function: String,
+    /// 0 for what is no retail function.
     pub address: Hex,
     /// The file and line of our transcription: of the slip, where one was found.
     pub source: Option<String>,
@@ -22,9 +24,12 @@ pub struct Suspect {
     /// Only in stored results: such a frame's verdict is now `rounding`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub may_be_rounding: bool,
-    /// The change to `physics` that gives the other side's state in its cause's example.
+    /// The change to `physics` that comes nearest to what the other side does.
     #[serde(skip)]
-    pub mutation: Option<Switch>,
+    pub patch: Option<Patch>,
+    /// Whether its patch gives the other side's state in its cause's example.
+    #[serde(default)]
+    pub reproduces: bool,
 }
 
 impl Suspect {
@@ -39,8 +44,19 @@ impl Suspect {
             missing_objects: Vec::new(),
             evidence,
             may_be_rounding: false,
-            mutation: None,
+            patch: None,
+            reproduces: false,
         }
+    }
+
+    /// What is no retail function: "the input" or "the adapter".
+    pub fn outside(name: &str, evidence: String) -> Self {
+        Suspect::new(name, Hex(0), evidence)
+    }
+
+    /// Its address, if it is a retail function.
+    pub fn retail_address(&self) -> Option<Hex> {
+        Some(self.address).filter(|&address| address != Hex(0))
     }
 
     pub fn of(function: &Function, evidence: String) -> Self {
@@ -54,15 +70,22 @@ impl Suspect {
         self
     }
 
-    /// What makes `physics` do as the other side does, if that is known.
-    pub fn patch(&self) -> Option<Patch> {
-        let quirk = self.quirk.as_ref().and_then(|it| it.parse::<Quirk>().ok());
-        match (quirk, self.mutation) {
-            (Some(quirk), _) => Some(Quirks::from(quirk).into()),
-            (_, Some(mutation)) => Some(mutation.into()),
-            _ if self.missing_objects.is_empty() => None,
-            _ => Some(Patch::without(self.missing_objects.iter().copied())),
+    /// Its patch, if that can be played in place of the other side.
+    pub fn stand_in(&self) -> Option<&Patch> {
+        self.patch.as_ref().filter(|_| self.reproduces)
+    }
+
+    /// The first release wrote no patch, and named a quirk or objects only where they reproduced.
+    pub(crate) fn migrate(&mut self) {
+        if self.patch.is_some() {
+            return;
         }
+        let patch = match self.quirk.as_ref().and_then(|it| it.parse::<Quirk>().ok()) {
+            Some(quirk) => Quirks::from(quirk).into(),
+            None if self.missing_objects.is_empty() => return,
+            None => Patch::without(self.missing_objects.iter().copied()),
+        };
+        (self.patch, self.reproduces) = (Some(patch), true);
     }
 
     pub fn of_quirk(quirk: Quirk) -> Option<Self> {
@@ -73,6 +96,7 @@ impl Suspect {
         );
         let mut suspect = Suspect::of(function_at(described.address)?, evidence);
         suspect.quirk = Some(quirk.name().to_owned());
+        suspect.patch = Some(Quirks::from(quirk).into());
         Some(suspect)
     }
 }

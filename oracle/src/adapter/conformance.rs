@@ -83,7 +83,7 @@ impl Conformance {
             ..Options::default()
         };
         let (sources, library) = (find_inputs(&self.inputs, true), Library::default());
-        let mut result = diff(sources.clone(), &library, &options, || ());
+        let mut result = diff(sources.clone(), &library, &options, |_| ());
         result.note_left_out(library.left_out(&self.inputs, &sources));
         result
     }

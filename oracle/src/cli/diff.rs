@@ -2,7 +2,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use asheron_analysis::diff;
+use asheron_analysis::{Progress, diff};
 use asheron_engine::compare::Options;
 use asheron_formats::{Error, Result, find_inputs};
 use asheron_report::terminal::write_diff;
@@ -127,7 +127,10 @@ impl Args {
             ProgressBar::with_draw_target(Some(sources.len() as u64), ProgressDrawTarget::hidden())
                 .with_style(style);
         let started = Instant::now();
-        let on_done = || {
+        let on_done = |progress| {
+            if !matches!(progress, Progress::Input) {
+                return;
+            }
             if bar.is_hidden() && started.elapsed() > QUIET_START {
                 bar.set_draw_target(ProgressDrawTarget::stderr());
             }

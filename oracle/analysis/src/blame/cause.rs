@@ -96,6 +96,7 @@ impl Blamed {
             },
             scenarios: scenarios.into_iter().map(str::to_owned).collect(),
             suspects: hypothesis.suspects,
+            ..Cause::default()
         };
         Some(Blamed {
             cause,

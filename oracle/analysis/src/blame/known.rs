@@ -255,8 +255,9 @@ fn confirm(study: &mut Study<'_>, quirk: Quirk) -> Option<Hypothesis> {
     let broken = total(&effects, |effect| effect.broken);
     let mut suspect = Suspect::of_quirk(quirk)?;
     let mut missing = BTreeMap::new();
+    suspect.reproduces = !study.allowed.contains(quirk);
     if study.allowed.contains(quirk) {
-        suspect.quirk = None;
+        (suspect.quirk, suspect.patch) = (None, None);
         suspect.evidence = format!(
             "`{quirk}` is allowed, but your build acts here as if it did not have that bug. If you have fixed it, take it out of `--allow`."
         );

@@ -120,7 +120,8 @@ impl<'a> Ranking<'a> {
             let mut suspect = Suspect::of(function, self.evidence(score));
             if let Some(mutation) = score.reproducing() {
                 suspect = suspect.at(mutation.candidate.switch.site);
-                suspect.mutation = example.and_then(|example| self.switch_in(mutation, example));
+                let switch = example.and_then(|example| self.switch_in(mutation, example));
+                (suspect.patch, suspect.reproduces) = (switch.map(Into::into), switch.is_some());
             }
             suspect
         };

@@ -25,13 +25,18 @@ pub struct Blame {
 }
 
 /// Finds the causes over all inputs, and gives each input its suspects.
-pub fn blame(inputs: &mut [Compared], options: &Options) -> Blame {
+pub fn blame(
+    inputs: &mut [Compared],
+    options: &Options,
+    progress: &(dyn Fn(usize, usize) + Sync),
+) -> Blame {
     let mut causes = explain(Study::new(inputs, options, None));
     causes.extend(cause::from_answers(inputs, &causes));
     let diverged: usize = inputs.iter().map(|it| it.input.summary.diverged).sum();
     let explained: BTreeSet<_> = causes.iter().flat_map(|cause| &cause.places).collect();
     let unplaced = causes.iter().filter(|cause| cause.places.is_empty());
     let explained = explained.len() + unplaced.map(|it| it.cause.frames).sum::<usize>();
+    progress(explained, diverged);
     for (index, compared) in inputs.iter_mut().enumerate() {
         cause::drop_explained_symptoms(&causes, index, compared);
         let input = &mut compared.input;
@@ -45,7 +50,7 @@ pub fn blame(inputs: &mut [Compared], options: &Options) -> Blame {
 }
 
 /// The causes of one diverged frame, with the rest of its input as evidence. A suspect's
-/// [`mutation`](Suspect::mutation) is the one that reproduces this frame.
+/// [`patch`](Suspect::patch) is the one that reproduces this frame.
 pub fn blame_frame(
     input: &Compared,
     scenario: &str,

@@ -175,6 +175,8 @@ fn describe(found: &[Missing]) -> Option<Hypothesis> {
     );
     let mut suspect = Suspect::of(function_at(ADD_SHADOWS_TO_CELLS)?, evidence);
     suspect.missing_objects = pieces.iter().map(|piece| piece.0).dedup().collect();
+    suspect.patch = Some(Patch::without(suspect.missing_objects.iter().copied()));
+    suspect.reproduces = true;
 
     let (frames, fits): (Vec<At>, Vec<Fit>) = found.iter().flat_map(|it| it.fixed.clone()).unzip();
     let ids = |it: &Missing| (it.trace, it.pieces.iter().map(|it| it.object).collect());

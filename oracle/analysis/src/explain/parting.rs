@@ -29,11 +29,11 @@ pub(super) fn find(
     };
     cause.suspects.truncate(SUSPECTS_KEPT);
     let suspect = &cause.suspects[0];
-    let switch = suspect.mutation;
+    let switch = (suspect.stand_in()).and_then(|it| it.mutations.first().copied());
     // What is left out is still called on, so its calls would tell nothing.
-    let patch = suspect.patch().filter(|patch| patch.removed.is_empty());
+    let patch = suspect.stand_in().filter(|patch| patch.removed.is_empty());
     let theirs =
-        patch.and_then(|it| ProbedFrame::new(playback, judged.frame, unfolded, options, &it).ok());
+        patch.and_then(|it| ProbedFrame::new(playback, judged.frame, unfolded, options, it).ok());
 
     let mut parting = Parting {
         decision: (theirs.as_ref()).and_then(|theirs| decision(retail, theirs, switch)),

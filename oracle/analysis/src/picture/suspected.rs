@@ -13,7 +13,7 @@ pub(super) struct Suspected {
 
 impl Suspected {
     pub fn of(suspect: &Suspect, allowed: &Patch) -> Option<Self> {
-        let patch = suspect.patch()?;
+        let patch = suspect.stand_in()?;
         let change = match patch.quirks.iter().next() {
             Some(quirk) => format!("with `{quirk}`"),
             None if patch.removed.is_empty() => "with the suspected slip".to_owned(),
@@ -21,7 +21,7 @@ impl Suspected {
         };
         Some(Suspected {
             address: suspect.address.0,
-            patch: allowed.and(&patch),
+            patch: allowed.and(patch),
             name: format!("`physics` {change}"),
         })
     }

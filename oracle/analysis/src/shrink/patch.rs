@@ -2,7 +2,7 @@
 
 use asheron_engine::compare::{Options, Playback};
 use asheron_physics::quirks::{Quirk, Quirks};
-use asheron_results::Patch;
+use asheron_results::{Patch, Suspect};
 
 use crate::blame::blame_frame;
 
@@ -13,8 +13,11 @@ pub(super) fn find_patch(excerpt: &Playback, whole: &Playback, options: &Options
         let last = whole.records.len() - 1;
         let input = whole.as_input(last, options).ok()?;
         let causes = blame_frame(&input, &whole.case.scenario.name, last, options);
-        let mut suspects = causes.iter().flat_map(|cause| &cause.suspects);
-        let patch = Patch::from(suspects.find_map(|suspect| suspect.mutation)?);
+        let suspects = causes.iter().flat_map(|cause| &cause.suspects);
+        let patch = suspects
+            .filter_map(Suspect::stand_in)
+            .find(|it| !it.mutations.is_empty())?
+            .clone();
         let play = |more| Playback::of_patch(&excerpt.case, &options.patch().and(more), false).ok();
         (play(&patch)?.records != play(&Patch::RETAIL)?.records).then_some(patch)
     })

@@ -15,7 +15,7 @@ pub fn exact() -> Options {
 
 pub fn diff(input: &Path, library: &Library, options: &Options) -> Value {
     let inputs = find_inputs(&[input.to_owned()], false);
-    serde_json::to_value(asheron_analysis::diff(inputs, library, options, || ())).unwrap()
+    serde_json::to_value(asheron_analysis::diff(inputs, library, options, |_| ())).unwrap()
 }
 
 /// Of an input that would give status 0.
