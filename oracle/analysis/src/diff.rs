@@ -17,8 +17,12 @@ use crate::picture::of_causes;
 pub enum Progress {
     /// One more input has been compared.
     Input,
-    /// The verdict is known, and blame is about to start.
-    Verdict(Counts),
+    /// So many of the checks diverged, in so many frames, and blame is about to start.
+    Verdict {
+        diverged: usize,
+        checks: usize,
+        frames: usize,
+    },
     /// Blame has accounted for so many of the diverged frames.
     Blame { done: usize, total: usize },
 }
@@ -55,7 +59,11 @@ pub fn diff(
     let blame = match options.no_blame || summary.diverged == 0 {
         true => Blame::default(),
         false => {
-            tell(Progress::Verdict(summary));
+            tell(Progress::Verdict {
+                diverged: checks().filter(|it| it.divergence.is_some()).count(),
+                checks: checks().count(),
+                frames: summary.diverged,
+            });
             let progress = |done, total| tell(Progress::Blame { done, total });
             blame(&mut inputs, options, &progress)
         }

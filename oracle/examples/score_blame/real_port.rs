@@ -13,9 +13,9 @@ use crate::{Result, print_score, rank_in_words};
 /// Scores on the traces in `folder`: each of their quirks as the only unknown bug, then all at once.
 pub fn score(folder: &Path) -> Result<()> {
     let library = Library::default();
-    let blame = |allowed: Quirks, forgotten: Quirks| -> Result<DiffResult> {
+    let blame = |allowed: Quirks, blind: bool| -> Result<DiffResult> {
         let mut options = Options::default();
-        (options.allowed, options.forgotten) = (allowed, forgotten);
+        (options.allowed, options.blind) = (allowed, blind);
         let sources = find_inputs(&[folder.to_owned()], false);
         let outcome = diff(sources, &library, &options, |_| ());
         match outcome.errors.first() {
@@ -23,14 +23,13 @@ pub fn score(folder: &Path) -> Result<()> {
             None => Ok(outcome),
         }
     };
-    let suspects = blame(Quirks::NONE, Quirks::NONE)?.suspects;
+    let suspects = blame(Quirks::NONE, false)?.suspects;
     let quirk_of = |suspect: &Suspect| suspect.quirk.as_ref()?.parse::<Quirk>().ok();
     let bugs: Quirks = suspects.iter().filter_map(quirk_of).collect();
-    let catalogue: Quirks = Quirk::ALL.iter().copied().collect();
 
     let mut places = Vec::new();
     for bug in bugs.iter() {
-        let suspects = blame(bugs.without(bug), catalogue)?.suspects;
+        let suspects = blame(bugs.without(bug), true)?.suspects;
         let place = place_of(bug, &suspects);
         let first = suspects.first().map(|suspect| &suspect.function);
         println!("{bug:28} {}, first {first:?}", rank_in_words(place));
@@ -38,7 +37,7 @@ pub fn score(folder: &Path) -> Result<()> {
     }
     print_score("one at a time", &places);
 
-    let causes = blame(Quirks::NONE, catalogue)?.causes;
+    let causes = blame(Quirks::NONE, true)?.causes;
     let best_place = |bug| {
         let places = causes.iter().filter_map(|c| place_of(bug, &c.suspects));
         places.min()

@@ -19,6 +19,7 @@ mod lean;
 mod object_key;
 mod outcome;
 mod patch;
+mod patch_text;
 pub mod picture;
 mod read;
 mod suspect;

@@ -64,6 +64,22 @@ impl ObjectKey {
         format!("the object at [{x:.2}, {y:.2}, {z:.2}] in cell {cell}")
     }
 
+    /// `0x00000000@0xA9B40001/12/13.5/20/2`: a spelling that needs no quotes in a shell.
+    pub(crate) fn as_word(self) -> String {
+        self.to_string()
+            .replace(['[', ' ', '#'], "/")
+            .replace(']', "")
+    }
+
+    pub(crate) fn from_word(word: &str) -> Option<Self> {
+        ObjectKey::parse(&match word.split('/').collect::<Vec<_>>()[..] {
+            [id] => id.to_owned(),
+            [start, x, y, z] => format!("{start}[{x} {y} {z}]"),
+            [start, x, y, z, number] => format!("{start}[{x} {y} {z}]#{number}"),
+            _ => return None,
+        })
+    }
+
     fn parse(text: &str) -> Option<Self> {
         let Some((id, rest)) = text.split_once('@') else {
             return text.parse::<Hex>().ok().map(ObjectKey::from);

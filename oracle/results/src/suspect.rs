@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::calls::location;
 use crate::object_key::ObjectKey;
 use crate::patch::Patch;
+use crate::patch_text::read_if_resolved;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Suspect {
@@ -25,7 +26,7 @@ pub struct Suspect {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub may_be_rounding: bool,
     /// The change to `physics` that comes nearest to what the other side does.
-    #[serde(skip)]
+    #[serde(default, deserialize_with = "read_if_resolved")]
     pub patch: Option<Patch>,
     /// Whether its patch gives the other side's state in its cause's example.
     #[serde(default)]
@@ -76,16 +77,19 @@ impl Suspect {
     }
 
     /// The first release wrote no patch, and named a quirk or objects only where they reproduced.
+    /// A later one's patch may name a site that is gone.
     pub(crate) fn migrate(&mut self) {
         if self.patch.is_some() {
             return;
         }
-        let patch = match self.quirk.as_ref().and_then(|it| it.parse::<Quirk>().ok()) {
-            Some(quirk) => Quirks::from(quirk).into(),
-            None if self.missing_objects.is_empty() => return,
-            None => Patch::without(self.missing_objects.iter().copied()),
+        let is_lost = std::mem::take(&mut self.reproduces);
+        self.patch = match self.quirk.as_ref().and_then(|it| it.parse::<Quirk>().ok()) {
+            Some(quirk) => Some(Quirks::from(quirk).into()),
+            None if self.missing_objects.is_empty() => None,
+            None => Some(Patch::without(self.missing_objects.iter().copied())),
         };
-        (self.patch, self.reproduces) = (Some(patch), true);
+        // Part of a lost patch need not do what the whole did.
+        self.reproduces = self.patch.is_some() && !is_lost;
     }
 
     pub fn of_quirk(quirk: Quirk) -> Option<Self> {

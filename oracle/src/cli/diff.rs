@@ -1,22 +1,20 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::sync::Mutex;
 
 use asheron_analysis::{Progress, diff};
 use asheron_engine::compare::Options;
 use asheron_formats::{Error, Result, find_inputs};
-use asheron_report::terminal::write_diff;
+use asheron_report::terminal::{write_diff, write_early_verdict};
 use asheron_report::text::Text;
 use asheron_report::{BuildResults, Report, into_builds, shallow_json};
 use asheron_results::{DiffResult, find_functions};
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::judging::{Judging, threads};
 use super::output::{Status, print, print_data, print_error};
+use super::progress::LateBar;
 use super::report::{ReportFormat, Reporting};
 
-/// Work that is over sooner than this shows no progress bar.
-const QUIET_START: Duration = Duration::from_millis(400);
 const ERRORS_SHOWN: usize = 20;
 /// Down to the fields of a check.
 const JSON_DEPTH: usize = 5;
@@ -121,27 +119,41 @@ impl Args {
         let library = self.judging.library()?;
         let sources = find_inputs(&self.paths, options.build.is_some());
 
-        let style = ProgressStyle::with_template("{bar:40} {pos}/{len} files, {eta} left")
-            .map_err(Error::new)?;
-        let bar =
-            ProgressBar::with_draw_target(Some(sources.len() as u64), ProgressDrawTarget::hidden())
-                .with_style(style);
-        let started = Instant::now();
-        let on_done = |progress| {
-            if !matches!(progress, Progress::Input) {
-                return;
-            }
-            if bar.is_hidden() && started.elapsed() > QUIET_START {
-                bar.set_draw_target(ProgressDrawTarget::stderr());
-            }
-            bar.inc(1);
-        };
         let threads = threads(self.jobs)?;
-        let mut result = threads.install(|| diff(sources.clone(), &library, options, on_done));
-        bar.finish_and_clear();
+        let bar = LateBar::start(sources.len(), "{pos}/{len} files, {eta} left");
+        let bar = Mutex::new(Some(bar));
+        let tell = |progress| self.show(progress, &mut bar.lock().unwrap());
+        let mut result = threads.install(|| diff(sources.clone(), &library, options, tell));
         result.note_left_out(library.left_out(&self.paths, &sources));
         result.build = self.judging.command().cloned();
         result.options = self.judging.words();
         Ok(result)
+    }
+
+    fn show(&self, progress: Progress, shown: &mut Option<LateBar>) {
+        match (progress, &*shown) {
+            (Progress::Input, Some(LateBar { bar, .. })) => bar.inc(1),
+            (
+                Progress::Verdict {
+                    diverged,
+                    checks,
+                    frames,
+                },
+                _,
+            ) => {
+                *shown = None;
+                if self.format == ReportFormat::Text {
+                    // If this cannot be printed, neither can the result, which says so.
+                    let _ = print(Text::of(|out| write_early_verdict(out, diverged, checks)));
+                }
+                let legend = "{pos}/{len} diverged frames accounted for, in {elapsed}";
+                *shown = Some(LateBar::start(frames, legend));
+            }
+            (Progress::Blame { done, total }, Some(LateBar { bar, .. })) => {
+                bar.set_length(total as u64);
+                bar.set_position(done as u64);
+            }
+            (_, None) => {}
+        }
     }
 }

@@ -41,6 +41,9 @@ pub(super) struct Strictness {
     /// Expect these known bugs, which your port keeps on purpose: names, or "ace-*,-ace-max-quantum"
     #[arg(long, value_name = "QUIRK,...", value_parser = parse_quirks)]
     allow: Vec<Quirks>,
+    /// Blame without the catalogue of known bugs, as for a port that nobody has studied
+    #[arg(long)]
+    blind: bool,
     /// Pass even if some of what was asked could not be checked
     #[arg(long)]
     allow_skips: bool,
@@ -56,6 +59,7 @@ impl Strictness {
     pub fn options(&self) -> Options {
         Options {
             exact: self.exact,
+            blind: self.blind,
             allow_skips: self.allow_skips,
             allowed: union(&self.allow),
             tolerance: self.tolerance.unwrap_or_default(),
@@ -121,6 +125,7 @@ impl Judging {
         let words = (single.chain(paths)).flat_map(|(name, value)| [name.to_owned(), value]);
         words
             .chain(strictness.exact.then(|| "--exact".into()))
+            .chain(strictness.blind.then(|| "--blind".into()))
             .collect()
     }
 }

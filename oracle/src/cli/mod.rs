@@ -16,6 +16,7 @@ mod import;
 mod judging;
 mod one_frame;
 mod output;
+mod progress;
 mod quirks;
 mod record;
 mod report;

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use asheron_engine::compare::{Compared, KeptFrame, Options};
-use asheron_physics::quirks::Quirks;
+use asheron_physics::quirks::{Quirk, Quirks};
 use itertools::Itertools;
 
 use super::trace::{FrameResult, Trace};
@@ -51,7 +51,7 @@ impl<'a> Study<'a> {
             traces,
             allowed: options.allowed,
             quirks: options.allowed,
-            forgotten: options.forgotten,
+            forgotten: (Quirk::ALL.iter().copied().filter(|_| options.blind)).collect(),
             results,
         }
     }

@@ -25,8 +25,10 @@ pub struct Options {
     pub no_blame: bool,
     /// The differences that the other side keeps on purpose, which `physics` takes on.
     pub allowed: Quirks,
-    /// Known bugs that blame has to find as if nobody had catalogued them.
-    pub forgotten: Quirks,
+    /// What `physics` takes on besides, to see whether the other side then agrees.
+    pub assumed: Patch,
+    /// Blame does without the catalogue of known bugs.
+    pub blind: bool,
     /// If any, only the frames that call one of these count, and their vectors.
     pub functions: Vec<&'static Function>,
     /// What is judged in place of the inputs themselves.
@@ -42,7 +44,16 @@ pub struct Options {
 impl Options {
     /// What `physics` is modified by, for it to be the standard.
     pub fn patch(&self) -> Patch {
-        self.allowed.into()
+        Patch::from(self.allowed).and(&self.assumed)
+    }
+
+    /// The same with this patch assumed too.
+    #[must_use]
+    pub fn assuming(&self, more: &Patch) -> Self {
+        Options {
+            assumed: self.assumed.and(more),
+            ..self.clone()
+        }
     }
 
     /// The same with these quirks allowed too.

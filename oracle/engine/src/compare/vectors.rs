@@ -45,7 +45,7 @@ pub(super) fn check_vectors(
     if let Some(frame_results) = &mut judge.check.frame_results {
         frame_results.fingerprint = judge.fingerprint.finish();
     }
-    if judge.check.divergence.is_some() {
+    if judge.check.divergence.is_some() && !options.blind {
         let known = judge.quirks.iter().copied().filter_map(Suspect::of_quirk);
         judge.check.suspects.extend(known);
     }

@@ -14,6 +14,16 @@ const IN_FULL: usize = 3;
 const IN_BRIEF: usize = 20;
 const SKIPPED_NAMES: usize = 12;
 
+/// What is known before blame starts.
+pub fn write_early_verdict(out: &mut Text, diverged: usize, checks: usize) {
+    let verdict = red(format!("✗ {}", how_many_diverged(diverged, checks)));
+    out.line(format!("{verdict}. Seeking the causes…\n"));
+}
+
+fn how_many_diverged(diverged: usize, checks: usize) -> String {
+    format!("{diverged} of {} diverged", count(checks, "check"))
+}
+
 /// The result's errors are only counted: they belong on standard error.
 pub fn write_diff(out: &mut Text, result: &DiffResult, all: bool) {
     let limit = |usual: usize| if all { usize::MAX } else { usual };
@@ -130,8 +140,7 @@ fn write_verdict(out: &mut Text, result: &DiffResult) {
     let checked = thousands(summary.checked());
     let mut line = if summary.diverged > 0 {
         let diverged = result.checks().filter(|check| check.divergence.is_some());
-        let all = count(result.checks().count(), "check");
-        format!("{} of {all} diverged", diverged.count())
+        how_many_diverged(diverged.count(), result.checks().count())
     } else if summary.exact == summary.total() && result.errors.is_empty() {
         format!("all {checked} are exact")
     } else {

@@ -135,7 +135,7 @@ impl Tally<'_> {
         let mut check = self.check;
         self.skips.add_to(&mut check);
         self.wedges.add_to(&mut check);
-        check.suspects = self.ladder.suspects();
+        check.suspects = self.ladder.suspects(self.options.blind);
         let mut note = |count: usize, what: &str| {
             let note = format!("{what}: {}", HumanCount(count as u64));
             check.notes.extend((count > 0).then_some(note));

@@ -7,7 +7,7 @@ use asheron_formats::Provenance;
 use asheron_formats::openac::Call;
 use asheron_physics::Transient;
 use asheron_physics::probe::function_at;
-use asheron_physics::quirks::Quirk;
+use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_results::{Divergence, Suspect};
 use asheron_scenario::{Hex, State};
 
@@ -101,7 +101,7 @@ impl Ladder {
         Some(Err(Box::new(breach)))
     }
 
-    pub fn suspects(&self) -> Vec<Suspect> {
+    pub fn suspects(&self, blind: bool) -> Vec<Suspect> {
         let (counting, keeping) = (Quirk::AcdreamNoFsf, Quirk::PlanFsfBits);
         let mut rules = [
             (self.uncounted, counting, !self.has_seen_a_rung, UNCOUNTED),
@@ -112,6 +112,7 @@ impl Ladder {
         rules.sort_by_key(|&(count, ..)| std::cmp::Reverse(count));
         let suspect = |(count, site, is_known, what): (usize, Quirk, bool, &str)| {
             let function = function_at(site.description().address).filter(|_| count > 0)?;
+            let is_known = is_known && !blind;
             let known = match is_known {
                 true => format!("Known bug `{site}`: in"),
                 false => "In".to_owned(),
@@ -122,6 +123,7 @@ impl Ladder {
             );
             let mut suspect = Suspect::of(function, evidence);
             suspect.quirk = is_known.then(|| site.to_string());
+            suspect.patch = is_known.then(|| Quirks::from(site).into());
             Some(suspect)
         };
         rules.into_iter().filter_map(suspect).collect()
