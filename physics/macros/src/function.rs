@@ -42,6 +42,9 @@ pub fn expand(
         original: &function,
         signature,
         parameters: &parameters,
+        written: (parameters.iter().filter(|it| it.takes_additions(owner)))
+            .map(|it| &it.ident)
+            .collect(),
         scope: owner.map(|_| quote!(Self::)),
         body: format_ident!("__BODY_{:08X}_{name}", annotation.address),
     };
@@ -65,7 +68,7 @@ pub fn expand(
             #[cfg(feature = "probe")] #twin
             #[cfg(feature = "probe")] #call
         },
-        beside: entry.with_body(&probed.body, &sites),
+        beside: entry.with_body(&probed.body, &sites, !probed.written.is_empty()),
     })
 }
 
@@ -85,6 +88,8 @@ struct Probed<'a> {
     /// The original's, with bare names for patterns.
     signature: Signature,
     parameters: &'a [Parameter],
+    /// Those that an added statement can write to.
+    written: Vec<&'a Ident>,
     scope: Option<TokenStream>,
     /// The static that describes it.
     body: Ident,
@@ -164,6 +169,10 @@ impl Probed<'_> {
         let lent = lent.filter(|p| p.is_optional_output()).map(|p| &p.ident);
         let lent: Vec<_> = lent.collect();
         let (body, twin, plain) = (&self.body, self.invoke("twin"), self.invoke("plain"));
+        let written = &self.written;
+        let add = |ending: TokenStream| quote!(if __call.may_add() { __call.add(&mut [#(&mut *#written),*], #ending); });
+        let add_first = (!written.is_empty()).then(|| add(quote!(None)));
+        let add_last = (!written.is_empty() && !borrows).then(|| add(quote!(Some(&#body))));
         let returned = if self.annotation.no_return {
             quote!(crate::probe::Return::Nothing)
         } else {
@@ -181,6 +190,7 @@ impl Probed<'_> {
                 if __call.is_inspected() {
                     __call.before(&[#(#before),*]);
                 }
+                #add_first
                 let __result = {
                     #(let #lent = #lent.as_deref_mut();)*
                     if __call.has_sites() {
@@ -193,6 +203,7 @@ impl Probed<'_> {
                         #plain
                     }
                 };
+                #add_last
                 if __call.is_inspected() {
                     __call.after(&[#(#after),*], (&__hook::Peek(&__result)).view());
                 }

@@ -10,6 +10,16 @@ use syn::{
 /// Retail's global, which is passed on its own or within the scene.
 const CLOCK: &str = "Timer::cur_time";
 
+/// The types that are `probe::addition::Written`.
+const WRITTEN: [&str; 6] = [
+    "Body",
+    "CollisionInfo",
+    "ObjectInfo",
+    "PhysicsObj",
+    "SpherePath",
+    "Transition",
+];
+
 pub struct Parameter {
     pub ident: Ident,
     pub key: String,
@@ -81,6 +91,17 @@ impl Parameter {
     /// Whether the function can write to it.
     pub fn is_output(&self) -> bool {
         is_mutable_reference(&self.ty) && self.key != CLOCK || self.is_optional_output()
+    }
+
+    /// Whether an added statement can write to it.
+    pub fn takes_additions(&self, owner: Option<&Type>) -> bool {
+        let Type::Reference(reference) = &self.ty else {
+            return false;
+        };
+        let is = |ty: &Type, name: &str| matches!(ty, Type::Path(it) if it.path.is_ident(name));
+        let own = owner.filter(|_| is(&reference.elem, "Self"));
+        let ty = own.unwrap_or(&reference.elem);
+        reference.mutability.is_some() && WRITTEN.iter().any(|name| is(ty, name))
     }
 
     /// Its key, and the value in `variable` if probes can read its type.

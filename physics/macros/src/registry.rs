@@ -15,7 +15,7 @@ pub struct Entry<'a> {
 }
 
 impl Entry<'_> {
-    pub fn with_body(self, body: &Ident, sites: &[Site]) -> TokenStream {
+    pub fn with_body(self, body: &Ident, sites: &[Site], writes_state: bool) -> TokenStream {
         let (address, is_part) = (self.annotation.address, self.annotation.is_part);
         let declaration = (!is_part).then(|| {
             let line = source::line(self.name.span());
@@ -26,7 +26,7 @@ impl Entry<'_> {
             #[allow(non_upper_case_globals)]
             static #body: crate::probe::hook::Body = {
                 use crate::probe::{Domain::*, SiteKind::*};
-                crate::probe::hook::Body::new(#address, #is_part, file!(), &[#(#sites),*])
+                crate::probe::hook::Body::new(#address, #is_part, #writes_state, file!(), &[#(#sites),*])
             };
             #[cfg(feature = "probe")]
             inventory::submit!(crate::probe::hook::BodyEntry(&#body));

@@ -6,7 +6,13 @@ use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
 use syn::{Error, Ident, Result, Token};
 
-const NAMES: [&str; 4] = ["bookkeeping", "edits_lists", "contact_test", "relay"];
+const NAMES: [&str; 5] = [
+    "bookkeeping",
+    "edits_lists",
+    "contact_test",
+    "relay",
+    "loading",
+];
 
 #[derive(Default)]
 pub struct Roles(Vec<Ident>);

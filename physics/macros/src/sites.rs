@@ -17,6 +17,8 @@ use syn::{
 
 const STATES: [&str; 5] = ["INVALID", "OK", "COLLIDED", "ADJUSTED", "SLID"];
 
+const BIT_SETS: [&str; 4] = ["State", "Transient", "ObjectState", "PlaceFlags"];
+
 pub struct Site {
     kind: TokenStream,
     line: u32,
@@ -186,6 +188,8 @@ impl Rewriter {
         let name = path.segments.last()?.ident.to_string();
         let domain = if STATES.contains(&name.to_uppercase().as_str()) {
             quote!(State)
+        } else if BIT_SETS.iter().any(|set| path.segments[0].ident == set) {
+            quote!(Bit)
         } else if name.len() > 1 && name == name.to_uppercase() {
             quote!(Real)
         } else {
@@ -229,6 +233,8 @@ impl Rewriter {
             if ::std::mem::replace(&mut __again, true) && __sites.skips(#site) { break; }
         };
         for_loop.body.stmts.insert(0, stop);
+        let items = &for_loop.expr;
+        *for_loop.expr = Expr::Verbatim(quote!(__sites.passes(#site, #items)));
         quote!({ let mut __again = false; #for_loop })
     }
 

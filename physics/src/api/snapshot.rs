@@ -66,6 +66,16 @@ fn cells_of(object: &PhysicsObj) -> impl Iterator<Item = CellRef> {
 }
 
 impl World {
+    /// The same snapshot for this world, whose geometry was built apart but has the same cells.
+    #[cfg(feature = "probe")]
+    #[doc(hidden)]
+    pub fn adopt(&self, snapshot: &Snapshot) -> Snapshot {
+        Snapshot {
+            landscape: self.scene.landscape.clone(),
+            ..snapshot.clone()
+        }
+    }
+
     /// Saves an object.
     pub fn snapshot(&self, handle: Handle) -> Option<Snapshot> {
         self.snapshot_of(&self.snapshot_scope(&[handle]))

@@ -32,7 +32,7 @@ impl BldPortal {
     }
 
     /// Adds the cells seen through the portal to a landblock's list, once each.
-    #[retail(CBldPortal::add_to_stablist, 0x0053_BB60, 0x0053_C8C0)]
+    #[retail(CBldPortal::add_to_stablist, 0x0053_BB60, 0x0053_C8C0, loading)]
     pub fn add_to_stablist(&self, block_stab_list: &mut Vec<CellId>) {
         for id in &self.stab_list {
             if !block_stab_list.contains(id) {
@@ -45,7 +45,7 @@ impl BldPortal {
 #[retail]
 impl Building {
     /// Adds the cells seen through every portal to a landblock's list.
-    #[retail(CBuildingObj::add_to_stablist, 0x006B_51B0, 0x006B_60F0)]
+    #[retail(CBuildingObj::add_to_stablist, 0x006B_51B0, 0x006B_60F0, loading)]
     pub fn add_to_stablist(&self, block_stab_list: &mut Vec<CellId>) {
         for portal in &self.portals {
             portal.add_to_stablist(block_stab_list);
@@ -53,7 +53,7 @@ impl Building {
     }
 
     /// Stands the building in a land cell. Its neighbours never hear of it.
-    #[retail(CBuildingObj::add_to_cell, 0x006B_5550, 0x006B_6490)]
+    #[retail(CBuildingObj::add_to_cell, 0x006B_5550, 0x006B_6490, loading)]
     pub fn add_to_cell(mut self, new_cell: &mut LandCell) {
         self.object.set_cell_id(new_cell.base.this.id);
         self.object.cell = Some(new_cell.base.this);

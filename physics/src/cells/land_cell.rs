@@ -160,7 +160,7 @@ impl LandCell {
     }
 
     /// Takes a building, unless the cell has one.
-    #[retail(CSortCell::add_building, 0x0053_4030, 0x0053_4D70)]
+    #[retail(CSortCell::add_building, 0x0053_4030, 0x0053_4D70, loading)]
     pub fn add_building(&mut self, object: Building) {
         if self.building.is_none() {
             self.building = Some(Box::new(object));

@@ -36,7 +36,8 @@ retail_omitted!(
     CLandBlockStruct::ConstructVertices,
     0x0053_28D0,
     0x0053_3610,
-    bookkeeping
+    bookkeeping,
+    loading
 )]
 fn construct_vertices(heights: &[F32; 81]) -> [Vec3; 81] {
     let poly_size = BLOCK_LENGTH / f64::from(SIDE_CELLS);
@@ -47,7 +48,13 @@ fn construct_vertices(heights: &[F32; 81]) -> [Vec3; 81] {
 }
 
 /// One triangle of terrain.
-#[retail(CLandBlockStruct::AddPolygon, 0x0053_10D0, 0x0053_1E10, bookkeeping)]
+#[retail(
+    CLandBlockStruct::AddPolygon,
+    0x0053_10D0,
+    0x0053_1E10,
+    bookkeeping,
+    loading
+)]
 fn add_polygon(vertices: &[Vec3; 81], vindex0: usize, vindex1: usize, vindex2: usize) -> Polygon {
     Polygon::new([vertices[vindex0], vertices[vindex1], vertices[vindex2]].into())
 }
@@ -55,7 +62,7 @@ fn add_polygon(vertices: &[Vec3; 81], vindex0: usize, vindex1: usize, vindex2: u
 #[retail(bookkeeping)]
 impl LandBlock {
     /// Builds the landblock's 64 cells from its heights.
-    #[retail(CLandBlockStruct::generate, 0x0053_2BB0, 0x0053_38F0)]
+    #[retail(CLandBlockStruct::generate, 0x0053_2BB0, 0x0053_38F0, loading)]
     pub fn generate(&mut self, heights: &[F32; 81]) -> Vec<LandCell> {
         let mut lcell = self.construct_polygons(&construct_vertices(heights));
         self.calc_water(&mut lcell);
@@ -63,7 +70,7 @@ impl LandBlock {
     }
 
     /// Cuts each cell into two triangles, along the diagonal that a hash of its place picks.
-    #[retail(CLandBlockStruct::ConstructPolygons, 0x0053_1D10, 0x0053_2A50)]
+    #[retail(CLandBlockStruct::ConstructPolygons, 0x0053_1D10, 0x0053_2A50, loading)]
     fn construct_polygons(&self, vertices: &[Vec3; 81]) -> Vec<LandCell> {
         let (mut block_x, mut block_y) = (0, 0);
         landdefs::blockid_to_lcoord(self.id, &mut block_x, &mut block_y);
@@ -128,7 +135,7 @@ impl LandBlock {
     }
 
     /// Stands each building in the cell under its origin. One outside the landblock is dropped.
-    #[retail(CLandBlock::init_buildings, 0x0052_FD80, 0x0053_0AC0)]
+    #[retail(CLandBlock::init_buildings, 0x0052_FD80, 0x0053_0AC0, loading)]
     pub fn init_buildings(&mut self, lcell: &mut [LandCell], buildings: Vec<(Building, Frame)>) {
         for (mut building, frame) in buildings {
             let (mut cell_id, mut origin) = (self.id, frame.origin);

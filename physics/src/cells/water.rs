@@ -36,7 +36,13 @@ impl Terrain {
     }
 
     /// How many of a cell's four corners are water: none, some or all.
-    #[retail(CLandBlockStruct::CalcCellWater, 0x0053_1550, 0x0053_2290, vectors)]
+    #[retail(
+        CLandBlockStruct::CalcCellWater,
+        0x0053_1550,
+        0x0053_2290,
+        vectors,
+        loading
+    )]
     pub fn calc_cell_water(&self, cell_x: i32, cell_y: i32) -> WaterType {
         let (mut has_water, mut all_water) = (false, true);
         for x in cell_x..=cell_x + 1 {
@@ -89,7 +95,7 @@ impl WaterType {
 #[retail]
 impl LandBlock {
     /// Marks each cell, and the landblock, as dry, partly water or all water.
-    #[retail(CLandBlockStruct::CalcWater, 0x0053_27E0, 0x0053_3520)]
+    #[retail(CLandBlockStruct::CalcWater, 0x0053_27E0, 0x0053_3520, loading)]
     pub fn calc_water(&mut self, lcell: &mut [LandCell]) {
         let (mut has_water, mut all_water) = (false, true);
         for cell in lcell {

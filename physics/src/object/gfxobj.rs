@@ -28,7 +28,7 @@ impl GfxObj {
     }
 
     /// Works out the bounding box of all the vertices, and takes the tree's sphere.
-    #[retail(CGfxObj::init_end, 0x0053_4200, 0x0053_4F40)]
+    #[retail(CGfxObj::init_end, 0x0053_4200, 0x0053_4F40, loading)]
     pub fn init_end(&mut self, vertices: &[Vec3]) {
         self.physics_sphere = self
             .physics_bsp

@@ -1,9 +1,10 @@
 //! All that the code written by `#[retail]` and `#[derive(Fields)]` refers to.
 
 use super::watches::{self, Watch};
-use super::{Roles, SiteKind, inspection, session};
+use super::{Probe, Roles, SiteKind, inspection, session};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+pub(crate) use super::addition::Written;
 pub(crate) use super::fields::{
     FieldError, Fields, Irregular, ToValue, assign_list, assign_object, choose, object,
 };
@@ -36,6 +37,8 @@ pub(crate) struct Declaration {
 pub(crate) struct Body {
     pub address: u32,
     pub is_part: bool,
+    /// Whether it has an argument that is [`Written`].
+    pub writes_state: bool,
     pub file: &'static str,
     /// Kind, line and text.
     pub sites: &'static [(SiteKind, u32, &'static str)],
@@ -48,12 +51,14 @@ impl Body {
     pub const fn new(
         address: u32,
         is_part: bool,
+        writes_state: bool,
         file: &'static str,
         sites: &'static [(SiteKind, u32, &'static str)],
     ) -> Self {
         Self {
             address,
             is_part,
+            writes_state,
             file,
             sites,
             function_index: AtomicU32::new(0),
@@ -94,6 +99,25 @@ impl Entered {
 
     pub fn has_sites(self) -> bool {
         self.0.contains(Watch::SITES)
+    }
+
+    pub fn may_add(self) -> bool {
+        self.0.contains(Watch::ADDITIONS)
+    }
+
+    /// Runs the additions that are due and that these arguments take. Those of a function that is
+    /// `ending` cannot wait any longer.
+    #[inline(never)]
+    pub fn add(self, arguments: &mut [&mut dyn Written], ending: Option<&Body>) {
+        let mut due = session::with(Probe::take_due);
+        if due.is_empty() {
+            return;
+        }
+        due.retain(|&(function, addition)| {
+            !arguments.iter_mut().any(|it| it.take(addition))
+                && ending.is_none_or(|body| body.function_index() != function)
+        });
+        session::with(|probe| probe.put_off(due));
     }
 
     #[inline(never)]

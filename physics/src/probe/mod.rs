@@ -8,6 +8,7 @@
 //! A probe acts on its own thread only, and only for the length of [`Probe::run`].
 
 mod adapters;
+mod addition;
 mod conventions;
 mod coverage;
 mod fields;
@@ -16,6 +17,7 @@ pub(crate) mod hook;
 mod inspection;
 mod jitter;
 mod number;
+mod passes;
 mod registry;
 mod roles;
 mod scalars;
@@ -30,6 +32,7 @@ mod vector;
 mod watches;
 mod weenie;
 
+pub use addition::Addition;
 pub use coverage::{Hit, Operands, Visit};
 pub use fields::{FieldError, Fields, ToValue};
 pub use inspection::Inspected;

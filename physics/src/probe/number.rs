@@ -116,6 +116,11 @@ impl Alteration {
             Self::Offset(offset) => value.map(|lane| lane + offset),
             Self::Reciprocal => value.map(f64::recip),
             Self::Level => [value[0], value[1], 0.0],
+            Self::Magnitude => value.map(f64::abs),
+            Self::Unit => {
+                let length = value.iter().map(|lane| lane * lane).sum::<f64>().sqrt();
+                value.map(|lane| if length > 0.0 { lane / length } else { lane })
+            }
             _ => return None,
         })
     }

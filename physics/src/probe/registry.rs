@@ -32,6 +32,8 @@ pub struct Function {
     pub roles: Roles,
     /// If it has no Rust body: why, and what stands for it.
     pub omitted: Option<&'static str>,
+    /// Whether it is handed state that an [`Addition`](super::Addition) could write to.
+    pub writes_state: bool,
     pub(super) adapter: Option<Adapter>,
     site_range: Range<usize>,
 }
@@ -87,11 +89,12 @@ static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
     let mut registry = Registry::default();
     let mut bodies = bodies.into_iter().peekable();
     for declaration in declarations {
-        let first_site = registry.sites.len();
+        let (first_site, mut writes_state) = (registry.sites.len(), false);
         while let Some(body) = bodies.next_if(|body| body.address == declaration.address) {
             registry.add_body(body);
+            writes_state |= body.writes_state;
         }
-        registry.add_function(declaration, first_site);
+        registry.add_function(declaration, first_site, writes_state);
     }
     if let Some(stray) = bodies.next() {
         panic!("no function is annotated with {:#010X}", stray.address);
@@ -117,7 +120,7 @@ impl Registry {
         }
     }
 
-    fn add_function(&mut self, declaration: &Declaration, first_site: usize) {
+    fn add_function(&mut self, declaration: &Declaration, first_site: usize, writes_state: bool) {
         let address = declaration.address;
         let repeated = self.functions.last().is_some_and(|f| f.address == address);
         assert!(!repeated, "{address:#010X} is annotated twice");
@@ -137,6 +140,7 @@ impl Registry {
             lost_comparison: declaration.lost_comparison,
             roles,
             omitted: declaration.omitted,
+            writes_state,
             adapter: declaration.adapter.or_else(|| adapters::irregular(address)),
             site_range: first_site..self.sites.len(),
         });

@@ -13,6 +13,8 @@ pub struct Roles {
     pub contact_test: bool,
     /// It belongs to a cell, an object or a part, and hands collisions on to what that holds.
     pub relay: bool,
+    /// It runs only while geometry is built, so a mutation in it needs that built anew.
+    pub loading: bool,
 }
 
 impl Roles {
@@ -21,5 +23,6 @@ impl Roles {
         edits_lists: false,
         contact_test: false,
         relay: false,
+        loading: false,
     };
 }

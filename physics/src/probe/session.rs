@@ -5,7 +5,8 @@ use super::jitter::Jitter;
 use super::number::Lanes;
 use super::watches::{Watch, Watches};
 use super::{
-    Alteration, Function, Hit, Inspected, Operands, Return, Switch, Visit, fuel, functions,
+    Addition, Alteration, Function, Hit, Inspected, Operands, Return, Switch, Visit, fuel,
+    functions,
 };
 use serde_json::{Map, Value};
 use std::cell::RefCell;
@@ -51,6 +52,8 @@ pub struct Probe {
     switches: Vec<(Switch, u32)>,
     /// The latest value at each site that a switch is [like](Alteration::Like).
     likenesses: Vec<(usize, Option<Lanes>)>,
+    /// The additions that are due, each with the function that it is in.
+    due: Vec<(usize, &'static Addition)>,
     jitter: Option<Jitter>,
     coverage: Option<Coverage>,
     calls: Vec<Call>,
@@ -74,6 +77,7 @@ impl Probe {
             functions: &[],
             switches: Vec::new(),
             likenesses: Vec::new(),
+            due: Vec::new(),
             jitter: None,
             coverage: None,
             calls: Vec::new(),
@@ -117,6 +121,10 @@ impl Probe {
         if let Alteration::Like(other) = switch.alteration {
             self.likenesses.push((other.index, None));
             self = self.watching([other.function()], Watch::SITES);
+        }
+        if let Alteration::Add(_) = switch.alteration {
+            let writers = functions().iter().filter(|function| function.writes_state);
+            self = self.watching(writers, Watch::ADDITIONS);
         }
         self.watching([switch.site.function()], Watch::SITES)
     }
@@ -193,6 +201,7 @@ impl Probe {
 
     fn forget(&mut self) {
         self.calls.clear();
+        self.due.clear();
         self.open_calls.clear();
         self.inspected.clear();
         self.open_inspections.clear();
@@ -218,7 +227,7 @@ impl Probe {
     pub(super) fn enter(&mut self, function: usize, is_part: bool) -> Watch {
         let mut watch = self.watches.of(function);
         if is_part {
-            watch &= Watch::SITES;
+            watch &= Watch::SITES | Watch::ADDITIONS;
         }
         if watch.contains(Watch::RECORD) {
             self.open_call(function);
@@ -288,12 +297,31 @@ impl Probe {
         for (switch, visits) in &mut self.switches {
             if switch.site.index == site {
                 if switch.visit.is_none_or(|only| only == *visits) {
-                    alteration = Some(switch.alteration);
+                    match switch.alteration {
+                        Alteration::Add(it) => self.due.push((switch.site.function_index, it)),
+                        other => alteration = Some(other),
+                    }
                 }
                 *visits += 1;
             }
         }
         alteration
+    }
+
+    /// How a loop's passes are altered, if they are.
+    pub(super) fn order_of(&self, site: usize) -> Option<Alteration> {
+        let switches = self.switches.iter().map(|(switch, _)| switch);
+        let mut here = switches.filter(|it| it.site.index == site);
+        let altered = here.find(|it| it.alteration != Alteration::Skip);
+        altered.map(|switch| switch.alteration)
+    }
+
+    pub(super) fn take_due(&mut self) -> Vec<(usize, &'static Addition)> {
+        mem::take(&mut self.due)
+    }
+
+    pub(super) fn put_off(&mut self, due: Vec<(usize, &'static Addition)>) {
+        self.due = due;
     }
 
     /// A visit to an operator, whose result is real or else an integer.

@@ -1,5 +1,6 @@
 //! The places in a function that a probe can observe, and the ways it can alter them.
 
+use super::Addition;
 use super::registry::{Function, functions, source_path};
 use std::fmt;
 
@@ -66,6 +67,8 @@ pub enum Domain {
     Integer,
     /// What is added to, or multiplied into, a variable.
     Step,
+    /// One flag of a set of bits.
+    Bit,
     /// Anything else; only numbers and vectors can be altered.
     Real,
 }
@@ -98,6 +101,18 @@ pub enum Alteration {
     Swap,
     /// The statement is not run.
     Skip,
+    /// The value without its sign.
+    Magnitude,
+    /// The vector, normalised.
+    Unit,
+    /// The loop runs from its last item to its first.
+    Backwards,
+    /// The loop misses its first item.
+    WithoutFirst,
+    /// The loop misses its last item.
+    WithoutLast,
+    /// One more statement, which runs at the next call or return that has what it writes to.
+    Add(&'static Addition),
 }
 
 /// A site to alter, how, and when.
@@ -148,7 +163,11 @@ impl Site {
                 let remainder = (own == "/").then_some(Operator("%"));
                 operands.chain(others).chain(remainder).collect()
             }
-            SiteKind::Statement | SiteKind::Repeat => vec![Skip],
+            SiteKind::Statement => vec![Skip],
+            SiteKind::Repeat => {
+                use Alteration::{Backwards, WithoutFirst, WithoutLast};
+                vec![Skip, Backwards, WithoutFirst, WithoutLast]
+            }
             SiteKind::Arm => Vec::new(),
         }
     }
@@ -166,7 +185,7 @@ impl Site {
 impl Domain {
     fn stubs(self) -> Vec<Alteration> {
         let values: &[f64] = match self {
-            Self::Unit | Self::Optional => &[0.0],
+            Self::Unit | Self::Optional | Self::Bit => &[0.0],
             Self::Flag | Self::Integer => &[0.0, 1.0],
             Self::State => &[1.0, 2.0, 3.0, 4.0],
             Self::Step | Self::Real => &[0.0, 1.0, -1.0],
@@ -179,7 +198,7 @@ impl Domain {
         match self {
             Self::Unit => Vec::new(),
             Self::Flag => vec![Flip, Set(0.0), Set(1.0)],
-            Self::State | Self::Optional => self.stubs(),
+            Self::State | Self::Optional | Self::Bit => self.stubs(),
             Self::Integer => vec![Offset(-1.0), Offset(1.0)],
             Self::Step => vec![Scale(-1.0), Reciprocal],
             Self::Real => vec![Scale(-1.0), Set(0.0), Set(1.0), Scale(2.0), Scale(0.5)],
@@ -202,6 +221,12 @@ impl fmt::Display for Alteration {
             Self::KeepRight => write!(f, "without its left operand"),
             Self::Swap => write!(f, "with its operands swapped"),
             Self::Skip => write!(f, "left out"),
+            Self::Magnitude => write!(f, "without its sign"),
+            Self::Unit => write!(f, "normalised"),
+            Self::Backwards => write!(f, "gone through backwards"),
+            Self::WithoutFirst => write!(f, "without its first item"),
+            Self::WithoutLast => write!(f, "without its last item"),
+            Self::Add(addition) => write!(f, "with a statement that {}", addition.words),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::hook::Body;
 use super::number::{self, Lanes, Number};
+use super::passes::Passes;
 use super::specialise::Kind;
 use super::{Alteration, Operands, Return, SiteKind, fuel, session, sites};
 use std::sync::atomic::Ordering::Relaxed;
@@ -124,6 +125,17 @@ impl Sites {
     #[inline(never)]
     pub fn skips(self, site: u32) -> bool {
         self.visit(site, 0, None) == Some(Alteration::Skip)
+    }
+
+    #[inline]
+    pub fn passes<I: IntoIterator>(self, site: u32, items: I) -> Passes<I::IntoIter> {
+        Passes::new(items.into_iter(), self.order(site))
+    }
+
+    /// Asking is no visit: a loop's site is visited at each pass after its first.
+    #[inline(never)]
+    fn order(self, site: u32) -> Option<Alteration> {
+        session::with(|probe| probe.order_of(self.index(site)))
     }
 
     #[inline(never)]

@@ -9,6 +9,7 @@ bitflags::bitflags! {
         const RECORD = 1;
         const INSPECT = 2;
         const SITES = 4;
+        const ADDITIONS = 8;
     }
 }
 

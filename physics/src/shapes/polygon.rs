@@ -32,7 +32,7 @@ impl Polygon {
     }
 
     /// Works the plane out from a fan of triangles and the mean of the vertices.
-    #[retail(CPolygon::make_plane, 0x0053_83D0, 0x0053_9110, vectors)]
+    #[retail(CPolygon::make_plane, 0x0053_83D0, 0x0053_9110, vectors, loading)]
     pub fn make_plane(&mut self) {
         let mut sum = Wide::default();
         if let [first, fan @ ..] = &*self.vertices {

@@ -10,6 +10,7 @@ use asheron_scenario::{Frame, Refusal, Snapshot, Stage, State};
 
 use super::agreement::{FieldMismatch, Mismatch, Observed, Restart, Rules};
 use super::nudge::{Nudge, TRIALS};
+use super::set_up::{acts_on_geometry, set_up};
 use super::verdict::{FrameVerdict, NO_KNOWN_FIELD, TOO_FEW_DIGITS, Verdict};
 use crate::space::separation;
 
@@ -56,7 +57,7 @@ impl Replay {
     pub fn new(case: &Case, patch: &Patch) -> Result<Self> {
         let mut replay = Replay {
             rules: Rules::default(),
-            stage: patch.quirks.run(|| case.stage())?,
+            stage: patch.quirks.run(|| set_up(case, patch))?,
             patch: patch.quirks.into(),
             probe: None,
             fuel: None,
@@ -146,6 +147,10 @@ impl Replay {
 
     /// The snapshot may be of another replay of the same case.
     pub fn restore(&mut self, snapshot: &Snapshot) {
+        if (self.patch.mutations.iter()).any(acts_on_geometry) {
+            let adopted = self.stage.world().adopt(snapshot);
+            return self.stage.restore(&adopted);
+        }
         self.stage.restore(snapshot);
     }
 

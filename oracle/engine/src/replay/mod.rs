@@ -5,6 +5,7 @@ mod differences;
 mod lockstep;
 mod nudge;
 mod printing;
+mod set_up;
 mod verdict;
 
 pub use agreement::{FieldMismatch, Mismatch, Observed, Restart, Rules};

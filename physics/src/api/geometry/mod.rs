@@ -32,6 +32,14 @@ impl Geometry {
         GeometryBuilder::default()
     }
 
+    /// Whether a snapshot in one can be [adopted](crate::World::adopt) in the other.
+    #[cfg(feature = "probe")]
+    #[doc(hidden)]
+    pub fn has_the_cells_of(&self, other: &Geometry) -> bool {
+        let [ours, theirs] = [self, other].map(|it| it.landscape.cells.iter());
+        (ours.map(|it| it.base().this)).eq(theirs.map(|it| it.base().this))
+    }
+
     /// The indoor cells that can be seen from a landblock's outdoors, which retail loads with it.
     pub fn cells_seen_from(&self, landblock: CellId) -> &[CellId] {
         self.landscape
