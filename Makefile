@@ -28,11 +28,9 @@ bench:
 bench-oracle:
 	cargo bench -p asheron-oracle --bench '*'
 
-# Blame on builds with real source edits. MUTANTS may be odd (for tuning), even (for scoring), holes or numbers,
-# or `port FOLDER` for the traces of a real port.
+# Blame on builds with many real source edits at once. ARGS=--help lists the options.
 blame-score:
-	cargo build --release -p asheron-oracle --bin oracle
-	cargo run --release -p asheron-oracle --example score_blame -- $(MUTANTS)
+	cargo run --release -p asheron-oracle --example score_blame -- $(ARGS)
 
 # Needs cargo-llvm-cov, and LLVM tools of rustc's version: rustup's llvm-tools, or LLVM_COV and LLVM_PROFDATA.
 # It measures the build that a port ships, without probes and quirks.

@@ -1,235 +1,252 @@
-//! Measures blame on faulty builds that are made by editing the source of `physics`.
+//! Measures blame on builds with many bugs at once, which are edits to the source of `physics`.
 //!
-//! `score_blame [odd|even|holes|NUMBER...]` needs the `oracle` binary of the same profile. The
-//! odd mutants are for tuning and the even ones for scoring. `holes` takes the mutants that no core
-//! scenario notices, and holds them against the whole corpus.
-//!
-//! `score_blame port FOLDER` measures it on the traces of a real port instead.
+//! A cause is right if its first suspect's function holds a bug. A guess is neither right nor false.
 
-mod mutants;
+mod bugs;
+mod copy;
+mod draw;
+mod faulty;
 mod real_port;
+mod score;
+mod survey;
 
-use std::fs::{self, File};
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
-use std::{env, thread};
+use std::process::ExitCode;
 
-use rayon::prelude::*;
-use serde_json::Value;
+use asheron_engine::compare::Options;
+use asheron_formats::{Library, find_inputs};
+use asheron_results::DiffResult;
+use clap::Parser;
 
-use self::mutants::Mutant;
+use self::bugs::{Bug, Half};
+use self::faulty::{Faults, Program};
+use self::score::{Blamed, Score, print_table};
+use self::survey::Survey;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
-/// A mutant that takes longer than this over the scenarios is taken to hang.
-const PATIENCE: Duration = Duration::from_secs(60);
+/// From this many bugs in a build on, the broad ones are left out.
+const CROWD: usize = 3;
 
-enum Fate {
-    Broke,
-    Unnoticed,
-    /// The place of its function among the suspects, from 0, and the first suspect.
-    Blamed(Option<usize>, String),
+/// Score blame on builds with planted bugs
+#[derive(Parser)]
+struct Args {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// The rows of bugs.tsv to plant in one build, in place of a draw
+    #[arg(value_name = "NUMBER", value_delimiter = ',', conflicts_with_all = ["bugs", "builds", "only"])]
+    numbers: Vec<usize>,
+    /// Let that build compute in 32 bits
+    #[arg(long, requires = "numbers")]
+    f32: bool,
+    /// Which bugs to draw from
+    #[arg(long, value_enum, default_value = "score", global = true)]
+    half: Half,
+    /// How many bugs a build has
+    #[arg(long, value_delimiter = ',', default_value = "1,3,6,20")]
+    bugs: Vec<usize>,
+    /// What blame is given
+    #[arg(long, value_enum, value_delimiter = ',', default_value = "traces,live")]
+    from: Vec<Source>,
+    /// How many builds to draw for each number of bugs. The even ones compute in 32 bits
+    #[arg(long, value_name = "N", default_value_t = 12)]
+    builds: usize,
+    /// Only the build at this place of each draw, from 1
+    #[arg(long, value_name = "I")]
+    only: Option<NonZeroUsize>,
+    /// Show each build's bugs and causes, and how to run it by hand
+    #[arg(long, global = true)]
+    verbose: bool,
 }
 
-struct Bench {
-    workspace: PathBuf,
-    copy: PathBuf,
-    oracle: PathBuf,
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Score on a real port's traces, with the catalogue of its bugs forgotten
+    Port { folder: PathBuf },
+    /// Count the bugs of each kind that make a core frame diverge
+    Count,
+    /// Hold the half's other bugs against the states of the whole corpus, bit for bit
+    Holes,
 }
 
-fn main() -> Result<()> {
-    let words: Vec<String> = env::args().skip(1).collect();
-    if let [word, folder] = &words[..]
-        && word == "port"
-    {
-        return real_port::score(Path::new(folder));
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Source {
+    /// The traces of the core scenarios
+    Traces,
+    /// The running build, on the bundled corpus
+    Live,
+}
+
+impl Source {
+    fn name(self) -> &'static str {
+        match self {
+            Source::Traces => "traces",
+            Source::Live => "live",
+        }
     }
-    let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+}
+
+/// One blame of one build.
+struct Run {
+    bugs: usize,
+    source: Source,
+    arithmetic: &'static str,
+    score: Score,
+}
+
+struct Bench<'a> {
+    args: &'a Args,
+    program: Program,
+    survey: Survey,
+}
+
+/// What `oracle diff` makes of these paths, or with none of the bundled corpus.
+fn judge(paths: &[PathBuf], options: &Options) -> DiffResult {
+    let sources = find_inputs(paths, options.build.is_some());
+    asheron_analysis::diff(sources, &Library::default(), options, |_| ())
+}
+
+fn main() -> ExitCode {
+    match run(&Args::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(args: &Args) -> Result<()> {
+    if let Some(Command::Port { folder }) = &args.command {
+        return real_port::score(folder, args.verbose);
+    }
+    let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).parent();
+    let workspace = workspace.ok_or("the package is in no workspace")?;
+    let all = bugs::list(workspace)?;
+    let given = given_bugs(&all, &args.numbers)?;
+    let program = Program::build(workspace, &all)?;
+    let survey = Survey::of(&program, &all)?;
+    let half: Vec<_> = all.iter().filter(|bug| bug.half() == args.half).collect();
     let bench = Bench {
-        copy: workspace.join("target/mutants"),
-        oracle: env::current_exe()?
-            .parent()
-            .ok_or("no folder")?
-            .join("../oracle"),
-        workspace,
+        args,
+        program,
+        survey,
     };
-    let all = mutants::list(&bench.workspace)?;
-    // That feature turns the shortcuts off, which would go round some of the mutants.
-    let tracer = "-p asheron-scenario --example trace_core --features asheron-physics/quirks";
-    let viable = bench.build(all.iter().collect(), &tracer.split(' ').collect::<Vec<_>>())?;
-    let sound = bench.trace(0)?.ok_or("the build fails with no mutant on")?;
-
-    if words == ["holes"] {
-        return bench.find_holes(viable, &sound);
-    }
-    let is_chosen = |mutant: &&Mutant| {
-        let half = ["even", "odd"][mutant.number % 2];
-        words.is_empty()
-            || words
-                .iter()
-                .any(|w| w == half || *w == mutant.number.to_string())
-    };
-    let mut places = Vec::new();
-    for mutant in viable.into_iter().filter(is_chosen) {
-        let verdict = match bench.try_mutant(mutant, &sound)? {
-            Fate::Broke => "crashes or hangs".to_owned(),
-            Fate::Unnoticed => "unnoticed".to_owned(),
-            Fate::Blamed(place, first) => {
-                places.push((mutant.is_a_slip, place));
-                format!("{}, first {first}", rank_in_words(place))
-            }
-        };
-        println!(
-            "{:3} {} {verdict}: {}",
-            mutant.number, mutant.address, mutant.change
-        );
-    }
-    for (name, kinds) in [
-        ("slips", &[true][..]),
-        ("operators", &[false]),
-        ("all", &[true, false]),
-    ] {
-        let of_kind = places.iter().filter(|(kind, _)| kinds.contains(kind));
-        print_score(name, &of_kind.map(|&(_, place)| place).collect::<Vec<_>>());
+    match args.command {
+        Some(Command::Count) => bench.survey.print(&all),
+        Some(Command::Holes) => bench.survey.print_holes(&bench.program, &half)?,
+        _ if given.is_empty() => print_runs(&bench.blame_draws(&half)?),
+        _ => print_runs(&bench.blame_given(given)?),
     }
     Ok(())
 }
 
-fn rank_in_words(place: Option<usize>) -> String {
-    place.map_or("not named".to_owned(), |place| {
-        format!("rank {}", place + 1)
-    })
+fn given_bugs<'a>(all: &'a [Bug], numbers: &[usize]) -> Result<Vec<&'a Bug>> {
+    let mut given: Vec<&Bug> = Vec::new();
+    for &number in numbers {
+        let bug = all.iter().find(|bug| bug.number == number);
+        let bug = bug.ok_or_else(|| format!("there is no bug {number}"))?;
+        if let Some(other) = given.iter().find(|other| other.address == bug.address) {
+            return Err(format!("bugs {} and {number} are in one function", other.number).into());
+        }
+        given.push(bug);
+    }
+    Ok(given)
 }
 
-fn print_score(name: &str, places: &[Option<usize>]) {
-    let within = |most| places.iter().flatten().filter(|&&p| p < most).count();
-    let (all, first, five) = (places.len(), within(1), within(5));
-    println!("{name}: of {all}, {first} first and {five} in the first five");
-}
-
-impl Bench {
-    /// Builds the mutants into the copy, less those that do not compile. Returns the rest.
-    fn build<'a>(&self, mut mutants: Vec<&'a Mutant>, target: &[&str]) -> Result<Vec<&'a Mutant>> {
-        let unviable = self.copy.join("unviable.txt");
-        let mut known = fs::read_to_string(&unviable).unwrap_or_default();
-        loop {
-            mutants.retain(|mutant| !known.lines().any(|line| line == mutant.change));
-            mutants::write_schema(&self.workspace, &self.copy, &mutants)?;
-            let mut cargo = Command::new(env!("CARGO"));
-            cargo
-                .args(["build", "--message-format", "short"])
-                .args(target);
-            let output = cargo
-                .current_dir(&self.copy)
-                .env_remove("CARGO_TARGET_DIR")
-                .output()?;
-            if output.status.success() {
-                return Ok(mutants);
-            }
-            let log = String::from_utf8_lossy(&output.stderr);
-            let failed: Vec<usize> = log
-                .lines()
-                .filter_map(|line| self.mutant_in(line))
-                .collect();
-            if failed.is_empty() {
-                return Err(log.into());
-            }
-            for mutant in mutants
-                .iter()
-                .filter(|mutant| failed.contains(&mutant.number))
-            {
-                eprintln!("{} does not compile: {}", mutant.number, mutant.change);
-                known += &format!("{}\n", mutant.change);
-            }
-            fs::write(&unviable, &known)?;
-        }
-    }
-
-    /// The mutant that a line of the compiler's finds an error in.
-    fn mutant_in(&self, message: &str) -> Option<usize> {
-        let mut place = message.split_once(": error")?.0.split(':');
-        let source = fs::read_to_string(self.copy.join(place.next()?)).ok()?;
-        let line = source
-            .lines()
-            .nth(place.next()?.parse::<usize>().ok()? - 1)?;
-        line.rsplit_once("// ")?.1.parse().ok()
-    }
-
-    /// Runs a program of the copy with a mutant on, and gives its exit status unless it hangs.
-    fn run(&self, number: usize, command: &mut Command) -> Result<Option<i32>> {
-        command
-            .env("MUTANT", number.to_string())
-            .stderr(Stdio::null());
-        let (mut child, started) = (command.spawn()?, Instant::now());
-        while started.elapsed() < PATIENCE {
-            if let Some(status) = child.try_wait()? {
-                return Ok(status.code());
-            }
-            thread::sleep(Duration::from_millis(20));
-        }
-        child.kill()?;
-        child.wait()?;
-        Ok(None)
-    }
-
-    fn trace_file(&self, number: usize) -> PathBuf {
-        self.copy.join(format!("target/{number}.jsonl"))
-    }
-
-    /// The traces of all core scenarios.
-    fn trace(&self, number: usize) -> Result<Option<Vec<u8>>> {
-        let mut command = Command::new(self.copy.join("target/debug/examples/trace_core"));
-        command.stdout(File::create(self.trace_file(number))?);
-        let has_ended = self.run(number, &mut command)? == Some(0);
-        Ok(has_ended
-            .then(|| fs::read(self.trace_file(number)))
-            .transpose()?)
-    }
-
-    fn try_mutant(&self, mutant: &Mutant, sound: &[u8]) -> Result<Fate> {
-        let file = self.trace_file(mutant.number);
-        let fate = match self.trace(mutant.number)? {
-            None => Fate::Broke,
-            Some(traces) if traces == sound => Fate::Unnoticed,
-            Some(_) => {
-                let mut diff = Command::new(&self.oracle);
-                let output = diff
-                    .args(["diff", "--exact", "--format", "json"])
-                    .arg(&file)
-                    .output()?;
-                fs::write(file.with_extension("json"), &output.stdout)?;
-                let result: Value = serde_json::from_slice(&output.stdout)?;
-                let suspects = result["suspects"].as_array().ok_or("no suspects")?;
-                let place = suspects.iter().position(|s| s["address"] == mutant.address);
-                Fate::Blamed(place, result["suspects"][0]["function"].to_string())
-            }
+impl Bench<'_> {
+    fn blame_draws(&self, half: &[&Bug]) -> Result<Vec<Run>> {
+        let places = match self.args.only {
+            Some(place) => place.get()..=place.get(),
+            None => 1..=self.args.builds,
         };
-        fs::remove_file(file)?;
-        Ok(fate)
+        let mut runs = Vec::new();
+        for &size in &self.args.bugs {
+            let mut bugs = half.to_vec();
+            bugs.retain(|it| self.survey.counts(it) && (size < CROWD || !self.survey.is_broad(it)));
+            for place in places.clone() {
+                let (faults, traces) = draw::build(&self.program, &bugs, size, place)?;
+                runs.extend(self.blame(place, &faults, traces.path())?);
+            }
+        }
+        Ok(runs)
     }
 
-    fn find_holes(&self, viable: Vec<&Mutant>, sound: &[u8]) -> Result<()> {
-        let is_unnoticed = |mutant: &&Mutant| {
-            let traces = self.trace(mutant.number).ok().flatten();
-            fs::remove_file(self.trace_file(mutant.number)).is_ok()
-                && traces.as_deref() == Some(sound)
-        };
-        let unnoticed = viable.into_par_iter().filter(is_unnoticed).collect();
-        for mutant in self.build(unnoticed, &["-p", "asheron-oracle"])? {
-            let mut diff = Command::new(self.copy.join("target/debug/oracle"));
-            diff.args(["diff", "--exact", "--no-blame"])
-                .stdout(Stdio::null());
-            let verdict = match self.run(mutant.number, &mut diff)? {
-                Some(0) => "A HOLE",
-                Some(_) => "noticed by the rest of the corpus",
-                None => "too slow to tell",
+    fn blame_given(&self, bugs: Vec<&Bug>) -> Result<Vec<Run>> {
+        let in_32_bits = self.args.f32;
+        let faults = Faults { bugs, in_32_bits };
+        let traces = self.program.traces(&faults)?;
+        self.blame(
+            1,
+            &faults,
+            traces.ok_or("that build panics or spins")?.path(),
+        )
+    }
+
+    fn blame(&self, place: usize, faults: &Faults, traces: &Path) -> Result<Vec<Run>> {
+        let (bugs, arithmetic) = (faults.bugs.len(), faults.arithmetic());
+        let mut runs = Vec::new();
+        for &source in &self.args.from {
+            let (paths, build) = match source {
+                Source::Traces => (vec![traces.to_owned()], None),
+                Source::Live => (Vec::new(), Some(self.program.launcher(faults)?)),
             };
-            println!(
-                "{:3} {} {verdict}: {}",
-                mutant.number, mutant.address, mutant.change
-            );
+            let options = Options {
+                build,
+                ..Options::default()
+            };
+            let faulty = faults.bugs.iter().map(|bug| bug.address).collect();
+            let blamed = Blamed::new(&paths, options, faulty)?;
+            let (name, score) = (source.name(), blamed.score());
+            println!("{bugs:2} bugs, build {place:2}, {arithmetic:6} {name:6}: {score}");
+            if self.args.verbose {
+                self.print_details(faults, &blamed);
+            }
+            runs.push(Run {
+                bugs,
+                source,
+                arithmetic,
+                score,
+            });
         }
-        Ok(())
+        Ok(runs)
     }
+
+    fn print_details(&self, faults: &Faults, blamed: &Blamed) {
+        for bug in &faults.bugs {
+            let alone = match self.survey.diverged(bug) {
+                Some(frames) => format!("{frames} frames alone"),
+                None => "panics or spins alone".to_owned(),
+            };
+            let (number, kind, fate) = (bug.number, bug.kind, blamed.fate(bug.address));
+            println!("  bug {number:3}: {fate}, {kind}, {alone}");
+            println!("      {}", bug.change);
+        }
+        blamed.print_causes();
+        let [serve, traces] = self.program.by_hand(faults);
+        println!("  {serve}\n  {traces}\n");
+    }
+}
+
+fn print_runs(runs: &[Run]) {
+    let mut sizes: Vec<_> = runs.iter().map(|run| run.bugs).collect();
+    sizes.dedup();
+    let mut rows = Vec::new();
+    for source in [Source::Traces, Source::Live] {
+        for &size in &sizes {
+            let these = || {
+                runs.iter()
+                    .filter(|it| it.bugs == size && it.source == source)
+            };
+            let label = format!("{size} bugs, {}", source.name());
+            rows.push((label, these().map(|run| run.score).sum()));
+            for arithmetic in ["exact", "32-bit"] {
+                let some = these().filter(|run| run.arithmetic == arithmetic);
+                rows.push((format!("    {arithmetic}"), some.map(|it| it.score).sum()));
+            }
+        }
+    }
+    rows.push(("all".to_owned(), runs.iter().map(|it| it.score).sum()));
+    print_table(&rows);
 }

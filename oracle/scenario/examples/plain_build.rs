@@ -1,0 +1,98 @@
+//! `physics` as a port would offer it: states only, with no calls and no vectors.
+//!
+//! `plain_build serve` speaks the live protocol. `plain_build traces CORPUS FOLDER` writes the
+//! trace of each core scenario of the repository's `corpus` folder.
+
+use std::error::Error;
+use std::fs::{self, File};
+use std::io::{BufWriter, Write, stdin, stdout};
+use std::path::Path;
+
+use asheron_scenario::{Frame, Scenario, Stage, WorldFile, WorldSource};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::json;
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+/// One of these is present, or none in a request that this build does not know.
+#[derive(Deserialize)]
+struct Request {
+    hello: Option<IgnoredAny>,
+    load: Option<Scenario>,
+    step: Option<Frame>,
+}
+
+fn main() -> Result<()> {
+    let words: Vec<String> = std::env::args().skip(1).collect();
+    match &words[..] {
+        [command] if command == "serve" => serve(),
+        [command, corpus, folder] if command == "traces" => {
+            write_traces(Path::new(corpus), Path::new(folder))
+        }
+        _ => Err("give `serve`, or `traces CORPUS FOLDER`".into()),
+    }
+}
+
+fn set_up(world: &WorldFile, scenario: &Scenario) -> Result<Stage> {
+    Ok(Stage::new(&Stage::geometry(world)?, world, scenario)?)
+}
+
+/// Plays a frame, and gives the state after it in JSON.
+fn play(stage: &mut Stage, frame: &Frame) -> Result<String> {
+    stage.play(frame)?;
+    Ok(serde_json::to_string(&stage.state())?)
+}
+
+fn write_traces(corpus: &Path, folder: &Path) -> Result<()> {
+    let read = |name: &str| fs::read(corpus.join("data/scenarios").join(name));
+    fs::create_dir_all(folder)?;
+    for name in fs::read_to_string(corpus.join("core-scenarios.txt"))?.lines() {
+        let file = format!("{name}.scenario.json");
+        let mut scenario: Scenario = serde_json::from_slice(&read(&file)?)?;
+        let world: WorldFile = match scenario.world.take().ok_or("it has no world")? {
+            WorldSource::Path(path) => serde_json::from_slice(&read(&path)?)?,
+            WorldSource::Inline(world) => world,
+        };
+        let mut stage = set_up(&world, &scenario)?;
+        let mut out = BufWriter::new(File::create(folder.join(format!("{name}.trace.jsonl")))?);
+        let header =
+            json!({"format": "trace/1", "scenario": file, "source": "build", "functions": []});
+        writeln!(out, "{header}")?;
+        for (index, frame) in scenario.frames.iter().enumerate() {
+            let state = play(&mut stage, frame)?;
+            writeln!(out, r#"{{"frame":{index},"state":{state}}}"#)?;
+        }
+        out.flush()?;
+    }
+    Ok(())
+}
+
+fn serve() -> Result<()> {
+    let mut stage = None;
+    for line in stdin().lines() {
+        let reply = answer(&line?, &mut stage);
+        let reply = reply.unwrap_or_else(|error| json!({"failed": error.to_string()}).to_string());
+        stdout().write_all((reply + "\n").as_bytes())?;
+    }
+    Ok(())
+}
+
+fn answer(line: &str, stage: &mut Option<Stage>) -> Result<String> {
+    let request: Request = serde_json::from_str(line)?;
+    if let Some(frame) = request.step {
+        let state = play(stage.as_mut().ok_or("no scenario is loaded")?, &frame)?;
+        Ok(format!(r#"{{"state":{state}}}"#))
+    } else if let Some(mut scenario) = request.load {
+        *stage = None;
+        let Some(WorldSource::Inline(world)) = scenario.world.take() else {
+            return Err("`load` needs the world inside its scenario".into());
+        };
+        *stage = Some(set_up(&world, &scenario)?);
+        Ok(json!({"ok": true}).to_string())
+    } else if request.hello.is_some() {
+        Ok(json!({"protocol": "oracle/1"}).to_string())
+    } else {
+        Ok(json!({"unsupported": "only hello, load and step"}).to_string())
+    }
+}
