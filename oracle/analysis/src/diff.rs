@@ -10,6 +10,7 @@ use asheron_results::{
 };
 
 use crate::blame::{Blame, blame};
+use crate::examples::settle_examples;
 use crate::picture::of_causes;
 
 /// How far a run has come.
@@ -68,6 +69,7 @@ pub fn diff(
             blame(&mut inputs, options, &progress)
         }
     };
+    let blame = settle_examples(blame, &inputs, options);
     let pictures = match options.pictures {
         true => of_causes(&blame.causes, &inputs, options),
         false => Vec::new(),

@@ -1,9 +1,11 @@
 //! Experiments on `physics` that say why a build differs, and how to see it.
 
+mod account;
 pub mod audit;
 pub mod blame;
 pub mod classify;
 mod diff;
+mod examples;
 pub mod explain;
 mod parallel;
 pub mod picture;

@@ -70,10 +70,7 @@ fn describe(results: &BuildResults<'_>, baseline: Option<&BuildResults<'_>>) -> 
         headline: String::new(),
         summary,
         basis: basis(results),
-        unexplained: match causes.is_empty() {
-            true => summary.diverged,
-            false => results.diffs.iter().map(|diff| diff.unexplained).sum(),
-        },
+        unexplained: results.diffs.iter().copied().map(unexplained).sum(),
         causes,
         baseline: (baseline.map(|it| gate::compare(it, results))).transpose()?,
         checks: check_rows(results),
@@ -104,6 +101,14 @@ fn describe(results: &BuildResults<'_>, baseline: Option<&BuildResults<'_>>) -> 
     build.headline = headline(&build, found)
         + &provisos(summary.skipped + in_hunts, is_allowed, is_known, narrowed);
     Ok(build)
+}
+
+/// With --no-blame, that is all that diverged.
+fn unexplained(diff: &DiffResult) -> usize {
+    match diff.causes.is_empty() {
+        true => diff.checks().map(|check| check.summary.diverged).sum(),
+        false => diff.unexplained,
+    }
 }
 
 fn headline(build: &Build, found: usize) -> String {

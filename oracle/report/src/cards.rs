@@ -5,8 +5,9 @@ use asheron_physics::quirks::Quirk;
 use asheron_results::hunt::{HuntResult, Status};
 use asheron_results::picture::Picture;
 use asheron_results::values::count;
-use asheron_results::{Cause, DiffResult, Example, Subject};
+use asheron_results::{Cause, DiffResult, Suspect};
 
+use crate::commands;
 use crate::model::Card;
 use crate::words::extent;
 
@@ -25,7 +26,9 @@ impl Card {
         let known = quirk.map(Quirk::description);
         let summary = first.and_then(|it| Some(function_at(it.address.0)?.summary));
         Card {
-            title: first.map(|it| it.function.clone()).unwrap_or_default(),
+            title: (cause.headline.clone())
+                .or(first.map(|it| it.function.clone()))
+                .unwrap_or_default(),
             extent: String::new(),
             retail: known.map(|it| it.retail).or(summary),
             change: known.map(|it| it.change),
@@ -39,7 +42,8 @@ impl Card {
 
     fn is_about(&self, other: &Cause) -> bool {
         let firsts = self.cause.suspects.first().zip(other.suspects.first());
-        firsts.is_some_and(|(a, b)| (a.address, &a.quirk) == (b.address, &b.quirk))
+        let gist = |it: &Suspect| (it.address, it.function.clone(), it.quirk.clone());
+        self.cause.headline == other.headline && firsts.is_some_and(|(a, b)| gist(a) == gist(b))
     }
 }
 
@@ -87,7 +91,7 @@ fn of_cause(diff: &DiffResult, rank: usize) -> Card {
     };
     Card {
         extent: extent(cause),
-        commands: commands(diff, &cause.example),
+        commands: commands::of_cause(diff, cause),
         ..Card::new(cause.clone(), picture.cloned().ok_or(why_none.into()))
     }
 }
@@ -107,8 +111,7 @@ pub fn add_findings(hunt: &HuntResult, cards: &mut Vec<Card>, notes: &mut Vec<St
             continue;
         }
         let cause = finding.cause();
-        let trace = finding.trace.as_ref().map(|it| it.to_string_lossy());
-        let explain = trace.map(|path| command("explain", &[&as_argument(&path)], &[]));
+        let explain = commands::of_finding(finding);
         if let Some(card) = cards.iter_mut().find(|card| card.is_about(&cause)) {
             card.cause.why += &format!(" A hunt found it too ({kind}). {story}");
             card.commands.extend(explain);
@@ -127,45 +130,4 @@ pub fn add_findings(hunt: &HuntResult, cards: &mut Vec<Card>, notes: &mut Vec<St
         card.commands.extend(explain);
         cards.push(card);
     }
-}
-
-fn commands(diff: &DiffResult, example: &Example) -> Vec<String> {
-    let input = diff.inputs.iter().find(|it| it.name == example.input);
-    let checks = input.map_or(&[][..], |input| &input.checks);
-    let subject = checks.first().map(|check| &check.subject);
-    let (path, options) = (as_argument(&example.input), &diff.options);
-    let is_bundled = path.starts_with("bundled:");
-    let Some(scenario) = &example.scenario else {
-        return vec![match subject {
-            Some(Subject::Vectors { address, .. }) if is_bundled => {
-                command("diff", &["--function", &address.to_string()], options)
-            }
-            _ => command("diff", &[&path], options),
-        }];
-    };
-
-    let mut frame = example.frame.to_string();
-    let mut words = vec![if is_bundled { scenario } else { &*path }];
-    match subject {
-        // Each record is a scenario of one frame, with its number at the end of its name.
-        Some(Subject::Capture { .. }) => frame = scenario.rsplit(' ').take(1).collect(),
-        _ if checks.len() > 1 => words.extend(["--scenario", scenario]),
-        _ => {}
-    }
-    words.extend(["--frame", &frame]);
-    let shrink = command("shrink", &words, options) + " -o cases";
-    vec![command("explain", &words, options), shrink]
-}
-
-/// A path that cannot be taken for an option.
-fn as_argument(path: &str) -> String {
-    match path.starts_with('-') && path != "-" {
-        true => format!("./{path}"),
-        false => path.to_owned(),
-    }
-}
-
-fn command(verb: &str, words: &[&str], options: &[String]) -> String {
-    let words = (words.iter().copied()).chain(options.iter().map(String::as_str));
-    format!("oracle {verb} {}", shell_words::join(words))
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use asheron_formats::Layer;
 use asheron_physics::probe::{Function, functions};
-use asheron_results::{Confidence, FunctionCounts};
+use asheron_results::{Confidence, DiffResult, FunctionCounts};
 use asheron_scenario::Hex;
 
 use crate::builds::BuildResults;
@@ -21,6 +21,9 @@ pub const SOURCE_URL: &str = concat!(
 /// Beside a sure cause's first suspect, so many may hold a mistake that looks the same.
 const RIVALS_OF_A_SURE_CAUSE: usize = 2;
 
+const NOT_COUNTED: &str =
+    "the result does not say whether its work mattered: run `oracle diff` again, with blame";
+
 /// What one build's results say of the functions.
 #[derive(Default)]
 pub struct Statuses {
@@ -28,8 +31,14 @@ pub struct Statuses {
     blamed: BTreeMap<Hex, Blamed>,
     /// Those that the build says are its own, unless all are.
     layers: Option<Vec<String>>,
-    /// Whether a cause is named for any frame that diverged.
-    has_causes: bool,
+    /// Those that ran in diverged frames of a result which points at no function, as with --no-blame.
+    unplaced: BTreeSet<Hex>,
+    /// Those that a cause lists, however far down.
+    listed: BTreeSet<Hex>,
+    /// Those that ran in diverged frames of a result that counts no sites, and leaves some unexplained.
+    doubted: BTreeSet<Hex>,
+    /// Whether any result counts sites.
+    has_sites: bool,
     /// The functions of the quirks that were allowed.
     excused: BTreeSet<u32>,
 }
@@ -47,12 +56,26 @@ impl Statuses {
         let mut all = Statuses::default();
         for diff in &results.diffs {
             all.counts.add(&diff.functions);
-            all.has_causes |= !diff.causes.is_empty();
+            if diff.causes.is_empty() && !diff.functions.iter().any(|(_, runs)| runs.in_doubt) {
+                all.unplaced.extend(in_diverged_frames(diff));
+            }
+            let has_sites = diff.functions.iter().any(|(_, runs)| runs.sites > 0);
+            all.has_sites |= has_sites;
+            if !has_sites && diff.unexplained > 0 {
+                all.doubted.extend(in_diverged_frames(diff));
+            }
             (all.excused).extend(diff.allowed.iter().map(|it| it.description().address));
             if let Some(layers) = &diff.layers {
                 (all.layers.get_or_insert_default()).extend(layers.iter().map(Layer::to_string));
             }
         }
+        let of_diffs = results.diffs.iter().flat_map(|diff| &diff.causes);
+        let findings = results.findings().filter(|finding| finding.is_open());
+        let causes = of_diffs.chain(findings.flat_map(|finding| &finding.causes));
+        all.listed = causes
+            .flat_map(|it| &it.suspects)
+            .map(|it| it.address)
+            .collect();
         for (place, Card { cause, .. }) in cards.iter().enumerate() {
             let named = match cause.confidence {
                 Confidence::Sure => 1 + RIVALS_OF_A_SURE_CAUSE,
@@ -62,8 +85,9 @@ impl Statuses {
                 let blamed = all.blamed.entry(suspect.address).or_default();
                 blamed.causes.push(place);
                 if rank == 0 {
+                    let is_named = suspect.quirk.is_some() || cause.headline.is_some();
                     blamed.is_established |= cause.confidence == Confidence::Sure
-                        || suspect.quirk.is_some() && cause.confidence != Confidence::Guess;
+                        || is_named && cause.confidence != Confidence::Guess;
                     blamed.frames += cause.frames;
                 }
             }
@@ -74,7 +98,8 @@ impl Statuses {
     /// One that was made with --no-blame, or by a hunt alone, says nothing of functions.
     pub fn of_baseline(results: &BuildResults<'_>) -> Option<Self> {
         let all = Statuses::new(results, &cards::of_diffs(&results.diffs));
-        let is_blamed = all.has_causes || results.summary().diverged == 0;
+        let has_causes = results.diffs.iter().any(|diff| !diff.causes.is_empty());
+        let is_blamed = has_causes || results.summary().diverged == 0;
         (is_blamed && !results.diffs.is_empty()).then_some(all)
     }
 
@@ -93,30 +118,48 @@ impl Statuses {
             (Suspected, None)
         } else if runs.diverged_vectors > 0 {
             because(Suspected, "it, or what it calls, gets vectors wrong")
-        } else if !self.has_causes && runs.diverged_frames > 0 {
+        } else if self.unplaced.contains(&address) {
             because(Suspected, "ran in diverged frames whose cause is not known")
-        } else if runs.agreeing_frames > 0 || runs.agreeing_vectors > 0 {
+        } else if self.listed.contains(&address) {
+            because(Undecided, "a cause has it among its further suspects")
+        } else if runs.in_doubt || self.doubted.contains(&address) {
+            because(Undecided, "it could hold the bug of some diverged frames")
+        } else if runs.checked_sites > 0 || runs.agreeing_vectors > 0 {
             let excuse = self.excused.get(&function.address);
             let remark = excuse.map(|_| "but for a difference that is allowed");
             (Conforms, remark)
-        } else if runs.diverged_frames > 0 {
-            because(NotExercised, "ran only in frames that diverged")
-        } else if runs.set_ups > 0 {
-            because(Conforms, "ran only in set-ups")
+        } else if runs.agreeing_frames == 0 && runs.diverged_frames > 0 {
+            because(Undecided, "ran only in frames that diverged")
+        } else if runs.agreeing_frames > 0 || runs.set_ups > 0 {
+            match self.has_sites {
+                true => because(
+                    Undecided,
+                    "ran, but its work mattered in no frame that agreed",
+                ),
+                false => because(Undecided, NOT_COUNTED),
+            }
         } else {
             let remark = function.omitted.map(|_| "our transcription has no body");
             (NotExercised, remark)
         };
         Cell {
             status,
+            undecided: status == Undecided,
             was: None,
             frames: u64::from(runs.agreeing_frames) + u64::from(runs.diverged_frames),
             vectors: u64::from(runs.agreeing_vectors) + u64::from(runs.diverged_vectors),
+            sites: if is_own { runs.sites } else { 0 },
+            checked_sites: if is_own { runs.checked_sites } else { 0 },
             blamed: blamed.frames,
             causes: blamed.causes,
             remark,
         }
     }
+}
+
+fn in_diverged_frames(diff: &DiffResult) -> impl Iterator<Item = Hex> {
+    let ran = diff.functions.iter().filter(|it| it.1.diverged_frames > 0);
+    ran.map(|(address, _)| address)
 }
 
 /// `builds` has each build's statuses, and those of its baseline. Rows get their evidence later.
@@ -125,7 +168,7 @@ pub fn rows(builds: &[(Statuses, Option<Statuses>)], source_url: &str) -> Vec<Ro
         let cell = |(now, before): &(Statuses, Option<Statuses>)| {
             let mut cell = now.cell(function);
             let was = before.as_ref().map(|before| before.cell(function).status);
-            cell.was = was.filter(|&was| was != cell.status);
+            cell.was = was.filter(|&was| was != cell.status && was != Status::Undecided);
             cell
         };
         let file = function.file.trim_start_matches("physics/src/");

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use asheron_results::Cause;
-use asheron_results::explanation::Explanation;
+use asheron_results::explanation::{Explanation, LONE_FRAME};
 use asheron_results::picture::Picture;
 use asheron_results::values::prefixed;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
@@ -57,7 +57,11 @@ pub fn frame_page(explanation: &Explanation, picture: Option<Picture>) -> String
     let (scenario, frame) = (&explanation.scenario, explanation.frame);
     let mut cause = Cause::default();
     if let Some(parting) = &explanation.parting {
-        (cause.suspects, cause.confidence) = (parting.suspects.clone(), parting.confidence);
+        cause.suspects.clone_from(&parting.suspects);
+        (cause.headline, cause.advice) = (parting.headline.clone(), parting.advice.clone());
+        if let Some(confidence) = parting.confidence {
+            (cause.confidence, cause.why) = (confidence, LONE_FRAME.to_owned());
+        }
     }
     let verdict = prefixed(": ", explanation.verdict);
     page(&json!({

@@ -6,6 +6,7 @@
 mod assemble;
 mod builds;
 mod cards;
+mod commands;
 mod folder;
 mod functions;
 mod gate;

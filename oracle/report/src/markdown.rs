@@ -1,12 +1,13 @@
 //! A report for a pull request's comment.
 
-use asheron_results::Verdict;
 use asheron_results::baseline::Changes;
 use asheron_results::picture::Picture;
-use asheron_results::values::{count, join, prefixed};
+use asheron_results::values::{join, prefixed};
+use asheron_results::{Suspect, Verdict};
 
-use crate::model::{Build, Card, Report};
+use crate::model::{Build, Card, Cell, Report, Status};
 use crate::text::{Text, mark, printable};
+use crate::words::unexplained;
 
 pub const TITLE: &str = "## Conformance with retail's physics";
 
@@ -30,20 +31,49 @@ pub fn markdown(report: &Report) -> String {
 
 fn write_report(out: &mut Text, report: &Report, listed: usize) {
     out.line(format!("{TITLE}\n"));
-    out.line("| Build | Verdict | Functions that diverge | Suspected | Not exercised | Conform |");
-    out.line("|---|---|--:|--:|--:|--:|");
+    out.line("| Build | Verdict | Functions that diverge | Suspected | Undecided | Not exercised | Conform |");
+    out.line("|---|---|--:|--:|--:|--:|--:|");
     for (place, build) in report.builds.iter().enumerate() {
         let verdict = format!("{} {}", mark(build.verdict), build.headline);
         let tally = report.tally(place).map(|(_, number)| number.to_string());
         let (name, tally) = (code(&build.name), tally.join(" | "));
         out.line(format!("| {name} | {verdict} | {tally} |"));
     }
-    for build in &report.builds {
+    for (place, build) in report.builds.iter().enumerate() {
         if report.builds.len() > 1 {
             out.line(format!("\n## {}", code(&build.name)));
         }
         write_build(out, build, listed);
+        write_functions(out, report, place, listed);
     }
+}
+
+/// Those that ran, the worst and then the least checked first.
+fn write_functions(out: &mut Text, report: &Report, build: usize, listed: usize) {
+    let cells = report
+        .functions
+        .iter()
+        .map(|row| (row.name, &row.builds[build]));
+    let mut ran: Vec<_> = cells
+        .filter(|it| it.1.status != Status::NotExercised)
+        .collect();
+    ran.sort_by_key(|(_, cell)| {
+        (
+            cell.status,
+            u64::from(cell.checked_sites) * 100 / u64::from(cell.sites.max(1)),
+        )
+    });
+    let sites =
+        |checked: u64, all: u64| (all > 0).then(|| format!("{checked} of {all} sites checked"));
+    let sum = |count: fn(&Cell) -> u32| ran.iter().map(|it| u64::from(count(it.1))).sum();
+    let total = sites(sum(|it| it.checked_sites), sum(|it| it.sites));
+    let title = format!("Functions that ran{}", prefixed(", with ", total));
+    let line = |&(name, cell): &(&str, &Cell)| {
+        let sites = prefixed("; ", sites(cell.checked_sites.into(), cell.sites.into()));
+        let (status, remark) = (cell.status.label(), prefixed("; ", cell.remark));
+        item(name, &format!("{status}{sites}{remark}"))
+    };
+    write_folded(out, &title, ran.iter().map(line).collect(), listed);
 }
 
 fn write_build(out: &mut Text, build: &Build, listed: usize) {
@@ -63,9 +93,7 @@ fn write_build(out: &mut Text, build: &Build, listed: usize) {
         write_rest(out, build.causes.len().saturating_sub(listed));
     }
     if build.unexplained > 0 {
-        let frames = count(build.unexplained, "diverged frame");
-        let risk = "so a function that conforms may hold one";
-        out.line(format!("\nNo cause is known for {frames}, {risk}."));
+        out.line(format!("\n{}.", unexplained(build.unexplained)));
     }
     let checks = |verdict| {
         let checks = build.checks.iter().filter(|it| it.verdict == verdict);
@@ -98,9 +126,13 @@ fn write_changes(out: &mut Text, changes: &Changes, listed: usize) {
 
 fn write_card(out: &mut Text, number: usize, card: &Card) {
     let (cause, first) = (&card.cause, card.cause.suspects.first());
-    let address = prefixed(" ", first.map(|it| it.address));
-    let (title, extent) = (html(&card.title), html(&card.extent));
-    let summary = format!("{number}. <code>{title}</code>{address}: {extent}");
+    let address = prefixed(" ", first.and_then(Suspect::retail_address));
+    let name = html(first.map_or(&card.title, |it| &it.function));
+    let lead = (cause.headline.as_ref()).map_or(String::new(), |it| html(it) + ", in ");
+    let summary = format!(
+        "{number}. {lead}<code>{name}</code>{address}: {}",
+        html(&card.extent)
+    );
     out.line(format!("\n<details><summary>{summary}</summary>\n"));
     if let Some(first) = first {
         out.line(format!("{}\n", prose(&first.evidence)));
@@ -110,11 +142,15 @@ fn write_card(out: &mut Text, number: usize, card: &Card) {
         let names = join(cause.suspects[1..].iter().map(|it| code(&it.function)));
         out.line(format!("\nNext suspects: {names}"));
     }
+    // It is never cut, and its one line cannot end the block.
     if let Some(command) = card.commands.first() {
-        out.line(format!("\n{}", code(command)));
+        out.line(format!("\n```sh\n{}\n```", printable(command)));
     }
     if let Some(picture) = &card.picture {
         write_calls(out, picture);
+    }
+    if !cause.advice.is_empty() {
+        out.line(format!("\nWhat to do: {}", prose(&cause.advice)));
     }
     out.line("\n</details>");
 }

@@ -39,7 +39,7 @@ pub struct Build {
 /// A cause, or a hunt's finding.
 #[derive(Serialize, JsonSchema)]
 pub struct Card {
-    /// The first suspect's function, or else the kind of finding.
+    /// The headline, or the first suspect's function, or else the kind of finding.
     pub title: String,
     /// How much it reaches, in words.
     pub extent: String,
@@ -96,12 +96,18 @@ pub struct Row {
 #[derive(Serialize, JsonSchema)]
 pub struct Cell {
     pub status: Status,
-    /// In the baseline, if it was another.
+    /// Of one that is `not-exercised`: it did run, and cannot be judged yet.
+    pub undecided: bool,
+    /// In the baseline, if it was another and was not undecided.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub was: Option<Status>,
     /// How many frames ran it, whether or not they diverged, and how many vectors are its own.
     pub frames: u64,
     pub vectors: u64,
+    /// The places in it that blame can alter, and how many of them mattered in a frame that agreed.
+    /// Both are 0 where that is not known.
+    pub sites: u32,
+    pub checked_sites: u32,
     /// The diverged frames and vectors that are put down to it.
     pub blamed: usize,
     /// The places of the causes that name it.
@@ -117,6 +123,10 @@ pub struct Cell {
 pub enum Status {
     Diverges,
     Suspected,
+    // Programs that read `report/1` know only the other four, so a cell has a flag for this one.
+    #[serde(rename = "not-exercised")]
+    #[schemars(skip)]
+    Undecided,
     NotExercised,
     Conforms,
 }
@@ -126,6 +136,7 @@ impl Status {
         match self {
             Status::Diverges => "diverges",
             Status::Suspected => "suspected",
+            Status::Undecided => "undecided",
             Status::NotExercised => "not exercised",
             Status::Conforms => "conforms",
         }
@@ -134,10 +145,10 @@ impl Status {
 
 impl Report {
     /// How many functions have each status, in the build at this place.
-    pub(crate) fn tally(&self, build: usize) -> [(Status, usize); 4] {
+    pub(crate) fn tally(&self, build: usize) -> [(Status, usize); 5] {
         use Status::*;
         let statuses = || self.functions.iter().map(|row| row.builds[build].status);
-        [Diverges, Suspected, NotExercised, Conforms]
+        [Diverges, Suspected, Undecided, NotExercised, Conforms]
             .map(|status| (status, statuses().filter(|&it| it == status).count()))
     }
 }

@@ -25,6 +25,12 @@ pub fn extent(cause: &Cause) -> String {
     format!("{} in {scenarios}{effect}", count(cause.frames, "frame"))
 }
 
+/// `3 diverged frames are unexplained`
+pub fn unexplained(frames: usize) -> String {
+    let verb = if frames == 1 { "is" } else { "are" };
+    format!("{} {verb} unexplained", count(frames, "diverged frame"))
+}
+
 pub fn closeness(tolerance: Tolerance) -> String {
     let position = quantity(tolerance.position, "m");
     let velocity = quantity(tolerance.velocity, "m/s");

@@ -10,6 +10,9 @@ use crate::check::Divergence;
 use crate::lean::Lean;
 use crate::suspect::Suspect;
 
+/// Said wherever one frame is blamed or shrunk with no word from `diff`.
+pub const LONE_FRAME: &str = "One frame proves little, since many a change would fit it. `oracle diff` on all your traces is the better judge, and prints a command that keeps to its cause.";
+
 /// A field that has another value after a call.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Change {
@@ -22,9 +25,13 @@ pub struct Change {
 /// What the other side does instead.
 #[derive(Debug, Serialize)]
 pub struct Parting {
+    /// As in a cause.
+    pub headline: Option<String>,
     /// The likeliest first. All that follows is for the first.
     pub suspects: Vec<Suspect>,
-    pub confidence: Confidence,
+    /// `None` for a suspect that was given, and not found by blame on this frame.
+    pub confidence: Option<Confidence>,
+    pub advice: String,
     /// The first decision that goes the other way, if one does.
     pub decision: Option<Decision>,
     /// What the call that is marked `parts_here` returns on the other side, if that differs.

@@ -38,6 +38,10 @@ impl FunctionCounts {
         self.0.get(&address).copied().unwrap_or_default()
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = (Hex, Runs)> {
+        self.0.iter().map(|(&address, &runs)| (address, runs))
+    }
+
     pub fn entry(&mut self, index: usize) -> &mut Runs {
         self.0.entry(Hex(functions()[index].address)).or_default()
     }

@@ -39,6 +39,28 @@ impl Patch {
         }
     }
 
+    /// Its known bugs and mutations in the function at this address, and then the rest.
+    pub fn split_at(&self, address: u32) -> (Patch, Patch) {
+        let part = |is_own: bool| {
+            let is_wanted = |place: u32| (place == address) == is_own;
+            let (quirks, mutations) = (self.quirks.iter(), self.mutations.iter().copied());
+            Patch {
+                quirks: quirks
+                    .filter(|it| is_wanted(it.description().address))
+                    .collect(),
+                mutations: mutations
+                    .filter(|it| is_wanted(it.site.function().address))
+                    .collect(),
+                removed: if is_own {
+                    Vec::new()
+                } else {
+                    self.removed.clone()
+                },
+            }
+        };
+        (part(true), part(false))
+    }
+
     /// This and `more` at once.
     #[must_use]
     pub fn and(&self, more: &Patch) -> Self {

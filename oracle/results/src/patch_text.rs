@@ -10,7 +10,7 @@
 use std::borrow::Cow;
 use std::str::FromStr;
 
-use asheron_physics::probe::{Alteration, Site, Switch, function_at};
+use asheron_physics::probe::{Addition, Alteration, Site, Switch, function_at};
 use asheron_physics::quirks::Quirk;
 use asheron_scenario::Hex;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
@@ -186,6 +186,11 @@ fn named() -> impl Iterator<Item = (&'static str, Alteration)> {
         ("keep-right", KeepRight),
         ("swap", Swap),
         ("skip", Skip),
+        ("magnitude", Magnitude),
+        ("unit", Unit),
+        ("backwards", Backwards),
+        ("without-first", WithoutFirst),
+        ("without-last", WithoutLast),
     ]
     .into_iter()
 }
@@ -196,6 +201,7 @@ fn spell_alteration(alteration: Alteration) -> String {
         Alteration::Scale(factor) => return format!("scale:{factor:?}"),
         Alteration::Offset(offset) => return format!("offset:{offset:?}"),
         Alteration::Like(other) => return format!("like:{}", spell_site(other)),
+        Alteration::Add(addition) => return format!("also:{}", addition.name),
         Alteration::Operator(sign) => OPERATORS.iter().find(|it| it.1 == sign).map(|it| it.0),
         _ => named().find(|it| it.1 == alteration).map(|it| it.0),
     };
@@ -207,6 +213,7 @@ fn read_alteration(parts: &[&str]) -> Option<Alteration> {
         ["set", value] => value.parse().ok().map(Alteration::Set),
         ["scale", factor] => factor.parse().ok().map(Alteration::Scale),
         ["offset", offset] => offset.parse().ok().map(Alteration::Offset),
+        ["also", name] => (Addition::ALL.iter().find(|it| it.name == name)).map(Alteration::Add),
         [name] => {
             let operators = OPERATORS.map(|(name, sign)| (name, Alteration::Operator(sign)));
             let mut all = named().chain(operators);
@@ -251,6 +258,7 @@ mod tests {
             Alteration::Set(f64::INFINITY),
         ];
         let all = fitted.into_iter().chain(named().map(|it| it.1));
+        let all = all.chain(Addition::ALL.iter().map(Alteration::Add));
         let once = |alteration| Switch {
             visit: Some(3),
             ..site.always(alteration)

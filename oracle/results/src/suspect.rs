@@ -1,6 +1,6 @@
 //! A function that a divergence is put down to.
 
-use asheron_physics::probe::{Function, Site, function_at};
+use asheron_physics::probe::{Function, Site, Switch, function_at};
 use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_scenario::Hex;
 use schemars::JsonSchema;
@@ -34,6 +34,9 @@ pub struct Suspect {
 }
 
 impl Suspect {
+    /// What can be at fault and is no retail function.
+    pub const OUTSIDE: [&str; 2] = ["the input", "the adapter"];
+
     pub fn new(function: &str, address: Hex, evidence: String) -> Self {
         let source = function_at(address.0).map(location);
         let function = function.to_owned();
@@ -50,9 +53,28 @@ impl Suspect {
         }
     }
 
-    /// What is no retail function: "the input" or "the adapter".
+    /// One of [`OUTSIDE`](Self::OUTSIDE).
     pub fn outside(name: &str, evidence: String) -> Self {
         Suspect::new(name, Hex(0), evidence)
+    }
+
+    /// A function, as far as a patch describes its bug.
+    pub fn patched(function: &Function, patch: &Patch) -> Self {
+        let (own, _) = patch.split_at(function.address);
+        let mut known: Vec<_> = own.quirks.iter().filter_map(Suspect::of_quirk).collect();
+        let slip = |it: &Switch| format!("The patch has `{}` {}.", it.site.text, it.alteration);
+        let sentences =
+            (known.iter().map(|it| it.evidence.clone())).chain(own.mutations.iter().map(slip));
+        let mut suspect = Suspect::of(function, Vec::from_iter(sentences).join(" "));
+        if let Some(mutation) = own.mutations.last() {
+            suspect = suspect.at(mutation.site);
+        } else if let [only] = &mut known[..] {
+            suspect.quirk = only.quirk.take();
+        }
+        suspect.missing_objects = patch.removed.iter().map(|it| it.object).collect();
+        suspect.missing_objects.dedup();
+        suspect.patch = Some(patch.clone());
+        suspect
     }
 
     /// Its address, if it is a retail function.

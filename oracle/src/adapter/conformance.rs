@@ -66,11 +66,7 @@ impl Conformance {
 
     /// The verdicts and their causes: the `result/1` that `oracle diff --format json` prints.
     pub fn run(&self) -> Value {
-        let mut result = self.diff(true);
-        if result.allowed != Quirks::NONE {
-            result.options = vec!["--allow".to_owned(), quirk_list(result.allowed)];
-        }
-        serde_json::to_value(result).expect("every key of a result is text")
+        serde_json::to_value(self.diff(true)).expect("every key of a result is text")
     }
 
     fn diff(&self, for_report: bool) -> DiffResult {
@@ -85,6 +81,9 @@ impl Conformance {
         let (sources, library) = (find_inputs(&self.inputs, true), Library::default());
         let mut result = diff(sources.clone(), &library, &options, |_| ());
         result.note_left_out(library.left_out(&self.inputs, &sources));
+        if result.allowed != Quirks::NONE {
+            result.options = vec!["--allow".to_owned(), quirk_list(result.allowed)];
+        }
         result
     }
 
@@ -94,7 +93,9 @@ impl Conformance {
     /// With that text, if anything diverged, failed or was skipped, or if nothing was checked.
     #[track_caller]
     pub fn assert(&self) {
-        let result = self.diff(false);
+        let mut result = self.diff(false);
+        // A printed command cannot reach into this process.
+        (result.options).splice(..0, ["--live", "YOUR-ADAPTER"].map(String::from));
         let mut text = Text::of(|out| write_diff(out, &result, false)).plain();
         text.extend(result.errors.iter().map(|it| format!("error: {it}\n")));
         assert!(result.outcome == Outcome::Passed, "\n{text}");

@@ -41,6 +41,7 @@ impl Args {
     pub(super) fn run(self) -> Result<Status> {
         (self.html.iter()).try_for_each(|path| require_ours(path, is_a_frame_page))?;
         let options = &self.chosen.judging.options()?;
+        let suspect = self.chosen.accused.suspect()?;
         let mut build = options.build.as_ref().map(|launcher| launcher.build());
         let (playback, judged) = self.chosen.find(options, &mut build)?;
         let reason = match playback.records.is_empty() {
@@ -54,7 +55,7 @@ impl Args {
             (None, length) => (playback.frame(length - 1, options)?, Some(note)),
         };
         let has_open_skips = judged.verdict.skipped > 0 && !options.allow_skips;
-        let mut explanation = explain(&playback, judged, options, self.all)?;
+        let mut explanation = explain(&playback, judged, suspect.as_ref(), options, self.all)?;
         explanation.notes.extend(note);
         if let Some(path) = &self.html {
             let suspect = (explanation.parting.as_ref()).and_then(|it| it.suspects.first());

@@ -1,5 +1,6 @@
 //! The `oracle` command: one verb a file.
 
+mod accused;
 mod adapter;
 mod audit;
 mod classify;

@@ -7,6 +7,7 @@ use asheron_engine::compare::{Judged, Options, Playback, incomplete, one_record}
 use asheron_formats::{Contents, Error, Result, Source, open_input};
 use asheron_results::{Check, Scope};
 
+use super::accused::Accused;
 use super::geometry::file_or_bundled;
 use super::judging::Judging;
 use super::output::print_note;
@@ -22,6 +23,8 @@ pub(super) struct OneFrame {
     /// In a file of several traces, that of this scenario [default: the first that diverges]
     #[arg(long, value_name = "NAME")]
     scenario: Option<String>,
+    #[command(flatten)]
+    pub accused: Accused,
     #[command(flatten)]
     pub judging: Judging,
 }

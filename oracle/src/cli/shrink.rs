@@ -3,8 +3,11 @@ use std::path::PathBuf;
 use asheron_analysis::shrink::{Basis, Files, Shrunk, Size, save, shrink_divergence};
 use asheron_engine::compare::Options;
 use asheron_formats::{Error, Result};
+use asheron_report::terminal::describe_suspect;
 use asheron_report::text::{Text, bold};
-use asheron_results::Divergence;
+use asheron_results::explanation::LONE_FRAME;
+use asheron_results::values::prefixed;
+use asheron_results::{Divergence, Suspect};
 use serde::Serialize;
 
 use super::one_frame::OneFrame;
@@ -44,6 +47,8 @@ struct SmallCase {
     files: Files,
     /// Whether the build itself played the small case.
     confirmed: bool,
+    /// The one that was given, with what the small case says of it.
+    suspect: Option<Suspect>,
     trials: usize,
     notes: Vec<String>,
     divergence: Divergence,
@@ -60,6 +65,7 @@ impl Args {
         if self.output.exists() && !self.output.is_dir() {
             return Err(Error::new("-o needs a folder").in_file(self.output.display()));
         }
+        let suspect = self.chosen.accused.suspect()?;
         let mut build = options.build.as_ref().map(|launcher| launcher.build());
         let (playback, judged) = self.chosen.find(options, &mut build)?;
         let name = playback.case.scenario.name.clone();
@@ -77,9 +83,10 @@ impl Args {
         };
 
         let build = build.as_deref_mut().map(|b| b as _);
-        let shrunk = shrink_divergence(&playback, &divergence, build, options)?;
+        let shrunk = shrink_divergence(&playback, &divergence, suspect.as_ref(), build, options)?;
         let (frame, notes, patch) = (divergence.frame, notes(&shrunk), options.patch());
-        let about = format!("Shrunk from frame {frame} of {name}. {}", notes[0]);
+        let cause = prefixed(", for a bug in ", suspect.map(|it| it.function));
+        let about = format!("Shrunk from frame {frame} of {name}{cause}. {}", notes[0]);
         let small_name = format!("{}-shrunk", name.trim_end_matches("-shrunk"));
         let case = Some(SmallCase {
             frame,
@@ -87,6 +94,7 @@ impl Args {
             after: Size::of(&shrunk.playback.case),
             files: save(&self.output, &small_name, &about, &shrunk.playback, &patch)?,
             confirmed: matches!(shrunk.basis, Basis::Build { .. }),
+            suspect: shrunk.suspect,
             trials: shrunk.trials,
             notes,
             divergence: shrunk.divergence,
@@ -119,6 +127,7 @@ fn notes(shrunk: &Shrunk) -> Vec<String> {
     if !shrunk.is_finished {
         notes.push("The search was stopped early, so a smaller case may exist.".into());
     }
+    notes.extend(shrunk.suspect.is_none().then(|| LONE_FRAME.to_owned()));
     notes
 }
 
@@ -143,6 +152,10 @@ impl Summary {
             out.row(&[&"", &noun, &format!("{before:>4} → {after}")]);
         }
         out.blank();
+        if let Some(suspect) = &case.suspect {
+            out.entry("Suspect", describe_suspect(suspect));
+            out.entry("", &suspect.evidence);
+        }
         out.entry("Scenario", case.files.scenario.display());
         out.entry("Expected", case.files.expected.display());
         if let Some(path) = &case.files.actual {

@@ -7,6 +7,7 @@ use serde_json::Value;
 use crate::captures::skip_reason;
 use crate::classify::{classify, histogram};
 use crate::conformance::assert_all_exact;
+use crate::one_story::assert_one_story;
 use crate::shortcuts::assert_unchanged_in;
 use crate::support::*;
 
@@ -26,6 +27,17 @@ fn the_further_reference_scenarios_are_exact_with_and_without_shortcuts() {
     assert!(tar.status().unwrap().success());
     assert_all_exact(&[folder.path("more").to_str().unwrap()], 171_472);
     assert_unchanged_in(&folder.path("more"), 2000);
+}
+
+#[test]
+#[ignore = "slow: blame on 226 traces, and a shrink for each cause; needs ../shared"]
+fn each_of_aces_causes_is_kept_to_by_its_commands() {
+    let ace = shared("public/ace");
+    let causes = assert_one_story(&Sandbox::new(), &[ace.to_str().unwrap()]);
+    let reproduced = causes
+        .iter()
+        .filter(|it| it["suspects"][0]["reproduces"] == true);
+    assert!(reproduced.count() >= 17);
 }
 
 #[test_with::path("../shared")]

@@ -2,25 +2,28 @@
 
 use asheron_engine::compare::{Judged, Options, Playback};
 use asheron_formats::Result;
-use asheron_results::Patch;
-use asheron_results::explanation::Explanation;
+use asheron_results::explanation::{Explanation, LONE_FRAME};
+use asheron_results::{Patch, Suspect};
 
 use super::fold::Folder;
 use super::probed::ProbedFrame;
 use super::{hits, parting};
 
-/// With `unfolded`, every call is listed.
+/// Given a `suspect`, it blames nothing itself. With `unfolded`, every call is listed.
 pub fn explain(
     playback: &Playback,
     judged: Judged,
+    suspect: Option<&Suspect>,
     options: &Options,
     unfolded: bool,
 ) -> Result<Explanation> {
     let case = &playback.case;
     let probed = ProbedFrame::new(playback, judged.frame, unfolded, options, &Patch::RETAIL)?;
     let (hits, hit_of_call) = hits::find(&probed.calls, case);
-    let parting = match judged.divergence {
-        Some(_) => parting::find(playback, &judged, &probed, options, unfolded)?,
+    let parting = match &judged.divergence {
+        Some(divergence) => {
+            parting::find(playback, divergence, suspect, &probed, options, unfolded)?
+        }
         None => None,
     };
     let folder = Folder {
@@ -31,6 +34,9 @@ pub fn explain(
     };
 
     let mut notes: Vec<String> = judged.skip_reason.iter().cloned().collect();
+    if judged.divergence.is_some() && parting.is_none() {
+        notes.push(format!("This frame is unexplained. {LONE_FRAME}"));
+    }
     if probed.is_partial {
         notes.push("The frame makes so many calls that the commonest have no arguments or changes here. `oracle shrink` gives a smaller case.".to_owned());
     }

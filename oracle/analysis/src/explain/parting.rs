@@ -1,46 +1,70 @@
 //! Where the other side leaves retail's path: blame finds a change to `physics` that gives its
 //! state, and the frame is played with and without that change.
 
-use asheron_engine::compare::{Judged, Options, Playback};
+use asheron_engine::compare::{Options, Playback};
 use asheron_formats::Result;
 use asheron_physics::probe::{SiteKind, Switch, Visit};
 use asheron_results::explanation::{Decision, Parting};
+use asheron_results::{Cause, Divergence, Patch, Suspect};
 
 use super::changes::{between, is_of_a_cache};
 use super::fold::extent;
 use super::probed::{Entry, ProbedFrame};
+use crate::account::Trial;
 use crate::blame::blame_frame;
 
 const SUSPECTS_KEPT: usize = 3;
 const LOOK_AHEAD: usize = 8;
 
+/// The cause of the frame: the one that `diff` has found, or else what blame makes of it alone.
 pub(super) fn find(
     playback: &Playback,
-    judged: &Judged,
+    divergence: &Divergence,
+    given: Option<&Suspect>,
     retail: &ProbedFrame,
     options: &Options,
     unfolded: bool,
 ) -> Result<Option<Parting>> {
-    let case = &playback.case;
-    let input = playback.as_input(judged.frame, options)?;
-    let causes = blame_frame(&input, &case.scenario.name, judged.frame, options);
-    let Some(mut cause) = causes.into_iter().find(|cause| !cause.suspects.is_empty()) else {
+    let frame = divergence.frame;
+    let cause = match given {
+        Some(suspect) => {
+            let trial = Trial::new(suspect, playback, divergence, options);
+            Cause {
+                suspects: vec![trial.verdict()],
+                ..Cause::default()
+            }
+        }
+        None => {
+            let input = playback.as_input(frame, options)?;
+            let causes = blame_frame(&input, &playback.case.scenario.name, frame, options);
+            let first = causes.into_iter().find(|cause| !cause.suspects.is_empty());
+            first.unwrap_or_default()
+        }
+    };
+    let Some(suspect) = cause.suspects.first() else {
         return Ok(None);
     };
-    cause.suspects.truncate(SUSPECTS_KEPT);
-    let suspect = &cause.suspects[0];
-    let switch = (suspect.stand_in()).and_then(|it| it.mutations.first().copied());
+    // A patch may also hold other bugs that act in the frame, and they part elsewhere.
+    let patch = suspect
+        .stand_in()
+        .map(|whole| match whole.split_at(suspect.address.0) {
+            (own, _) if own != Patch::RETAIL => own,
+            _ => whole.clone(),
+        });
+    let switch = (patch.as_ref()).and_then(|it| it.mutations.last().copied());
     // What is left out is still called on, so its calls would tell nothing.
-    let patch = suspect.stand_in().filter(|patch| patch.removed.is_empty());
+    let patch = patch.filter(|patch| patch.removed.is_empty());
     let theirs =
-        patch.and_then(|it| ProbedFrame::new(playback, judged.frame, unfolded, options, it).ok());
+        patch.and_then(|it| ProbedFrame::new(playback, frame, unfolded, options, &it).ok());
 
     let mut parting = Parting {
         decision: (theirs.as_ref()).and_then(|theirs| decision(retail, theirs, switch)),
         result: None,
         changes: Vec::new(),
         call: None,
-        confidence: cause.confidence,
+        headline: cause.headline,
+        confidence: given.is_none().then_some(cause.confidence),
+        advice: cause.advice,
         suspects: Vec::new(),
     };
     if let Some(theirs) = &theirs
@@ -61,6 +85,7 @@ pub(super) fn find(
         }
     }
     parting.suspects = cause.suspects;
+    parting.suspects.truncate(SUSPECTS_KEPT);
     Ok(Some(parting))
 }
 

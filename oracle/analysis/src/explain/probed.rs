@@ -54,13 +54,8 @@ impl ProbedFrame {
         options: &Options,
         more: &Patch,
     ) -> Result<Self> {
-        let (case, allowed, before) = (
-            &playback.case,
-            &options.patch(),
-            playback.before(frame, options)?,
-        );
-        let mut replay = Replay::new(case, allowed)?;
-        replay.set_patch(case, &allowed.and(more));
+        let (case, before) = (&playback.case, playback.before(frame, options)?);
+        let mut replay = Replay::new(case, &options.patch().and(more))?;
         replay.set_fuel(FUEL);
         replay.restore(&before);
         let state_before = replay.state();

@@ -1,5 +1,6 @@
 //! The patch that blame found, played in place of a build that is not at hand.
 
+use asheron_physics::quirks::Quirks;
 use asheron_results::{Patch, Suspect};
 
 pub(super) struct Suspected {
@@ -14,10 +15,10 @@ pub(super) struct Suspected {
 impl Suspected {
     pub fn of(suspect: &Suspect, allowed: &Patch) -> Option<Self> {
         let patch = suspect.stand_in()?;
-        let change = match patch.quirks.iter().next() {
-            Some(quirk) => format!("with `{quirk}`"),
-            None if patch.removed.is_empty() => "with the suspected slip".to_owned(),
-            None => "without the missing objects".to_owned(),
+        let change = match &patch.mutations[..] {
+            [] if patch.quirks == Quirks::NONE => "without the missing objects".to_owned(),
+            [only] if *patch == Patch::from(*only) => "with the suspected slip".to_owned(),
+            _ => format!("with {patch}"),
         };
         Some(Suspected {
             address: suspect.address.0,

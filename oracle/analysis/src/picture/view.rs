@@ -86,7 +86,7 @@ impl View {
                 retail,
                 build,
                 differences: differences.map(|it| describe(&it.difference)).collect(),
-                calls: view.calls(segment, index, &judged, suspected, options)?,
+                calls: view.calls(segment, index, &judged, suspected)?,
             };
             view.frames.push(frame);
             if index == key {
@@ -103,16 +103,14 @@ impl View {
         index: usize,
         judged: &FrameVerdict,
         suspected: Option<&Suspected>,
-        options: &Options,
     ) -> Option<Vec<usize>> {
         let mut theirs = reported(segment, index).map(<[Call]>::to_vec);
         if theirs.is_some() {
             self.other_calls = Some("the calls that the trace reports".to_owned());
         } else if let Some(suspected) = suspected {
             // A mutated frame that is cut short leaves its replay unusable.
-            let mut other = Replay::new(&segment.case, &options.patch()).ok()?;
+            let mut other = Replay::new(&segment.case, &suspected.patch).ok()?;
             other.restore(&judged.before);
-            other.set_patch(&segment.case, &suspected.patch);
             other.watch(Some(probe(segment, index, Some(suspected))));
             let played = other.play(segment.input(index));
             theirs = played.ok().map(|()| other.calls());

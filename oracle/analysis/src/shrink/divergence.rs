@@ -6,12 +6,13 @@ use asheron_builds::Build;
 use asheron_engine::compare::{Options, Playback};
 use asheron_formats::{Case, Error, Provenance, Record, Result};
 use asheron_physics::quirks::Quirk;
-use asheron_results::{Divergence, Patch};
+use asheron_results::{Divergence, Patch, Suspect};
 
 use super::likeness::Likeness;
 use super::patch::{bug_cut_off, find_patch, known_bug};
 use super::search::Sighting;
 use super::shrinker::{Shrinker, Smallest};
+use crate::account::{Account, Trial};
 
 /// Each may cost a time-out.
 const MAX_FAILURES: usize = 10;
@@ -34,17 +35,44 @@ pub struct Shrunk {
     /// In its last frame.
     pub divergence: Divergence,
     pub basis: Basis,
+    /// The one that was given, with what the small case says of it.
+    pub suspect: Option<Suspect>,
     pub trials: usize,
     pub is_finished: bool,
 }
 
-/// The smallest case that shows `divergence`, which is in a frame of `playback`.
+/// A cause that `diff` has found, which must account for a smaller case as well as for the large one.
+#[derive(Clone, Copy)]
+struct Held<'a> {
+    suspect: &'a Suspect,
+    account: Account,
+}
+
+/// Whether a case's divergence is still that of the cause, if one is held.
+fn holds(
+    held: Option<Held<'_>>,
+    playback: &Playback,
+    divergence: &Divergence,
+    options: &Options,
+) -> bool {
+    held.is_none_or(|Held { suspect, account }| {
+        Trial::new(suspect, playback, divergence, options).bears_out(account)
+    })
+}
+
+/// The smallest case that shows `divergence`, which is in a frame of `playback`, and the bug of
+/// `suspect` if one is given.
 pub fn shrink_divergence(
     playback: &Playback,
     divergence: &Divergence,
+    suspect: Option<&Suspect>,
     build: Option<&mut dyn Build>,
     options: &Options,
 ) -> Result<Shrunk> {
+    let held = suspect.map(|suspect| Held {
+        suspect,
+        account: Trial::new(suspect, playback, divergence, options).best_account(),
+    });
     // A frame may diverge only together with later ones, as when errors lean.
     let up_to = |length| {
         let whole = Playback {
@@ -53,7 +81,8 @@ pub fn shrink_divergence(
             lines: Vec::new(),
             ..playback.clone()
         };
-        Some((last_divergence(&whole, options)?.1, whole))
+        let (last, likeness) = last_divergence(&whole, options)?;
+        holds(held, &whole, &last, options).then_some((likeness, whole))
     };
     let mut lengths = (divergence.frame + 1..=playback.records.len()).take(MOST_LATER_FRAMES);
     let (likeness, whole) = lengths.find_map(up_to).ok_or_else(|| {
@@ -63,15 +92,18 @@ pub fn shrink_divergence(
         ))
     })?;
     let shrunk = match build {
-        Some(build) => with_build(&whole, likeness, build, options),
-        None => with_trace(&whole, &likeness, options),
+        Some(build) => with_build(&whole, likeness, held, build, options),
+        None => with_trace(&whole, &likeness, held, options),
     };
-    shrunk.ok_or_else(|| {
+    let mut shrunk = shrunk.ok_or_else(|| {
         Error::new(format_args!(
             "frame {} diverged once, but not when it was played again: the build's results must not vary from run to run",
             divergence.frame
         ))
-    })
+    })?;
+    let trial = |suspect| Trial::new(suspect, &shrunk.playback, &shrunk.divergence, options);
+    shrunk.suspect = suspect.map(|suspect| trial(suspect).verdict());
+    Ok(shrunk)
 }
 
 fn last_divergence(playback: &Playback, options: &Options) -> Option<(Divergence, Likeness)> {
@@ -98,6 +130,7 @@ fn conclude(
         divergence: last_divergence(&playback, options)?.0,
         playback,
         basis,
+        suspect: None,
         trials: smallest.trials,
         is_finished: smallest.is_finished,
     })
@@ -106,6 +139,7 @@ fn conclude(
 fn with_build(
     whole: &Playback,
     mut likeness: Likeness,
+    held: Option<Held<'_>>,
     build: &mut dyn Build,
     options: &Options,
 ) -> Option<Shrunk> {
@@ -120,7 +154,7 @@ fn with_build(
         Shrinker::new(options.allowed).shrink(case, |case| {
             let playback = play(case)?;
             let (divergence, now) = last_divergence(&playback, options)?;
-            likeness.is_same(&now).then(|| {
+            (likeness.is_same(&now) && holds(held, &playback, &divergence, options)).then(|| {
                 best = playback;
                 sighting(&best, divergence.frame)
             })
@@ -136,7 +170,7 @@ fn with_build(
             let playback = play(case)?;
             let divergence = playback.first_divergence(options).ok()??.divergence?;
             let now = Likeness::of(&divergence, options.exact)?;
-            likeness.is_akin(&now).then(|| {
+            (likeness.is_akin(&now) && holds(held, &playback, &divergence, options)).then(|| {
                 akin = Some(now);
                 sighting(&playback, divergence.frame)
             })
@@ -158,7 +192,12 @@ fn with_build(
 
 type Play<'a> = dyn FnMut(&Arc<Case>) -> Option<Playback> + 'a;
 
-fn with_trace(whole: &Playback, likeness: &Likeness, options: &Options) -> Option<Shrunk> {
+fn with_trace(
+    whole: &Playback,
+    likeness: &Likeness,
+    held: Option<Held<'_>>,
+    options: &Options,
+) -> Option<Shrunk> {
     let is_evidence = whole.source < Provenance::Physics;
     // The calls that a build made depend on every object that it looked at.
     let with_calls = is_evidence || matches!(likeness, Likeness::Call(_));
@@ -168,7 +207,9 @@ fn with_trace(whole: &Playback, likeness: &Likeness, options: &Options) -> Optio
         ..Shrinker::new(options.allowed)
     };
     let still_diverges = |playback: &Playback| {
-        last_divergence(playback, options).is_some_and(|(_, now)| likeness.is_same(&now))
+        last_divergence(playback, options).is_some_and(|(last, now)| {
+            likeness.is_same(&now) && holds(held, playback, &last, options)
+        })
     };
 
     // Frames first, so that the rest of the search starts `physics` from the trace's own state.
@@ -182,14 +223,17 @@ fn with_trace(whole: &Playback, likeness: &Likeness, options: &Options) -> Optio
     };
     let mut short = cut_keeping(None)?;
     if !is_evidence
+        && held.is_none()
         && let Some(bug) = bug_cut_off(&excerpt(whole, &short.case, with_calls), whole, options)
     {
         short = cut_keeping(Some(bug))?;
     }
     let playback = excerpt(whole, &short.case, with_calls);
-    let patch = (!is_evidence)
-        .then(|| find_patch(&playback, whole, options))
-        .flatten();
+    let patch = match held {
+        _ if is_evidence => None,
+        Some(held) => (held.suspect.patch.clone()).filter(|_| held.account.reproduces()),
+        None => find_patch(&playback, whole, options),
+    };
     let results = |case: &Arc<Case>| {
         let play = |more| {
             let played = Playback::of_patch(case, &options.patch().and(more), with_calls);

@@ -48,7 +48,8 @@ pub(super) fn known_bug(
         let verdict = judged.ok()?.verdict;
         (verdict.exact + verdict.close > 0).then_some((verdict.close, quirk))
     };
-    let agreeing = among.into_iter().filter_map(verdict);
+    let known = among.into_iter().filter(|_| !options.blind);
+    let agreeing = known.filter_map(verdict);
     let closest = agreeing.min_by_key(|&(close, _)| close);
     closest.map(|(_, quirk)| quirk)
 }

@@ -67,7 +67,7 @@ fn a_lean_is_shrunk_to_the_frames_that_show_it() {
     let divergence = first.divergence.unwrap();
     let mut build = PhysicsBuild::new(bug, false);
     for build in [None, Some(&mut build as _)] {
-        let shrunk = shrink_divergence(&playback, &divergence, build, &options)
+        let shrunk = shrink_divergence(&playback, &divergence, None, build, &options)
             .unwrap()
             .playback;
         assert!(shrunk.records.len() <= 12, "{}", shrunk.records.len());

@@ -5,6 +5,11 @@ import { mostTellingFrame, picture } from "#picture";
 
 const CONFIDENCES = { sure: "Sure", likely: "Likely", guess: "A guess" };
 
+/** What is no retail function has none. @param {Suspect} suspect */
+function addressOf({ address }) {
+  return Number(address) === 0 ? "" : address;
+}
+
 /** @param {string} command */
 function commandLine(command) {
   const text = html("code", {}, command);
@@ -33,7 +38,7 @@ function shrunkScenario({ scenario, shrunk }) {
 
 /** @param {Suspect} suspect */
 function suspectLine(suspect) {
-  const place = html("span", { class: "dim" }, ` ${suspect.address} ${suspect.source ?? ""}`);
+  const place = html("span", { class: "dim" }, ` ${addressOf(suspect)} ${suspect.source ?? ""}`);
   const evidence = html("div", {}, prose(suspect.evidence));
   return html("div", { class: "suspect" }, html("code", { class: "name" }, suspect.function), place, evidence);
 }
@@ -55,7 +60,7 @@ export function causeBody(card, frame) {
       ["Retail", card.retail && prose(card.retail)],
       ["A player sees", card.symptom && prose(card.symptom)],
       ["Missing objects", missing && html("code", {}, missing)],
-      ["Evidence", first && prose(`${CONFIDENCES[card.confidence]}. ${card.why}`)],
+      ["Evidence", first && card.why && prose(`${CONFIDENCES[card.confidence]}. ${card.why}`)],
       ["Found", !first && card.why],
       ["Next suspects", rivals.length > 0 && html("div", {}, ...rivals.map(suspectLine))],
     ]),
@@ -64,6 +69,7 @@ export function causeBody(card, frame) {
       ["Reproduce", card.commands.length > 0 && html("div", {}, ...card.commands.map(commandLine))],
       ["Shrunk scenario", card.exhibit && shrunkScenario(card.exhibit)],
       ["Note", notes && prose(notes)],
+      ["What to do", card.advice && prose(card.advice)],
     ]),
   ];
 }
@@ -76,8 +82,9 @@ function causeLine(card, place) {
     html(
       "span",
       { class: "what" },
-      html("code", { class: "name" }, card.title),
-      first && html("code", { class: "dim" }, first.address),
+      html(card.headline ? "span" : "code", { class: "name" }, card.title),
+      card.headline && html("code", {}, first?.function),
+      first && html("code", { class: "dim" }, addressOf(first)),
       first?.quirk && html("span", { class: "tag" }, first.quirk),
     ),
     html("span", { class: "extent" }, card.extent),

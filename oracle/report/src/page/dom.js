@@ -7,6 +7,7 @@ const PAGE = 50;
 export const STATUSES = {
   diverges: { mark: "✗", label: "diverges" },
   suspected: { mark: "?", label: "suspected" },
+  undecided: { mark: "…", label: "undecided" },
   "not-exercised": { mark: "–", label: "not exercised" },
   conforms: { mark: "✓", label: "conforms" },
 };

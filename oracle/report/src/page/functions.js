@@ -1,6 +1,6 @@
 // The retail functions: the map by layer, and the table.
 
-import { badge, button, html, number, replace, STATUS_ORDER, STATUSES } from "#dom";
+import { badge, button, html, number, prose, replace, STATUS_ORDER, STATUSES } from "#dom";
 
 /** From the bottom up. */
 const LAYERS = ["math", "shapes", "cells", "transition", "object", "motion"];
@@ -36,8 +36,10 @@ export function functionMap(rows, build, choose) {
     const label = `${row.name}: ${STATUSES[status].label}`;
     const attributes = { class: `mark ${status}`, tabindex: -1, title: label, "aria-label": label };
     const element = button(STATUSES[status].mark, () => choose(row), attributes);
+    const sites = sitesChecked(row.builds[build]);
+    const told = `${label}${sites && `, ${sites} sites checked`}. ${row.summary}`;
     for (const event of ["focus", "pointerenter"]) {
-      element.addEventListener(event, () => replace(hint, [`${label}. ${row.summary}`]));
+      element.addEventListener(event, () => replace(hint, [told]));
     }
     return element;
   };
@@ -54,10 +56,15 @@ export function functionMap(rows, build, choose) {
 
 /** @typedef {{title: string, key: (row: Row) => string | number, cell: (row: Row) => Child[], isNumber?: boolean}} Column */
 
+/** @param {Cell} cell */
+function sitesChecked({ sites, checked_sites }) {
+  return sites > 0 ? `${checked_sites} of ${sites}` : "";
+}
+
 /** @param {Cell} cell @returns {Child[]} */
 function statusCell({ status, was, remark }) {
   const remarks = [was && `was: ${STATUSES[was].label}`, remark].filter(Boolean).join("; ");
-  return [badge(status), remarks && html("small", {}, remarks)];
+  return [badge(status), remarks && html("small", {}, prose(remarks))];
 }
 
 /** @param {OracleReport} report @param {number} build @param {(cause: number) => void} openCause @returns {Column[]} */
@@ -92,6 +99,12 @@ function columnsOf(report, build, openCause) {
     coded("11.6096", (row) => row.address_2015 ?? ""),
     counting("Frames", (cell) => cell.frames),
     counting("Vectors", (cell) => cell.vectors),
+    {
+      title: "Sites checked",
+      key: (row) => -row.builds[build].checked_sites / Math.max(row.builds[build].sites, 1),
+      cell: (row) => [sitesChecked(row.builds[build])],
+      isNumber: true,
+    },
     counting("Put down to it", (cell) => cell.blamed),
     {
       title: "Causes",

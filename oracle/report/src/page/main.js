@@ -26,7 +26,7 @@ function buildSections(report, place) {
   const causes = causeList(build);
   const table = functionTable(report, place, causes.open);
   const whose = report.builds.length > 1 ? `: ${build.name}` : "";
-  const unexplained = `Diverged frames with no known cause: ${number(build.unexplained)}. A function that is shown to conform may hold one.`;
+  const unexplained = `Diverged frames that are unexplained: ${number(build.unexplained)}.`;
   const maps = report.builds.flatMap(({ name }, each) => [
     whose && html("h3", {}, name),
     functionMap(report.functions, each, table.find),
@@ -45,6 +45,9 @@ function buildSections(report, place) {
 
 /** @param {OracleReport} report */
 function reportPage(report) {
+  for (const cell of report.functions.flatMap((row) => row.builds)) {
+    if (cell.undecided) cell.status = "undecided";
+  }
   const details = html("div");
   const cards = report.builds.map(({ name }, place) => {
     const radio = html("input", { type: "radio", name: "build", checked: place === 0 });
@@ -67,7 +70,9 @@ function reportPage(report) {
 function framePage({ title, card, text }) {
   document.title = title;
   const account = section("The frame in depth", html("pre", { tabindex: 0 }, text));
-  return [banner(title), html("div", { class: "verdict" }, ...causeBody(card, card.exhibit?.key_frame)), account];
+  const lead = card.headline && html("h2", {}, card.headline);
+  const body = html("div", { class: "verdict" }, lead, ...causeBody(card, card.exhibit?.key_frame));
+  return [banner(title), body, account];
 }
 
 /** @type {OracleReport | FramePage} */

@@ -2,7 +2,7 @@
 
 type Point = [number, number, number];
 type Pixel = [number, number];
-type Status = "diverges" | "suspected" | "not-exercised" | "conforms";
+type Status = "diverges" | "suspected" | "undecided" | "not-exercised" | "conforms";
 type Verdict = "conforms" | "diverged" | "skipped";
 type Child = Node | string | null | undefined | false;
 type Attributes = Record<string, string | number | boolean | null | undefined>;
@@ -64,6 +64,8 @@ interface Suspect {
 
 interface Card {
   title: string;
+  headline: string | null;
+  advice: string;
   extent: string;
   confidence: "sure" | "likely" | "guess";
   why: string;
@@ -90,9 +92,12 @@ interface Row {
 
 interface Cell {
   status: Status;
+  undecided: boolean;
   was?: Status;
   frames: number;
   vectors: number;
+  sites: number;
+  checked_sites: number;
   blamed: number;
   causes?: number[];
   remark?: string;

@@ -3,8 +3,9 @@
 use asheron_results::values::{count, join, prefixed};
 use asheron_results::{Cause, Confidence, DiffResult, Suspect};
 
-use crate::text::{Text, bold, dim, red};
-use crate::words::extent;
+use crate::commands;
+use crate::text::{Text, bold, dim, printable, red, yellow};
+use crate::words::{extent, unexplained};
 
 const WIDTH: usize = 110;
 const INDENT: &str = "    ";
@@ -14,9 +15,27 @@ const IN_BRIEF: usize = 16;
 const RIVALS: usize = 4;
 
 pub(super) fn write_causes(out: &mut Text, result: &DiffResult, all: bool) {
+    if !result.causes.is_empty() {
+        write_list(out, result, all);
+    }
+    if result.unexplained > 0 {
+        let advice = match result.causes.is_empty() {
+            true => "Give it more traces, those that agree too, or a build to ask with --live.",
+            false => "Fix the causes above, and run it again.",
+        };
+        out.line(format!(
+            "{} {}",
+            yellow('?'),
+            bold(unexplained(result.unexplained))
+        ));
+        paragraph(out, advice);
+        out.blank();
+    }
+}
+
+fn write_list(out: &mut Text, result: &DiffResult, all: bool) {
     let total = result.causes.len();
     let title = match total {
-        0 => return,
         1 => "1 cause".to_owned(),
         _ => format!("{}, in the order to fix them", count(total, "cause")),
     };
@@ -24,27 +43,32 @@ pub(super) fn write_causes(out: &mut Text, result: &DiffResult, all: bool) {
     let in_full = if all { total } else { IN_FULL };
     for (number, cause) in (1..).zip(&result.causes).take(in_full + IN_BRIEF) {
         let first = &cause.suspects[0];
-        if number <= in_full {
-            out.line(format!("{number:2}. {}", describe(first)));
-            write_cause(out, cause, all);
-        } else {
-            let name = bold(&first.function) + &prefixed("  ", first.quirk.as_ref());
-            out.line(format!("{number:2}. {name}  {}", extent(cause)));
+        if number > in_full {
+            let name = cause.headline.as_ref().unwrap_or(&first.function);
+            let name = bold(name) + &prefixed("  ", first.quirk.as_ref());
+            let doubt = prefixed(
+                "  ",
+                (cause.confidence == Confidence::Guess).then_some("(a guess)"),
+            );
+            out.line(format!("{number:2}. {name}  {}{doubt}", extent(cause)));
+            continue;
         }
+        match &cause.headline {
+            Some(headline) => {
+                out.line(format!("{number:2}. {}", bold(headline)));
+                out.line(format!("{INDENT}{}", describe_suspect(first)));
+            }
+            None => out.line(format!("{number:2}. {}", describe_suspect(first))),
+        }
+        write_cause(out, result, cause, all);
     }
     if total > in_full {
         let hint = dim(format!("--all shows each of the {total} in full"));
         out.line(format!("{INDENT}{hint}\n"));
     }
-    if result.unexplained > 0 {
-        let frames = count(result.unexplained, "more diverged frame");
-        let advice = "Fix these first, and run it again.";
-        paragraph(out, &format!("No cause was found for {frames}. {advice}"));
-        out.blank();
-    }
 }
 
-fn write_cause(out: &mut Text, cause: &Cause, all: bool) {
+fn write_cause(out: &mut Text, result: &DiffResult, cause: &Cause, all: bool) {
     let (first, rivals) = (&cause.suspects[0], &cause.suspects[1..]);
     paragraph(out, &first.evidence);
     // Without a quirk, the evidence itself names them.
@@ -61,7 +85,7 @@ fn write_cause(out: &mut Text, cause: &Cause, all: bool) {
     paragraph(out, &format!("{}. {confidence}: {why}", extent(cause)));
     if all {
         for rival in rivals {
-            out.line(format!("{INDENT}or {}", describe(rival)));
+            out.line(format!("{INDENT}or {}", describe_suspect(rival)));
             paragraph(out, &rival.evidence);
         }
     } else if !rivals.is_empty() {
@@ -75,13 +99,22 @@ fn write_cause(out: &mut Text, cause: &Cause, all: bool) {
             None => format!("frame {frame} of {scenario}"),
         };
         out.line(dim(format!("{INDENT}Example: {place}, in {input}")));
+        // What came on standard input cannot be read again.
+        if input != "-" {
+            let explain = &commands::of_cause(result, cause)[0];
+            out.line(format!("{INDENT}{}", printable(explain)));
+        }
+    }
+    if !cause.advice.is_empty() {
+        paragraph(out, &format!("What to do: {}", cause.advice));
     }
     out.blank();
 }
 
-pub(super) fn describe(suspect: &Suspect) -> String {
-    let source = suspect.source.as_deref().unwrap_or_default();
-    format!("{}  {}  {source}", bold(&suspect.function), suspect.address)
+/// Its name, and the address and source of a retail function.
+pub fn describe_suspect(suspect: &Suspect) -> String {
+    let address = prefixed("  ", suspect.retail_address());
+    bold(&suspect.function) + &address + &prefixed("  ", suspect.source.as_ref())
 }
 
 fn lower_first(sentence: &str) -> String {

@@ -2,12 +2,12 @@
 
 use asheron_formats::Provenance;
 use asheron_results::Divergence;
-use asheron_results::explanation::{Explanation, Hit, Owner, Parting, Shape, Step};
+use asheron_results::explanation::{Explanation, Hit, LONE_FRAME, Owner, Parting, Shape, Step};
 use asheron_results::values::{self, join, judged_side, prefixed, state};
 use asheron_scenario::Hex;
 use serde_json::Value;
 
-use super::causes::describe;
+use super::causes::describe_suspect;
 use crate::text::{Text, bold, cyan, dim, red};
 
 /// A step's changes share a line up to this width.
@@ -87,8 +87,14 @@ fn write_parting(out: &mut Text, parting: &Parting) {
         return;
     };
     out.blank();
-    let confidence = format!("{:?}", parting.confidence).to_lowercase();
-    out.entry("Suspect", format!("{}  ({confidence})", describe(suspect)));
+    out.entries("Cause", parting.headline.iter().map(bold));
+    let confidence = parting
+        .confidence
+        .map(|it| format!("({it:?})").to_lowercase());
+    out.entry(
+        "Suspect",
+        describe_suspect(suspect) + &prefixed("  ", confidence),
+    );
     out.entry("", &suspect.evidence);
     if let Some(decision) = &parting.decision {
         let sides = decision.operands.map(|[a, b]| unlike(&a.into(), &b.into()));
@@ -109,6 +115,12 @@ fn write_parting(out: &mut Text, parting: &Parting) {
     }
     if !others.is_empty() {
         out.entry("Or", join(others.iter().map(|other| &other.function)));
+    }
+    if !parting.advice.is_empty() {
+        out.entry("Next", &parting.advice);
+    }
+    if parting.confidence.is_some() {
+        out.entry("Beware", LONE_FRAME);
     }
 }
 

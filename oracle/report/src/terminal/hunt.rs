@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
+use asheron_results::Kind;
 use asheron_results::hunt::{Effort, Finding, HuntResult, Status};
-use asheron_results::values::{count, thousands};
+use asheron_results::values::{count, prefixed, thousands};
 use indicatif::HumanDuration;
 
+use crate::commands;
 use crate::text::{Text, bold, green, red};
 use crate::words::provisos;
 
@@ -79,16 +81,31 @@ fn write_finding(out: &mut Text, finding: &Finding) {
         Status::Fixed => green(format!("✓ {kind}")) + "  fixed",
     });
     out.line(format!("  {}", finding.story()));
+    let cause = finding.cause();
+    if let Some(headline) = &cause.headline {
+        out.row(&[&"  Cause", headline]);
+    }
     if let Some(it) = finding.suspects.first() {
-        let quirk = it.quirk.as_deref().unwrap_or_default();
-        let suspect = format!("{}  {}  {quirk}", it.function, it.address);
+        let (address, quirk) = (
+            prefixed("  ", it.retail_address()),
+            prefixed("  ", it.quirk.as_ref()),
+        );
+        let suspect = format!("{}{address}{quirk}", it.function);
         out.row(&[&"  Suspect", &suspect]);
+    } else if finding.is_new() && finding.kind == Kind::Divergence {
+        out.row(&[&"  Suspect", &"none: it is unexplained"]);
     }
     let size = format!("objects: {}, frames: {}", finding.objects, finding.frames);
     let (path, hits) = (finding.scenario.display(), thousands(finding.hits));
     let scenario = format!("{path}  ({size}, cases like it: {hits})");
     out.row(&[&"  Scenario", &scenario]);
-    if let Some(trace) = finding.trace.as_ref().filter(|_| finding.is_new()) {
-        out.row(&[&"  More", &format!("oracle explain {}", trace.display())]);
+    if !finding.is_new() {
+        return;
+    }
+    if let Some(explain) = commands::of_finding(finding) {
+        out.row(&[&"  More", &explain]);
+    }
+    if !cause.advice.is_empty() {
+        out.row(&[&"  Next", &cause.advice]);
     }
 }

@@ -7,6 +7,7 @@ mod explanation;
 mod hunt;
 mod report;
 
+pub use causes::describe_suspect;
 pub use diff::{write_diff, write_early_verdict};
 pub use explanation::write_explanation;
 pub use hunt::write_hunt;

@@ -6,6 +6,7 @@ use asheron_results::values::join;
 
 use crate::model::Report;
 use crate::text::{Text, bold, dim, green, mark, printable, red, yellow};
+use crate::words::unexplained;
 
 /// Without `all`, so many of what is worse, and as many of the rest.
 const LISTED: usize = 20;
@@ -16,6 +17,9 @@ pub fn write_report(out: &mut Text, report: &Report) {
         out.line(format!("{mark} {name}  {}", build.headline));
         let tally = (report.tally(place)).map(|(it, number)| format!("{} {number}", it.label()));
         out.line(format!("  functions: {}", join(tally)));
+        if build.unexplained > 0 {
+            out.line(format!("  {}", unexplained(build.unexplained)));
+        }
         for line in &build.basis {
             out.line(dim(format!("  {}", printable(line))));
         }

@@ -32,6 +32,7 @@ fn only_the_guilty_diverge_and_only_what_ran_conforms() {
     let idle = cell(&report, "CCylSphere::intersects_sphere");
     assert_eq!(idle["frames"], 0);
     assert_eq!(idle["status"], "not-exercised");
+    assert_eq!(idle["undecided"], false);
 
     let listed = sandbox.oracle(&["functions", "--format", "json"]).stdout;
     let listed: Value = serde_json::from_str(&listed).unwrap();

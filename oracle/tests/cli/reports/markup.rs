@@ -46,7 +46,7 @@ fn in_markdown() {
         }
     }
     assert!(text.contains(NAME), "{markdown}");
-    assert!(text.contains("1 of 1 check diverged") && cells == 12);
+    assert!(text.contains("1 of 1 check diverged") && cells == 14);
 }
 
 #[test]

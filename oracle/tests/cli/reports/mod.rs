@@ -3,6 +3,7 @@
 mod bad_results;
 mod browser;
 mod contents;
+mod evidence;
 mod gate;
 mod markup;
 mod page;
