@@ -128,7 +128,8 @@ fn write_card(out: &mut Text, number: usize, card: &Card) {
     let (cause, first) = (&card.cause, card.cause.suspects.first());
     let address = prefixed(" ", first.and_then(Suspect::retail_address));
     let name = html(first.map_or(&card.title, |it| &it.function));
-    let lead = (cause.headline.as_ref()).map_or(String::new(), |it| html(it) + ", in ");
+    let lead =
+        (cause.headline.as_ref()).map_or(String::new(), |it| html(&it.replace('`', "")) + ", in ");
     let summary = format!(
         "{number}. {lead}<code>{name}</code>{address}: {}",
         html(&card.extent)

@@ -82,7 +82,7 @@ function causeLine(card, place) {
     html(
       "span",
       { class: "what" },
-      html(card.headline ? "span" : "code", { class: "name" }, card.title),
+      html(card.headline ? "span" : "code", { class: "name" }, card.headline ? prose(card.headline) : card.title),
       card.headline && html("code", {}, first?.function),
       first && html("code", { class: "dim" }, addressOf(first)),
       first?.quirk && html("span", { class: "tag" }, first.quirk),

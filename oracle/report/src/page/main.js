@@ -70,7 +70,7 @@ function reportPage(report) {
 function framePage({ title, card, text }) {
   document.title = title;
   const account = section("The frame in depth", html("pre", { tabindex: 0 }, text));
-  const lead = card.headline && html("h2", {}, card.headline);
+  const lead = card.headline && html("h2", {}, prose(card.headline));
   const body = html("div", { class: "verdict" }, lead, ...causeBody(card, card.exhibit?.key_frame));
   return [banner(title), body, account];
 }
