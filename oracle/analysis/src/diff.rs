@@ -5,9 +5,7 @@ use std::mem::take;
 use asheron_engine::compare::{Compared, Options, check_inputs, read_consoles};
 use asheron_formats::{Error, Library, Provenance, Result, Source};
 use asheron_results::values::{count, join};
-use asheron_results::{
-    Check, Counts, DiffResult, Field, FunctionCounts, Input, Scope, Subject, skip_gaps,
-};
+use asheron_results::{Check, Counts, DiffResult, Field, Input, Scope, Subject, skip_gaps};
 
 use crate::blame::{Blame, blame};
 use crate::examples::settle_examples;
@@ -57,17 +55,19 @@ pub fn diff(
         errors.push(Error::new(format_args!("nothing was checked: {reason}")));
     }
     let scope = scope(Scope::of(checks()), not_asked, options);
-    let blame = match options.no_blame || summary.diverged == 0 {
-        true => Blame::default(),
-        false => {
-            tell(Progress::Verdict {
-                diverged: checks().filter(|it| it.divergence.is_some()).count(),
-                checks: checks().count(),
-                frames: summary.diverged,
-            });
-            let progress = |done, total| tell(Progress::Blame { done, total });
-            blame(&mut inputs, options, &progress)
-        }
+    if summary.diverged > 0 && !options.no_blame {
+        tell(Progress::Verdict {
+            diverged: checks().filter(|it| it.divergence.is_some()).count(),
+            checks: checks().count(),
+            frames: summary.diverged,
+        });
+    }
+    // A report's statuses rest on blame's experiments, even where nothing diverges.
+    let blame = match !options.no_blame && (summary.diverged > 0 || options.for_report) {
+        true => blame(&mut inputs, options, &|done, total| {
+            tell(Progress::Blame { done, total })
+        }),
+        false => Blame::default(),
     };
     let blame = settle_examples(blame, &inputs, options);
     let pictures = match options.pictures {
@@ -75,9 +75,12 @@ pub fn diff(
         false => Vec::new(),
     };
     let mut inputs: Vec<_> = inputs.into_iter().map(|it| it.input).collect();
-    let mut functions = FunctionCounts::default();
+    let mut functions = blame.functions;
     for check in inputs.iter_mut().flat_map(|input| &mut input.checks) {
         functions.add(&check.take_function_counts());
+    }
+    if blame.is_partial {
+        functions.doubt_the_diverged();
     }
     let launcher = options.build.as_ref();
     let notes = launcher.and_then(|it| it.note()).into_iter();

@@ -80,6 +80,11 @@ impl Launcher {
             || (is_steered && self.lacks(Layer::Motion))
     }
 
+    /// Whether each scenario costs the start of a process.
+    pub fn starts_for_each_case(&self) -> bool {
+        self.words.iter().any(|word| word.contains("{}"))
+    }
+
     /// Whether it has not been given up.
     pub fn is_running(&self) -> bool {
         self.seen.given_up.get().is_none()

@@ -65,6 +65,13 @@ impl FunctionCounts {
         }
     }
 
+    /// For when not every diverged frame was looked into.
+    pub fn doubt_the_diverged(&mut self) {
+        for runs in self.0.values_mut() {
+            runs.in_doubt |= runs.diverged_frames > 0;
+        }
+    }
+
     pub(crate) fn add_vectors(&mut self, address: Hex, agreeing: usize, diverged: usize) {
         if let Some(function) = function_at(address.0) {
             let runs = self.entry(function.index);

@@ -49,7 +49,7 @@ impl Patch {
                     .filter(|it| is_wanted(it.description().address))
                     .collect(),
                 mutations: mutations
-                    .filter(|it| is_wanted(it.site.function().address))
+                    .filter(|it| is_wanted(it.function().address))
                     .collect(),
                 removed: if is_own {
                     Vec::new()
@@ -93,7 +93,7 @@ impl From<Switch> for Patch {
 impl fmt::Display for Patch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let quirks = self.quirks.iter().map(|quirk| format!("`{quirk}`"));
-        let mutation = |it: &Switch| format!("a slip in {}", it.site.function().name);
+        let mutation = |it: &Switch| format!("a slip in {}", it.function().name);
         let removal = |it: &Removal| format!("the loss of {it}");
         let rest = (self.mutations.iter().map(mutation)).chain(self.removed.iter().map(removal));
         f.write_str(&quirks.chain(rest).collect::<Vec<_>>().join(" and "))

@@ -115,7 +115,12 @@ fn spell_mutation(mutation: &Switch) -> String {
         spell_alteration(mutation.alteration),
     );
     let visit = mutation.visit.map(|visit| format!("@{visit}"));
-    format!("{site}:{how}{}", visit.unwrap_or_default())
+    let within = mutation.within.map(|it| format!(":in:{}", Hex(it.address)));
+    format!(
+        "{site}:{how}{}{}",
+        within.unwrap_or_default(),
+        visit.unwrap_or_default()
+    )
 }
 
 fn read_mutation(item: &str) -> Result<Switch, String> {
@@ -123,6 +128,18 @@ fn read_mutation(item: &str) -> Result<Switch, String> {
     let (text, visit) = match item.split_once('@') {
         Some((text, visit)) => (text, Some(visit.parse().map_err(|_| malformed())?)),
         None => (item, None),
+    };
+    let (text, within) = match text.split_once(":in:") {
+        Some((text, caller)) => {
+            let address = caller
+                .strip_prefix("0x")
+                .and_then(|it| u32::from_str_radix(it, 16).ok());
+            (
+                text,
+                Some(address.and_then(function_at).ok_or_else(malformed)?),
+            )
+        }
+        None => (text, None),
     };
     let parts: Vec<_> = text.split(':').collect();
     let (site, alteration) = match parts[..] {
@@ -138,6 +155,7 @@ fn read_mutation(item: &str) -> Result<Switch, String> {
         site,
         alteration,
         visit,
+        within,
     })
 }
 
@@ -188,6 +206,11 @@ fn named() -> impl Iterator<Item = (&'static str, Alteration)> {
         ("skip", Skip),
         ("magnitude", Magnitude),
         ("unit", Unit),
+        ("again", Again),
+        ("both", Both),
+        ("up", Up),
+        ("y-up", YUp),
+        ("transposed", Transposed),
         ("backwards", Backwards),
         ("without-first", WithoutFirst),
         ("without-last", WithoutLast),
@@ -200,6 +223,9 @@ fn spell_alteration(alteration: Alteration) -> String {
         Alteration::Set(value) => return format!("set:{value:?}"),
         Alteration::Scale(factor) => return format!("scale:{factor:?}"),
         Alteration::Offset(offset) => return format!("offset:{offset:?}"),
+        Alteration::Return(value) => return format!("return:{value:?}"),
+        Alteration::AtMost(limit) => return format!("at-most:{limit:?}"),
+        Alteration::AtLeast(limit) => return format!("at-least:{limit:?}"),
         Alteration::Like(other) => return format!("like:{}", spell_site(other)),
         Alteration::Add(addition) => return format!("also:{}", addition.name),
         Alteration::Operator(sign) => OPERATORS.iter().find(|it| it.1 == sign).map(|it| it.0),
@@ -211,6 +237,9 @@ fn spell_alteration(alteration: Alteration) -> String {
 fn read_alteration(parts: &[&str]) -> Option<Alteration> {
     match *parts {
         ["set", value] => value.parse().ok().map(Alteration::Set),
+        ["return", value] => value.parse().ok().map(Alteration::Return),
+        ["at-most", limit] => limit.parse().ok().map(Alteration::AtMost),
+        ["at-least", limit] => limit.parse().ok().map(Alteration::AtLeast),
         ["scale", factor] => factor.parse().ok().map(Alteration::Scale),
         ["offset", offset] => offset.parse().ok().map(Alteration::Offset),
         ["also", name] => (Addition::ALL.iter().find(|it| it.name == name)).map(Alteration::Add),
@@ -255,12 +284,16 @@ mod tests {
             Alteration::Like(other),
             Alteration::Scale(-1.0 / 3.0),
             Alteration::Offset(1e-300),
+            Alteration::AtMost(0.1),
+            Alteration::AtLeast(-2.5),
+            Alteration::Return(2.0),
             Alteration::Set(f64::INFINITY),
         ];
         let all = fitted.into_iter().chain(named().map(|it| it.1));
         let all = all.chain(Addition::ALL.iter().map(Alteration::Add));
         let once = |alteration| Switch {
             visit: Some(3),
+            within: function_at(0x0050_B3D0),
             ..site.always(alteration)
         };
         let removal = |(key, part): (&str, _)| Removal {

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use asheron_analysis::blame::missing_features;
 use asheron_builds::{Build, Failure, Launcher, LiveBuild};
-use asheron_engine::compare::{Options, Playback};
-use asheron_formats::{Case, Layer, Library, Record, Result};
+use asheron_engine::compare::{Options, Playback, check_inputs};
+use asheron_formats::{Case, Layer, Library, Record, Result, Source, find_inputs};
 use asheron_results::values::{join, sides};
-use asheron_results::{Check, Divergence, Field, Outcome};
+use asheron_results::{Cause, Check, Divergence, Field, Outcome};
 use asheron_scenario::State;
 use serde::Serialize;
 
@@ -22,6 +23,8 @@ pub struct AdapterCheck {
     pub skipped: usize,
     /// It ends early where the protocol itself is broken.
     pub steps: Vec<Step>,
+    /// In the order in which to build them. They are sought if a step diverged and none failed.
+    pub missing_features: Vec<Cause>,
 }
 
 #[derive(Serialize)]
@@ -87,6 +90,9 @@ impl AdapterCheck {
         let has = |verdict| check.steps.iter().any(|step| step.verdict == verdict);
         let outcome = Outcome::of(has(Verdict::Diverged), check.skipped > 0 && !allow_skips);
         check.outcome = outcome.given(None, has(Verdict::Failed));
+        if has(Verdict::Diverged) && !has(Verdict::Failed) {
+            check.missing_features = seek_missing_features(launcher, &library);
+        }
         Ok(check)
     }
 
@@ -132,6 +138,20 @@ impl AdapterCheck {
         let advice = "requests come several at a time: read them line by line. `load` must drop all of the last scenario and set the clock to 0";
         self.require("load again", play_twice(build, case), advice)
     }
+}
+
+/// A core scenario that the build declines or fails on is only evidence lost: `diff` reports those.
+fn seek_missing_features(launcher: &Arc<Launcher>, library: &Library) -> Vec<Cause> {
+    let options = Options {
+        build: Some(launcher.clone()),
+        ..Options::default()
+    };
+    let is_core =
+        |it: &Source| matches!(it, Source::Bundled(path) if path.starts_with("scenarios"));
+    let mut sources = find_inputs(&[], true);
+    sources.retain(|source| source.as_ref().is_ok_and(is_core));
+    let (inputs, _) = check_inputs(sources, library, &options, || ());
+    missing_features(&inputs, &options)
 }
 
 fn declared(layers: Option<&[Layer]>) -> Step {

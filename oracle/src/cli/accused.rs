@@ -45,7 +45,7 @@ fn only_function(name: &str) -> Result<&'static Function> {
 
 fn only_function_of(patch: &Patch) -> Result<&'static Function> {
     let known = (patch.quirks.iter()).filter_map(|it| function_at(it.description().address));
-    let mut changed = known.chain(patch.mutations.iter().map(|it| it.site.function()));
+    let mut changed = known.chain(patch.mutations.iter().map(|it| it.function()));
     let first = changed.next();
     let only = first.filter(|&first| changed.all(|it| it == first));
     only.ok_or_else(|| Error::new("this patch is in no one function: name one with --suspect"))

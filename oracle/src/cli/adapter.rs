@@ -2,6 +2,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use asheron_formats::{Error, Result, landblock_of};
+use asheron_report::terminal::describe_suspect;
 use asheron_report::text::{Text, bold, dim, green, red};
 use asheron_results::values::count;
 use asheron_scenario::Hex;
@@ -130,6 +131,17 @@ impl Subject {
                 check.outcome,
                 format!("{skipped} skipped, which only --allow-skips accepts"),
             );
+        }
+        if !check.missing_features.is_empty() {
+            out.line(format!("\n{}", bold("Missing, in the order to build it")));
+        }
+        for (number, cause) in (1..).zip(&check.missing_features) {
+            let headline = format!(
+                "{number:2}. {}",
+                cause.headline.as_deref().unwrap_or_default()
+            );
+            let place = cause.suspects.first().map(describe_suspect);
+            out.row(&[&headline, &place.unwrap_or_default()]);
         }
         let next = bold("Next");
         let diff = match self.command.contains(['"', '$', '`', '%', '!']) {

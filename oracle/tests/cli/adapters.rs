@@ -85,6 +85,19 @@ fn what_a_build_lacks_is_named() {
 }
 
 #[test]
+fn a_young_port_gets_its_missing_features_in_the_order_to_build_them() {
+    let command = serve("--no-calls --quirk holtburger-no-step-up,holtburger-no-subdivision");
+    let run = Sandbox::new().oracle(&["adapter", "check", &command]);
+    let features = [
+        " 1. Your build does not cut a long frame into ticks",
+        " 2. Your build does not step up",
+        "CTransition::step_up  0x0050B610",
+    ];
+    let text = run.expect(1, &features).stdout;
+    assert!(!text.contains(" 3. "), "{text}");
+}
+
+#[test]
 fn a_program_that_does_not_speak_the_protocol_stops_at_hello() {
     let steps = check(&format!("\"{ORACLE}\" --version"), 2);
     assert_eq!(steps.len(), 1);

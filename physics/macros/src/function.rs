@@ -106,6 +106,13 @@ impl Probed<'_> {
         quote!(#scope #name(#(#arguments),*))
     }
 
+    fn result_type(&self) -> TokenStream {
+        match &self.signature.output {
+            ReturnType::Default => quote!(()),
+            ReturnType::Type(_, ty) => ty.to_token_stream(),
+        }
+    }
+
     fn dispatcher(&self) -> TokenStream {
         let attrs = self.original.attrs.iter().filter(|a| !hooks::is_of_body(a));
         let attrs = attrs.filter(|a| !a.path().is_ident("inline") && !a.path().is_ident("expect"));
@@ -138,7 +145,7 @@ impl Probed<'_> {
         let mut block = (*self.original.block).clone();
         fuel::meter(&mut block);
         let sites = sites::instrument(&self.original.sig, &mut block);
-        let (body, statements) = (&self.body, block.stmts);
+        let (body, statements, result_type) = (&self.body, block.stmts, self.result_type());
         let hooks = self.original.attrs.iter().filter(|a| hooks::is_of_body(a));
         let twin = quote! {
             #(#hooks)*
@@ -146,6 +153,7 @@ impl Probed<'_> {
             #signature {
                 use crate::probe::hook::{self as __hook, specialise::*};
                 let __sites = __hook::Sites::of(&#body);
+                let __returns = (&&&__hook::Of::<#result_type>::new()).kind();
                 #(#statements)*
             }
         };
@@ -155,10 +163,7 @@ impl Probed<'_> {
     fn call(&self) -> TokenStream {
         let mut signature = self.signature.clone();
         signature.ident = self.name("probed");
-        let result_type = match &signature.output {
-            ReturnType::Default => quote!(()),
-            ReturnType::Type(_, ty) => ty.to_token_stream(),
-        };
+        let result_type = self.result_type();
         // A result that borrows may keep the arguments out of reach.
         let borrows = result_type.to_string().contains(['&', '\'']);
         let readable_after = |parameter: &&Parameter| parameter.is_output() && !borrows;

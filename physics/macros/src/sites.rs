@@ -5,14 +5,15 @@
 use crate::parameter::optional;
 use crate::source;
 use crate::syntax::{
-    has_a_known_type, has_let, is_arithmetic_update, is_comparison, is_place, is_product, is_update,
+    has_a_known_type, has_let, is_a_plain_test, is_arithmetic_update, is_comparison, is_place,
+    is_product, is_update, lacks_a_last_else, tests_several_flags,
 };
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::visit_mut::{self, VisitMut};
 use syn::{
-    BinOp, Block, Expr, ExprBinary, ExprForLoop, Ident, Lit, Pat, Path, ReturnType, Signature,
-    Stmt, UnOp, parse_quote, spanned::Spanned,
+    BinOp, Block, Expr, ExprBinary, ExprForLoop, ExprIf, Ident, Lit, Pat, Path, ReturnType,
+    Signature, Stmt, UnOp, parse_quote, spanned::Spanned,
 };
 
 const STATES: [&str; 5] = ["INVALID", "OK", "COLLIDED", "ADJUSTED", "SLID"];
@@ -72,6 +73,8 @@ struct Rewriter {
     sites: Vec<Site>,
     /// Variables declared without a value: their assignments cannot be skipped.
     deferred: Vec<Ident>,
+    /// In a closure, a `return` would not be the function's.
+    closures: usize,
 }
 
 impl Rewriter {
@@ -96,8 +99,17 @@ impl Rewriter {
             }
             _ => {
                 let site = self.site(quote!(Condition), expr);
+                let may_have_effects = match expr {
+                    Expr::MethodCall(call) => !is_a_plain_test(&call.method),
+                    _ => matches!(expr, Expr::Call(_)),
+                };
                 self.visit_expr_mut(expr);
-                *expr = Expr::Verbatim(quote!(__sites.condition(#site, #expr)));
+                *expr = Expr::Verbatim(match may_have_effects {
+                    true => quote! {
+                        __sites.condition(#site, !__sites.drops(#site) && (#expr || __sites.repeats(#site) && #expr))
+                    },
+                    false => quote!(__sites.condition(#site, #expr)),
+                });
             }
         }
     }
@@ -215,7 +227,18 @@ impl Rewriter {
             }
             _ => visit_mut::visit_expr_mut(self, expr),
         }
-        *expr = Expr::Verbatim(quote!(if !__sites.skips(#site) { #expr; }));
+        *expr = self.statement(site, expr);
+    }
+
+    fn statement(&self, site: u32, expr: &Expr) -> Expr {
+        Expr::Verbatim(match self.closures {
+            0 => quote!(match __sites.statement(#site, &__returns) {
+                None => { #expr; }
+                Some(None) => {}
+                Some(Some(__answer)) => return __answer,
+            }),
+            _ => quote!(if !__sites.skips(#site) { #expr; }),
+        })
     }
 
     fn is_deferred(&self, target: &Expr) -> bool {
@@ -238,11 +261,47 @@ impl Rewriter {
         quote!({ let mut __again = false; #for_loop })
     }
 
+    /// An `if` that has an `else` and no value, so that both can run.
+    fn branches(&mut self, branch: &mut ExprIf) -> TokenStream {
+        let site = self.site(quote!(Else), &branch.cond);
+        self.condition(&mut branch.cond);
+        self.visit_block_mut(&mut branch.then_branch);
+        let mut otherwise = branch.else_branch.take().map(|(_, it)| it);
+        otherwise.iter_mut().for_each(|it| self.visit_expr_mut(it));
+        let (condition, then) = (&branch.cond, &branch.then_branch);
+        quote!({
+            let __goes_on = if #condition { #then; __sites.is_altered(#site) } else { true };
+            if __goes_on { #otherwise }
+        })
+    }
+
+    fn visit_statements(&mut self, block: &mut Block) {
+        let last = block.stmts.len().saturating_sub(1);
+        for (place, statement) in block.stmts.iter_mut().enumerate() {
+            match statement {
+                // A variable that is declared without a value may be given one in each branch.
+                Stmt::Expr(Expr::If(branch), _)
+                    if place < last && branch.else_branch.is_some() && self.deferred.is_empty() =>
+                {
+                    let branches = self.branches(branch);
+                    *statement = Stmt::Expr(Expr::Verbatim(quote!(#branches;)), None);
+                }
+                _ => self.visit_stmt_mut(statement),
+            }
+        }
+    }
+
     /// Notes that `expr` was reached.
     fn arm(&mut self, label: &dyn ToTokens, expr: &mut Expr) {
         let site = self.site(quote!(Arm), label);
         self.visit_expr_mut(expr);
-        *expr = block(vec![parse_quote!(__sites.reach(#site);)], expr.clone());
+        let hook = match self.closures {
+            0 => parse_quote! {
+                if let Some(Some(__answer)) = __sites.statement(#site, &__returns) { return __answer; }
+            },
+            _ => parse_quote!(__sites.skips(#site);),
+        };
+        *expr = block(vec![hook], expr.clone());
     }
 }
 
@@ -254,6 +313,10 @@ impl VisitMut for Rewriter {
     fn visit_attribute_mut(&mut self, _: &mut syn::Attribute) {}
     fn visit_generic_argument_mut(&mut self, _: &mut syn::GenericArgument) {}
     fn visit_expr_const_mut(&mut self, _: &mut syn::ExprConst) {}
+
+    fn visit_block_mut(&mut self, block: &mut Block) {
+        self.visit_statements(block);
+    }
 
     fn visit_local_mut(&mut self, local: &mut syn::Local) {
         let Some(init) = &mut local.init else {
@@ -283,7 +346,7 @@ impl VisitMut for Rewriter {
             Stmt::Expr(call @ (Expr::Call(_) | Expr::MethodCall(_)), Some(_)) => {
                 let site = self.site(quote!(Statement), call);
                 self.visit_expr_mut(call);
-                *call = Expr::Verbatim(quote!(if !__sites.skips(#site) { #call; }));
+                *call = self.statement(site, call);
             }
             _ => visit_mut::visit_stmt_mut(self, statement),
         }
@@ -292,6 +355,9 @@ impl VisitMut for Rewriter {
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
         let mut replacement = None;
         match expr {
+            Expr::If(branch) if branch.else_branch.is_some() && lacks_a_last_else(branch) => {
+                replacement = Some(self.branches(branch));
+            }
             Expr::If(branch) => {
                 self.condition(&mut branch.cond);
                 self.visit_block_mut(&mut branch.then_branch);
@@ -302,6 +368,11 @@ impl VisitMut for Rewriter {
             Expr::While(while_loop) => {
                 self.condition(&mut while_loop.cond);
                 self.visit_block_mut(&mut while_loop.body);
+            }
+            Expr::Closure(closure) => {
+                self.closures += 1;
+                self.visit_expr_mut(&mut closure.body);
+                self.closures -= 1;
             }
             Expr::ForLoop(for_loop) => replacement = Some(self.for_loop(for_loop)),
             Expr::Assign(assign) if !self.is_deferred(&assign.left) => self.assignment(expr),
@@ -317,6 +388,15 @@ impl VisitMut for Rewriter {
             },
             Expr::Path(name) if name.qself.is_none() => replacement = self.constant(&name.path),
             Expr::Call(call) => call.args.iter_mut().for_each(|arg| self.operand(arg)),
+            Expr::MethodCall(call) if tests_several_flags(call) => {
+                let site = self.site(quote!(Logic), call);
+                call.args.iter_mut().for_each(|arg| self.operand(arg));
+                let (flags, wanted) = (&call.receiver, &call.args);
+                replacement = Some(quote!((match (#flags, #wanted) {
+                    (__flags, __wanted) if __sites.is_altered(#site) => __flags.intersects(__wanted),
+                    (__flags, __wanted) => __flags.contains(__wanted),
+                })));
+            }
             Expr::MethodCall(call) => {
                 if is_product(&call.method) {
                     self.reading(&mut call.receiver);

@@ -1,7 +1,7 @@
 //! What can be told about an expression without its types.
 
 use quote::ToTokens;
-use syn::{BinOp, Expr, Ident};
+use syn::{BinOp, Expr, ExprIf, ExprMethodCall, Ident};
 
 /// Names that never hold a number, and so are not worth a site.
 const NOT_NUMBERS: [&str; 12] = [
@@ -84,4 +84,24 @@ pub fn is_arithmetic_update(op: BinOp) -> bool {
         op,
         AddAssign(_) | SubAssign(_) | MulAssign(_) | DivAssign(_)
     )
+}
+
+/// Whether a method is known to only look at its receiver.
+pub fn is_a_plain_test(method: &Ident) -> bool {
+    let name = method.to_string();
+    name.starts_with("is_") || ["contains", "all", "any"].contains(&name.as_str())
+}
+
+/// Such as `state.contains(A | B)`, which is an `&&`.
+pub fn tests_several_flags(call: &ExprMethodCall) -> bool {
+    let is_a_union = |it: &Expr| matches!(it, Expr::Binary(it) if matches!(it.op, BinOp::BitOr(_)));
+    call.method == "contains" && call.args.first().is_some_and(is_a_union)
+}
+
+/// Whether a chain of `else if` may run no branch, and so has no value.
+pub fn lacks_a_last_else(branch: &ExprIf) -> bool {
+    match branch.else_branch.as_ref().map(|(_, it)| &**it) {
+        Some(Expr::If(next)) => lacks_a_last_else(next),
+        other => other.is_none(),
+    }
 }

@@ -23,6 +23,8 @@ pub struct StickyManager {
 #[retail]
 impl StickyManager {
     /// Retail repeats this in place, so it is no call of `HandleExitWorld`.
+    /// Retail has a copy wherever it lets go. Ports share one, as this does.
+    #[retail(within = 0x0055_5610)]
     fn release(&mut self) {
         self.target_id = 0;
         self.initialized = false;

@@ -67,7 +67,7 @@ impl Body {
     }
 
     #[inline]
-    fn function_index(&self) -> usize {
+    pub(super) fn function_index(&self) -> usize {
         self.function_index.load(Relaxed) as usize
     }
 }
@@ -134,6 +134,9 @@ impl Entered {
 
     #[inline(never)]
     pub fn leave(self, returned: Return) {
+        if self.0.contains(Watch::WITHIN) {
+            session::with(Probe::leave_caller);
+        }
         if self.0.contains(Watch::RECORD) {
             session::with(|probe| probe.close_call(returned));
         }

@@ -116,11 +116,13 @@ impl Alteration {
             Self::Offset(offset) => value.map(|lane| lane + offset),
             Self::Reciprocal => value.map(f64::recip),
             Self::Level => [value[0], value[1], 0.0],
+            Self::Up => [0.0, 0.0, 1.0],
+            Self::YUp => [value[0], value[2], value[1]],
+            Self::Transposed => [value[1], value[0], value[2]],
             Self::Magnitude => value.map(f64::abs),
-            Self::Unit => {
-                let length = value.iter().map(|lane| lane * lane).sum::<f64>().sqrt();
-                value.map(|lane| if length > 0.0 { lane / length } else { lane })
-            }
+            Self::AtMost(limit) => resized(value, |size| size.min(limit)),
+            Self::AtLeast(limit) => resized(value, |size| size.max(limit)),
+            Self::Unit => resized(value, |size| if size == 0.0 { 0.0 } else { size.signum() }),
             _ => return None,
         })
     }
@@ -139,6 +141,15 @@ impl Alteration {
         let altered = self.of_value(decision.lanes());
         altered.and_then(bool::from_lanes).unwrap_or(decision)
     }
+}
+
+/// A scalar has its sign, and a vector only its length.
+fn resized(value @ [x, y, z]: Lanes, new: impl Fn(f64) -> f64) -> Lanes {
+    if x == y && y == z {
+        return [new(x); 3];
+    }
+    let length = (x * x + y * y + z * z).sqrt();
+    value.map(|lane| lane * new(length) / length)
 }
 
 fn calculate(operator: &str, left: Lanes, right: Lanes) -> Option<Lanes> {

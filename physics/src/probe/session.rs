@@ -54,6 +54,8 @@ pub struct Probe {
     likenesses: Vec<(usize, Option<Lanes>)>,
     /// The additions that are due, each with the function that it is in.
     due: Vec<(usize, &'static Addition)>,
+    /// The open calls of the functions that switches are [within](Switch::within).
+    callers: Vec<usize>,
     jitter: Option<Jitter>,
     coverage: Option<Coverage>,
     calls: Vec<Call>,
@@ -78,6 +80,7 @@ impl Probe {
             switches: Vec::new(),
             likenesses: Vec::new(),
             due: Vec::new(),
+            callers: Vec::new(),
             jitter: None,
             coverage: None,
             calls: Vec::new(),
@@ -126,7 +129,8 @@ impl Probe {
             let writers = functions().iter().filter(|function| function.writes_state);
             self = self.watching(writers, Watch::ADDITIONS);
         }
-        self.watching([switch.site.function()], Watch::SITES)
+        self.watching(switch.within, Watch::WITHIN)
+            .watching([switch.site.function()], Watch::SITES)
     }
 
     /// Moves the results of real arithmetic by up to a step of a 32-bit float, as another port's
@@ -202,6 +206,7 @@ impl Probe {
     fn forget(&mut self) {
         self.calls.clear();
         self.due.clear();
+        self.callers.clear();
         self.open_calls.clear();
         self.inspected.clear();
         self.open_inspections.clear();
@@ -229,6 +234,9 @@ impl Probe {
         if is_part {
             watch &= Watch::SITES | Watch::ADDITIONS;
         }
+        if watch.contains(Watch::WITHIN) {
+            self.callers.push(function);
+        }
         if watch.contains(Watch::RECORD) {
             self.open_call(function);
         }
@@ -247,6 +255,10 @@ impl Probe {
             function: &self.functions[function],
             returned: Return::Nothing,
         });
+    }
+
+    pub(super) fn leave_caller(&mut self) {
+        self.callers.pop();
     }
 
     pub(super) fn close_call(&mut self, returned: Return) {
@@ -295,7 +307,7 @@ impl Probe {
         }
         let mut alteration = None;
         for (switch, visits) in &mut self.switches {
-            if switch.site.index == site {
+            if switch.site.index == site && is_due(switch, &self.callers) {
                 if switch.visit.is_none_or(|only| only == *visits) {
                     match switch.alteration {
                         Alteration::Add(it) => self.due.push((switch.site.function_index, it)),
@@ -308,12 +320,30 @@ impl Probe {
         alteration
     }
 
+    /// A bit for each of a function's sites that may need a hook, by its number modulo 64.
+    pub(super) fn wanted_sites(&self, function: usize) -> u64 {
+        if self.coverage.is_some() || self.jitter.is_some() {
+            return u64::MAX;
+        }
+        let own = self.switches.iter().map(|(switch, _)| switch.site);
+        let own = own.filter(|site| site.function_index == function);
+        let likenesses = self.likenesses.iter().map(|it| it.0);
+        (own.map(|site| site.index).chain(likenesses)).fold(0, |bits, site| bits | 1 << (site % 64))
+    }
+
     /// How a loop's passes are altered, if they are.
     pub(super) fn order_of(&self, site: usize) -> Option<Alteration> {
         let switches = self.switches.iter().map(|(switch, _)| switch);
-        let mut here = switches.filter(|it| it.site.index == site);
+        let mut here = switches.filter(|it| it.site.index == site && is_due(it, &self.callers));
         let altered = here.find(|it| it.alteration != Alteration::Skip);
         altered.map(|switch| switch.alteration)
+    }
+
+    pub(super) fn has(&self, site: usize, alteration: Alteration) -> bool {
+        let mut switches = self.switches.iter().map(|(switch, _)| switch);
+        switches.any(|it| {
+            it.site.index == site && it.alteration == alteration && is_due(it, &self.callers)
+        })
     }
 
     pub(super) fn take_due(&mut self) -> Vec<(usize, &'static Addition)> {
@@ -344,6 +374,10 @@ impl Probe {
             alteration => alteration.of_value(value),
         }
     }
+}
+
+fn is_due(switch: &Switch, callers: &[usize]) -> bool {
+    switch.within.is_none_or(|it| callers.contains(&it.index))
 }
 
 /// Swaps a probe with this thread's, and swaps them back when dropped.

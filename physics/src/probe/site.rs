@@ -34,8 +34,10 @@ pub enum SiteKind {
     Pattern,
     /// A comparison, with its operator.
     Comparison(&'static str),
-    /// `&&` or `||`.
+    /// `&&` or `||`, or a test for several flags at once.
     Logic,
+    /// The `else` of a branch that was taken.
+    Else,
     /// Arithmetic on numbers or vectors, with its operator.
     Arithmetic(&'static str),
     /// An assignment, or a call whose result is not used.
@@ -47,7 +49,7 @@ pub enum SiteKind {
     Operand,
     /// A pass of a `for` loop other than its first. Skipping it ends the loop.
     Repeat,
-    /// An arm of a `match`, or the `else` of a `let`. It cannot be altered.
+    /// An arm of a `match`, or the `else` of a `let`. It can only give way to a return.
     Arm,
 }
 
@@ -83,7 +85,7 @@ pub enum Alteration {
     Set(f64),
     /// The value times this.
     Scale(f64),
-    /// The value plus this.
+    /// The value, or the right side of a comparison, plus this.
     Offset(f64),
     /// One over the value.
     Reciprocal,
@@ -99,10 +101,26 @@ pub enum Alteration {
     KeepRight,
     /// The same operator, on swapped operands.
     Swap,
-    /// The statement is not run.
+    /// The statement is not run. A condition is not worked out, and so has no effects, and is false.
     Skip,
+    /// A call that gives false is made once more.
+    Again,
+    /// The `else` runs too.
+    Both,
+    /// In place of the statement the function returns this, as [`Set`](Self::Set) reads it.
+    Return(f64),
     /// The value without its sign.
     Magnitude,
+    /// The number, or the vector's length, held to this limit.
+    AtMost(f64),
+    /// The same from below.
+    AtLeast(f64),
+    /// Straight up, in place of the vector: as if all ground were level.
+    Up,
+    /// The vector with Y and Z exchanged, as where Y is up.
+    YUp,
+    /// The vector with X and Y exchanged.
+    Transposed,
     /// The vector, normalised.
     Unit,
     /// The loop runs from its last item to its first.
@@ -124,6 +142,15 @@ pub struct Switch {
     pub alteration: Alteration,
     /// Only at this visit of a run, counted from 0; or else at all of them.
     pub visit: Option<u32>,
+    /// Only under a call of this function, as where a port has other sums there than elsewhere.
+    pub within: Option<&'static Function>,
+}
+
+impl Switch {
+    /// The function that would hold such a slip.
+    pub fn function(&self) -> &'static Function {
+        self.within.unwrap_or(self.site.function())
+    }
 }
 
 impl Site {
@@ -156,6 +183,7 @@ impl Site {
                 decisions.into_iter().chain(others).collect()
             }
             SiteKind::Logic => vec![Flip],
+            SiteKind::Else => vec![Alteration::Both],
             SiteKind::Arithmetic(own) => {
                 let swap = matches!(own, "-" | "/").then_some(Swap);
                 let operands = [KeepLeft, KeepRight].into_iter().chain(swap);
@@ -178,6 +206,7 @@ impl Site {
             site: self,
             alteration,
             visit: None,
+            within: None,
         }
     }
 }
@@ -221,7 +250,15 @@ impl fmt::Display for Alteration {
             Self::KeepRight => write!(f, "without its left operand"),
             Self::Swap => write!(f, "with its operands swapped"),
             Self::Skip => write!(f, "left out"),
+            Self::Return(value) => write!(f, "replaced by a return of {value}"),
+            Self::Again => write!(f, "tried once more if it failed"),
+            Self::Both => write!(f, "followed by its `else` even so"),
             Self::Magnitude => write!(f, "without its sign"),
+            Self::AtMost(limit) => write!(f, "held to at most {limit}"),
+            Self::AtLeast(limit) => write!(f, "held to at least {limit}"),
+            Self::Up => write!(f, "straight up"),
+            Self::YUp => write!(f, "with Y and Z exchanged"),
+            Self::Transposed => write!(f, "with X and Y exchanged"),
             Self::Unit => write!(f, "normalised"),
             Self::Backwards => write!(f, "gone through backwards"),
             Self::WithoutFirst => write!(f, "without its first item"),

@@ -14,12 +14,16 @@ const RESULT: u32 = 1;
 #[derive(Clone, Copy)]
 pub(crate) struct Sites {
     first: u32,
+    /// Most hooks of a switched function have nothing to do, and this says so cheaply.
+    wanted: u64,
 }
 
 impl Sites {
+    #[inline(never)]
     pub fn of(body: &Body) -> Self {
         Self {
             first: body.first_site.load(Relaxed),
+            wanted: session::with(|probe| probe.wanted_sites(body.function_index())),
         }
     }
 
@@ -27,8 +31,21 @@ impl Sites {
         (self.first + site) as usize
     }
 
-    #[inline(never)]
+    #[inline(always)]
+    fn is_idle(self, site: u32) -> bool {
+        self.wanted >> (self.index(site) % 64) & 1 == 0
+    }
+
+    #[inline(always)]
     fn visit(self, site: u32, outcome: u8, operands: Option<Operands>) -> Option<Alteration> {
+        if self.is_idle(site) {
+            return None;
+        }
+        self.report(site, outcome, operands)
+    }
+
+    #[inline(never)]
+    fn report(self, site: u32, outcome: u8, operands: Option<Operands>) -> Option<Alteration> {
         session::with(|probe| probe.visit(self.index(site), outcome, operands))
     }
 
@@ -48,6 +65,9 @@ impl Sites {
 
     #[inline(never)]
     pub fn value<T>(self, site: u32, kind: &Kind<T>, value: T) -> T {
+        if self.is_idle(site) {
+            return value;
+        }
         let Some(lanes) = (kind.lanes)(&value) else {
             return value;
         };
@@ -58,16 +78,23 @@ impl Sites {
     /// What to use in place of a variable or field, if anything.
     #[inline(never)]
     pub fn operand<T>(self, site: u32, kind: &Kind<T>, value: &T) -> Option<T> {
+        if self.is_idle(site) {
+            return None;
+        }
         let altered = self.alter(site, (kind.lanes)(value)?, kind.returned(value));
         altered.and_then(kind.make)
     }
 
     #[inline(never)]
     pub fn number<T: Number>(self, site: u32, value: T) -> T {
+        if self.is_idle(site) {
+            return value;
+        }
         let altered = self.alter(site, value.lanes(), value.returned());
         altered.and_then(T::from_lanes).unwrap_or(value)
     }
 
+    #[inline(never)]
     fn alter(self, site: u32, lanes: Lanes, returned: Return) -> Option<Lanes> {
         if returned != Return::Nothing {
             let outcome = (lanes[0] as u8).min(7);
@@ -89,6 +116,12 @@ impl Sites {
             (Some(Alteration::Operator(other)), Some(Operands { left, right, .. })) => {
                 number::compare(other, left, right).unwrap_or(holds)
             }
+            (Some(Alteration::Offset(offset)), Some(Operands { left, right, .. })) => {
+                let SiteKind::Comparison(own) = sites()[self.index(site)].kind else {
+                    return holds;
+                };
+                number::compare(own, left, right + offset).unwrap_or(holds)
+            }
             (Some(alteration), _) => alteration.of_decision(holds),
         }
     }
@@ -109,6 +142,9 @@ impl Sites {
         left: L,
         right: R,
     ) -> T {
+        if self.is_idle(site) {
+            return value;
+        }
         let is_real = value.returned() == Return::Nothing;
         let visited = session::with(|probe| probe.visit_arithmetic(self.index(site), is_real));
         let Some(alteration) = visited else {
@@ -127,6 +163,41 @@ impl Sites {
         self.visit(site, 0, None) == Some(Alteration::Skip)
     }
 
+    /// `None` to run a statement. Otherwise it is left out, or gives way to a return of this.
+    #[inline(never)]
+    pub fn statement<T>(self, site: u32, kind: &Kind<T>) -> Option<Option<T>> {
+        match self.visit(site, 0, None)? {
+            Alteration::Skip => Some(None),
+            Alteration::Return(value) => (kind.make)([value; 3]).map(Some),
+            _ => None,
+        }
+    }
+
+    /// Whether a condition is left out. Asking is no visit.
+    #[inline(never)]
+    pub fn drops(self, site: u32) -> bool {
+        self.has(site, Alteration::Skip)
+    }
+
+    /// Whether a call that failed is made again.
+    #[inline(never)]
+    pub fn repeats(self, site: u32) -> bool {
+        self.has(site, Alteration::Again)
+    }
+
+    fn has(self, site: u32, alteration: Alteration) -> bool {
+        !self.is_idle(site) && session::with(|probe| probe.has(self.index(site), alteration))
+    }
+
+    /// A visit to a site that has only one alteration.
+    #[inline(never)]
+    pub fn is_altered(self, site: u32) -> bool {
+        matches!(
+            self.visit(site, 0, None),
+            Some(Alteration::Flip | Alteration::Both)
+        )
+    }
+
     #[inline]
     pub fn passes<I: IntoIterator>(self, site: u32, items: I) -> Passes<I::IntoIter> {
         Passes::new(items.into_iter(), self.order(site))
@@ -136,10 +207,5 @@ impl Sites {
     #[inline(never)]
     fn order(self, site: u32) -> Option<Alteration> {
         session::with(|probe| probe.order_of(self.index(site)))
-    }
-
-    #[inline(never)]
-    pub fn reach(self, site: u32) {
-        self.visit(site, 0, None);
     }
 }

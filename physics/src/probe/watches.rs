@@ -10,6 +10,7 @@ bitflags::bitflags! {
         const INSPECT = 2;
         const SITES = 4;
         const ADDITIONS = 8;
+        const WITHIN = 16;
     }
 }
 

@@ -1,19 +1,20 @@
 //! Causes and their suspects, as `result/1` has them.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::iter::zip;
+use std::collections::BTreeSet;
 
 use asheron_engine::compare::Compared;
 use asheron_results::{Cause, Confidence, Example, Kind, ObjectKey, Subject, Suspect};
 
+use super::conclusion::Conclusion;
+use super::features::FEATURES;
 use super::fit::{Fit, field_names};
+use super::hypothesis::Change;
 use super::study::{At, Study};
+use super::trace::Origin;
 
 /// A smaller error in the position is not one that a player sees.
 const VISIBLE_METRES: f64 = 1e-3;
 const MAX_SUSPECTS: usize = 20;
-/// A change to `physics` that reproduces fewer frames is no more than likely.
-pub(super) const FRAMES_TO_BE_SURE: usize = 3;
 
 /// A frame of a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,20 +24,6 @@ pub(super) struct Place {
     frame: usize,
 }
 
-/// A cause, while it is still in terms of a study.
-pub(super) struct Hypothesis {
-    pub frames: Vec<At>,
-    /// How each of them comes out without it.
-    pub fits: Vec<Fit>,
-    /// By default, the frame with the largest error.
-    pub example: Option<At>,
-    pub suspects: Vec<Suspect>,
-    pub confidence: Confidence,
-    pub why: String,
-    /// By trace.
-    pub missing: BTreeMap<usize, Vec<ObjectKey>>,
-}
-
 /// A cause, and where in the run it shows.
 #[derive(Default)]
 pub struct Blamed {
@@ -44,6 +31,8 @@ pub struct Blamed {
     /// Causes are listed by this.
     pub(super) weight: f64,
     pub(super) places: Vec<Place>,
+    /// Of its frames, those that the other side's own answers showed, which have no place.
+    pub(super) answers: usize,
     /// By their places in the run.
     inputs: BTreeSet<usize>,
     /// An input's place, and an object that its world lacks.
@@ -51,21 +40,30 @@ pub struct Blamed {
 }
 
 impl Blamed {
-    pub(super) fn new(study: &Study<'_>, hypothesis: Hypothesis) -> Option<Self> {
-        let frames = &hypothesis.frames;
-        let errors = zip(frames, hypothesis.fits.iter().map(|fit| fit.metres));
-        let (worst, error) = errors.rev().max_by(|a, b| a.1.total_cmp(&b.1))?;
-        let example = hypothesis.example.unwrap_or(*worst);
+    /// In the order in which to fix them.
+    pub(super) fn all(study: &Study<'_>, conclusions: Vec<Conclusion>) -> Vec<Self> {
+        // What lies above the level of a line hides the rest, and features have an order of their own.
+        let precedence = |it: &Conclusion| match &it.change {
+            _ if it.confidence == Confidence::Guess => usize::MAX,
+            None | Some(Change::Input(..)) => 0,
+            Some(Change::Lacking(lacking)) => {
+                1 + FEATURES.iter().take_while(|it| it != lacking).count()
+            }
+            _ => usize::MAX - 1,
+        };
+        let describe =
+            |conclusion| Some((precedence(&conclusion), Blamed::new(study, conclusion)?));
+        let mut causes: Vec<_> = conclusions.into_iter().filter_map(describe).collect();
+        causes.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.weight.total_cmp(&a.1.weight)));
+        causes.into_iter().map(|it| it.1).collect()
+    }
+
+    fn new(study: &Study<'_>, conclusion: Conclusion) -> Option<Self> {
+        let (frames, fits): (Vec<At>, Vec<Fit>) = conclusion.frames.into_iter().unzip();
+        let error = fits.iter().map(|fit| fit.metres).max_by(f64::total_cmp)?;
         let trace = |at: &At| &study.traces[at.trace];
         let scenarios: BTreeSet<_> = frames.iter().map(|at| trace(at).scenario()).collect();
-        let weak = frames.iter().all(|at| trace(at).is_weak());
-        let mut why = hypothesis.why;
-        let mut confidence = hypothesis.confidence;
-        if weak {
-            why += " The traces have too little state to restart from, so the evidence is weak.";
-            confidence = confidence.min(Confidence::Likely);
-        }
-        let trust = match confidence {
+        let trust = match conclusion.confidence {
             Confidence::Sure => 1.0,
             Confidence::Likely => 0.7,
             Confidence::Guess => 0.35,
@@ -74,35 +72,46 @@ impl Blamed {
         let reach = scenarios.len() as f64 + frames.len() as f64 / 10.0;
 
         let mut missing = BTreeSet::new();
-        for (trace, keys) in hypothesis.missing {
-            missing.extend(keys.into_iter().map(|key| (study.traces[trace].input, key)));
+        for (trace, keys) in conclusion.missing {
+            let origin = study.traces[trace].origin;
+            missing.extend(
+                keys.into_iter()
+                    .filter_map(|key| Some((origin?.input, key))),
+            );
         }
-        let place = |at: &At| Place {
-            input: trace(at).input,
-            segment: trace(at).place,
-            frame: at.frame,
+        let place = |at: &At| {
+            let Origin { input, place, .. } = trace(at).origin?;
+            Some(Place {
+                input,
+                segment: place,
+                frame: at.frame,
+            })
         };
+        let places: Vec<Place> = frames.iter().filter_map(place).collect();
+        let example = &conclusion.example;
         let cause = Cause {
+            headline: conclusion.headline,
             frames: frames.len(),
-            fields: field_names(&hypothesis.fits),
+            fields: field_names(&fits),
             largest_error: Some(error).filter(|metres| metres.is_finite()),
-            confidence,
-            why,
-            weak,
+            confidence: conclusion.confidence,
+            why: conclusion.why,
+            weak: frames.iter().all(|at| trace(at).is_weak),
             example: Example {
-                input: trace(&example).name.to_owned(),
-                scenario: Some(trace(&example).scenario().to_owned()),
-                frame: trace(&example).segment.start + example.frame,
+                input: trace(example).origin?.name.to_owned(),
+                scenario: Some(trace(example).scenario().to_owned()),
+                frame: trace(example).segment.start + example.frame,
             },
             scenarios: scenarios.into_iter().map(str::to_owned).collect(),
-            suspects: hypothesis.suspects,
-            ..Cause::default()
+            suspects: conclusion.suspects,
+            advice: conclusion.advice,
         };
         Some(Blamed {
             cause,
             weight: reach * trust * visibility,
-            places: frames.iter().map(place).collect(),
-            inputs: frames.iter().map(|at| trace(at).input).collect(),
+            inputs: places.iter().map(|it| it.input).collect(),
+            places,
+            answers: 0,
             missing,
         })
     }
@@ -119,11 +128,11 @@ impl Blamed {
     }
 }
 
-/// The causes that need no experiment: vectors, and calls in traces that `physics` cannot replay.
-pub(super) fn from_answers(inputs: &[Compared], found: &[Blamed]) -> Vec<Blamed> {
-    let mut causes: Vec<Blamed> = Vec::new();
+/// Adds the causes that need no experiment: vectors, and calls in traces that `physics` cannot replay.
+pub(super) fn add_answers(inputs: &[Compared], causes: &mut Vec<Blamed>) {
+    let found = causes.len();
     for (index, Compared { input, .. }) in inputs.iter().enumerate() {
-        let is_replayed = found.iter().any(|cause| cause.shows_in(index));
+        let is_replayed = causes[..found].iter().any(|cause| cause.shows_in(index));
         for check in &input.checks {
             let Some((suspect, divergence)) = check.suspect().zip(check.divergence.as_ref()) else {
                 continue;
@@ -146,14 +155,20 @@ pub(super) fn from_answers(inputs: &[Compared], found: &[Blamed]) -> Vec<Blamed>
                 causes.push(answered(suspect.clone(), example));
                 causes.len() - 1
             });
-            let Blamed { cause, inputs, .. } = &mut causes[place];
+            let Blamed {
+                cause,
+                inputs,
+                answers,
+                ..
+            } = &mut causes[place];
+            cause.confidence = cause.confidence.max(Confidence::Likely);
+            *answers += check.summary.diverged;
             cause.frames += check.summary.diverged;
             cause.scenarios.extend(scenario);
             inputs.insert(index);
         }
     }
-    causes.sort_by_key(|it| std::cmp::Reverse(it.cause.frames));
-    causes
+    causes[found..].sort_by_key(|it| std::cmp::Reverse(it.cause.frames));
 }
 
 fn answered(suspect: Suspect, example: Example) -> Blamed {
@@ -175,7 +190,11 @@ fn answered(suspect: Suspect, example: Example) -> Blamed {
 pub(super) fn merge_suspects<'a>(causes: impl Iterator<Item = &'a Blamed>) -> Vec<Suspect> {
     let mut weighed: Vec<(bool, f64, &Suspect)> = Vec::new();
     for (place, Blamed { cause, weight, .. }) in causes.enumerate() {
-        for (rank, suspect) in (0..).zip(&cause.suspects) {
+        // The rivals of these are only what could mimic them.
+        let first = &cause.suspects[0];
+        let is_known = first.quirk.is_some() || !first.missing_objects.is_empty();
+        let taken = if is_known { 1 } else { usize::MAX };
+        for (rank, suspect) in (0..).zip(&cause.suspects).take(taken) {
             let is_established = suspect.quirk.is_some() || cause.confidence == Confidence::Sure;
             let leads = rank == 0 && (place == 0 || is_established && cause.frames > 1);
             weighed.push((leads, weight * libm::pow(0.8, f64::from(rank)), suspect));

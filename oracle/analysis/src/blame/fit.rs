@@ -2,6 +2,7 @@
 
 use asheron_engine::replay::Mismatch;
 use asheron_results::Field;
+use asheron_scenario::State;
 
 /// What a wrong flag, cell or call adds to a [`Fit::distance`]: as much as 4 cm does.
 const DISCRETE: f64 = 6.0;
@@ -9,12 +10,12 @@ const DISCRETE: f64 = 6.0;
 const UNIT: f64 = 1e-4;
 const CALLS: u64 = 1 << Field::ALL.len();
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Grade {
-    Far,
-    Close,
-    Exact,
-}
+/// From this [`likeness`] up, a change gives the other side's state.
+pub(super) const WHOLLY: f32 = 0.9;
+/// From this up, it does in every field that it moves, and another bug may be behind the rest.
+pub(super) const REPRODUCED: f32 = 0.88;
+/// From this up, it puts some field right and none wrong.
+pub(super) const EASED: f32 = 0.55;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Fit {
@@ -35,14 +36,6 @@ fn bit(field: Field) -> u64 {
 }
 
 impl Fit {
-    pub const HOPELESS: Fit = Fit {
-        differing: u64::MAX,
-        far: u64::MAX,
-        wrong: u64::MAX,
-        distance: f64::INFINITY,
-        metres: f64::INFINITY,
-    };
-
     pub fn of(mismatch: &Mismatch) -> Fit {
         let mut fit = Fit {
             wrong: mismatch.decisive().fold(0, |bits, it| bits | bit(it.field)),
@@ -61,30 +54,38 @@ impl Fit {
                 fit.metres = difference.distance.unwrap_or(f64::INFINITY);
             }
         }
-        match mismatch.call {
-            Some(_) => fit.with_other_calls(),
-            None => fit,
+        if mismatch.call.is_some() {
+            (fit.differing, fit.far) = (fit.differing | CALLS, fit.far | CALLS);
+            fit.wrong |= CALLS;
+            fit.distance += DISCRETE;
         }
-    }
-
-    pub fn with_other_calls(mut self) -> Fit {
-        self.differing |= CALLS;
-        self.far |= CALLS;
-        self.wrong |= CALLS;
-        self.distance += DISCRETE;
-        self
-    }
-
-    pub fn grade(&self) -> Grade {
-        match (self.differing, self.far) {
-            (0, _) => Grade::Exact,
-            (_, 0) => Grade::Close,
-            _ => Grade::Far,
-        }
+        fit
     }
 
     pub fn agrees(&self) -> bool {
         self.wrong == 0
+    }
+
+    /// Whether some field is beyond its tolerance, which only `--exact` tells from diverging.
+    pub fn is_far(&self) -> bool {
+        self.far != 0
+    }
+
+    pub fn is_wrong_like(&self, other: &Fit) -> bool {
+        self.wrong == other.wrong
+    }
+
+    /// Whether each field that is wrong here is wrong in the other too.
+    pub fn is_wrong_within(&self, other: &Fit) -> bool {
+        self.wrong & !other.wrong == 0
+    }
+
+    pub fn has_a_wrong_field(&self) -> bool {
+        self.wrong & !CALLS != 0
+    }
+
+    pub fn has_other_calls(&self) -> bool {
+        self.wrong & CALLS != 0
     }
 
     /// Whether it has put some field right, and none wrong.
@@ -92,31 +93,73 @@ impl Fit {
         let shrinks = |now: u64, before: u64| now != before && now & !before == 0;
         shrinks(self.far, before.far) || shrinks(self.wrong, before.wrong)
     }
+}
 
-    /// How much of a divergence is gone: 1 for all of it, and under [`PARTIAL`] for a part.
-    pub fn credit(&self, before: &Fit) -> f64 {
-        if self.agrees() {
-            return 1.0;
-        }
-        match (before.grade(), self.grade()) {
-            (Grade::Far, Grade::Close) => 0.85,
-            (Grade::Far, _) => PARTIAL * (1.0 - self.distance / before.distance).max(0.0).powi(2),
-            _ => 0.0,
-        }
+/// A state of ours, and how it fits the other side's.
+#[derive(Clone, Copy)]
+pub(super) struct Outcome {
+    pub state: State,
+    pub fit: Fit,
+}
+
+/// How like the other side's error a change is, from 0 to 1. `moved` is `new` against `old`.
+pub(super) fn likeness(old: &Outcome, new: &Outcome, moved: &Fit, theirs: &State) -> f32 {
+    if new.fit.agrees() {
+        return 1.0;
     }
+    if old.fit.is_far() && !new.fit.is_far() {
+        return WHOLLY;
+    }
+    let is_measured = |it: Field| it.read(theirs).is_some_and(|it| !it.floats().is_empty());
+    let mut fields = Field::ALL
+        .into_iter()
+        .filter(|&it| moved.far & bit(it) != 0);
+    if new.fit.wrong & (moved.wrong | CALLS) == 0 && fields.any(is_measured) {
+        return REPRODUCED;
+    }
+    let nearer = (1.0 - new.fit.distance / old.fit.distance).max(0.0) as f32;
+    if new.fit.fixes_a_field_of(&old.fit) {
+        return EASED + 0.3 * nearer;
+    }
+    let (ours, wanted) = (moved.wrong, old.fit.wrong & !CALLS);
+    let share = (ours & wanted).count_ones() as f32 / (ours | wanted).count_ones().max(1) as f32;
+    let lines = Field::ALL.into_iter().filter(|&it| wanted & bit(it) != 0);
+    let alignment = |field| alignment(field, &old.state, &new.state, theirs);
+    let (sum, count) = (lines.filter_map(alignment)).fold((0.0, 0.0), |(s, n), a| (s + a, n + 1.0));
+    0.2 * share + 0.2 * sum / f32::max(count, 1.0) + 0.3 * nearer
+}
 
-    /// How badly a frame that agreed is broken, up to 1.
-    pub fn harm(&self, before: &Fit) -> f64 {
-        match self.grade() {
-            Grade::Far if before.grade() != Grade::Far => 1.0,
-            Grade::Close if !self.agrees() && before.grade() == Grade::Exact => 0.3,
-            _ => 0.0,
-        }
+/// About the [`likeness`] of keeping the wrong fields as they were. `moved` is the other side's
+/// state against its last one.
+pub(super) fn stillness(old: &Fit, mut moved: Mismatch) -> f32 {
+    moved.fields.retain(|it| old.wrong & bit(it.field) != 0);
+    let new = Fit::of(&moved);
+    let nearer = (1.0 - new.distance / old.distance).max(0.0) as f32;
+    match (old.has_other_calls(), new.agrees()) {
+        (true, _) => 0.0,
+        (_, true) => 1.0,
+        _ => f32::min(0.4, 2.0 * nearer) + 0.3 * nearer,
     }
 }
 
-/// More credit than this means that the frame is reproduced.
-pub(super) const PARTIAL: f64 = 0.45;
+/// Whether a change moves a field along the line of its error, either way: a wrong formula may
+/// give too much or too little.
+fn alignment(field: Field, old: &State, new: &State, theirs: &State) -> Option<f32> {
+    let [old, new, theirs] = [field.read(old)?, field.read(new)?, field.read(theirs)?];
+    let (mut along, mut moved, mut wanted) = (0.0, 0.0, 0.0);
+    for ((old, new), theirs) in old.floats().iter().zip(new.floats()).zip(theirs.floats()) {
+        let (a, b) = (f64::from(new - old), f64::from(theirs - old));
+        (along, moved, wanted) = (along + a * b, moved + a * a, wanted + b * b);
+    }
+    let squared_cosine = (along * along / (moved * wanted)) as f32;
+    (wanted > 0.0).then(|| {
+        if squared_cosine.is_finite() {
+            squared_cosine.powi(2)
+        } else {
+            0.0
+        }
+    })
+}
 
 /// The fields that are far out in any of the frames, or failing those, the ones that differ.
 pub(super) fn field_names(fits: &[Fit]) -> Vec<String> {

@@ -1,21 +1,34 @@
 //! Putting diverged frames down to their causes, by experiments on `physics`.
 //!
-//! The world and the known bugs are tried first, then mutations at every site that the frames reach.
-//! The number of experiments is bounded, and depends on no clock.
+//! A hypothesis is a change to `physics`. The frames in which it matters speak for it if they
+//! diverge, the more so if it gives the build's state, and against it if they agree. `docs/blame.md`
+//! has the method. The work is bounded by counts, and depends on no clock.
 
-mod candidates;
+mod agenda;
+mod ask;
 mod cause;
+mod checked;
+mod conclusion;
+mod cost;
+mod cover;
+mod entry;
+mod features;
+mod finding;
 mod fit;
-mod known;
-mod mutations;
-mod ranking;
+mod fitting;
+mod hypothesis;
+mod inquiry;
+mod lateness;
+mod pool;
+mod proposals;
+mod samples;
 mod search;
 mod study;
-mod survey;
 mod trace;
 mod trial;
-mod weigh;
+mod variants;
+mod words;
 mod world;
 
 pub use cause::Blamed;
-pub use search::{Blame, blame, blame_frame};
+pub use entry::{Blame, blame, blame_frame, missing_features};

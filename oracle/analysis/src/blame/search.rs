@@ -1,140 +1,171 @@
-//! The order of blame's experiments, and which explanation wins.
+//! The order of blame's experiments: find a bug, apply it, and look again.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::Ordering::Relaxed;
 
-use asheron_engine::compare::{Compared, Options};
-use asheron_results::{Cause, Confidence, Suspect};
+use fixedbitset::FixedBitSet;
 
-use super::cause::{self, Blamed, Hypothesis};
-use super::mutations::Search;
-use super::study::{At, Study};
-use super::{known, world};
+use super::agenda::Agenda;
+use super::ask::Asker;
+use super::conclusion::YOUNG;
+use super::features::FEATURES;
+use super::finding::Finding;
+use super::fit::EASED;
+use super::hypothesis::{Change, Hypothesis, Reach};
+use super::pool::{Effort, Pool, Weighed};
+use super::study::Study;
 
-/// The most causes that are sought beyond the known bugs.
-const MAX_ROUNDS: usize = 6;
-/// So many agreeing frames would have shown up a mutation that only mimics a missing object.
-const MANY_PASSING_FRAMES: usize = 2000;
+/// The most times that the uncertain causes are settled, since applying some shows others.
+const PASSES: usize = 3;
+/// A port that gets more of its frames wrong is asked first which features it lacks.
+const YOUNG_SHARE: f32 = 0.25;
 
-/// What a run's divergences are put down to.
-#[derive(Default)]
-pub struct Blame {
-    pub causes: Vec<Blamed>,
-    pub suspects: Vec<Suspect>,
-    /// Diverged frames and vector calls that no cause accounts for.
-    pub unexplained: usize,
+pub(super) struct Search<'a> {
+    pub study: Study<'a>,
+    pub pool: Pool,
+    pub findings: Vec<Finding>,
+    pub is_blind: bool,
+    pub asker: Option<Asker<'a>>,
+    /// The best of each inquiry that settled nothing.
+    pub finalists: BTreeSet<usize>,
+    pub agenda: Agenda,
+    pub seeds: BTreeSet<usize>,
+    /// The rare changes that helped in each seed that they were tried on.
+    pub rare_by_seed: BTreeMap<usize, Vec<usize>>,
+    /// The samples that no applied change has altered.
+    pub first_samples: usize,
 }
 
-/// Finds the causes over all inputs, and gives each input its suspects.
-pub fn blame(
-    inputs: &mut [Compared],
-    options: &Options,
-    progress: &(dyn Fn(usize, usize) + Sync),
-) -> Blame {
-    let mut causes = explain(Study::new(inputs, options, None));
-    causes.extend(cause::from_answers(inputs, &causes));
-    let diverged: usize = inputs.iter().map(|it| it.input.summary.diverged).sum();
-    let explained: BTreeSet<_> = causes.iter().flat_map(|cause| &cause.places).collect();
-    let unplaced = causes.iter().filter(|cause| cause.places.is_empty());
-    let explained = explained.len() + unplaced.map(|it| it.cause.frames).sum::<usize>();
-    progress(explained, diverged);
-    for (index, compared) in inputs.iter_mut().enumerate() {
-        cause::drop_explained_symptoms(&causes, index, compared);
-        let input = &mut compared.input;
-        input.suspects = cause::suspects_of_input(&causes, index);
-    }
-    Blame {
-        suspects: cause::merge_suspects(causes.iter()),
-        causes,
-        unexplained: diverged.saturating_sub(explained),
-    }
-}
-
-/// The causes of one diverged frame, with the rest of its input as evidence. A suspect's
-/// [`patch`](Suspect::patch) is the one that reproduces this frame.
-pub fn blame_frame(
-    input: &Compared,
-    scenario: &str,
-    frame: usize,
-    options: &Options,
-) -> Vec<Cause> {
-    let inputs = std::slice::from_ref(input);
-    let study = Study::new(inputs, options, Some((scenario, frame)));
-    explain(study).into_iter().map(|it| it.cause).collect()
-}
-
-fn explain(mut study: Study<'_>) -> Vec<Blamed> {
-    let diverged = study.unexplained();
-    let missing = world::ask_first(&study, &diverged);
-    let mut hypotheses = known::find_quirks(&mut study);
-    let mut open = study.unexplained();
-    let missing = missing.and_then(|it| world::displace_quirks(&study, it, &mut hypotheses));
-    hypotheses.iter_mut().for_each(known::doubt_if_scarce);
-    if let Some(missing) = missing {
-        let fixed: BTreeSet<_> = missing.frames.iter().collect();
-        open.retain(|at| !fixed.contains(at));
-        hypotheses.push(missing);
-    }
-    if !open.is_empty() {
-        hypotheses.extend(find_unknown(&study, open));
-    }
-    let describe = |hypothesis| Blamed::new(&study, hypothesis);
-    let mut causes: Vec<Blamed> = hypotheses.into_iter().filter_map(describe).collect();
-    causes.sort_by(|a, b| b.weight.total_cmp(&a.weight));
-    causes
-}
-
-fn find_unknown(study: &Study<'_>, mut open: Vec<At>) -> Vec<Hypothesis> {
-    let mut missing = world::find_missing(study, study.quirks, &open);
-    let mut search = Search::new(study);
-    let mut hypotheses = Vec::new();
-    for _ in 0..MAX_ROUNDS {
-        if open.is_empty() {
-            break;
+impl<'a> Search<'a> {
+    pub fn new(study: Study<'a>, is_blind: bool, asker: Option<Asker<'a>>) -> Self {
+        Search {
+            first_samples: study.samples.all.len(),
+            study,
+            pool: Pool::default(),
+            findings: Vec::new(),
+            is_blind,
+            asker,
+            finalists: BTreeSet::new(),
+            agenda: Agenda::default(),
+            seeds: BTreeSet::new(),
+            rare_by_seed: BTreeMap::new(),
         }
-        let mutation = search.round(&open);
-        let hypothesis = match (missing.take(), mutation) {
-            (Some(missing), mutation) => world_or_code(study, missing, mutation),
-            (None, Some(mutation)) => mutation,
-            (None, None) => break,
-        };
-        let explained: BTreeSet<_> = hypothesis.frames.iter().collect();
-        open.retain(|at| !explained.contains(at));
-        hypotheses.push(hypothesis);
     }
-    hypotheses
-}
 
-/// Missing objects come first, unless one mutation accounts for the same frames and for more.
-fn world_or_code(
-    study: &Study<'_>,
-    mut missing: Hypothesis,
-    mutation: Option<Hypothesis>,
-) -> Hypothesis {
-    let Some(mut mutation) = mutation else {
-        return missing;
-    };
-    let theirs: BTreeSet<_> = mutation.frames.iter().collect();
-    let shared = missing.frames.iter().filter(|at| theirs.contains(at));
-    if shared.count() * 10 < missing.frames.len() * 9 {
-        return missing;
+    /// Tells `progress` how many diverged frames are still open.
+    pub fn run(&mut self, progress: impl Fn(usize)) {
+        let frames: usize = self.study.results.iter().map(Vec::len).sum();
+        if self.study.open_frames().count() as f32 > YOUNG_SHARE * frames as f32 {
+            self.find_lacking_features();
+            if self.findings.len() >= YOUNG {
+                self.agenda.cut_short();
+            }
+        }
+        self.follow_known_bugs();
+        for pass in 1..=PASSES {
+            while let Some((seed, depth)) = self.agenda.next(&self.study, self.findings.len()) {
+                progress(self.study.open_frames().count());
+                let before = self.study.work.load(Relaxed);
+                let is_found = self.inquire(seed, depth);
+                let work = self.study.work.load(Relaxed) - before;
+                self.agenda.done(&self.study, seed, depth, work, is_found);
+            }
+            if !self.settle(pass < PASSES) {
+                break;
+            }
+            self.agenda.extend();
+        }
+        self.drop_needless();
     }
-    let is_clean = mutation.confidence == Confidence::Sure;
-    let is_well_tried = study.passing().count() >= MANY_PASSING_FRAMES;
-    let traces: BTreeSet<_> = missing.frames.iter().map(|at| at.trace).collect();
-    let explains_more = match mutation.confidence {
-        Confidence::Sure => mutation.frames.len() > missing.frames.len(),
-        _ => mutation.frames.len() >= 2 * missing.frames.len(),
-    };
-    if explains_more || is_clean && is_well_tried && traces.len() > 1 {
-        mutation.suspects.extend(missing.suspects);
-        return mutation;
+
+    /// A change may have stood in for part of a bug that was found later. Its frames go to that one.
+    fn drop_needless(&mut self) {
+        let mut place = 0;
+        while let Some(finding) = self.findings.get(place) {
+            let traces: BTreeSet<usize> = finding.frames.keys().map(|at| at.trace).collect();
+            let shared = |it: &Finding| {
+                it.frames
+                    .keys()
+                    .filter(|at| traces.contains(&at.trace))
+                    .count()
+            };
+            let later =
+                (place + 1..self.findings.len()).filter(|&it| self.findings[it].applied.is_some());
+            let heir = later
+                .max_by_key(|&it| shared(&self.findings[it]))
+                .filter(|&it| shared(&self.findings[it]) > 0);
+            match heir.zip(finding.applied.as_ref()) {
+                Some((heir, change)) if self.study.withdraw(change, &traces) => {
+                    let needless = self.findings.remove(place);
+                    self.findings[heir - 1].frames.extend(needless.frames);
+                }
+                _ => place += 1,
+            }
+        }
     }
-    if is_well_tried && mutation.confidence != Confidence::Guess {
-        missing.confidence = Confidence::Likely;
-        missing.suspects.extend(mutation.suspects);
-    } else if mutation.confidence != Confidence::Guess && traces.len() == 1 {
-        missing.confidence = Confidence::Likely;
-        missing.why += " A slip in the code would look the same in so few frames: more traces would tell the two apart.";
+
+    /// Each is judged before those that would hide it: without terrain, friction never acts.
+    pub fn find_lacking_features(&mut self) {
+        const ALL: Effort = Effort {
+            failing: 4000,
+            passing: 4000,
+            broken: 40,
+        };
+        for feature in FEATURES {
+            let id = (self.pool).insert(Hypothesis::new(Change::Lacking(feature), Reach::History));
+            self.pool.test(&self.study, &[id], ALL);
+            let (tally, samples) = (self.pool.tally(&self.study, id), &self.study.samples);
+            let helped = tally.failing.iter().filter(|it| it.likeness >= EASED);
+            let frames: FixedBitSet = helped.map(|it| it.sample).collect();
+            let (helped, all) = (samples.weigh(frames.ones()), tally.weights(samples).0);
+            let traces: BTreeSet<usize> =
+                frames.ones().map(|it| samples.all[it].at.trace).collect();
+            // In a port that is known to be young, other gaps make some frames agree by chance.
+            let odds = if self.findings.len() >= 2 { 8.0 } else { 100.0 };
+            if traces.len() >= 2 && 4.0 * helped >= all && odds * tally.broken <= all {
+                self.adopt(
+                    &[Weighed {
+                        id,
+                        tally,
+                        score: 0.0,
+                    }],
+                    &frames,
+                    false,
+                );
+            }
+        }
     }
-    missing
+
+    /// Applies the best of `ranked` and records it as the cause of the frames that it helps. With
+    /// `were_rivals_sought` it may be sure. False if it breaks more than its samples had shown.
+    pub fn adopt(
+        &mut self,
+        ranked: &[Weighed],
+        frames: &FixedBitSet,
+        were_rivals_sought: bool,
+    ) -> bool {
+        let id = ranked[0].id;
+        let change = self.pool[id].change.clone();
+        let replayed = self.study.replay(&change);
+        let effects = self.study.effects_of(&replayed);
+        let tolerated = if were_rivals_sought { 25 } else { 5 };
+        if effects.helped.is_empty() || effects.broken * tolerated > effects.helped.len() {
+            self.pool.refute(id);
+            return false;
+        }
+        let finding = self.finding(
+            ranked,
+            frames,
+            &FixedBitSet::new(),
+            Some(&effects),
+            were_rivals_sought,
+        );
+        self.findings.extend(finding);
+        if let Change::Quirk(quirk) = change {
+            self.pool.ports.extend(quirk.name().split('-').next());
+            self.pool.pardon_known_bugs();
+        }
+        self.study.apply(&change, replayed);
+        true
+    }
 }

@@ -1,5 +1,6 @@
 //! One trace, played again in lockstep.
 
+use std::borrow::Cow;
 use std::sync::Mutex;
 
 use asheron_engine::compare::{Compared, Segment};
@@ -8,76 +9,109 @@ use asheron_physics::probe::Probe;
 use asheron_results::Patch;
 use asheron_scenario::Snapshot;
 
-use super::fit::{Fit, Grade};
+use super::fit::{Fit, Outcome};
 
-/// A segment of a trace, ready to be replayed.
-pub(super) struct Trace<'a> {
+/// In one replay, so many frames may be searched for rounding in vain.
+const MAX_VAIN_NUDGING: usize = 4;
+
+/// Where a trace stands in the run.
+#[derive(Clone, Copy)]
+pub(super) struct Origin<'a> {
     /// Its input's place in the run, and its own place in that input.
     pub input: usize,
     pub place: usize,
     pub name: &'a str,
-    pub segment: &'a Segment,
+}
+
+/// A segment of a trace, ready to be replayed.
+pub(super) struct Trace<'a> {
+    /// `None` for a case that blame made itself, which is evidence and needs no cause.
+    pub origin: Option<Origin<'a>>,
+    pub segment: Cow<'a, Segment>,
     pub rules: Rules,
+    /// What the other side has been found to differ by in this trace alone.
+    pub own: Patch,
     /// If any, the one diverged frame that is asked about.
     focus: Option<usize>,
-    compares_calls: bool,
-    /// Set up under the study's quirks, and not in use.
+    /// Whether it has too little state to restart from.
+    pub is_weak: bool,
+    /// Set up under the study's patch, and not in use.
     pub idle: Mutex<Vec<Replay>>,
 }
 
 /// How one frame came out.
 pub(super) struct FrameResult {
     pub before: Snapshot,
-    pub fit: Fit,
+    pub outcome: Outcome,
     /// It may agree though it does not fit: by rounding, or as only leftovers differ.
     pub agrees: bool,
 }
 
 impl<'a> Trace<'a> {
-    /// One for each segment of the input at `index`. `focus` is a scenario's name and a frame.
-    pub fn all_of(index: usize, input: &'a Compared, focus: Option<(&str, usize)>) -> Vec<Self> {
-        let trace = |(place, segment): (usize, &'a Segment)| Trace {
-            input: index,
-            place,
-            name: &input.input.name,
-            segment,
+    pub fn new(segment: Cow<'a, Segment>, origin: Option<Origin<'a>>) -> Self {
+        let mut frames = segment.frames.iter();
+        Trace {
+            origin,
             rules: Rules {
                 restart: Restart::IfPossible,
                 ..segment.rules
             },
-            focus: focus.map(|(name, frame)| match segment.case.scenario.name == name {
-                true => frame.wrapping_sub(segment.start),
-                false => usize::MAX,
-            }),
-            compares_calls: true,
+            own: Patch::RETAIL,
+            focus: None,
+            is_weak: !frames.any(|frame| Observed::of(&frame.theirs).can_restart()),
             idle: Mutex::default(),
+            segment,
+        }
+    }
+
+    /// One for each segment of the input at `index`. `focus` is a scenario's name and a frame.
+    pub fn all_of(index: usize, input: &'a Compared, focus: Option<(&str, usize)>) -> Vec<Self> {
+        let trace = |(place, segment): (usize, &'a Segment)| {
+            let origin = Origin {
+                input: index,
+                place,
+                name: &input.input.name,
+            };
+            Trace {
+                focus: focus.map(|(name, frame)| match segment.case.scenario.name == name {
+                    true => frame.wrapping_sub(segment.start),
+                    false => usize::MAX,
+                }),
+                ..Trace::new(Cow::Borrowed(segment), Some(origin))
+            }
         };
         input.evidence.segments().enumerate().map(trace).collect()
     }
 
-    pub fn without_calls(&self) -> Self {
-        Trace {
-            compares_calls: false,
-            idle: Mutex::default(),
-            ..*self
-        }
-    }
-
-    pub fn scenario(&self) -> &'a str {
+    pub fn scenario(&self) -> &str {
         &self.segment.case.scenario.name
     }
 
+    /// Whether the frame diverged, and its cause is asked for.
     pub fn asks(&self, frame: usize) -> bool {
-        self.segment.frames[frame].diverged && self.focus.is_none_or(|only| only == frame)
+        self.origin.is_some()
+            && self.segment.frames[frame].diverged
+            && self.focus.is_none_or(|only| only == frame)
+    }
+
+    pub fn asked(&self) -> impl Iterator<Item = usize> {
+        (0..self.segment.frames.len()).filter(|&frame| self.asks(frame))
     }
 
     pub fn diverges(&self) -> bool {
-        (0..self.segment.frames.len()).any(|frame| self.asks(frame))
+        self.asked().next().is_some()
     }
 
-    /// Whether it has too little state to restart from.
-    pub fn is_weak(&self) -> bool {
-        !(self.segment.frames.iter()).any(|frame| Observed::of(&frame.theirs).can_restart())
+    /// Of a frame that disagrees: whether its cause is wanted. Once one bug is applied, a weak trace
+    /// can be followed to a divergence that nobody has seen yet.
+    pub fn needs_a_cause(&self, frame: usize) -> bool {
+        self.asks(frame) || self.is_weak && self.focus.is_none() && self.diverges()
+    }
+
+    /// Whether a frame that disagrees is the other side's doing. A weak trace was judged only as far
+    /// as its first divergence.
+    pub fn may_fail(&self, frame: usize) -> bool {
+        self.segment.frames[frame].diverged || self.is_weak && self.diverges()
     }
 
     pub fn set_up(&self, patch: &Patch) -> Option<Replay> {
@@ -85,17 +119,23 @@ impl<'a> Trace<'a> {
     }
 
     /// Plays one frame, with no excuse.
-    pub fn attempt(&self, replay: &mut Replay, frame: usize) -> Option<Fit> {
-        let theirs = self.observe(replay, frame);
+    pub fn attempt(&self, replay: &mut Replay, frame: usize, patch: &Patch) -> Option<Outcome> {
+        let theirs = self.observe(replay, frame, patch);
         let mismatch = replay.attempt(self.segment.input(frame), theirs).ok()?;
-        Some(Fit::of(&mismatch))
+        Some(Outcome {
+            state: replay.state(),
+            fit: Fit::of(&mismatch),
+        })
     }
 
-    /// The other side's frame. Where its calls are kept, `replay` is made to record ours.
-    fn observe(&self, replay: &mut Replay, frame: usize) -> Observed<'a> {
+    /// The other side's frame. Where its calls are compared, `replay` is made to record ours.
+    pub fn observe(&self, replay: &mut Replay, frame: usize, patch: &Patch) -> Observed<'_> {
         let mut theirs = self.segment.observed(frame);
-        theirs.calls = theirs.calls.filter(|_| self.compares_calls);
-        replay.watch((theirs.calls).map(|(listed, _)| Probe::new().recording(listed.functions())));
+        // What is left out is still called on, where a build that lacks it makes no call at all.
+        theirs.calls.take_if(|_| !patch.removed.is_empty());
+        if let Some((listed, _)) = theirs.calls {
+            replay.watch(Some(Probe::new().recording(listed.functions())));
+        }
         theirs
     }
 
@@ -105,31 +145,32 @@ impl<'a> Trace<'a> {
         let Some(mut replay) = self.set_up(patch) else {
             return results;
         };
-        for frame in 0..self.segment.frames.len() {
-            let mut fit = Fit::default();
+        let mut in_vain = 0;
+        for (frame, kept) in self.segment.frames.iter().enumerate() {
+            let (mut fit, mut chosen) = (Fit::default(), Excuses::None);
             let excuses = |mismatch: &Mismatch| {
                 fit = Fit::of(mismatch);
-                match known.get(frame) {
+                chosen = match known.get(frame) {
                     _ if fit.agrees() => Excuses::None,
-                    Some(known) if known.fit == fit && !known.agrees => Excuses::None,
-                    Some(known) if known.fit == fit => Excuses::ALL,
-                    // The other patch fixed it, and this one does not.
-                    Some(known)
-                        if known.agrees && self.asks(frame) && fit.grade() == Grade::Far =>
-                    {
-                        Excuses::Leftovers
-                    }
+                    // The judge has tried them all.
+                    None if kept.diverged && known.is_empty() => Excuses::None,
+                    Some(known) if known.outcome.fit == fit && !known.agrees => Excuses::None,
+                    _ if in_vain >= MAX_VAIN_NUDGING => Excuses::Leftovers,
                     _ => Excuses::ALL,
-                }
+                };
+                chosen
             };
-            let theirs = self.observe(&mut replay, frame);
+            let theirs = self.observe(&mut replay, frame, patch);
             let Ok(judged) = replay.step_with(self.segment.input(frame), theirs, excuses) else {
                 break;
             };
+            let agrees = judged.verdict != Verdict::Diverged;
+            in_vain += usize::from(chosen == Excuses::ALL && !agrees);
+            let state = judged.states[0];
             results.push(FrameResult {
                 before: judged.before,
-                fit,
-                agrees: judged.verdict != Verdict::Diverged,
+                outcome: Outcome { state, fit },
+                agrees,
             });
             if judged.dead_end.is_some() {
                 break;

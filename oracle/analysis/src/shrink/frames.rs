@@ -54,7 +54,7 @@ fn starts(search: &Search<'_>, cuts: &[usize]) -> Vec<(usize, Scenario)> {
 ///
 /// A scenario cannot say what the transition pool or the position manager hold, nor give a
 /// `cached_velocity`. Where those matter the test fails, and an earlier cut is tried.
-fn start_at(whole: &Scenario, cut: usize, stage: &mut Stage) -> Option<Scenario> {
+pub(crate) fn start_at(whole: &Scenario, cut: usize, stage: &mut Stage) -> Option<Scenario> {
     let state = stage.state();
     let mut scenario = whole.clone();
     let mover = &mut scenario.mover;

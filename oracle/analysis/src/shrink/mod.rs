@@ -15,6 +15,7 @@ mod world;
 
 pub use divergence::{Basis, Shrunk, shrink_divergence};
 pub use files::{Files, save};
+pub(crate) use frames::start_at;
 pub use search::Sighting;
 pub use shrinker::Shrinker;
 pub use size::Size;

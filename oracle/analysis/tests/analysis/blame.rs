@@ -139,6 +139,7 @@ fn a_tie_that_a_port_rounds_the_other_way_is_rounding() {
         site,
         alteration: Alteration::Set(1.0),
         visit: None,
+        within: None,
     };
     let states = Probe::new()
         .switching(tipped)
@@ -189,8 +190,12 @@ fn a_mover_that_is_a_centimetre_off_in_one_frame_is_not_put_down_to_rounding() {
         let case = core_case(name);
         let mut states = play(case, Quirks::NONE);
         states.last_mut().unwrap().position.origin.as_mut().unwrap()[0] += 0.01;
-        let cause = only_cause(case, &states);
-        assert_eq!(cause["frames"], 1, "{cause}");
+        let summary = &blame_states(case, &states)["summary"];
+        assert_eq!(
+            [&summary["diverged"], &summary["rounding"]],
+            [1, 0],
+            "{name}"
+        );
     }
 }
 
@@ -205,6 +210,7 @@ fn a_length_that_is_far_from_its_limit_is_no_tie_though_their_squares_are_near()
         site: site.unwrap(),
         alteration: Alteration::Set(0.0),
         visit: None,
+        within: None,
     };
     let up_to_the_first_difference = |case: &'static Case| {
         let mut probe = Probe::new().switching(never_too_short);

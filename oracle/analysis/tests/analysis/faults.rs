@@ -1,9 +1,8 @@
 //! The builds of `corpus/faults`, each of which has one edit to its source.
 
-use std::fs::{self, File};
+use std::fs;
 
-use asheron_formats::{Case, Library};
-use flate2::read::MultiGzDecoder;
+use asheron_formats::Library;
 use rayon::ThreadPoolBuilder;
 
 use crate::support::*;
@@ -29,27 +28,9 @@ const RANKS: [(&str, Option<usize>); 16] = [
     ("fault-16", Some(1)),
 ];
 
-/// Its traces of the scenarios in which it differs from retail.
-fn differing_traces(fault: &str) -> String {
-    let packed = File::open(workspace().join(format!("corpus/faults/{fault}.jsonl.gz")));
-    std::io::read_to_string(MultiGzDecoder::new(packed.unwrap())).unwrap()
-}
-
 /// From the states of all core scenarios, and no calls.
 fn rank(fault: &str) -> Option<usize> {
-    let differing = differing_traces(fault);
-    let is_the_same = |case: &Case| !differing.contains(&format!("\"{}\"", case.file_name()));
-    let same = core_cases()
-        .iter()
-        .zip(&*SOUND)
-        .filter(|(case, _)| is_the_same(case));
-    let same: String = same
-        .map(|(case, states)| states_trace(case, states))
-        .collect();
-    let folder = Folder::new();
-    folder
-        .write("same.jsonl", same)
-        .write("differing.jsonl", &differing);
+    let folder = with_sound_traces(&fault_traces(fault), 1);
     let result = diverging(&folder.path(""), &Default::default(), &exact());
 
     let answers = fs::read_to_string(workspace().join("corpus/faults/answers.tsv")).unwrap();
@@ -75,7 +56,7 @@ fn one_fault_keeps_its_rank() {
 #[ignore = "slow: two whole blames"]
 fn blame_is_the_same_on_any_number_of_threads() {
     let folder = Folder::new();
-    folder.write("t.jsonl", differing_traces("fault-04"));
+    folder.write("t.jsonl", fault_traces("fault-04"));
     let traces = folder.path("t.jsonl");
     let [alone, three] = [1, 3].map(|threads| {
         let pool = ThreadPoolBuilder::new().num_threads(threads).build();

@@ -3,6 +3,8 @@
 mod blame;
 mod faults;
 mod quirks;
+mod real_bugs;
 mod shared_data;
 mod shrink;
 mod support;
+mod whole_answers;

@@ -29,3 +29,23 @@ pub fn blame(traces: &str, case: Option<&Case>, options: &Options) -> Value {
 pub fn blame_states(case: &Case, states: &[State]) -> Value {
     blame(&states_trace(case, states), Some(case), &Options::default())
 }
+
+/// A faulty build's traces of the scenarios in which it differs from retail.
+pub fn fault_traces(fault: &str) -> String {
+    let packed = std::fs::File::open(workspace().join(format!("corpus/faults/{fault}.jsonl.gz")));
+    std::io::read_to_string(flate2::read::MultiGzDecoder::new(packed.unwrap())).unwrap()
+}
+
+/// A folder with these traces, and the sound ones of every `step`th of the other core scenarios.
+pub fn with_sound_traces(differing: &str, step: usize) -> Folder {
+    let all = core_cases().iter().zip(&*SOUND);
+    let same = all.filter(|(case, _)| !differing.contains(&format!("\"{}\"", case.file_name())));
+    let same = same
+        .step_by(step)
+        .map(|(case, states)| states_trace(case, states));
+    let folder = Folder::new();
+    folder
+        .write("same.jsonl", same.collect::<String>())
+        .write("differing.jsonl", differing);
+    folder
+}

@@ -60,6 +60,7 @@ impl Faulty {
                 site,
                 alteration: Alteration::Set(self.get(site.text)?),
                 visit: None,
+                within: None,
             })
         };
         let is_constant = |site: &&Site| matches!(site.kind, SiteKind::Value(_));

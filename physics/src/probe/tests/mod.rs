@@ -1,4 +1,5 @@
 mod samples;
+mod structure;
 
 use super::Alteration::{Flip, KeepLeft, Offset, Operator, Scale, Set, Skip, Swap};
 use super::*;

@@ -1,6 +1,7 @@
 //! Small functions that hold every kind of site. No retail function has so low an address.
 
 use crate::annotation::{Fields, retail, retail_omitted};
+use crate::object::{Body, State};
 
 pub const ADVANCE: u32 = 0x10;
 pub const IS_PAST: u32 = 0x20;
@@ -8,6 +9,8 @@ pub const WALK: u32 = 0x30;
 pub const DESCEND: u32 = 0x40;
 pub const PICK: u32 = 0x50;
 pub const OMITTED: u32 = 0x60;
+pub const DIGITS: u32 = 0x70;
+pub const HALT: u32 = 0x80;
 
 const LIMIT: f64 = 10.0;
 
@@ -98,6 +101,35 @@ pub fn pick(items: &[i32], mut place: usize) -> Option<&i32> {
         };
     }
     Some(&items[place])
+}
+
+/// The items as the digits of a number, which a flag can end with 8 or 9.
+#[retail(Sample::digits, 0x70)]
+pub fn digits(items: &[i32], flags: State) -> i32 {
+    let mut number = 0;
+    for item in items {
+        number = number * 10 + item;
+    }
+    if flags.contains(State::STATIC | State::ETHEREAL) {
+        number = number * 10 + 8;
+    } else if flags.contains(State::GRAVITY) {
+        number = number * 10 + 9;
+    }
+    number
+}
+
+#[retail(Sample::halt, 0x80)]
+pub fn halt(body: &mut Body, tries: &mut u32) -> bool {
+    body.jumped_this_frame = true;
+    if counts_to_two(tries) {
+        return true;
+    }
+    is_past(0.0, LIMIT)
+}
+
+fn counts_to_two(tries: &mut u32) -> bool {
+    *tries += 1;
+    *tries == 2
 }
 
 retail_omitted!(Sample::destroy, 0x60, 0x61, "Dropping does it.");

@@ -1,0 +1,371 @@
+//! Looking into one diverged frame, with ever dearer kinds of change until one is conclusive.
+
+use asheron_physics::probe::Alteration;
+use asheron_physics::quirks::Quirk;
+use itertools::Itertools;
+
+use super::agenda::Depth;
+use super::cost::{Claim, Tally, oddness};
+use super::cover::jury;
+use super::features::{FEATURES, INPUTS};
+use super::fit::{EASED, REPRODUCED};
+use super::fitting::fit_factor;
+use super::hypothesis::{Change, Effect, Hypothesis, Reach};
+use super::pool::{BROKEN_TO_CLEAR, Effort, Weighed};
+use super::proposals::Seed;
+use super::search::Search;
+use super::world::find_missing;
+use crate::parallel::par_map;
+
+/// A change that reproduces this weight of frames, and breaks none, need not wait for the rest.
+const CONCLUSIVE: f32 = 4.0;
+/// So many of an inconclusive inquiry's best are kept, with so many of one function.
+const FINALISTS: (usize, usize) = (36, 2);
+
+/// Building geometry is slow, so only the first deep inquiries try mutations of that.
+const GEOMETRY_SEEDS: usize = 12;
+/// So many clean changes are tried on many passing samples before an inquiry goes on.
+const LEADS: usize = 12;
+
+impl Search<'_> {
+    /// Whether it found a bug.
+    pub(super) fn inquire(&mut self, sample: usize, depth: Depth) -> bool {
+        self.seeds.insert(sample);
+        let rare = match depth {
+            Depth::Usual => Vec::new(),
+            _ => self.rare(sample, true),
+        };
+        if depth < Depth::Counts && !self.has_a_lead(sample, &rare, depth) {
+            return false;
+        }
+        let seed = Seed::new(&self.study, sample);
+        let mut found = seed.usual(&|_, _| true);
+        found.extend(self.known(&seed, sample));
+        let mut ids = self.enter(found);
+        ids.extend(rare);
+        if depth > Depth::Usual {
+            ids.extend(self.by_caller(sample, &ids));
+        }
+        let mut weighed = self.weigh_for(sample, &ids, EASED);
+        let mut is_conclusive = self.is_conclusive(sample, &weighed, depth);
+        // A rarer slip elsewhere may look the same.
+        if is_conclusive
+            && depth == Depth::Usual
+            && self.pool[weighed[0].id].change.switch().is_some()
+        {
+            ids.extend(self.rare(sample, false));
+            weighed = self.weigh_for(sample, &ids, EASED);
+            is_conclusive = self.is_conclusive(sample, &weighed, depth);
+        }
+        if is_conclusive {
+            let claim = self.claim(sample, &weighed[0]);
+            // What is of one trace alone has to wait until all have been seen.
+            let general = weighed
+                .iter()
+                .filter(|it| !self.pool[it.id].change.is_local());
+            let ids = general.map(|it| it.id).collect_vec();
+            if self.adopt_the_best(&ids, claim.samples.into_iter().collect()) {
+                return true;
+            }
+        }
+        let is_reproduced = |best: &Weighed| best.tally.exactness > 0.4;
+        if depth == Depth::Counts && !weighed.first().is_some_and(is_reproduced) {
+            weighed = self.weigh_for(sample, &ids, 0.0);
+        }
+        (self.finalists).extend(self.pool.leaders(&weighed, FINALISTS.0, FINALISTS.1));
+        if let Some(best) = weighed.first() {
+            let claim = self.claim(sample, best).samples;
+            self.agenda.note(&claim, depth, is_reproduced(best));
+            // Other seeds would only find other parts of the same.
+            let wider = self
+                .wider(sample, &weighed)
+                .map(|id| self.pool.tally(&self.study, id).failing);
+            let given = wider
+                .into_iter()
+                .flatten()
+                .filter(|it| it.likeness >= REPRODUCED);
+            self.agenda
+                .note(&given.map(|it| it.sample).collect_vec(), depth, false);
+        }
+        false
+    }
+
+    /// Whether some change helps in the seed, breaks nothing, and reproduces enough to be conclusive.
+    /// This is quick, since most mutations are soon cleared for good.
+    fn has_a_lead(&mut self, sample: usize, rare: &[usize], depth: Depth) -> bool {
+        let (seed, pool) = (Seed::new(&self.study, sample), &self.pool);
+        let mut found = seed.usual(&|switch, reach| !pool.has_broken(switch, reach));
+        found.extend(self.known(&seed, sample));
+        found.retain(|it| it.effects[0].likeness >= EASED);
+        let mut ids = self.enter(found);
+        ids.extend(
+            rare.iter()
+                .filter(|&&id| self.pool[id].likeness_in(sample) >= Some(EASED)),
+        );
+        ids.retain(|id| !self.finalists.contains(id) && !self.pool[*id].is_refuted);
+        for (failing, passing) in [(0, 8), (0, 48), (24, 48), (24, 400)] {
+            ids.retain(|&id| self.pool[id].broken < BROKEN_TO_CLEAR);
+            let effort = Effort {
+                failing,
+                passing,
+                broken: BROKEN_TO_CLEAR,
+            };
+            self.pool.test(&self.study, &ids, effort);
+            if failing > 0 {
+                let ranked = self.pool.rank(&self.study, &ids, &|_, it| {
+                    -it.weights(&self.study.samples).1
+                });
+                if ranked.iter().any(|it| self.can_apply(it)) && passing > 100 {
+                    self.agenda.promising.insert(sample);
+                }
+                let hopeful = ranked
+                    .iter()
+                    .filter(|it| self.is_enough(it, depth) || passing < 100 && self.can_apply(it))
+                    .take(LEADS);
+                ids = hopeful.map(|it| it.id).collect();
+            }
+        }
+        !ids.is_empty()
+    }
+
+    /// Sums that help in the seed and break other frames may be wrong for only one of their callers.
+    fn by_caller(&mut self, sample: usize, ids: &[usize]) -> Vec<usize> {
+        let helps = |&&id: &&usize| self.pool[id].likeness_in(sample) >= Some(REPRODUCED);
+        let shared = ids
+            .iter()
+            .filter(helps)
+            .filter_map(|&id| match self.pool[id] {
+                Hypothesis {
+                    change: Change::Mutation(switch),
+                    reach,
+                    ..
+                } => Some((switch, reach)),
+                _ => None,
+            });
+        let shared = shared.filter(|it| {
+            it.0.function().layer == "math" && it.0.within.is_none() && oddness(it.0) <= 1.5
+        });
+        let found = Seed::new(&self.study, sample).by_caller(shared.collect());
+        self.enter(found)
+    }
+
+    /// The changes that are too dear to try on every seed.
+    fn rare(&mut self, sample: usize, with_geometry: bool) -> Vec<usize> {
+        if let Some(ids) = self.rare_by_seed.get(&sample) {
+            return ids.clone();
+        }
+        let (pool, study) = (&self.pool, &self.study);
+        let is_open = |switch, reach| !pool.is_cleared(study, switch, reach);
+        let with_geometry =
+            with_geometry && self.rare_by_seed.len() < GEOMETRY_SEEDS + self.findings.len();
+        let seed = Seed::new(study, sample);
+        let mut found = seed.unusual();
+        found.extend(seed.in_set_up(with_geometry, &is_open));
+        found.extend(seed.in_history(&is_open));
+        let missing = find_missing(study, [study.samples.all[sample].at.trace], None);
+        found.extend(missing.and_then(|it| seed.attempt(it, Reach::History)));
+        let ids = self.enter(found);
+        self.rare_by_seed.insert(sample, ids.clone());
+        ids
+    }
+
+    /// The known bugs that have not been found, and the allowed ones, which may have been fixed.
+    fn untried_quirks(&self) -> Vec<(Change, Reach)> {
+        let is_untried = |&quirk: &Quirk| {
+            let is_a_feature = FEATURES.iter().any(|it| it.quirk() == Some(quirk));
+            let is_found = self.findings.iter().any(|it| it.quirk() == Some(quirk));
+            !is_found
+                && (self.study.patch.quirks.contains(quirk) || !self.is_blind && !is_a_feature)
+        };
+        let reach = |quirk: Quirk| match quirk.description().needs_history {
+            true => Reach::History,
+            false => Reach::Frame,
+        };
+        let quirks = Quirk::ALL.iter().copied().filter(is_untried);
+        quirks.map(|it| (Change::Quirk(it), reach(it))).collect()
+    }
+
+    /// Takes for seeds the frames that known bugs reproduce, which saves seeking them.
+    pub(super) fn follow_known_bugs(&mut self) {
+        const PANEL: usize = 400;
+        loop {
+            let quirks = self.untried_quirks().into_iter();
+            let ids = self.enter(
+                quirks
+                    .map(|(change, reach)| Hypothesis::new(change, reach))
+                    .collect(),
+            );
+            let samples = &self.study.samples;
+            self.pool.test_on(
+                &self.study,
+                &ids,
+                &samples.failing.ones().take(PANEL).collect(),
+            );
+            let ranked = self
+                .pool
+                .rank(&self.study, &ids, &|_, it| -it.weights(samples).1);
+            let mut has_found = false;
+            for Weighed { id, tally, .. } in ranked {
+                let samples = &self.study.samples;
+                let is_a_seed = |it: &&Effect| {
+                    let at = samples.all[it.sample].at;
+                    it.likeness >= REPRODUCED
+                        && samples.failing.contains(it.sample)
+                        && self.study.is_asked(at)
+                };
+                let Some(seed) = tally.failing.iter().find(is_a_seed).map(|it| it.sample) else {
+                    continue;
+                };
+                self.pool.test(
+                    &self.study,
+                    &[id],
+                    Effort {
+                        failing: 64,
+                        passing: 400,
+                        broken: BROKEN_TO_CLEAR,
+                    },
+                );
+                let tally = self.pool.tally(&self.study, id);
+                let is_hopeful = self.is_enough(
+                    &Weighed {
+                        id,
+                        tally,
+                        score: 0.0,
+                    },
+                    Depth::Usual,
+                );
+                has_found |=
+                    is_hopeful && !self.finalists.contains(&id) && self.inquire(seed, Depth::Usual);
+            }
+            if !has_found {
+                return;
+            }
+        }
+    }
+
+    /// The known bugs, the features and the inputs.
+    fn known(&self, seed: &Seed<'_, '_>, sample: usize) -> Vec<Hypothesis> {
+        let mut changes = self.untried_quirks();
+        changes.extend(FEATURES.iter().map(|it| (Change::Lacking(it), it.reach())));
+        let trace = self.study.samples.all[sample].at.trace;
+        changes.extend(
+            INPUTS
+                .iter()
+                .filter_map(|input| {
+                    let factor = fit_factor(&self.study, sample, input.site())?;
+                    let switch = input
+                        .site()
+                        .always(Alteration::Scale((factor * 1e5).round() / 1e5));
+                    Some(
+                        [None, Some(trace)]
+                            .map(|only| (Change::Input(input, switch, only), Reach::Frame)),
+                    )
+                })
+                .flatten(),
+        );
+        let helps = |it: &Hypothesis| it.effects[0].likeness >= EASED;
+        let tried = par_map(changes, |(change, reach)| {
+            seed.attempt(change, reach).filter(helps)
+        });
+        tried.into_iter().flatten().collect()
+    }
+
+    fn enter(&mut self, found: Vec<Hypothesis>) -> Vec<usize> {
+        found.into_iter().map(|it| self.pool.insert(it)).collect()
+    }
+
+    /// Of those that are at least so like the seed's error, by the price of accounting for it.
+    fn weigh_for(&mut self, sample: usize, ids: &[usize], least: f32) -> Vec<Weighed> {
+        let likeness = |&id: &usize| Some((id, self.pool[id].likeness_in(sample)?));
+        let standing = ids.iter().filter(|&&id| !self.pool[id].is_refuted);
+        let likenesses: std::collections::BTreeMap<_, _> = standing
+            .filter_map(likeness)
+            .filter(|it| it.1 >= least)
+            .collect();
+        let samples = &self.study.samples;
+        let price = |id: usize, tally: &Tally| {
+            let likeness = likenesses[&id];
+            tally.claim(samples, &samples.failing, likeness).price + 2.0 * (1.0 - likeness)
+        };
+        self.pool.weigh(
+            &self.study,
+            &likenesses.keys().copied().collect_vec(),
+            &price,
+        )
+    }
+
+    fn claim(&self, sample: usize, weighed: &Weighed) -> Claim {
+        let (samples, likeness) = (
+            &self.study.samples,
+            self.pool[weighed.id].likeness_in(sample),
+        );
+        (weighed.tally).claim(samples, &samples.failing, likeness.unwrap_or(1.0))
+    }
+
+    /// Whether it breaks nothing, and gives the build's state in much of what it touches.
+    pub(super) fn can_apply(&self, Weighed { id, tally, .. }: &Weighed) -> bool {
+        let samples = &self.study.samples;
+        let helped = tally.failing.iter().filter(|it| it.likeness >= EASED);
+        let all = tally.failing.iter().map(|it| it.sample);
+        !matches!(self.pool[*id].change, Change::Sometimes(_))
+            && !self.pool[*id].is_refuted
+            && tally.is_clean(samples)
+            && tally
+                .failing
+                .first()
+                .is_some_and(|it| it.likeness >= REPRODUCED)
+            && 2.0 * samples.weigh(helped.map(|it| it.sample)) >= samples.weigh(all)
+    }
+
+    fn is_enough(&self, weighed: &Weighed, depth: Depth) -> bool {
+        let (all, reproduced) = weighed.tally.weights(&self.study.samples);
+        let (least, share) = match self.pool[weighed.id].change {
+            ref change if change.is_local() => return false,
+            Change::Quirk(quirk) if self.pool.is_akin(quirk) => (0.0, 0.0),
+            Change::Quirk(_) | Change::Lacking(_) => (0.5 * CONCLUSIVE, 0.0),
+
+            // A rare slip may give all that this one does, and more.
+            _ if depth == Depth::Usual => (CONCLUSIVE, 0.85),
+            _ => (CONCLUSIVE, 0.4),
+        };
+        // In one trace, missing objects or a wrong input may do as well.
+        let traces = weighed
+            .tally
+            .failing
+            .iter()
+            .map(|it| self.study.samples.all[it.sample].at.trace);
+        let is_general = !traces.clone().all_equal()
+            || matches!(self.pool[weighed.id].change, Change::Quirk(it) if self.pool.is_akin(it));
+        is_general && self.can_apply(weighed) && reproduced >= least && reproduced >= share * all
+    }
+
+    fn is_conclusive(&mut self, sample: usize, weighed: &[Weighed], depth: Depth) -> bool {
+        weighed.first().is_some_and(|it| self.is_enough(it, depth))
+            && self.wider(sample, weighed).is_none()
+    }
+
+    /// The rival, if any, that accounts for a wider bug, of whose frames the best only picks some.
+    fn wider(&mut self, sample: usize, weighed: &[Weighed]) -> Option<usize> {
+        let claimed = self.claim(sample, &weighed[0]).samples;
+        let own = jury(&claimed.into_iter().collect());
+        let weight = weighed[0].tally.weights(&self.study.samples).1;
+        let is_wider = |it: &&Weighed| {
+            it.tally.weights(&self.study.samples).1 > f32::max(weight + 2.0, 1.15 * weight)
+        };
+        let wider = weighed
+            .iter()
+            .filter(is_wider)
+            .map(|it| it.id)
+            .collect_vec();
+        self.pool.test_on(&self.study, &wider, &own);
+        let samples = &self.study.samples;
+        let alone = weighed[0]
+            .tally
+            .cost_of(samples, &own, samples.weigh(own.ones()));
+        wider.into_iter().find(|&id| {
+            let wide = self.pool.tally(&self.study, id);
+            wide.cost_of_more(samples, &own)
+                < alone + wide.cost_of_a_split(samples, &own, REPRODUCED)
+        })
+    }
+}

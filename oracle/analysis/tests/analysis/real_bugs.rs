@@ -1,0 +1,68 @@
+//! Bugs that real porters had, each planted in a copy of `physics`: `corpus/faults/real`.
+
+use std::fs;
+
+use serde_json::Value;
+
+use crate::support::*;
+
+/// The causes that are no guess, from the traces that the bug changes and every `step`th other one.
+fn claims(bug: &str, step: usize) -> Vec<Value> {
+    let folder = with_sound_traces(&fault_traces(&format!("real/{bug}")), step);
+    let scenario = format!("{bug}.scenario.json");
+    if let Ok(own) = fs::read(workspace().join("corpus/faults/real").join(&scenario)) {
+        folder.write(&scenario, own);
+    }
+    let result = diverging(&folder.path(""), &Default::default(), &Options::default());
+    let causes = result["causes"].as_array().unwrap().iter().cloned();
+    causes.filter(|it| it["confidence"] != "guess").collect()
+}
+
+fn heads(causes: &[Value]) -> Vec<&str> {
+    let head = |it| Value::as_str(&Value::get(it, "suspects").unwrap()[0]["function"]).unwrap();
+    causes.iter().map(head).collect()
+}
+
+#[test]
+#[ignore = "slow: six whole blames"]
+fn each_is_put_down_to_its_function() {
+    for (bug, function) in [
+        ("last-plane", "COLLISIONINFO::set_contact_plane"),
+        ("third-step", "CTransition::transitional_insert"),
+        ("door-either-flag", "CPhysicsObj::FindObjCollisions"),
+        ("sticky-forever", "StickyManager::UseTime"),
+        ("water-one-corner", "CLandBlockStruct::CalcCellWater"),
+        ("two-corners", "BBox::LocalToGlobal"),
+    ] {
+        let causes = claims(bug, 1);
+        let heads = heads(&causes);
+        // Retail has two functions that carry a box, and that port had the slip in both.
+        let mut others = heads.iter().filter(|&&it| it != "BBox::LocalToLocal");
+        assert_eq!(others.next(), Some(&function), "{bug}: {heads:?}");
+        assert_eq!(others.next(), None, "{bug}: {heads:?}");
+    }
+}
+
+#[test]
+fn an_object_that_is_solid_only_in_its_own_cell_is_not_called_missing() {
+    let causes = claims("cells-by-sphere", 40);
+    assert_eq!(heads(&causes), ["CPhysicsObj::find_bbox_cell_list"]);
+    assert_eq!(
+        causes[0]["suspects"][0]["missing_objects"],
+        Value::Array(Vec::new())
+    );
+}
+
+#[test]
+fn a_missing_else_is_found() {
+    let causes = claims("door-cylinder-too", 40);
+    assert_eq!(heads(&causes), ["CPhysicsObj::FindObjCollisions"]);
+}
+
+#[test]
+fn a_build_that_was_given_another_speed_is_sent_to_its_input() {
+    let causes = claims("run-skill", 40);
+    assert_eq!(heads(&causes), ["the input"]);
+    let headline = causes[0]["headline"].as_str().unwrap();
+    assert!(headline.contains("moves 1.5% slower"), "{headline}");
+}

@@ -1,0 +1,150 @@
+//! Answers above the level of a line, and what blame is sure of.
+
+use std::sync::Arc;
+
+use asheron_engine::compare::Playback;
+use asheron_formats::Case;
+use asheron_physics::probe::{Alteration, Switch, functions};
+use asheron_physics::quirks::{Quirk, Quirks};
+use asheron_results::Patch;
+use serde_json::Value;
+
+use crate::support::*;
+
+const NAMES: [&str; 8] = [
+    "fall-01",
+    "fall-02",
+    "friction-01",
+    "friction-02",
+    "cylinder-01",
+    "cylinder-04",
+    "slope-01",
+    "walk-01",
+];
+
+/// The mutation of the first site of a function that has this text, or of its body.
+fn mutation(function: &str, text: &str, alteration: Alteration) -> Switch {
+    let named = functions().iter().filter(|it| it.name == function);
+    let mut sites = named.flat_map(|it| it.sites());
+    let site = sites.find(|it| text.is_empty() || it.text == text);
+    site.unwrap().always(alteration)
+}
+
+fn traces_with(mutations: &[Switch]) -> String {
+    let patch = Patch {
+        mutations: mutations.to_vec(),
+        ..Patch::RETAIL
+    };
+    let trace = |name| {
+        let case = Arc::new(case(name));
+        states_trace(
+            &case,
+            &Playback::of_patch(&case, &patch, false).unwrap().states(),
+        )
+    };
+    NAMES.map(trace).concat()
+}
+
+fn headlines(result: &Value) -> Vec<&str> {
+    let causes = result["causes"].as_array().unwrap().iter();
+    causes
+        .map(|it| it["headline"].as_str().unwrap_or("none"))
+        .collect()
+}
+
+#[test]
+fn a_young_port_gets_the_features_that_it_lacks_in_the_order_to_build_them() {
+    let traces = traces_with(&[
+        mutation("CPhysicsObj::calc_friction", "", Alteration::Set(0.0)),
+        mutation(
+            "CPhysicsObj::calc_acceleration",
+            "GRAVITY",
+            Alteration::Set(0.0),
+        ),
+    ]);
+    let result = blame(&traces, None, &Options::default());
+    assert_eq!(
+        headlines(&result),
+        ["Your build has no gravity", "Your build has no friction"]
+    );
+}
+
+#[test]
+fn a_kind_of_shape_that_is_never_tested_is_not_called_missing_objects() {
+    let test = mutation("CCylSphere::collides_with_sphere", "", Alteration::Set(0.0));
+    let result = blame(&traces_with(&[test]), None, &Options::default());
+    assert_eq!(headlines(&result), ["Your build tests no cylinders"]);
+}
+
+#[test]
+fn a_late_adapter_is_named_first_and_its_build_is_then_blamed_as_any_other() {
+    let late = |name| {
+        let case: &Case = core_case(name);
+        let mut states = play(case, Quirk::HoltburgerFriction.into());
+        states.insert(0, states[0]);
+        states.pop();
+        states_trace(case, &states)
+    };
+    let result = blame(&NAMES.map(late).concat(), None, &Options::default());
+    assert_eq!(
+        headlines(&result),
+        ["Your build reports each state a frame late", "none"]
+    );
+    assert_eq!(
+        result["causes"][1]["suspects"][0]["quirk"],
+        "holtburger-friction"
+    );
+}
+
+#[test]
+fn blind_blame_finds_the_function_of_a_known_bug_and_does_not_name_it() {
+    let quirk = Quirk::HoltburgerFriction;
+    let traces =
+        NAMES.map(|it| states_trace(core_case(it), &play(core_case(it), Quirks::from(quirk))));
+    let options = Options {
+        blind: true,
+        ..Options::default()
+    };
+    let suspect = &blame(&traces.concat(), None, &options)["causes"][0]["suspects"][0];
+    assert_eq!(suspect["function"], "CPhysicsObj::calc_friction");
+    assert_eq!(suspect["quirk"], Value::Null);
+}
+
+#[test]
+fn frames_that_nothing_accounts_for_are_unexplained_and_leave_what_ran_in_doubt() {
+    let case = core_case("walk-01");
+    let mut states = play(case, Quirks::NONE);
+    let origin = states.last_mut().unwrap().position.origin.as_mut().unwrap();
+    *origin = [origin[0] + 0.013, origin[1] - 0.31, origin[2] + 0.07];
+    let options = Options {
+        for_report: true,
+        ..Options::default()
+    };
+    let result = blame(&states_trace(case, &states), Some(case), &options);
+    assert_eq!(result["unexplained"], 1);
+    let update_object = &result["functions"]["0x00515D10"];
+    assert!(update_object["checked_sites"].as_u64() > Some(0));
+    assert_eq!(update_object["in_doubt"], true);
+}
+
+#[test]
+fn a_function_that_only_ran_has_no_site_checked() {
+    let options = Options {
+        for_report: true,
+        ..Options::default()
+    };
+    let runs_of_friction = |name| {
+        let (case, folder) = (core_case(name), Folder::new());
+        folder.write("t.jsonl", states_trace(case, &play(case, Quirks::NONE)));
+        let result = conforming(&folder.path("t.jsonl"), &Default::default(), &options);
+        let runs = &result["functions"]["0x0050EE70"];
+        ["agreeing_frames", "checked_sites"].map(|it| runs[it].as_u64().unwrap())
+    };
+    // In the air it returns at once, and only that decision matters.
+    let ([frames, in_the_air], [_, on_the_ground]) = (
+        runs_of_friction("missile-01"),
+        runs_of_friction("friction-01"),
+    );
+    assert!(frames > 0 && in_the_air <= 2, "{in_the_air}");
+    assert!(on_the_ground >= 8, "{on_the_ground}");
+}
