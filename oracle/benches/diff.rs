@@ -10,7 +10,7 @@ use std::path::Path;
 use std::process::{ExitCode, Stdio};
 
 use asheron_formats::Library;
-use asheron_physics::quirks::Quirks;
+use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_scenario::Frame;
 use asheron_testkit::{captures, case};
 
@@ -27,7 +27,17 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     measure("the bundled corpus", &["diff", "--exact"], Stdio::null())?;
     if let Some(ace) = support::ace_traces() {
         measure("ACE's traces, with blame", &["diff", &ace], Stdio::null())?;
+        let blind = ["diff", &ace, "--blind"];
+        measure("ACE's traces, blind", &blind, Stdio::null())?;
     }
+    let twenty = Quirk::ALL.iter().map(|it| it.name());
+    let twenty: Vec<_> = twenty.filter(|it| it.starts_with("ace-")).take(20).collect();
+    let live = format!("\"{ORACLE}\" serve --no-calls --quirk {}", twenty.join(","));
+    measure(
+        "a live build with 20 bugs, blind",
+        &["diff", "--live", &live, "--blind"],
+        Stdio::null(),
+    )?;
     for frames in [20_000, 200_000] {
         write_long_scenario(frames)?;
         let (scenario, trace) = ("long.scenario.json", "long.trace.jsonl");

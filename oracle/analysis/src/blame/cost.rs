@@ -46,7 +46,8 @@ pub(super) fn of_naming(change: &Change, reach: Reach, study: &Study<'_>) -> f32
                 0.5
             };
             // A shrunk case has too few frames to show that its one object is ever solid.
-            let is_shrunk = study.results.iter().map(Vec::len).sum::<usize>() < SHRUNK;
+            let cases = study.traces.iter().map(|it| &it.segment.case.scenario);
+            let is_shrunk = cases.map(|it| it.frames.len()).sum::<usize>() < SHRUNK;
             (if is_shrunk { 3.0 } else { 1.7 })
                 + which
                 + 3.0 * pieces.len() as f32

@@ -212,7 +212,7 @@ impl Search<'_> {
         let mut all = best.map(in_all).collect_vec();
         // A value that is handed down is more often misused where it arrives than on its way.
         let mut order = Vec::new();
-        (self.study).cover(&[example], false, |_, probe| {
+        (self.study).cover(&[example], |_, probe| {
             order = probe.coverage().iter().map(|it| it.site.index).collect()
         });
         let arrival = |it: &Weighed| {

@@ -2,6 +2,7 @@
 
 use asheron_physics::probe::Alteration;
 use asheron_physics::quirks::Quirk;
+use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
 use super::agenda::Depth;
@@ -24,6 +25,8 @@ const FINALISTS: (usize, usize) = (36, 2);
 
 /// Building geometry is slow, so only the first deep inquiries try mutations of that.
 const GEOMETRY_SEEDS: usize = 12;
+/// The failing samples that a known bug is tried on. It has no site to say where it could matter.
+const PANEL: usize = 400;
 /// So many clean changes are tried on many passing samples before an inquiry goes on.
 const LEADS: usize = 12;
 
@@ -35,13 +38,20 @@ impl Search<'_> {
             Depth::Usual => Vec::new(),
             _ => self.rare(sample, true),
         };
-        if depth < Depth::Counts && !self.has_a_lead(sample, &rare, depth) {
-            return false;
-        }
+        (depth == Depth::Counts || self.has_a_lead(sample, &rare, depth))
+            && self.weigh_all(sample, rare, depth)
+    }
+
+    /// Whether one of the changes that matter in the seed is conclusive, and has been applied.
+    fn weigh_all(&mut self, sample: usize, rare: Vec<usize>, depth: Depth) -> bool {
         let seed = Seed::new(&self.study, sample);
         let mut found = seed.usual(&|_, _| true);
         found.extend(self.known(&seed, sample));
         let mut ids = self.enter(found);
+        let is_a_quirk = |&id: &usize| matches!(self.pool[id].change, Change::Quirk(_));
+        let quirks = ids.iter().copied().filter(is_a_quirk).collect_vec();
+        let panel = self.study.samples.failing.ones().take(PANEL).collect();
+        self.pool.test_on(&self.study, &quirks, &panel);
         ids.extend(rare);
         if depth > Depth::Usual {
             ids.extend(self.by_caller(sample, &ids));
@@ -187,7 +197,8 @@ impl Search<'_> {
 
     /// Takes for seeds the frames that known bugs reproduce, which saves seeking them.
     pub(super) fn follow_known_bugs(&mut self) {
-        const PANEL: usize = 400;
+        const ATTEMPTS: usize = 2;
+        let mut attempts = Vec::new();
         loop {
             let quirks = self.untried_quirks().into_iter();
             let ids = self.enter(
@@ -234,8 +245,11 @@ impl Search<'_> {
                     },
                     Depth::Usual,
                 );
-                has_found |=
-                    is_hopeful && !self.finalists.contains(&id) && self.inquire(seed, Depth::Usual);
+                if is_hopeful && attempts.iter().filter(|&&it| it == id).count() < ATTEMPTS {
+                    attempts.push(id);
+                    self.seeds.insert(seed);
+                    has_found |= self.weigh_all(seed, Vec::new(), Depth::Usual);
+                }
             }
             if !has_found {
                 return;
@@ -352,11 +366,20 @@ impl Search<'_> {
         let is_wider = |it: &&Weighed| {
             it.tally.weights(&self.study.samples).1 > f32::max(weight + 2.0, 1.15 * weight)
         };
-        let wider = weighed
-            .iter()
-            .filter(is_wider)
-            .map(|it| it.id)
-            .collect_vec();
+        let mut wider = weighed.iter().filter(is_wider).collect_vec();
+        // Those weights are estimates from different samples, so the best meets its rivals' frames.
+        let given = |it: &Tally| -> FixedBitSet {
+            let alike = it.failing.iter().filter(|it| it.likeness >= REPRODUCED);
+            alike.map(|it| it.sample).collect()
+        };
+        let theirs = wider.iter().flat_map(|it| given(&it.tally).into_ones());
+        (self.pool).test_on(&self.study, &[weighed[0].id], &theirs.collect());
+        let ours = given(&self.pool.tally(&self.study, weighed[0].id));
+        wider.retain(|it| {
+            let (theirs, samples) = (given(&it.tally), &self.study.samples);
+            10.0 * samples.weigh(theirs.difference(&ours)) > samples.weigh(theirs.ones())
+        });
+        let wider = wider.iter().map(|it| it.id).collect_vec();
         self.pool.test_on(&self.study, &wider, &own);
         let samples = &self.study.samples;
         let alone = weighed[0]

@@ -96,7 +96,7 @@ fn returns(hit: &Hit) -> Vec<Switch> {
 impl<'s, 'a> Seed<'s, 'a> {
     pub fn new(study: &'s Study<'a>, sample: usize) -> Self {
         let (at, mut hits) = (study.samples.all[sample].at, Vec::new());
-        study.cover(&[at], false, |_, probe| hits = probe.coverage().to_vec());
+        study.cover(&[at], |_, probe| hits = probe.coverage().to_vec());
         hits.retain(|hit| is_retail(hit.site));
         Seed {
             study,
@@ -188,7 +188,7 @@ impl<'s, 'a> Seed<'s, 'a> {
             .take(self.at.frame)
             .collect_vec();
         let mut hits = std::collections::BTreeMap::new();
-        self.study.cover(&earlier, false, |_, probe| {
+        self.study.cover(&earlier, |_, probe| {
             for hit in probe.coverage().iter().filter(|it| keeps_state(it.site)) {
                 hits.entry(hit.site.index).or_insert(*hit).outcomes |= hit.outcomes;
             }

@@ -227,7 +227,7 @@ impl Study<'_> {
         fastrand::Rng::with_seed(0).shuffle(&mut frames);
         let mut alike = BTreeMap::new();
         let mut footprints = Vec::new();
-        self.cover(&frames, false, |at, probe| {
+        self.cover(&frames, |at, probe| {
             let ways = probe.coverage().iter().flat_map(ways_taken).collect_vec();
             let mut hasher = DefaultHasher::new();
             (is_failing(at), &ways).hash(&mut hasher);
@@ -257,18 +257,13 @@ impl Study<'_> {
     }
 
     /// Plays some frames of one trace with every site covered, and shows `look` each that ends.
-    pub(super) fn cover(&self, frames: &[At], with_trail: bool, mut look: impl FnMut(At, &Probe)) {
+    pub(super) fn cover(&self, frames: &[At], mut look: impl FnMut(At, &Probe)) {
         let mut replay = None;
         for &at in frames {
             let trace = &self.traces[at.trace];
             let watched = || {
                 let mut replay = trace.set_up(&self.patch_of(at.trace))?;
-                let probe = Probe::new().covering(functions());
-                replay.watch(Some(if with_trail {
-                    probe.with_trail()
-                } else {
-                    probe
-                }));
+                replay.watch(Some(Probe::new().covering(functions())));
                 replay.set_fuel(MAX_FUEL);
                 Some(replay)
             };

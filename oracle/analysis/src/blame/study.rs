@@ -43,7 +43,6 @@ pub(super) struct Effects {
     /// Diverged frames that come to agree, or do in some field, in order.
     pub helped: Vec<At>,
     fixed_frames: Vec<At>,
-    pub fixed: usize,
     /// Diverged frames that change, and are no better.
     pub only_changed: usize,
     /// Those that it changes, and that are then wrong only in what it changed.
@@ -153,7 +152,6 @@ impl<'a> Study<'a> {
                 }
             }
         }
-        effects.fixed = effects.fixed_frames.len();
         effects
     }
 

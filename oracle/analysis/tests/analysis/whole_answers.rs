@@ -55,17 +55,13 @@ fn headlines(result: &Value) -> Vec<&str> {
 #[test]
 fn a_young_port_gets_the_features_that_it_lacks_in_the_order_to_build_them() {
     let traces = traces_with(&[
+        mutation("CCylSphere::collides_with_sphere", "", Alteration::Set(0.0)),
         mutation("CPhysicsObj::calc_friction", "", Alteration::Set(0.0)),
-        mutation(
-            "CPhysicsObj::calc_acceleration",
-            "GRAVITY",
-            Alteration::Set(0.0),
-        ),
     ]);
     let result = blame(&traces, None, &Options::default());
     assert_eq!(
         headlines(&result),
-        ["Your build has no gravity", "Your build has no friction"]
+        ["Your build has no friction", "Your build tests no cylinders"]
     );
 }
 

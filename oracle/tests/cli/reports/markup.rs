@@ -72,7 +72,6 @@ fn in_xml() {
     assert_eq!(names[3], NAME);
 }
 
-#[test_with::executable("chromium" || "chromium-browser" || "google-chrome")]
 #[test]
 fn in_the_page() {
     let (sandbox, _) = report();
@@ -81,6 +80,7 @@ fn in_the_page() {
     assert!(!page.contains("<img") && !page.contains("<!--"));
 }
 
+#[test_with::executable("chromium" || "chromium-browser" || "google-chrome")]
 #[test]
 fn in_a_browser() {
     let (sandbox, _) = report();
