@@ -10,7 +10,7 @@ use asheron_builds::Launcher;
 use asheron_engine::compare::Options;
 use asheron_formats::{Error, Result, write_files};
 use asheron_hunt::generate::Generator;
-use asheron_hunt::{Hit, Seed, Subject, Target, Tester, Unplayed, Watch, digest};
+use asheron_hunt::{Hit, Seed, Subject, Target, Tester, Unplayed, digest};
 use asheron_physics::quirks::Quirks;
 use asheron_results::hunt::Goal;
 
@@ -85,7 +85,7 @@ impl Fuzzer {
 
     fn play(&mut self, bytes: &[u8]) -> Result<()> {
         let case = Seed::from_input(bytes)?.case(&Generator::default())?;
-        let trial = self.tester.test(&case, Quirks::NONE, Watch::Nothing);
+        let trial = self.tester.test(&case, Quirks::NONE);
         match trial.and_then(|trial| trial.or_dead(self.has_played)) {
             Ok(trial) => {
                 self.has_played = true;

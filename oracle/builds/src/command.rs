@@ -75,7 +75,7 @@ impl Build for CommandBuild {
     }
 
     fn finish(&mut self) -> Result<(), Failure> {
-        let run = self.run.take().ok_or_else(Failure::not_loaded)?;
+        let mut run = self.run.take().ok_or_else(Failure::not_loaded)?;
         if run.process.next_record(RECORD_KEYS)?.is_some() {
             return Err(run
                 .process

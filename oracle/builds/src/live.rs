@@ -1,17 +1,18 @@
 //! `--live`: a running process that speaks the protocol.
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::mem;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use asheron_formats::{Case, Error, Layer, Record, Result};
-use asheron_scenario::{Frame, Hex};
+use asheron_formats::{Case, Error, Layer, Record, Result, World};
+use asheron_scenario::{Frame, Hex, Scenario, WorldSource};
 use serde_json::Value;
 
 use crate::build::{Build, Failure};
 use crate::launcher::{Launcher, words_of};
 use crate::process::Process;
-use crate::protocol::{LANDBLOCK, PROTOCOL, REPLY_KEYS, Reply, Request, VECTOR};
+use crate::protocol::{LANDBLOCK, PROTOCOL, REPLY_KEYS, Reply, Request, SAME_WORLD, VECTOR};
 use crate::registration::Registration;
 
 /// Steps are sent in batches of this many, since waiting for each reply costs more than the frame.
@@ -35,6 +36,8 @@ struct Session {
     supports: Vec<String>,
     functions: usize,
     unanswered: usize,
+    /// That of the last `load`, if the build took it.
+    world: Weak<World>,
 }
 
 impl Session {
@@ -44,6 +47,7 @@ impl Session {
             supports: Vec::new(),
             functions: 0,
             unanswered: 0,
+            world: Weak::new(),
         };
         let protocol = PROTOCOL.to_owned();
         let reply = session.ask(Request::Hello { protocol });
@@ -91,9 +95,26 @@ impl Session {
         self.receive()
     }
 
+    fn supports(&self, name: &str) -> bool {
+        self.supports.iter().any(|supported| supported == name)
+    }
+
+    fn load(&mut self, case: &Case) -> Result<Reply, Failure> {
+        let (given, world) = (&case.scenario, Arc::downgrade(&case.world));
+        let mut scenario = Scenario::new(&given.name, given.mover, Vec::new());
+        scenario.about.clone_from(&given.about);
+        scenario.objects.clone_from(&given.objects);
+        if !(mem::take(&mut self.world).ptr_eq(&world) && self.supports(SAME_WORLD)) {
+            scenario.world = Some(WorldSource::Inline(case.world.file.clone()));
+        }
+        let reply = self.ask(Request::Load(Box::new(scenario)))?;
+        self.world = world;
+        Ok(reply)
+    }
+
     /// Asks what a build need not understand.
     fn ask_if_supported(&mut self, name: &str, request: Request<'_>) -> Result<Reply, Failure> {
-        if !self.supports.iter().any(|supported| supported == name) {
+        if !self.supports(name) {
             let reason = format!("the build does not list {name:?} under \"supports\"");
             return Err(Failure::Unsupported(reason));
         }
@@ -171,11 +192,9 @@ impl LiveBuild {
 
 impl Build for LiveBuild {
     fn load(&mut self, case: &Case) -> Result<Vec<String>, Failure> {
-        let mut scenario = case.self_contained();
-        scenario.frames.clear();
         self.drop_steps_ahead();
         self.talk(|session| {
-            let reply = session.ask(Request::Load(Box::new(scenario)))?;
+            let reply = session.load(case)?;
             if reply.ok != Some(true) {
                 return Err(session.lacks("load", "ok"));
             }
@@ -216,6 +235,8 @@ impl Build for LiveBuild {
     fn landblock(&mut self, id: Hex) -> Result<Vec<Registration>, Failure> {
         self.drop_steps_ahead();
         self.talk(|session| {
+            // A build may load it in place of the world that it had.
+            session.world = Weak::new();
             let reply = session.ask_if_supported(LANDBLOCK, Request::Landblock { id })?;
             reply
                 .registered

@@ -8,6 +8,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, Weak};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
+use std::vec;
 
 use asheron_formats::{Line, Lines, Result, pause_writing};
 use process_wrap::std::{ChildWrapper, CommandWrap};
@@ -18,8 +19,8 @@ use crate::launcher::Launcher;
 
 /// The most log text that may come between two records.
 const MAX_LOG_BYTES: usize = 16 << 20;
-/// How many lines the child may write ahead of their being read.
-const LINES_AHEAD: usize = 64;
+/// How many batches of lines the child may write ahead of their being read.
+const BATCHES_AHEAD: usize = 64;
 const STDERR_TAIL_BYTES: usize = 4000;
 const STDERR_TAIL_LINES: usize = 30;
 /// How long a child has to exit by itself, and its pipes to empty.
@@ -52,7 +53,9 @@ pub struct Process {
     launcher: Arc<Launcher>,
     child: Arc<Child>,
     input: Option<Sender<Vec<u8>>>,
-    output: Receiver<Result<Line>>,
+    output: Receiver<Vec<Result<Line>>>,
+    /// The rest of the last batch.
+    unread: vec::IntoIter<Result<Line>>,
     stderr: Arc<Mutex<VecDeque<u8>>>,
     stderr_reader: JoinHandle<()>,
 }
@@ -87,8 +90,9 @@ impl Process {
         thread::spawn(move || requests.iter().try_for_each(|it| stdin.write_all(&it)));
 
         let stdout = child.stdout().take().expect("piped");
-        let (lines, output) = mpsc::sync_channel(LINES_AHEAD);
-        thread::spawn(move || Lines::of_stream(stdout).all(|line| lines.send(line).is_ok()));
+        let (batches, output) = mpsc::sync_channel(BATCHES_AHEAD);
+        let pass_on = move |batch| batches.send(batch).is_ok();
+        thread::spawn(move || Lines::of_stream(stdout).batches().all(pass_on));
 
         let (pipe, stderr) = (child.stderr().take().expect("piped"), Arc::default());
         let tail = Arc::clone(&stderr);
@@ -102,6 +106,7 @@ impl Process {
             child,
             input: Some(input),
             output,
+            unread: Vec::new().into_iter(),
             stderr,
             stderr_reader,
         })
@@ -120,12 +125,12 @@ impl Process {
 
     /// The next line that is a JSON object with one of `keys`, or `None` once the output ends.
     /// Other lines are the build's own log.
-    pub fn next_record(&self, keys: &[&str]) -> Result<Option<Line>, Failure> {
+    pub fn next_record(&mut self, keys: &[&str]) -> Result<Option<Line>, Failure> {
         let started = Instant::now();
         let mut log_bytes = 0;
         let mut exited = false;
         while started.elapsed() < self.launcher.timeout {
-            let line = match self.output.recv_timeout(GRACE.min(self.launcher.timeout)) {
+            let line = match self.next_line() {
                 Ok(Ok(line)) => line,
                 Ok(Err(error)) => {
                     return Err(self.fail(&format!("flooded its output: {}", error.cause)));
@@ -156,8 +161,18 @@ impl Process {
         )))
     }
 
-    /// The same, where the output must not end yet.
-    pub fn expect_record(&self, keys: &[&str]) -> Result<Line, Failure> {
+    fn next_line(&mut self) -> Result<Result<Line>, RecvTimeoutError> {
+        loop {
+            if let Some(line) = self.unread.next() {
+                return Ok(line);
+            }
+            let batch = self.output.recv_timeout(GRACE.min(self.launcher.timeout));
+            self.unread = batch?.into_iter();
+        }
+    }
+
+    /// The same as [`next_record`](Self::next_record), where the output must not end yet.
+    pub fn expect_record(&mut self, keys: &[&str]) -> Result<Line, Failure> {
         self.next_record(keys)?.ok_or_else(|| self.ended_early())
     }
 

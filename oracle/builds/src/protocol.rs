@@ -29,7 +29,8 @@ pub enum Request<'a> {
     Hello {
         protocol: String,
     },
-    /// With its world inside it and no frames.
+    /// With no frames. Its world is inside it, unless it is that of the last `load` and the build
+    /// supports `same_world`.
     Load(Box<Scenario>),
     Step(Cow<'a, Frame>),
     SetState(State),
@@ -48,6 +49,8 @@ pub const REQUEST_KEYS: &[&str] = &["hello", "load", "step", SET_STATE, VECTOR, 
 pub const SET_STATE: &str = "set_state";
 pub const VECTOR: &str = "vector";
 pub const LANDBLOCK: &str = "landblock";
+/// Listed with those by a build that takes a `load` without a world.
+pub const SAME_WORLD: &str = "same_world";
 
 /// The reply to any request: each has its own few fields.
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]

@@ -48,7 +48,7 @@ impl PhysicsBuild {
     /// [`Build::load`], with the place of an error kept apart from its cause.
     pub fn set_up(&mut self, case: &Case) -> Result<Vec<String>> {
         self.replay = None;
-        let replay = self.replay.insert(Replay::new(case, &self.patch)?);
+        let replay = self.replay.insert(Replay::borrowing(case, &self.patch)?);
         let has_calls = !self.names.is_empty();
         replay.watch(has_calls.then(|| Probe::new().recording(self.listed.functions())));
         Ok(self.names.to_vec())

@@ -1,10 +1,11 @@
 //! The build's end of the protocol.
 
 use std::collections::HashMap;
-use std::io::{self, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
+use std::sync::Arc;
 
 use asheron_builds::{
-    Build, Failure, LANDBLOCK, PROTOCOL, REQUEST_KEYS, Reply, Request, SET_STATE, VECTOR,
+    Build, Failure, LANDBLOCK, PROTOCOL, REQUEST_KEYS, Reply, Request, SAME_WORLD, SET_STATE, VECTOR,
 };
 use asheron_formats::{Case, Layer, Line, Lines, World};
 use asheron_scenario::{Scenario, WorldSource};
@@ -19,12 +20,21 @@ pub fn serve(
     requests: impl Read + 'static,
     mut replies: impl Write,
 ) -> io::Result<()> {
-    for line in Lines::of_stream(requests) {
-        let request = line.map_err(Failure::from).and_then(|line| parse(&line));
-        let reply = request.and_then(|request| answer(build, request));
-        let mut bytes = serde_json::to_vec(&reply.unwrap_or_else(Reply::from))?;
-        bytes.push(b'\n');
-        replies.write_all(&bytes)?;
+    answer_all(build, Lines::of_stream(requests), &mut replies)
+}
+
+/// Not generic, so that it is compiled optimised for every caller.
+fn answer_all(build: &mut PhysicsBuild, lines: Lines, replies: &mut dyn Write) -> io::Result<()> {
+    // Even a panic flushes it, so that a crash shows in the frame that has it.
+    let mut replies = BufWriter::with_capacity(1 << 16, replies);
+    let mut world = None;
+    for batch in lines.batches() {
+        for line in batch {
+            let request = line.map_err(Failure::from).and_then(|line| parse(&line));
+            let reply = request.and_then(|request| answer(build, &mut world, request));
+            serde_json::to_writer(&mut replies, &reply.unwrap_or_else(Reply::from))?;
+            replies.write_all(b"\n")?;
+        }
         replies.flush()?;
     }
     Ok(())
@@ -42,17 +52,18 @@ fn parse(line: &Line) -> Result<Request<'static>, Failure> {
     })
 }
 
-fn answer(build: &mut PhysicsBuild, request: Request<'_>) -> Result<Reply, Failure> {
+/// `world` is that of the last `load`.
+fn answer(build: &mut PhysicsBuild, world: &mut Option<Arc<World>>, request: Request<'_>) -> Result<Reply, Failure> {
     let mut reply = Reply::default();
     match request {
         // Whatever version is offered, the reply names ours, and the other end decides.
         Request::Hello { .. } => {
             reply.protocol = Some(PROTOCOL.to_owned());
-            reply.supports = [SET_STATE, VECTOR, LANDBLOCK].map(str::to_owned).into();
+            reply.supports = [SET_STATE, VECTOR, LANDBLOCK, SAME_WORLD].map(str::to_owned).into();
             reply.layers = Some(Layer::ALL.to_vec());
         }
         Request::Load(scenario) => {
-            reply.functions = build.load(&case(*scenario)?)?;
+            reply.functions = build.load(&case(*scenario, world)?)?;
             reply.ok = Some(true);
         }
         Request::Step(frame) => {
@@ -70,11 +81,14 @@ fn answer(build: &mut PhysicsBuild, request: Request<'_>) -> Result<Reply, Failu
     Ok(reply)
 }
 
-fn case(mut scenario: Scenario) -> Result<Case, Failure> {
-    match scenario.world.take() {
-        Some(WorldSource::Inline(world)) => Ok(Case::new(scenario, World::new(world)?)),
-        _ => Err(Failure::Broken(
-            "`load` needs the world inside its scenario".to_owned(),
-        )),
-    }
+fn case(mut scenario: Scenario, last: &mut Option<Arc<World>>) -> Result<Case, Failure> {
+    let world = match (scenario.world.take(), last.take()) {
+        (Some(WorldSource::Inline(world)), _) => World::new(world)?,
+        (None, Some(world)) => world,
+        _ => {
+            let cause = "`load` needs the world inside its scenario";
+            return Err(Failure::Broken(cause.to_owned()));
+        }
+    };
+    Ok(Case::new(scenario, last.insert(world).clone()))
 }

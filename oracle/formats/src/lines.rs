@@ -80,7 +80,7 @@ fn quote_non_finite(json: &str) -> String {
 /// The lines of a text. It ends after its first error.
 #[derive(Default)]
 pub struct Lines {
-    /// Gone after an error.
+    /// Gone at its end, and after an error.
     reader: Option<Box<dyn BufRead>>,
     number: usize,
     /// Read already, and yet to be given.
@@ -99,6 +99,29 @@ impl Lines {
     /// The lines of a pipe.
     pub fn of_stream(bytes: impl Read + 'static) -> Self {
         Lines::new(Box::new(decode(bytes)))
+    }
+
+    /// The lines in runs: each waits for one line, and has all that came with it.
+    pub fn batches(mut self) -> impl Iterator<Item = Vec<Result<Line>>> {
+        std::iter::from_fn(move || {
+            while self.ahead.is_empty() && self.reader.is_some() {
+                // An error comes again when the line is read.
+                let bytes = self.reader.as_mut()?.fill_buf().unwrap_or_default();
+                for _ in 0..memchr::memchr_iter(b'\n', bytes).count().max(1) {
+                    self.read_ahead_or_end();
+                }
+            }
+            Some(Vec::from(std::mem::take(&mut self.ahead))).filter(|it| !it.is_empty())
+        })
+    }
+
+    fn read_ahead_or_end(&mut self) {
+        match self.read_ahead() {
+            Ok(true) => return,
+            Ok(false) => {}
+            Err(error) => self.ahead.push_back(Err(error.at_line(self.number))),
+        }
+        self.reader = None;
     }
 
     /// Makes a line that was taken the next again.
@@ -163,15 +186,8 @@ impl Iterator for Lines {
     type Item = Result<Line>;
 
     fn next(&mut self) -> Option<Result<Line>> {
-        while self.ahead.is_empty() {
-            match self.read_ahead() {
-                Ok(true) => {}
-                Ok(false) => break,
-                Err(error) => {
-                    self.reader = None;
-                    return Some(Err(error.at_line(self.number)));
-                }
-            }
+        while self.ahead.is_empty() && self.reader.is_some() {
+            self.read_ahead_or_end();
         }
         self.ahead.pop_front()
     }

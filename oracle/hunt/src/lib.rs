@@ -12,13 +12,15 @@ mod pool;
 mod search;
 mod seed;
 mod setup;
+pub mod steer;
 mod tester;
 mod triage;
 
 pub use baseline::Baseline;
 pub use folder::{Folder, digest};
 pub use pictures::draw_findings;
+pub use pool::Pool;
 pub use search::Search;
 pub use seed::{Seed, plan_offset};
 pub use setup::{Budget, Hunt};
-pub use tester::{Hit, Subject, Target, Tester, Trial, Unplayed, Watch};
+pub use tester::{Hit, Subject, Target, Tester, Trial, Unplayed};

@@ -1,38 +1,29 @@
-//! The plans that reached a branch first, and new plans bred from them.
+//! The plans that got further than those before them, and new plans bred from them.
 
 use fastrand::Rng;
 
 use crate::generate::Plan;
+use crate::steer::{Outcome, Steering};
 
 pub type Bytes = Vec<u8>;
 
 #[derive(Default)]
 pub struct Pool {
     plans: Vec<Bytes>,
-    reached: Vec<bool>,
+    pub steering: Steering,
 }
 
 impl Pool {
-    pub fn branches(&self) -> usize {
-        self.reached.iter().filter(|&&reached| reached).count()
-    }
-
-    /// Keeps the plan if it reaches a new branch, and says so.
-    pub fn offer(&mut self, plan: &[u8], branches: &[u32]) -> bool {
-        let mut is_new = false;
-        for &branch in branches {
-            let branch = branch as usize;
-            if self.reached.len() <= branch {
-                self.reached.resize(branch + 1, false);
-            }
-            is_new |= !std::mem::replace(&mut self.reached[branch], true);
-        }
-        if is_new {
-            let mut plan = plan.to_vec();
-            plan.resize(Plan::BYTES, 0);
-            self.plans.push(plan);
-        }
-        is_new
+    /// Learns from the study of a case. Keeps its plan if that got further than the others, and
+    /// says so.
+    pub fn offer(&mut self, plan: Option<&[u8]>, outcome: &Outcome) -> bool {
+        let is_new = (self.steering).learn(outcome, plan.map(|_| self.plans.len()));
+        let Some(mut plan) = plan.filter(|_| is_new).map(<[u8]>::to_vec) else {
+            return false;
+        };
+        plan.resize(Plan::BYTES, 0);
+        self.plans.push(plan);
+        true
     }
 
     /// The plan of a case, which depends only on the seed, the case's number and the pool. Half
@@ -57,9 +48,12 @@ impl Pool {
         plan
     }
 
-    /// Later plans reached rarer branches, and are picked more.
+    /// Half lead to a site that has not mattered. Of the rest, later plans reached rarer branches,
+    /// and are picked more.
     fn pick(&self, rng: &mut Rng) -> &Bytes {
         let length = self.plans.len();
-        &self.plans[rng.usize(..length).max(rng.usize(..length))]
+        let later = rng.usize(..length).max(rng.usize(..length));
+        let lead = rng.bool().then(|| self.steering.lead(rng));
+        &self.plans[lead.flatten().unwrap_or(later)]
     }
 }

@@ -17,15 +17,13 @@ use rayon::prelude::*;
 use crate::pool::Pool;
 use crate::seed::{Seed, find_seeds};
 use crate::setup::Hunt;
-use crate::tester::{Subject, Tester, Unplayed, Watch, unmet_need};
+use crate::steer::Steering;
+use crate::tester::{Subject, Tester, Trial, Unplayed, unmet_need};
 use crate::triage::Triage;
 
 /// Rounds start short, so that an easy bug is reported at once.
 const SHORTEST_ROUND: usize = 16;
 const LONGEST_ROUND: usize = 512;
-/// Watching the branches makes a case some 50 times slower, and soon few cases reach a new one. So it
-/// is done for one case in two at first, and in the end for one in this many.
-const RAREST_WATCH: usize = 2048;
 const SAVE_EVERY: Duration = Duration::from_secs(10);
 /// With this many cases skipped and none played, the build will not play any.
 const HOPELESS: usize = 100;
@@ -78,14 +76,14 @@ impl<'a> Search<'a> {
         }
         for files in files.chunks(LONGEST_ROUND) {
             let saved = files.iter().map(|path| Seed::load(path));
-            self.result.run.replayed += self.round(saved.collect::<Result<_>>()?, 1)?;
+            self.result.run.replayed += self.round(saved.collect::<Result<_>>()?, true)?;
             on_progress(&self.result);
         }
         while let Some(length) = self.next_round() {
             let first = self.earlier.cases + self.result.run.cases;
             let breed = |case| Seed::Plan(self.pool.breed(self.result.seed, case as u64));
             let plans = (first..first + length).map(breed).collect();
-            self.result.run.cases += self.round(plans, (first / 64).clamp(2, RAREST_WATCH))?;
+            self.result.run.cases += self.round(plans, false)?;
             on_progress(&self.result);
         }
         self.save()?;
@@ -112,23 +110,22 @@ impl<'a> Search<'a> {
     }
 
     /// Returns how many cases it got through.
-    fn round(&mut self, inputs: Vec<Seed>, watch_every: usize) -> Result<usize> {
+    fn round(&mut self, inputs: Vec<Seed>, are_saved: bool) -> Result<usize> {
         if self.triage.is_over() {
             return Ok(0);
         }
         let (hunt, testers, known) = (self.hunt, &self.testers, self.triage.known);
         let first = self.earlier.cases + self.result.run.cases;
         let play = |(index, input): (usize, &Seed)| {
-            let watch = match (first + index) % watch_every {
-                0 => Watch::Branches,
-                _ => Watch::Nothing,
-            };
             let case = input.case(&hunt.generator).map_err(|it| it.to_string())?;
             let idle = testers.lock().unwrap().pop();
             let mut tester = idle.unwrap_or_else(|| Tester::new(hunt.target.clone()));
-            let trial = tester.test(&case, known, watch);
+            let trial = tester.test(&case, known);
             testers.lock().unwrap().push(tester);
-            trial
+            let (trial, number, steering) = (trial?, first + index, &self.pool.steering);
+            let study = || steering.study(&trial.playback, &hunt.target.options, number, are_saved);
+            let studied = (are_saved || Steering::is_due(number)).then(study);
+            Ok((trial, studied.flatten()))
         };
         let in_time = inputs.par_iter().enumerate();
         let in_time = in_time.filter(|_| !hunt.budget.is_over(Duration::ZERO));
@@ -136,8 +133,9 @@ impl<'a> Search<'a> {
         let count = round.len();
         for (number, (input, outcome)) in (first..).zip(round) {
             let has_played = self.result.run.frames > 0;
-            let trial = match outcome.and_then(|trial| trial.or_dead(has_played)) {
-                Ok(trial) => trial,
+            let alive = |(trial, studied): (Trial, _)| Ok((trial.or_dead(has_played)?, studied));
+            let (trial, studied) = match outcome.and_then(alive) {
+                Ok(played) => played,
                 // The interrupt may have reached the build too.
                 Err(_) if hunt.budget.interrupted.load(Ordering::Relaxed) => continue,
                 Err(Unplayed::NotAsked(reason)) => {
@@ -160,8 +158,8 @@ impl<'a> Search<'a> {
                 last.calls.iter().for_each(|_| self.gaps.report(CALLS));
             }
             self.result.run.frames += trial.playback.records.len();
-            if let Seed::Plan(plan) = input
-                && self.pool.offer(plan, &trial.branches)
+            if studied.is_some_and(|it| self.pool.offer(input.plan(), &it))
+                && let Some(plan) = input.plan()
             {
                 self.hunt.folder.save_plan(plan)?;
             }
@@ -182,7 +180,8 @@ impl<'a> Search<'a> {
         let result = &mut self.result;
         result.run.seconds = self.hunt.budget.started.elapsed().as_secs_f64();
         result.total = self.earlier.plus(result.run);
-        result.branches = self.pool.branches();
+        result.branches = self.pool.steering.branches();
+        result.sites = (result.kind.wants(Kind::Divergence)).then(|| self.pool.steering.counts());
         result.interrupted = self.hunt.budget.interrupted.load(Ordering::Relaxed);
         result.findings = self.triage.findings.clone();
         result.findings.sort_by_key(|it| (it.status, it.kind));

@@ -56,6 +56,13 @@ impl Seed {
         }))
     }
 
+    pub fn plan(&self) -> Option<&[u8]> {
+        match self {
+            Seed::Plan(plan) => Some(plan),
+            Seed::Scenario(_) => None,
+        }
+    }
+
     pub fn case(&self, generator: &Generator) -> Result<Arc<Case>> {
         match self {
             Seed::Plan(plan) => generator.case(&Plan::from_bytes(plan)),

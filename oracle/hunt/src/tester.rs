@@ -7,8 +7,8 @@ use asheron_engine::PhysicsBuild;
 use asheron_engine::compare::{Judged, Options, Playback};
 use asheron_engine::detect::{examine, parting};
 use asheron_formats::Case;
-use asheron_physics::probe::{self, Probe};
 use asheron_physics::quirks::Quirks;
+use asheron_physics::with_shortcuts;
 use asheron_results::hunt::Goal;
 use asheron_results::{Kind, Patch, Symptom};
 use asheron_scenario::State;
@@ -45,8 +45,6 @@ pub struct Trial {
     pub hits: Vec<Hit>,
     /// The first frame in which the mover is visibly not where retail has it.
     pub parting: Option<usize>,
-    /// The branches of `physics` that the case reaches, if they were asked for.
-    pub branches: Vec<u32>,
 }
 
 /// Why a case gave no verdict.
@@ -96,13 +94,12 @@ impl Tester {
         &mut self,
         case: &Arc<Case>,
         known: Quirks,
-        watch: Watch,
     ) -> Result<Trial, Unplayed> {
         let allowed = self.target.options.allowed;
-        let mut branches = Vec::new();
-        let retail = match watch {
-            Watch::Branches => covering(&mut branches, || play(case, allowed)),
-            Watch::Nothing => play(case, allowed),
+        let retail = match allowed {
+            // They change no bit, and any frame that differs is played again without them.
+            Quirks::NONE => with_shortcuts(|| play(case, allowed)),
+            _ => play(case, allowed),
         };
         let retail = retail.map_err(Unplayed::NotAsked)?;
         let expected = retail.states();
@@ -130,7 +127,6 @@ impl Tester {
             parting,
             playback,
             hits,
-            branches,
         })
     }
 
@@ -149,8 +145,10 @@ impl Tester {
         {
             return Err(need.to_owned());
         }
-        // A build may differ in its calls alone.
-        if goal.wants(Kind::Divergence) && (diverged || self.build.is_some()) {
+        // A build may differ in its calls alone, and `==` takes −0 for 0.
+        let has_calls = playback.records.iter().any(|it| it.calls.is_some());
+        let may_differ = self.build.is_some() && (has_calls || options.exact);
+        if goal.wants(Kind::Divergence) && (diverged || may_differ) {
             let check = playback.check(options).map_err(|error| error.cause)?;
             skips = check.skip_reason.clone();
             let mut first = Judged::first_of(check);
@@ -194,13 +192,6 @@ impl Tester {
     }
 }
 
-/// What to find out about a case, besides its hits.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Watch {
-    Nothing,
-    Branches,
-}
-
 impl Hit {
     fn is_a_faulty_wedge(&self) -> bool {
         let wedges = [Kind::Fsf, Kind::SteepSlope, Kind::SlidingNormal];
@@ -239,19 +230,6 @@ pub fn unmet_need(goal: Goal, states: &[State]) -> Option<&'static str> {
             "the sliding-normal detector needs objcell_id, quat and sliding_normal in every state",
         )
     }
-}
-
-/// Numbers each outcome of each site that `work` reaches.
-fn covering<R>(branches: &mut Vec<u32>, work: impl FnOnce() -> R) -> R {
-    // Arithmetic has the most visits, and its branches say the least about a case.
-    let steering = probe::functions().iter().filter(|it| it.layer != "math");
-    let mut probe = Probe::new().covering(steering);
-    let result = probe.run(work);
-    for hit in probe.coverage() {
-        let outcomes = (0..u8::BITS).filter(|outcome| hit.outcomes >> outcome & 1 == 1);
-        branches.extend(outcomes.map(|outcome| hit.site.index as u32 * u8::BITS + outcome));
-    }
-    result
 }
 
 fn fault(kind: Kind, frame: usize, what: String, mark: String) -> Hit {

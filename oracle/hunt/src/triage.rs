@@ -16,7 +16,7 @@ use asheron_results::hunt::{Finding, Goal, Status};
 
 use crate::baseline::cause_name;
 use crate::setup::Hunt;
-use crate::tester::{Hit, Tester, Trial, Watch};
+use crate::tester::{Hit, Tester, Trial};
 
 /// Bounds the shrinking of a case that makes a build hang, and how long a hunt outlasts its time.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -73,7 +73,7 @@ impl<'a> Triage<'a> {
             let source = Source::Disk(finding.scenario.clone());
             let case = Arc::new(Library::default().load(&source)?);
             // One that cannot be played now is not thereby fixed.
-            if let Ok(trial) = self.tester.test(&case, Quirks::NONE, Watch::Nothing)
+            if let Ok(trial) = self.tester.test(&case, Quirks::NONE)
                 && !self.hunt.budget.interrupted.load(Ordering::Relaxed)
             {
                 let symptoms = trial.hits.iter().map(|hit| &hit.symptom);
@@ -126,7 +126,7 @@ impl<'a> Triage<'a> {
         // A frame of run-up shows a reader how the mover got there.
         let must_lead_in = hit.symptom.frame > 0 && hit.symptom.kind != Kind::Divergence;
         let mut show = |case: &Arc<Case>| {
-            let trial = tester.test(case, known, Watch::Nothing).ok()?;
+            let trial = tester.test(case, known).ok()?;
             let hit = trial.hits.into_iter().find(|it| it.is_like(&hit.symptom))?;
             let is_as_plain = (hit.symptom.frame > 0 || !must_lead_in)
                 && (!must_part || trial.parting.is_some())

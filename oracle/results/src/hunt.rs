@@ -9,6 +9,7 @@ use crate::cause::{Cause, Confidence};
 use crate::object_key::ObjectKey;
 use crate::outcome::{Outcome, Scope};
 use crate::picture::Picture;
+use crate::site_counts::SiteCounts;
 use crate::suspect::Suspect;
 use crate::symptom::{Kind, Symptom};
 
@@ -187,6 +188,9 @@ pub struct HuntResult {
     pub scope: Scope,
     /// The outcomes of decisions in `physics` that some case reached.
     pub branches: usize,
+    /// Of this run. Absent where divergences were not sought.
+    #[serde(default)]
+    pub sites: Option<SiteCounts>,
     pub interrupted: bool,
     /// Why some detectors could not run, where divergences were still sought.
     #[serde(default)]

@@ -23,7 +23,11 @@ public enum Layer
 }
 
 /// <summary>The world's objects enter first, then these, then the mover.</summary>
-public sealed record Scenario(string Name, World World, WorldObject[] Objects, Mover Mover);
+public sealed record Scenario(string Name, World World, WorldObject[] Objects, Mover Mover)
+{
+    /// <summary>The last scenario had this world too, so geometry that was built for it may be kept.</summary>
+    public bool IsSameWorld { get; init; }
+}
 
 public sealed record World(GfxObj[] Gfxobjs, Setup[] Setups, Landblock[] Landblocks, Cell[] Cells, WorldObject[] Objects);
 

@@ -11,6 +11,7 @@ public sealed class MyPort : IPort
     {
         // 1. Forget the last scenario, and set your clock to 0.
         // 2. Hand the shapes, landblocks and cells of scenario.World to your loader. No others exist.
+        //    If scenario.IsSameWorld, you may keep what you built of them last time.
         // 3. Enter the world's objects, then the scenario's, then the mover: each exactly where it is
         //    given, with no search for room.
         // 4. Give the mover the rest of its fields. It is the player, and nothing else is updated.

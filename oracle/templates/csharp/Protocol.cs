@@ -30,6 +30,8 @@ public sealed class UnsupportedException(string what) : Exception(what);
 
 public static class Protocol
 {
+    static World? lastWorld;
+
     /// <summary>Answers each line of standard input with one line of standard output.</summary>
     public static void Serve(IPort port)
     {
@@ -54,14 +56,17 @@ public static class Protocol
                 case { Step: { } frame }:
                     return new { State = port.Step(frame) };
                 case { Load: { } scenario }:
-                    port.Load(scenario);
+                    // A world is left out if it is the last one.
+                    var isSameWorld = scenario.World is null;
+                    lastWorld = scenario.World ?? lastWorld ?? throw new InvalidDataException("`load` has no world");
+                    port.Load(scenario with { World = lastWorld, IsSameWorld = isSameWorld });
                     return new { Ok = true };
                 case { Vector: { } vector }:
                     return new { Out = port.Call(vector.Address, vector.In) };
                 case { Landblock: { } landblock }:
                     return new { Registered = port.Landblock(landblock.Id).ToList() };
                 case { Hello: not null }:
-                    return new { Protocol = "oracle/1", Supports = new[] { "vector", "landblock" }, port.Layers };
+                    return new { Protocol = "oracle/1", Supports = new[] { "vector", "landblock", "same_world" }, port.Layers };
                 default:
                     return new { Unsupported = "this request" };
             }

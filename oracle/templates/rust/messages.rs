@@ -58,10 +58,12 @@ pub enum Layer {
     Motion,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Scenario {
     pub name: String,
     pub world: World,
+    /// The last scenario had this world too, so geometry that was built for it may be kept.
+    pub is_same_world: bool,
     /// They enter after the world's own, and before the mover.
     pub objects: Vec<Object>,
     pub mover: Mover,

@@ -16,6 +16,7 @@ impl Port for MyPort {
     fn load(&mut self, _scenario: &Scenario) -> Result<(), Failure> {
         // 1. Forget the last scenario, and set your clock to 0.
         // 2. Hand the shapes, landblocks and cells of its world to your loader. No others exist.
+        //    If `is_same_world`, you may keep what you built of them last time.
         // 3. Enter the world's objects, then the scenario's, then the mover: each exactly where it
         //    is given, with no search for room.
         // 4. Give the mover the rest of its fields. It is the player, and nothing else is updated.

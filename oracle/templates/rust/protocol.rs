@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
-use crate::messages::{Frame, Hex, Layer, Registration, Scenario, State};
+use crate::messages::{Frame, Hex, Layer, Mover, Object, Registration, Scenario, State, World};
 
 /// A port of the client's physics, as the oracle drives it.
 pub trait Port {
@@ -47,10 +47,19 @@ impl<E: std::error::Error> From<E> for Failure {
 #[derive(Deserialize)]
 struct Request {
     hello: Option<IgnoredAny>,
-    load: Option<Scenario>,
+    load: Option<LoadRequest>,
     step: Option<Frame>,
     vector: Option<VectorRequest>,
     landblock: Option<LandblockRequest>,
+}
+
+#[derive(Deserialize)]
+struct LoadRequest {
+    name: String,
+    /// Left out if it is the last one.
+    world: Option<World>,
+    objects: Vec<Object>,
+    mover: Mover,
 }
 
 #[derive(Deserialize)]
@@ -66,8 +75,9 @@ struct LandblockRequest {
 
 /// Answers each line of standard input with one line of standard output.
 pub fn serve(mut port: impl Port) -> io::Result<()> {
+    let mut last = None;
     for line in io::stdin().lines() {
-        let reply = answer(&mut port, &line?).unwrap_or_else(|failure| match failure {
+        let reply = answer(&mut port, &mut last, &line?).unwrap_or_else(|failure| match failure {
             Failure::Unsupported(what) => json!({ "unsupported": what }),
             Failure::Broken(cause) => json!({ "failed": cause }),
         });
@@ -77,19 +87,27 @@ pub fn serve(mut port: impl Port) -> io::Result<()> {
     Ok(())
 }
 
-fn answer(port: &mut impl Port, line: &str) -> Result<Value, Failure> {
+fn answer(port: &mut impl Port, last: &mut Option<Scenario>, line: &str) -> Result<Value, Failure> {
     let request: Request = serde_json::from_str(line)?;
     if let Some(frame) = request.step {
         Ok(json!({ "state": port.step(&frame)? }))
-    } else if let Some(scenario) = request.load {
-        port.load(&scenario)?;
+    } else if let Some(load) = request.load {
+        let is_same_world = load.world.is_none();
+        let world = load.world.or(last.take().map(|it| it.world));
+        port.load(last.insert(Scenario {
+            name: load.name,
+            world: world.ok_or(Failure::Broken("`load` has no world".into()))?,
+            is_same_world,
+            objects: load.objects,
+            mover: load.mover,
+        }))?;
         Ok(json!({ "ok": true }))
     } else if let Some(vector) = request.vector {
         Ok(json!({ "out": port.call(vector.address, &vector.r#in)? }))
     } else if let Some(landblock) = request.landblock {
         Ok(json!({ "registered": port.landblock(landblock.id)? }))
     } else if request.hello.is_some() {
-        let supports = ["vector", "landblock"];
+        let supports = ["vector", "landblock", "same_world"];
         Ok(json!({ "protocol": "oracle/1", "supports": supports, "layers": port.layers() }))
     } else {
         Err(Failure::Unsupported("this request".into()))

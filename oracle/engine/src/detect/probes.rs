@@ -138,7 +138,7 @@ impl<'a> Prober<'a> {
             return None;
         }
         if self.ready.is_none() {
-            let replay = Replay::new(self.case, &Patch::RETAIL).ok()?;
+            let replay = Replay::borrowing(self.case, &Patch::RETAIL).ok()?;
             let fresh = replay.snapshot();
             self.ready = Some((replay, fresh));
         }

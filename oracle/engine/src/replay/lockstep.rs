@@ -11,6 +11,7 @@ use asheron_scenario::{Frame, Refusal, Snapshot, Stage, State};
 use super::agreement::{FieldMismatch, Mismatch, Observed, Restart, Rules};
 use super::nudge::{Nudge, TRIALS};
 use super::set_up::{acts_on_geometry, set_up};
+use super::spare::Loan;
 use super::verdict::{FrameVerdict, NO_KNOWN_FIELD, TOO_FEW_DIGITS, Verdict};
 use crate::space::separation;
 
@@ -20,7 +21,7 @@ const FUEL: u64 = 1_000_000;
 /// A case being played in a patched `physics`.
 pub struct Replay {
     pub rules: Rules,
-    stage: Stage,
+    stage: Loan,
     patch: Patch,
     /// With none of its own, a replay is seen by a probe that runs around it.
     probe: Option<Probe>,
@@ -55,9 +56,23 @@ impl Excuses {
 impl Replay {
     /// Sets the case up, before its first frame.
     pub fn new(case: &Case, patch: &Patch) -> Result<Self> {
+        let stage = patch.quirks.run(|| set_up(case, patch))?;
+        Ok(Replay::on(stage.into(), case, patch))
+    }
+
+    /// The same, but in a large world it may take the stage of an earlier one. So no probe is sure
+    /// to see the set-up, and its snapshots fit no other replay.
+    pub fn borrowing(case: &Case, patch: &Patch) -> Result<Self> {
+        if *patch != patch.quirks.into() {
+            return Replay::new(case, patch);
+        }
+        Ok(Replay::on(Loan::of(case, patch.quirks)?, case, patch))
+    }
+
+    fn on(stage: Loan, case: &Case, patch: &Patch) -> Self {
         let mut replay = Replay {
             rules: Rules::default(),
-            stage: patch.quirks.run(|| set_up(case, patch))?,
+            stage,
             patch: patch.quirks.into(),
             probe: None,
             fuel: None,
@@ -67,7 +82,7 @@ impl Replay {
         if *patch != replay.patch {
             replay.set_patch(case, patch);
         }
-        Ok(replay)
+        replay
     }
 
     #[must_use]
@@ -77,6 +92,7 @@ impl Replay {
 
     /// Plays on with another patch, and stops watching. What the set-up did stays.
     pub fn set_patch(&mut self, case: &Case, patch: &Patch) {
+        self.stage.keep();
         if !(patch.removed.is_empty() && self.patch.removed.is_empty()) {
             self.leave_out(case, &patch.removed);
         }
@@ -90,6 +106,7 @@ impl Replay {
             Some(Piece { object, part })
         };
         let pieces: Vec<_> = removed.iter().filter_map(piece).collect();
+        self.stage.keep();
         self.stage.world().withhold(&pieces);
     }
 
@@ -124,6 +141,7 @@ impl Replay {
 
     /// Bounds the work of a watched frame. One with mutations always is.
     pub fn set_fuel(&mut self, fuel: u64) {
+        self.stage.keep();
         self.fuel = Some(fuel);
     }
 

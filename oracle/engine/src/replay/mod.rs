@@ -6,6 +6,7 @@ mod lockstep;
 mod nudge;
 mod printing;
 mod set_up;
+mod spare;
 mod verdict;
 
 pub use agreement::{FieldMismatch, Mismatch, Observed, Restart, Rules};

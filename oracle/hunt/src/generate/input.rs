@@ -5,12 +5,16 @@ use asheron_physics::PlaceFlags;
 use asheron_scenario::{ConstrainTo, Frame, Hex, InterpolateTo, Position, SetPosition};
 use glam::{DVec2, Vec3};
 
-use super::plan::{Plan, Stroke};
+use super::plan::{Order, Plan, Stroke};
 
 /// Time to land, before the input begins.
 const SETTLING_FRAMES: usize = 3;
 /// In seconds. Retail ticks at most every 1/30, splits what is over 0.2 and drops what is over 2.
 const PACES: [f64; 8] = [0.035, 0.035, 0.04, 0.05, 0.05, 0.07, 0.1, 0.017];
+/// In frames a second.
+const RATES: [f64; 6] = [250.0, 144.0, 60.0, 30.0, 8.0, 4.0];
+/// At a high rate, a stroke has up to so many times its frames.
+const MOST_STRETCH: f64 = 4.0;
 const HITCHES: [f64; 8] = [0.15, 0.21, 0.25, 0.45, 0.9, 1.9, 2.3, 0.001];
 
 /// What input needs to know of a world.
@@ -24,22 +28,39 @@ pub(super) struct Surroundings<'a> {
 }
 
 pub(super) fn frames(plan: &Plan, around: &Surroundings<'_>) -> Vec<Frame> {
-    let mut frames = vec![Frame::default(); SETTLING_FRAMES];
+    let (rate, laps) = (plan.rarities.rate, plan.rarities.laps);
+    let (pace, stretch) = match rate.one_in(12) {
+        true => {
+            let pace = 1.0 / RATES[usize::from(rate.byte()) % RATES.len()];
+            (pace, (PACES[0] / pace).clamp(1.0, MOST_STRETCH) as usize)
+        }
+        false => (plan.pace.pick(&PACES), 1),
+    };
+    let laps = match laps.one_in(128) {
+        true => plan.jitter.between(4.0, 40.0) as usize / stretch,
+        false => 1,
+    };
+    let mut frames = vec![Frame::default(); SETTLING_FRAMES * stretch];
     let mut facing = Some(around.heading);
     let strokes = &plan.strokes[..2 + plan.stroke_count.index(plan.strokes.len() - 1)];
-    for (order, stroke) in strokes.iter().enumerate() {
+    let laps = (0..laps).flat_map(|lap| (0..strokes.len()).map(move |order| (lap, order)));
+    for (lap, order) in laps {
+        let stroke = &strokes[order];
         let heading = around.heading + stroke.heading.skew(if order == 0 { 35.0 } else { 180.0 });
+        // Every other lap leads back, so that a long run stays among the props.
+        let heading = heading + 180.0 * (lap % 2) as f32;
         let (held, velocity) = stroke.action(heading, order == 0);
         let mut first = held;
         first.set_velocity = velocity.map(Into::into);
         first.set_heading = (facing != Some(heading)).then_some(heading.rem_euclid(360.0));
         stroke.command(&mut first, around);
         frames.push(first);
-        let length = stroke.frames.between(24.0, 6.0) as usize;
+        let length = stroke.frames.between(24.0, 6.0) as usize * stretch;
         frames.resize(frames.len() + length, held);
         // A server repeats itself, and by then the mover may be asleep.
         let last = frames.len() - 1;
         frames[last].constrain_to = first.constrain_to;
+        plan.orders[order].give(&mut frames[last - length..], stroke, around);
         if stroke.hitch.one_in(8) {
             let hitch = usize::from(stroke.hitch.byte());
             let index = last - hitch % length;
@@ -48,13 +69,57 @@ pub(super) fn frames(plan: &Plan, around: &Surroundings<'_>) -> Vec<Frame> {
         facing = held.root_omega.is_none().then_some(heading);
     }
 
-    let pace = plan.pace.pick(&PACES);
     let mut noise = fastrand::Rng::with_seed(plan.jitter.byte().into());
     let most = if plan.jitter.one_in(2) { 15 } else { 0 };
     for frame in frames.iter_mut().filter(|frame| frame.dt == 0.0) {
         frame.dt = ((pace * 1e4).round() + f64::from(noise.i8(-most..=most))) / 1e4;
     }
     frames
+}
+
+impl Order {
+    /// What the server keeps saying, or a place that it sends the mover to with any flags.
+    fn give(&self, frames: &mut [Frame], stroke: &Stroke, around: &Surroundings<'_>) {
+        let at = |share: f32| {
+            let ahead = stroke.speed.between(-3.0, 9.0) * share;
+            (around.place)(Vec3::new(stroke.heading.skew(3.0), ahead, 0.01))
+        };
+        let detail = self.detail;
+        match self.kind.index(128) {
+            // A stream of corrections, which queue up.
+            124 | 125 if around.has_movement_manager => {
+                let length = frames.len() as f32;
+                let every = detail.pick(&[1, 2, 5, 12]);
+                for (index, frame) in frames.iter_mut().enumerate().step_by(every) {
+                    frame.interpolate_to = at(1.0 + index as f32 / length).map(|position| {
+                        let keep_heading = detail.byte() % 2 == 1;
+                        InterpolateTo {
+                            position,
+                            keep_heading,
+                        }
+                    });
+                }
+            }
+            126 => {
+                let flags = [PlaceFlags::PLACEMENT, PlaceFlags::TELEPORT, PlaceFlags::SLIDE];
+                let flags = (0..).zip(flags).filter(|(bit, _)| detail.byte() >> bit & 1 == 1);
+                let flags = Hex(flags.map(|(_, flag)| flag.bits()).sum());
+                frames[0].set_position = at(1.0).map(|mut position| {
+                    position.origin[2] += detail.pick(&[0.0, 0.0, -0.3, 1.0, 3.0]);
+                    SetPosition { position, flags }
+                });
+            }
+            127 => {
+                let start_distance = detail.between(0.0, 3.0);
+                frames[0].constrain_to = at(0.5).map(|position| ConstrainTo {
+                    position,
+                    start_distance,
+                    max_distance: start_distance + stroke.lift.between(0.5, 6.0),
+                });
+            }
+            _ => {}
+        }
+    }
 }
 
 impl Stroke {

@@ -3,6 +3,7 @@
 mod generator;
 mod input;
 mod mover;
+mod oddities;
 mod plan;
 mod prism;
 mod props;

@@ -54,6 +54,12 @@ pub struct Plan {
     /// Which of the user's scenarios to start from, and how much of it to keep.
     pub(super) base: [Parameter; 2],
     pub(super) kept: Parameter,
+    // New parameters go last and do nothing at 0, so that a saved plan keeps its case.
+    /// One for each prop.
+    pub(super) oddities: [Oddity; 4],
+    pub(super) rarities: Rarities,
+    /// One for each stroke.
+    pub(super) orders: [Order; 5],
 }
 
 impl Plan {
@@ -82,6 +88,35 @@ pub(super) struct Prop {
     pub variant: Parameter,
     pub state: Parameter,
     pub scale: Parameter,
+}
+
+/// How a prop is unlike most.
+#[derive(Arbitrary, Clone, Copy, Debug)]
+pub(super) struct Oddity {
+    pub shapes: Parameter,
+    pub span: Parameter,
+    pub part: Parameter,
+    pub size: Parameter,
+    pub flag: [Parameter; 2],
+}
+
+/// How a whole case is unlike most.
+#[derive(Arbitrary, Clone, Copy, Debug)]
+pub(super) struct Rarities {
+    /// The mover's.
+    pub flag: [Parameter; 2],
+    pub rooms: Parameter,
+    pub rate: Parameter,
+    pub laps: Parameter,
+    /// Whether the mover is put exactly on a plane, on which, and how high.
+    pub landing: [Parameter; 3],
+}
+
+/// What goes on all through a stroke.
+#[derive(Arbitrary, Clone, Copy, Debug)]
+pub(super) struct Order {
+    pub kind: Parameter,
+    pub detail: Parameter,
 }
 
 #[derive(Arbitrary, Clone, Copy, Debug)]

@@ -48,6 +48,12 @@ impl Prism {
         Prism::new(&outline, size.x)
     }
 
+    /// Twice `half` wider, about the same middle.
+    pub fn widened(mut self, half: f32) -> Self {
+        (self.vertices.iter_mut()).for_each(|it| it.x += half.copysign(it.x));
+        self
+    }
+
     pub fn bounds(&self) -> Sphere {
         let center = self.vertices.iter().sum::<Vec3>() / self.vertices.len() as f32;
         let distances = self.vertices.iter().map(|vertex| vertex.distance(center));

@@ -6,7 +6,8 @@ use asheron_scenario::{CylSphere, Hex, Object, Part, Pose, Setup, Sphere, Weenie
 use glam::{Quat, Vec2, Vec3};
 
 use super::mover::{HUMAN_RADIUS, MITE, creature_setup, empty_setup, setup_of_spheres};
-use super::plan::Prop;
+use super::oddities::{shift, with_odd_flag};
+use super::plan::{Oddity, Prop};
 use super::prism::Prism;
 use super::site::{Site, written};
 
@@ -24,6 +25,8 @@ pub(super) struct WorldBuilder<'a> {
     /// The height of what the mover starts on.
     pub platform: f32,
     pub is_for_a_mite: bool,
+    /// That of the prop which is being added.
+    pub oddity: Oddity,
 }
 
 /// A solid, and where it is in its object.
@@ -35,7 +38,8 @@ fn upright(prism: Prism) -> Piece {
 
 impl WorldBuilder<'_> {
     /// The first prop is close ahead, and later ones further off and more to the side.
-    pub fn add(&mut self, prop: Prop, order: usize) {
+    pub fn add(&mut self, prop: Prop, oddity: Oddity, order: usize) {
+        self.oddity = oddity;
         let spread = order as f32;
         let at = Vec3::new(
             prop.aside.skew(0.7 + spread),
@@ -241,7 +245,7 @@ impl WorldBuilder<'_> {
                 prop,
                 spot.extend(0.0),
                 setup.id,
-                State::DEFAULT,
+                with_odd_flag(State::DEFAULT, self.oddity.flag),
                 Some(weenie),
             );
         }
@@ -279,27 +283,54 @@ impl WorldBuilder<'_> {
 
     fn solid(&mut self, prop: Prop, at: Vec3, pieces: Vec<Piece>) {
         let mut setup = empty_setup(self.setup_id());
+        let is_upright = pieces.iter().all(|it| it.2 == Quat::IDENTITY);
+        let middle = Vec3::X * self.oddity.stretch() / 2.0;
+        let is_long = is_upright && self.moved(prop, at, middle).is_some();
+        let middle = if is_long { middle } else { Vec3::ZERO };
         for (prism, origin, rotation) in pieces {
+            let (prism, origin) = (prism.widened(middle.x.abs()), origin + middle);
             let gfxobj = Hex(0x0100_F000 + self.world.gfxobjs.len() as u32);
             let bounds = prism.bounds();
             let reach = origin.length() + Vec3::from(bounds.center).length() + bounds.radius;
             setup.radius = setup.radius.max(reach);
-            self.world.gfxobjs.push(prism.solid(gfxobj));
+            let mut mesh = prism.solid(gfxobj);
+            if setup.parts.is_empty() && self.oddity.has_a_hollow_part() {
+                mesh.physics_bsp = None;
+            }
+            self.world.gfxobjs.push(mesh);
             setup.parts.push(Part {
                 gfxobj,
                 frame: Pose {
                     origin: origin.into(),
                     quat: written(rotation),
                 },
-                scale: [1.0; 3],
+                scale: self.oddity.part_scale(),
             });
         }
         (setup.height, setup.sorting_sphere.radius) = (setup.radius, setup.radius);
-        self.fix(prop, at, setup, State::HAS_PHYSICS_BSP);
+        self.fix_about(middle, prop, at, setup, State::HAS_PHYSICS_BSP);
+    }
+
+    /// The place of a point of a prop that stands `at`, if it is in the world.
+    fn moved(&self, prop: Prop, at: Vec3, point: Vec3) -> Option<Vec3> {
+        let way = Quat::from_rotation_z(-yaw(prop).to_radians()) * point * scale(prop);
+        let rise = self.site.height((at + way).truncate()) - self.site.height(at.truncate());
+        let moved = at + way - Vec3::Z * rise;
+        self.site.position(moved, 0.0).map(|_| moved)
+    }
+
+    fn fix(&mut self, prop: Prop, at: Vec3, setup: Setup, shape: State) {
+        self.fix_about(Vec3::ZERO, prop, at, setup, shape);
     }
 
     /// Scenery, or now and then a door, a missile or something to walk through.
-    fn fix(&mut self, prop: Prop, at: Vec3, setup: Setup, shape: State) {
+    fn fix_about(&mut self, middle: Vec3, prop: Prop, at: Vec3, mut setup: Setup, shape: State) {
+        let shape = self.oddity.mix_shapes(&mut setup, shape);
+        let origin = middle + self.oddity.offset();
+        let moved = self.moved(prop, at, origin).filter(|_| origin != Vec3::ZERO);
+        if moved.is_some() {
+            shift(&mut setup, -origin);
+        }
         let thing = Some(Weenie::default());
         let (state, weenie) = match prop.state.index(32) {
             25 | 26 => (State::REPORT_COLLISIONS, thing),
@@ -312,12 +343,13 @@ impl WorldBuilder<'_> {
             31 => (State::MISSILE, thing),
             _ => (State::STATIC, None),
         };
-        self.stand(prop, at, setup.id, state | shape, weenie);
+        let state = with_odd_flag(state, self.oddity.flag) | shape;
+        self.stand(prop, moved.unwrap_or(at), setup.id, state, weenie);
         self.world.setups.push(setup);
     }
 
     fn stand(&mut self, prop: Prop, at: Vec3, setup: Hex, state: State, weenie: Option<Weenie>) {
-        let Some(position) = self.site.position(at, prop.yaw.skew(60.0)) else {
+        let Some(position) = self.site.position(at, yaw(prop)) else {
             return;
         };
         let mut id = Hex(prop.id_class.pick(&ID_CLASSES) << 24 | prop.id_serial.pick(&ID_SERIALS));
@@ -341,6 +373,10 @@ impl WorldBuilder<'_> {
 
 fn width(prop: Prop) -> f32 {
     prop.width.between(6.0, 0.5)
+}
+
+fn yaw(prop: Prop) -> f32 {
+    prop.yaw.skew(60.0)
 }
 
 fn scale(prop: Prop) -> f32 {

@@ -7,7 +7,7 @@ use asheron_formats::{CELL_METRES, LANDBLOCK_METRES};
 use asheron_scenario::{Building, BuildingPortal, Hex, Landblock, Pose, Position, WorldFile};
 use glam::{IVec2, Quat, Vec2, Vec3};
 
-use super::plan::Ground;
+use super::plan::{Ground, Parameter};
 use super::prism::{Doorway, Prism};
 
 const HOME_BLOCK: IVec2 = IVec2::new(0xA9, 0xB4);
@@ -107,14 +107,22 @@ impl Site {
         self.kind == Kind::Corridor
     }
 
-    pub fn build(&self) -> WorldFile {
+    /// How far ahead of the mover one cell ends and the next begins.
+    pub fn border(&self) -> f32 {
+        match self.kind {
+            Kind::Corridor => ROOM_LENGTH / 2.0,
+            _ => self.first_room().unwrap_or(HINGE),
+        }
+    }
+
+    pub fn build(&self, rooms: Parameter) -> WorldFile {
         let mut world = WorldFile::default();
         if self.has_terrain() {
             let blocks = self.blocks.iter();
             world.landblocks = blocks.map(|&block| self.landblock(block)).collect();
         }
         if self.first_room().is_some() {
-            self.add_rooms(&mut world);
+            self.add_rooms(&mut world, rooms);
         }
         world
     }
@@ -138,7 +146,7 @@ impl Site {
     }
 
     /// Leaves out the bumps of rough ground, which all lie beyond the hinge.
-    fn height(&self, at: Vec2) -> f32 {
+    pub fn height(&self, at: Vec2) -> f32 {
         let run = match self.kind {
             Kind::Tilt => {
                 at.y.clamp(HINGE - 2.0 * CELL_METRES, HINGE + 2.0 * CELL_METRES)
@@ -199,7 +207,10 @@ impl Site {
         ROOMS - u32::from(self.plan.place.one_in(12))
     }
 
-    fn add_rooms(&self, world: &mut WorldFile) {
+    fn add_rooms(&self, world: &mut WorldFile, rooms: Parameter) {
+        // Retail takes a room without portals to hold no point.
+        let sealed = rooms.one_in(8).then(|| u32::from(rooms.byte()) % ROOMS);
+        let sealed = sealed.filter(|&room| room > 0 || self.kind != Kind::House);
         let is_house = self.kind == Kind::House;
         let id = |room: u32| Hex(block_id(IVec2::ZERO) | (0x100 + room));
         let all: Vec<_> = (0..ROOMS).map(id).collect();
@@ -213,10 +224,13 @@ impl Site {
         for room in 0..self.loaded_rooms() {
             let near = first + room as f32 * ROOM_LENGTH;
             let [low, high] = [near, near + ROOM_LENGTH].map(|y| self.height(Vec2::Y * y) - LEVEL);
-            let ahead = (room + 1 < ROOMS).then(|| (Prism::FAR, id(room + 1), 0));
+            let is_open = |near: u32| sealed.is_none_or(|it| it != near && it != near + 1);
+            let has_back = |room: u32| room.checked_sub(1).map_or(is_house, is_open);
+            let ahead = (room + 1 < ROOMS && is_open(room)).then(|| (Prism::FAR, id(room + 1), 0));
             let back = match room {
                 0 => is_house.then_some((Prism::NEAR, OUTDOORS, 0)),
-                _ => Some((Prism::NEAR, id(room - 1), i32::from(is_house || room > 1))),
+                _ => has_back(room)
+                    .then(|| (Prism::NEAR, id(room - 1), i32::from(has_back(room - 1)))),
             };
             let doorway = |(face, to, other_portal)| Doorway {
                 face,

@@ -2,7 +2,7 @@
 
 use asheron_formats::{CELL_METRES, Case, Error, Result, World, is_within};
 use asheron_physics::Transient;
-use asheron_scenario::{Cell, Frame, Hex, Landblock, Object, Position, Scenario, Stage, WorldFile};
+use asheron_scenario::{Cell, Frame, Hex, Landblock, Object, Position, Scenario, Stage, State, WorldFile};
 use glam::{Quat, Vec2, Vec3};
 
 use super::mover::{HUMAN, player, setup_of_spheres};
@@ -51,11 +51,11 @@ fn land(mut stage: Stage) -> Option<Position> {
         stage.play(&tick).ok()?;
     }
     let flags = Transient::from_bits_retain(stage.state().transient_state?.0);
-    position_of(&stage).filter(|_| flags.contains(Transient::ON_WALKABLE))
+    position_of(&stage.state()).filter(|_| flags.contains(Transient::ON_WALKABLE))
 }
 
-pub(super) fn position_of(stage: &Stage) -> Option<Position> {
-    let position = stage.state().position;
+pub(super) fn position_of(state: &State) -> Option<Position> {
+    let position = state.position;
     Some(Position {
         objcell_id: position.objcell_id.filter(|cell| cell.0 != 0)?,
         origin: position.origin?,

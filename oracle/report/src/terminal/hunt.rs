@@ -7,6 +7,7 @@ use asheron_results::hunt::{Effort, Finding, HuntResult, Status};
 use asheron_results::values::{count, prefixed, thousands};
 use indicatif::HumanDuration;
 
+use super::sites::write_sites;
 use crate::commands;
 use crate::text::{Text, bold, green, red};
 use crate::words::provisos;
@@ -19,6 +20,7 @@ pub fn write_hunt(out: &mut Text, hunt: &HuntResult) {
     }
     let branches = format!("{} branches of `physics`", thousands(hunt.branches));
     out.line(format!("  seed {}; {branches} reached", hunt.seed));
+    hunt.sites.iter().for_each(|it| write_sites(out, it));
     if let Some(reason) = &hunt.unchecked {
         out.line(format!("  not every wedge was sought: {reason}"));
     }

@@ -5,6 +5,7 @@ mod diff;
 mod divergence;
 mod explanation;
 mod hunt;
+mod sites;
 mod report;
 
 pub use causes::describe_suspect;

@@ -74,6 +74,18 @@ impl Stage {
         })
     }
 
+    /// Takes the player out, and enters another as the scenario's own. On a stage that has one
+    /// mover and is as it was set up, that gives what [`new`](Self::new) would.
+    #[doc(hidden)]
+    pub fn replace_player(&mut self, given: &Mover) -> Result<(), StageError> {
+        self.world.remove_object(self.movers[0]);
+        self.world.take_missing_cells();
+        self.movers[0] = mover::enter(&mut self.world, given)?;
+        self.world.set_player(Some(self.movers[0]));
+        self.scope = self.world.snapshot_scope(&self.movers);
+        Ok(())
+    }
+
     /// The world, for what a scenario cannot say.
     pub fn world(&mut self) -> &mut World {
         &mut self.world
