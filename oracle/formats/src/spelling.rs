@@ -51,7 +51,8 @@ impl Line {
         let is_usual = |word: &str| {
             word.starts_with("0x") || word == "frame" || TRANSITION_STATES.contains(&word)
         };
-        let mut words = self.text.split('"').skip(1).step_by(2);
+        let mut quotes = memchr::memchr_iter(b'"', self.text.as_bytes());
+        let mut words = std::iter::from_fn(|| Some(&self.text[quotes.next()? + 1..quotes.next()?]));
         let is_plain = words.all(|word| is_usual(word) || KEYS.iter().any(|key| key.1 == word));
         if is_plain && self.text.contains("\"m_position\"") {
             return Ok(());

@@ -36,7 +36,12 @@ impl FromStr for Hex {
 
 impl Serialize for Hex {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+        // Every state has three, and `fmt` is slow.
+        let mut text = *b"0x00000000";
+        for (place, digit) in text[2..].iter_mut().rev().enumerate() {
+            *digit = b"0123456789ABCDEF"[self.0 as usize >> (4 * place) & 0xF];
+        }
+        serializer.serialize_str(str::from_utf8(&text).expect("it is ASCII"))
     }
 }
 

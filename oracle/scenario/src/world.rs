@@ -1,6 +1,7 @@
 //! Geometry and the objects that stand in it.
 
-use serde::{Deserialize, Deserializer, Serialize, de};
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::value::{flag, is_default};
 use crate::{CylSphere, Hex, Pose, Position, Sphere};
@@ -167,9 +168,10 @@ pub struct Polygon {
 }
 
 /// A node of a BSP tree. Those of a `cell_bsp` have no spheres, and their leaves are bare.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(try_from = "NodeFields", into = "NodeFields")]
+#[cfg_attr(feature = "schema", schemars(with = "NodeFields"))]
+#[serde(try_from = "NodeFields")]
 pub enum Node {
     Branch {
         plane: [f32; 4],
@@ -195,7 +197,7 @@ impl Node {
 }
 
 /// Both kinds of node in one record. An untagged enum would lose the line of an error.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 struct NodeFields {
@@ -210,11 +212,10 @@ struct NodeFields {
     sphere: Option<Sphere>,
     #[serde(skip_serializing_if = "Option::is_none")]
     polygons: Option<Vec<i32>>,
-    // The outer option is for writing: a branch spells out a missing child as null.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pos: Option<Option<Box<Node>>>,
+    pos: Option<Box<Node>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    neg: Option<Option<Box<Node>>>,
+    neg: Option<Box<Node>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -246,42 +247,45 @@ impl TryFrom<NodeFields> for Node {
         Ok(Node::Branch {
             plane: node.plane.ok_or("a BSP node needs a `plane` or `leaf`")?,
             sphere: node.sphere,
-            pos: node.pos.flatten(),
-            neg: node.neg.flatten(),
+            pos: node.pos,
+            neg: node.neg,
         })
     }
 }
 
-impl From<Node> for NodeFields {
-    fn from(node: Node) -> Self {
-        match node {
+// Written out, since going by `NodeFields` would copy the whole subtree at every level.
+impl Serialize for Node {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut node = serializer.serialize_map(None)?;
+        match self {
             Node::Branch {
                 plane,
                 sphere,
                 pos,
                 neg,
-            } => NodeFields {
-                plane: Some(plane),
-                sphere,
-                pos: Some(pos),
-                neg: Some(neg),
-                ..NodeFields::default()
-            },
+            } => {
+                node.serialize_entry("plane", plane)?;
+                if let Some(sphere) = sphere {
+                    node.serialize_entry("sphere", sphere)?;
+                }
+                node.serialize_entry("pos", pos)?;
+                node.serialize_entry("neg", neg)?;
+            }
+            leaf if *leaf == Node::BARE_LEAF => node.serialize_entry("leaf", &1)?,
             Node::Leaf {
                 solid,
                 sphere,
                 polygons,
             } => {
-                let bare = sphere.is_none() && !solid && polygons.is_empty();
-                NodeFields {
-                    leaf: true,
-                    solid: (!bare).then_some(Solid(solid)),
-                    sphere,
-                    polygons: (!bare).then_some(polygons),
-                    ..NodeFields::default()
+                node.serialize_entry("leaf", &1)?;
+                node.serialize_entry("solid", &u8::from(*solid))?;
+                if let Some(sphere) = sphere {
+                    node.serialize_entry("sphere", sphere)?;
                 }
+                node.serialize_entry("polygons", polygons)?;
             }
         }
+        node.end()
     }
 }
 

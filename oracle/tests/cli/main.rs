@@ -24,6 +24,7 @@ mod ports;
 mod quirks;
 mod recording;
 mod reports;
+mod same_world;
 mod schemas;
 mod shortcuts;
 mod shrinking;

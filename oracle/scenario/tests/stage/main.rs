@@ -1,6 +1,7 @@
 //! The stage, on the bundled scenarios.
 
 mod movers;
+mod named;
 mod runs;
 mod shipped;
 

@@ -10,12 +10,14 @@ mod corpus;
 pub mod dat;
 #[cfg(feature = "diff")]
 mod diff;
+mod dungeon;
 mod folder;
 mod traces;
 
 pub use corpus::{bundled, case, core_case, core_cases, kept_finding, scenario};
 #[cfg(feature = "diff")]
 pub use diff::{conforming, diff, diverging, exact};
+pub use dungeon::{LARGEST_DUNGEON, dungeon};
 pub use folder::{Folder, shared, workspace};
 pub use traces::{
     build_trace, change_float, join_lines, parse_lines, play, reference_trace, states_trace,
