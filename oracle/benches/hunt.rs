@@ -4,10 +4,10 @@
 #[expect(dead_code, reason = "it needs no traces")]
 mod support;
 
+use std::env;
 use std::error::Error;
 use std::fs::{self, File};
 use std::process::{Command, ExitCode};
-use std::env;
 
 use asheron_testkit::{LARGEST_DUNGEON, dungeon};
 use serde_json::Value;
@@ -48,10 +48,17 @@ fn hunt(label: &str, other: Option<&str>, world: &[&str]) -> Result<()> {
     let arguments = [&["hunt", "all", "-o", "found"], &flags[..], world].concat();
     let output = File::create("hunt.json")?;
     match other {
-        None => measure(&format!("a live hunt in {label}"), &arguments, output.into())?,
+        None => measure(
+            &format!("a live hunt in {label}"),
+            &arguments,
+            output.into(),
+        )?,
         Some(other) => {
             println!("the same by {other}");
-            Command::new(other).args(arguments).stdout(output).status()?;
+            Command::new(other)
+                .args(arguments)
+                .stdout(output)
+                .status()?;
         }
     }
     let result: Value = serde_json::from_slice(&fs::read("hunt.json")?)?;

@@ -14,5 +14,7 @@ pub use launcher::Launcher;
 pub use live::LiveBuild;
 pub use port::Port;
 pub use process::end_all_processes;
-pub use protocol::{LANDBLOCK, PROTOCOL, REQUEST_KEYS, Reply, Request, SAME_WORLD, SET_STATE, VECTOR};
+pub use protocol::{
+    LANDBLOCK, PROTOCOL, REQUEST_KEYS, Reply, Request, SAME_WORLD, SET_STATE, VECTOR,
+};
 pub use registration::{Loaded, Registration};

@@ -5,7 +5,8 @@ use std::io::{self, BufWriter, Read, Write};
 use std::sync::Arc;
 
 use asheron_builds::{
-    Build, Failure, LANDBLOCK, PROTOCOL, REQUEST_KEYS, Reply, Request, SAME_WORLD, SET_STATE, VECTOR,
+    Build, Failure, LANDBLOCK, PROTOCOL, REQUEST_KEYS, Reply, Request, SAME_WORLD, SET_STATE,
+    VECTOR,
 };
 use asheron_formats::{Case, Layer, Line, Lines, World};
 use asheron_scenario::{Scenario, WorldSource};
@@ -53,13 +54,19 @@ fn parse(line: &Line) -> Result<Request<'static>, Failure> {
 }
 
 /// `world` is that of the last `load`.
-fn answer(build: &mut PhysicsBuild, world: &mut Option<Arc<World>>, request: Request<'_>) -> Result<Reply, Failure> {
+fn answer(
+    build: &mut PhysicsBuild,
+    world: &mut Option<Arc<World>>,
+    request: Request<'_>,
+) -> Result<Reply, Failure> {
     let mut reply = Reply::default();
     match request {
         // Whatever version is offered, the reply names ours, and the other end decides.
         Request::Hello { .. } => {
             reply.protocol = Some(PROTOCOL.to_owned());
-            reply.supports = [SET_STATE, VECTOR, LANDBLOCK, SAME_WORLD].map(str::to_owned).into();
+            reply.supports = [SET_STATE, VECTOR, LANDBLOCK, SAME_WORLD]
+                .map(str::to_owned)
+                .into();
             reply.layers = Some(Layer::ALL.to_vec());
         }
         Request::Load(scenario) => {

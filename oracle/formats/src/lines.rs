@@ -107,7 +107,9 @@ impl Lines {
             while self.ahead.is_empty() && self.reader.is_some() {
                 // An error comes again when the line is read.
                 let bytes = self.reader.as_mut()?.fill_buf().unwrap_or_default();
-                for _ in 0..memchr::memchr_iter(b'\n', bytes).count().max(1) {
+                let count = memchr::memchr_iter(b'\n', bytes).count().max(1);
+                self.ahead.reserve(count);
+                for _ in 0..count {
                     self.read_ahead_or_end();
                 }
             }
@@ -166,8 +168,15 @@ impl Lines {
                 "a line is longer than the limit of {limit} MB, or lines end without an LF"
             )));
         }
-        let text = into_text(bytes);
-        for (index, line) in text.trim_ascii_end().split('\r').enumerate() {
+        let mut text = into_text(bytes);
+        text.truncate(text.trim_ascii_end().len());
+        // Most need no copy.
+        if text.starts_with('{') && memchr::memchr(b'\r', text.as_bytes()).is_none() {
+            let number = self.number;
+            self.ahead.push_back(Ok(Line { number, text }));
+            return Ok(true);
+        }
+        for (index, line) in text.split('\r').enumerate() {
             self.number += usize::from(index > 0);
             // Files that were joined with `cat` keep each one's byte order mark.
             let line = line.trim_ascii_end().trim_start_matches('\u{FEFF}');

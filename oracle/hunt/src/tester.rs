@@ -90,11 +90,7 @@ impl Tester {
 
     /// Fails with the reason where the case cannot be played. A divergence is no hit if the `known`
     /// quirks account for all of it.
-    pub fn test(
-        &mut self,
-        case: &Arc<Case>,
-        known: Quirks,
-    ) -> Result<Trial, Unplayed> {
+    pub fn test(&mut self, case: &Arc<Case>, known: Quirks) -> Result<Trial, Unplayed> {
         let allowed = self.target.options.allowed;
         let retail = match allowed {
             // They change no bit, and any frame that differs is played again without them.

@@ -81,6 +81,7 @@ impl Playback {
             let loaded = build.load(&case);
             playback.functions = loaded.map_err(|it| (it, "while it was set up".to_owned()))?;
             let frames = &case.scenario.frames;
+            playback.records.reserve_exact(frames.len());
             for (index, frame) in frames.iter().enumerate() {
                 let record = build.step(frame, &frames[index + 1..]);
                 (playback.records).push(record.map_err(|it| (it, format!("at frame {index}")))?);

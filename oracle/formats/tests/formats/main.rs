@@ -1,5 +1,6 @@
 //! Files as values, and those that are refused.
 
+mod batches;
 mod round_trips;
 mod scenarios;
 mod world_loader;

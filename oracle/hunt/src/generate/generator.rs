@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use asheron_engine::replay::Replay;
 use asheron_formats::{Case, Result, World};
-use asheron_results::Patch;
 use asheron_physics::{PlaceFlags, State};
+use asheron_results::Patch;
 use asheron_scenario::{Hex, Position, Scenario, SetPosition, Sphere};
 use glam::{Quat, Vec3};
 

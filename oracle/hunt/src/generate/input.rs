@@ -101,8 +101,14 @@ impl Order {
                 }
             }
             126 => {
-                let flags = [PlaceFlags::PLACEMENT, PlaceFlags::TELEPORT, PlaceFlags::SLIDE];
-                let flags = (0..).zip(flags).filter(|(bit, _)| detail.byte() >> bit & 1 == 1);
+                let flags = [
+                    PlaceFlags::PLACEMENT,
+                    PlaceFlags::TELEPORT,
+                    PlaceFlags::SLIDE,
+                ];
+                let flags = (0..)
+                    .zip(flags)
+                    .filter(|(bit, _)| detail.byte() >> bit & 1 == 1);
                 let flags = Hex(flags.map(|(_, flag)| flag.bits()).sum());
                 frames[0].set_position = at(1.0).map(|mut position| {
                     position.origin[2] += detail.pick(&[0.0, 0.0, -0.3, 1.0, 3.0]);

@@ -58,7 +58,9 @@ impl Oddity {
         match self.span.index(32) {
             26 => Vec3::Y * self.size.between(-5.0, 5.0),
             27 => Vec3::X * self.size.between(-3.0, 3.0),
-            31 => Vec3::new(1.0, self.shapes.between(-1.0, 1.0), 0.0) * self.size.between(-50.0, 50.0),
+            31 => {
+                Vec3::new(1.0, self.shapes.between(-1.0, 1.0), 0.0) * self.size.between(-50.0, 50.0)
+            }
             _ => Vec3::ZERO,
         }
     }

@@ -327,7 +327,9 @@ impl WorldBuilder<'_> {
     fn fix_about(&mut self, middle: Vec3, prop: Prop, at: Vec3, mut setup: Setup, shape: State) {
         let shape = self.oddity.mix_shapes(&mut setup, shape);
         let origin = middle + self.oddity.offset();
-        let moved = self.moved(prop, at, origin).filter(|_| origin != Vec3::ZERO);
+        let moved = self
+            .moved(prop, at, origin)
+            .filter(|_| origin != Vec3::ZERO);
         if moved.is_some() {
             shift(&mut setup, -origin);
         }

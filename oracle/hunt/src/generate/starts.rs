@@ -1,8 +1,10 @@
 //! Places to start from in a world that has no mover.
 
+use asheron_engine::replay::Replay;
 use asheron_formats::{CELL_METRES, Case, Error, Result, World, is_within};
 use asheron_physics::Transient;
-use asheron_scenario::{Cell, Frame, Hex, Landblock, Object, Position, Scenario, Stage, State, WorldFile};
+use asheron_results::Patch;
+use asheron_scenario::{Cell, Frame, Hex, Landblock, Object, Position, Scenario, State, WorldFile};
 use glam::{Quat, Vec2, Vec3};
 
 use super::mover::{HUMAN, player, setup_of_spheres};
@@ -30,10 +32,10 @@ pub fn starts(mut file: WorldFile, places: &[Hex]) -> Result<Vec<Case>> {
     file.setups.push(setup_of_spheres(HUMAN, PLAYER_SETUP));
     let world = World::new(file)?;
     let standing = |spot| {
-        let mut scenario = Scenario::new("start", player(PLAYER_SETUP, spot), Vec::new());
-        let stage = Stage::new(&world.geometry, &world.file, &scenario).ok()?;
-        scenario.mover.position = land(stage)?;
-        Some(Case::new(scenario, world.clone()))
+        let scenario = Scenario::new("start", player(PLAYER_SETUP, spot), Vec::new());
+        let mut case = Case::new(scenario, world.clone());
+        case.scenario.mover.position = land(Replay::borrowing(&case, &Patch::RETAIL).ok()?)?;
+        Some(case)
     };
     let cases = spots.into_iter().filter_map(standing);
     let cases: Vec<_> = cases.take(MOST_STARTS).collect();
@@ -45,13 +47,13 @@ pub fn starts(mut file: WorldFile, places: &[Hex]) -> Result<Vec<Case>> {
     Ok(cases)
 }
 
-fn land(mut stage: Stage) -> Option<Position> {
+fn land(mut replay: Replay) -> Option<Position> {
     let tick = Frame::lasting(0.1);
     for _ in 0..FALLING_FRAMES {
-        stage.play(&tick).ok()?;
+        replay.play(&tick).ok()?;
     }
-    let flags = Transient::from_bits_retain(stage.state().transient_state?.0);
-    position_of(&stage.state()).filter(|_| flags.contains(Transient::ON_WALKABLE))
+    let flags = Transient::from_bits_retain(replay.state().transient_state?.0);
+    position_of(&replay.state()).filter(|_| flags.contains(Transient::ON_WALKABLE))
 }
 
 pub(super) fn position_of(state: &State) -> Option<Position> {

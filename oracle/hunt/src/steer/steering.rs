@@ -13,9 +13,9 @@ use super::study::{Study, Way, Witness};
 
 /// At first one case in so many is studied, and in the end one in that many.
 const OFTEN: usize = 4;
-const SELDOM: usize = 64;
+const SELDOM: usize = 128;
 /// How many altered frames a study may play.
-const ALLOWANCE: usize = 96;
+const ALLOWANCE: usize = 128;
 /// In how many of a case's frames it tries one way.
 const FRAMES_A_WAY: usize = 2;
 /// Watching costs by the visit. So a function is watched in so few of the studies that it has this

@@ -42,9 +42,7 @@ impl Way {
     pub fn mutations(self) -> impl Iterator<Item = Switch> {
         let site = &sites()[self.site];
         let is_a_decision = matches!(site.kind, SiteKind::Condition | SiteKind::Comparison(_));
-        let is_idle = move |alteration: &Alteration| {
-            matches!(*alteration, Alteration::Set(to) if is_a_decision && self.outcomes == 1 << to as u8)
-        };
+        let is_idle = move |alteration: &Alteration| matches!(*alteration, Alteration::Set(to) if is_a_decision && self.outcomes == 1 << to as u8);
         let alterations = site.alterations().into_iter().take(ALTERATIONS);
         (alterations.filter(move |it| !is_idle(it))).map(|it| site.always(it))
     }

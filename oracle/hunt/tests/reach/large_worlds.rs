@@ -14,7 +14,11 @@ fn a_borrowed_stage_plays_as_a_new_one_does() {
     world.objects[0].id = Hex(0x6000_0001);
     let generator = Generator::varying(starts(world, &[]).unwrap());
     let of_ace = Quirk::ALL.iter().filter(|it| it.name().starts_with("ace-"));
-    let sets = [Quirks::NONE, of_ace.copied().collect(), Quirk::AcdreamShapeIdOffset.into()];
+    let sets = [
+        Quirks::NONE,
+        of_ace.copied().collect(),
+        Quirk::AcdreamShapeIdOffset.into(),
+    ];
     let mut has_borrowed = false;
     for (number, case) in cases(&generator, 200).enumerate() {
         let quirks = sets[number / 4 % sets.len()];

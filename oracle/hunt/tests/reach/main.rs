@@ -27,7 +27,8 @@ fn site(function: &str, is_it: impl Fn(&&Site) -> bool) -> &'static Site {
 
 /// Whether a build that is `physics` with this patch diverges.
 fn shows(case: &Arc<Case>, bug: &Patch) -> bool {
-    let [ours, theirs] = [&Patch::RETAIL, bug].map(|it| Playback::of_patch(case, it, false).unwrap());
+    let [ours, theirs] =
+        [&Patch::RETAIL, bug].map(|it| Playback::of_patch(case, it, false).unwrap());
     let divergence = || theirs.first_divergence(&Options::default()).unwrap();
     ours.states() != theirs.states() && divergence().is_some()
 }

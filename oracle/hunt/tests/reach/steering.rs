@@ -11,7 +11,9 @@ fn checked(name: &str, build: &Patch, wanted: &[&str]) -> Vec<String> {
     let watched: Vec<_> = watched.collect();
     let mut study = Study::new(&playback, &Options::default(), &watched, |_| true).unwrap();
     let witnesses = study.exhaust(8).into_iter();
-    let mut names: Vec<_> = witnesses.map(|it| it.mutation.function().name.to_string()).collect();
+    let mut names: Vec<_> = witnesses
+        .map(|it| it.mutation.function().name.to_string())
+        .collect();
     names.dedup();
     names
 }
@@ -21,7 +23,14 @@ fn a_site_that_runs_is_checked_only_where_a_slip_would_show() {
     let water = ["CLandBlockStruct::CalcCellWater"];
     assert_eq!(checked("deep-sea", &Patch::RETAIL, &water), water);
     // The mover is out of the terrain's reach.
-    assert!(checked("narrow-ledge", &Patch::RETAIL, &["CObjCell::get_water_depth"]).is_empty());
+    assert!(
+        checked(
+            "narrow-ledge",
+            &Patch::RETAIL,
+            &["CObjCell::get_water_depth"]
+        )
+        .is_empty()
+    );
 }
 
 #[test]

@@ -5,8 +5,8 @@ mod diff;
 mod divergence;
 mod explanation;
 mod hunt;
-mod sites;
 mod report;
+mod sites;
 
 pub use causes::describe_suspect;
 pub use diff::{write_diff, write_early_verdict};
