@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 use include_dir::{Dir, DirEntry, include_dir};
 
 static DATA: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/data");
+static MOTION: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/motion");
 
 /// Every file with its bytes, sorted by path.
 pub fn files() -> Vec<(&'static Path, &'static [u8])> {
@@ -35,6 +36,21 @@ pub fn file(path: &Path) -> Option<&'static [u8]> {
 /// The names of the core scenarios: those of ordinary movement, on which the faulty builds ran.
 pub fn core_scenarios() -> impl Iterator<Item = &'static str> {
     include_str!("../core-scenarios.txt").lines()
+}
+
+fn motion_files(folder: &str) -> impl Iterator<Item = &'static [u8]> {
+    let files = MOTION.get_dir(folder).into_iter().flat_map(Dir::files);
+    files.map(|file| file.contents())
+}
+
+/// Each `motion-table/1` that the motion cases use.
+pub fn motion_tables() -> impl Iterator<Item = &'static [u8]> {
+    motion_files("tables")
+}
+
+/// Each `motion/1` case, gzipped.
+pub fn motion_cases() -> impl Iterator<Item = &'static [u8]> {
+    motion_files("cases")
 }
 
 #[cfg(test)]

@@ -27,6 +27,9 @@
 //! # Ok::<(), asheron_physics::Error>(())
 //! ```
 //!
+//! An object that has a [motion table](geometry::MotionTable) needs no animation from the game:
+//! [press](ObjectMut::press) its keys, and [draw](ObjectRef::position_at) it where it is.
+//!
 //! A port that runs its own tick calls [`ObjectMut::resolve_move`] or [`ObjectMut::move_to`]
 //! instead. The game's side comes in through [`Animation`], [`Weenie`] and [`Reports`].
 //!
@@ -60,14 +63,17 @@ mod shortcuts;
 mod transition;
 
 pub use api::geometry;
+#[doc(hidden)]
+pub use api::rig;
 pub use api::{
-    Error, Frame, Keys, Motion, Movement, MoverState, Object, ObjectMut, ObjectRef, Plane,
-    Position, Reports, Resolution, Scatter, ServerUpdate, Snapshot, SnapshotScope, World,
+    Action, Error, Frame, Keys, Motion, Movement, MoverState, Object, ObjectMut, ObjectRef, Plane,
+    Position, Reports, Resolution, Scatter, ServerMotion, ServerUpdate, Snapshot, SnapshotScope,
+    World,
 };
 pub use glam;
 pub use math::CellId;
 pub use math::landdefs::{BLOCK_LENGTH, CELL_LENGTH};
-pub use motion::{Animation, Command, JumpError, RootMotion, formulas};
+pub use motion::{Animation, Character, Command, JumpError, MotionError, RootMotion, formulas};
 pub use object::{PlaceFlags, Report, State, Transient, Weenie, WeenieFlags};
 pub use scene::{Handle, Limit};
 #[doc(hidden)]

@@ -18,7 +18,7 @@ pub struct Handle {
     generation: u32,
 }
 
-/// A place where retail would loop without a useful bound, and this library stops.
+/// A place where retail would crash, or loop without a useful bound, and this library stops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Limit {
@@ -28,14 +28,28 @@ pub enum Limit {
     PlacementRings,
     /// An object's parts span more than 32 land cells (768 m) on a side.
     ObjectSpan,
+    /// One tick plays more than 10,000 frames of animation.
+    AnimationFrames,
+    /// One command starts or stops modifiers more than 100 times: retail hangs, or overflows its
+    /// stack.
+    Modifiers,
+    /// Applying one modifier has cleared the rest: retail reads a null pointer.
+    LostModifier,
+    /// Links are to be dropped, and no animation is there: retail reads a null pointer.
+    LostAnimation,
+    /// A cycle with no animations is cut short: retail counts to 2³².
+    EmptyCycle,
 }
 
 impl Limit {
-    const fn most(self) -> u32 {
+    pub(crate) const fn most(self) -> u32 {
         match self {
             Self::Steps => 10_000,
             Self::PlacementRings => 200,
             Self::ObjectSpan => 32,
+            Self::AnimationFrames => 10_000,
+            Self::Modifiers => 100,
+            Self::LostModifier | Self::LostAnimation | Self::EmptyCycle => 0,
         }
     }
 }
@@ -55,6 +69,23 @@ impl fmt::Display for Limit {
             Self::ObjectSpan => {
                 write!(f, "an object's parts span over {most} land cells on a side")
             }
+            Self::AnimationFrames => write!(
+                f,
+                "one tick would play over {most} frames of animation: a frame rate or a speed is too high"
+            ),
+            Self::Modifiers => write!(
+                f,
+                "one command would start or stop modifiers over {most} times: in the motion table, a command that can be a modifier has no modifier, or has a cycle without bit 0x2"
+            ),
+            Self::LostModifier => f.write_str(
+                "retail would read a null pointer: in the motion table, a command that can be a modifier has a cycle that clears the others",
+            ),
+            Self::LostAnimation => f.write_str(
+                "retail would read a null pointer: the motion table's links and cycle have no animations that exist",
+            ),
+            Self::EmptyCycle => f.write_str(
+                "retail would count off 4294967295 animations: a cycle of the motion table has none",
+            ),
         }
     }
 }

@@ -3,6 +3,7 @@
 //! Field names are the retail client's own. This crate enables no feature of `asheron-physics`,
 //! so what is built on it alone runs without probes.
 
+mod motion;
 mod scenario;
 #[cfg(feature = "schema")]
 mod schema;
@@ -13,10 +14,17 @@ mod world;
 
 pub use asheron_physics::Snapshot;
 pub use asheron_physics::geometry::Geometry;
+pub use motion::{
+    ActionState, AnimData, AnimationFrames, CallItem, CommandOutput, Ground, HoldKey,
+    InterpretedState, InterpreterState, MotionCall, MotionCommand, MotionData, MotionFormat,
+    MotionHeader, MotionInput, MotionLine, MotionOutput, MotionParameters, MotionState,
+    MotionTable, MotionTableFormat, MotionWeenie, RawState, SequenceState, SetFields,
+    TableManagerState,
+};
 pub use scenario::{
     ConstrainTo, Frame, InterpolateTo, Mover, Scenario, ScenarioFormat, SetPosition, WorldSource,
 };
-pub use stage::{Record, Refusal, Stage, StageError};
+pub use stage::{CallWatcher, MotionStage, Record, Refusal, Stage, StageError};
 #[doc(hidden)]
 pub use state::{Real, narrow};
 pub use state::{State, StatePosition};

@@ -14,6 +14,8 @@ pub enum Error {
     MissingGfxObj(u32),
     /// No setup of this id has been added.
     MissingSetup(u32),
+    /// No motion table of this id has been added.
+    MissingMotionTable(u32),
     /// The geometry has no such cell.
     MissingCell(CellId),
     /// A placement found no room.
@@ -22,7 +24,7 @@ pub enum Error {
     Collided,
     /// A placement ended outside every loaded cell.
     NoCell,
-    /// Retail would have looped for too long. What was being done is left unfinished.
+    /// Retail would have crashed, or looped for too long. What was being done is left unfinished.
     Limit(Limit),
 }
 
@@ -32,6 +34,7 @@ impl fmt::Display for Error {
             Self::Invalid(cause) => f.write_str(cause),
             Self::MissingGfxObj(id) => write!(f, "there is no gfxobj {id:#010X}"),
             Self::MissingSetup(id) => write!(f, "there is no setup {id:#010X}"),
+            Self::MissingMotionTable(id) => write!(f, "there is no motion table {id:#010X}"),
             Self::MissingCell(id) => write!(f, "there is no cell {id}"),
             Self::NoRoom => f.write_str("there is no room there"),
             Self::Collided => f.write_str("something is in the way there"),

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::ObjectMut;
 use crate::math::F32;
-use crate::motion::{HoldKey, MotionInterp, MovementManager};
+use crate::motion::{HoldKey, MotionInterp, MovementManager, RawMotionState};
 use crate::{Command, JumpError, Weenie};
 
 /// Where a creature's speeds come from.
@@ -29,7 +29,9 @@ pub enum Movement {
 impl Movement {
     pub(super) fn manager(self, weenie: &Option<Arc<dyn Weenie>>) -> MovementManager {
         match self {
-            Self::Interpreted => MovementManager::Interpreted(MotionInterp::new(weenie.clone())),
+            Self::Interpreted => {
+                MovementManager::Interpreted(Box::new(MotionInterp::new(weenie.clone())))
+            }
             Self::Given {
                 max_speed,
                 adjusted_max_speed,
@@ -87,30 +89,52 @@ impl Default for Keys {
     }
 }
 
-impl ObjectMut<'_> {
-    fn interpreter(&mut self) -> Option<&mut MotionInterp> {
-        match &mut self.split().0.movement_manager {
-            Some(MovementManager::Interpreted(interp)) => Some(interp),
-            _ => None,
+impl Keys {
+    fn held(raw: &RawMotionState) -> Self {
+        let motion = |command, F32(speed)| Motion { command, speed };
+        Self {
+            forward: motion(raw.forward_command, raw.forward_speed),
+            sidestep: motion(raw.sidestep_command, raw.sidestep_speed),
+            turn: motion(raw.turn_command, raw.turn_speed),
+            run: raw.current_holdkey == HoldKey::Run,
         }
     }
 
-    /// Takes the keys that are held, and gives the commands and rates for the game to animate.
-    /// They also set the velocity of its next take-off. `None` without [`Movement::Interpreted`].
-    pub fn set_keys(&mut self, keys: Keys) -> Option<Keys> {
-        let interp = self.interpreter()?;
-        let raw = &mut interp.raw_state.commands;
-        (raw.forward_command, raw.forward_speed) = (keys.forward.command, F32(keys.forward.speed));
-        (raw.sidestep_command, raw.sidestep_speed) =
-            (keys.sidestep.command, F32(keys.sidestep.speed));
-        (raw.turn_command, raw.turn_speed) = (keys.turn.command, F32(keys.turn.speed));
-        interp.raw_state.current_holdkey = if keys.run {
+    fn hold(self, raw: &mut RawMotionState) {
+        let parts = |motion: Motion| (motion.command, F32(motion.speed));
+        (raw.forward_command, raw.forward_speed) = parts(self.forward);
+        (raw.sidestep_command, raw.sidestep_speed) = parts(self.sidestep);
+        (raw.turn_command, raw.turn_speed) = parts(self.turn);
+        raw.current_holdkey = if self.run {
             HoldKey::Run
         } else {
             HoldKey::None
         };
-        interp.apply_raw_movement();
-        let played = interp.interpreted_state;
+    }
+}
+
+impl ObjectMut<'_> {
+    /// Takes all the keys that are held, and gives the commands and rates that they come to. They
+    /// also set the velocity of its next take-off. `None` without [`Movement::Interpreted`].
+    ///
+    /// An object with a motion table plays them. For any other, that is the game's part.
+    pub fn set_keys(&mut self, keys: Keys) -> Option<Keys> {
+        let (object, scene, _) = self.split();
+        let is_animated = object.is_animated();
+        let was_autonomous = object.last_move_was_autonomous;
+        MovementManager::lend(object, |interp, object| {
+            // Playing the same keys again would queue their commands again.
+            if is_animated && was_autonomous && Keys::held(&interp.raw_state) == keys {
+                return;
+            }
+            keys.hold(&mut interp.raw_state);
+            if is_animated {
+                object.last_move_was_autonomous = true;
+                object.body.set_active(true, scene.cur_time);
+            }
+            interp.apply_raw_movement(object, true, false);
+        })?;
+        let played = &object.interpreter()?.interpreted_state;
         Some(Keys {
             forward: Motion {
                 command: played.forward_command,
@@ -140,7 +164,7 @@ impl ObjectMut<'_> {
     }
 
     /// Starts charging a jump. Says whether it is a standing one, in which the keys aim the jump
-    /// and the game must not play them.
+    /// and are not to be played.
     ///
     /// # Errors
     /// Its posture or its burden forbids a jump.
@@ -150,7 +174,7 @@ impl ObjectMut<'_> {
         let standing = match &mut manager {
             Some(MovementManager::Interpreted(interp)) => interp
                 .charge_jump(object)
-                .map(|()| interp.standing_longjump),
+                .map(|()| interp.standing_longjump != 0),
             _ => Err(JumpError::NoInterpreter),
         };
         object.movement_manager = manager;

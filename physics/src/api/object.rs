@@ -27,6 +27,9 @@ pub struct Object {
     pub weenie: Option<Arc<dyn Weenie>>,
     /// Creatures have a movement manager. An object without one falls asleep when it comes to rest.
     pub movement: Option<Movement>,
+    /// The id of its motion table. With one, the library plays its animations, and `movement` is
+    /// [`Movement::Interpreted`] whatever is given.
+    pub motion_table: Option<u32>,
     /// The server's count of its teleports so far, against which each
     /// [`ServerUpdate`](crate::ServerUpdate) is judged.
     pub teleport_timestamp: u16,
@@ -43,6 +46,7 @@ impl Object {
             scale: 1.0,
             weenie: None,
             movement: None,
+            motion_table: None,
             teleport_timestamp: 0,
         }
     }
@@ -63,6 +67,15 @@ impl Object {
             weenie: Some(Arc::new(weenie)),
             movement: Some(Movement::Interpreted),
             ..Self::new(id, setup, position)
+        }
+    }
+
+    /// The same object with a motion table.
+    #[must_use]
+    pub fn with_motion_table(self, id: u32) -> Self {
+        Self {
+            motion_table: Some(id),
+            ..self
         }
     }
 }

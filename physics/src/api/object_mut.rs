@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::world::deliver;
-use super::{MoverState, ObjectRef, World};
+use super::{MoverState, ObjectRef, World, drawing};
 use crate::cells::ObjCell;
 use crate::math::{self, F32};
 use crate::object::PhysicsObj;
@@ -64,7 +64,7 @@ impl<'a> ObjectMut<'a> {
     #[inline]
     pub fn update(&mut self, animation: &mut dyn Animation) -> Result<(), Limit> {
         let (object, scene, pool) = self.split();
-        object.update_object(scene, pool, animation);
+        drawing::update(object, scene, pool, animation);
         self.world.within_limits()
     }
 

@@ -5,7 +5,7 @@ use std::mem;
 
 use super::error::{require, require_finite};
 use super::geometry::Geometry;
-use super::{Error, Object, ObjectMut, ObjectRef};
+use super::{Error, Object, ObjectMut, ObjectRef, drawing};
 use crate::cells::{CellRef, ObjCell};
 use crate::math::{F32, Frame, Vec3};
 use crate::object::{PartArray, Physics, PhysicsObj};
@@ -158,6 +158,14 @@ impl World {
             ..PhysicsObj::default()
         });
         made.body.update_time = self.scene.cur_time;
+        if let Some(id) = object.motion_table {
+            let tables = &self.geometry.motion_tables;
+            if !tables.contains_key(&id) {
+                return Err(Error::MissingMotionTable(id));
+            }
+            made.set_motion_table_id(tables, id, self.scene.cur_time);
+            made.take_motion_limit().map_or(Ok(()), Err)?;
+        }
         match object.state {
             Some(state) => made.body.state = state,
             None => {
@@ -165,13 +173,17 @@ impl World {
                 made.cache_has_physics_bsp();
             }
         }
+        if made.body.state.contains(State::STATIC) {
+            made.body.set_active(false, self.scene.cur_time);
+        }
         Ok(made)
     }
 
-    /// Adds an object exactly where it says, asleep, as retail adds scenery.
+    /// Adds an object exactly where it says, asleep, as retail adds scenery. One with a motion
+    /// table is awake, unless it is static.
     ///
     /// # Errors
-    /// Its setup or its cell is missing, a number is not finite, or it spans too many cells.
+    /// Its setup, motion table or cell is missing, a number is not finite, or it spans too many cells.
     pub fn add_object(&mut self, object: &Object) -> Result<Handle, Error> {
         let mut made = self.make_object(object)?;
         let id = object.position.cell;
@@ -203,6 +215,9 @@ impl World {
         #[cfg(feature = "quirks")]
         self.scene.keys.register(&mut made);
         let entered = made.enter_world_at(&mut self.scene, &mut self.pool, &object.position.into());
+        if let Some(limit) = made.take_motion_limit() {
+            self.scene.notes().exceeded = Some(limit);
+        }
         deliver(&mut made, &mut self.reports);
         self.scene.objects.put_back(made);
         let outcome = self
@@ -273,7 +288,7 @@ impl World {
         } = self;
         let ran = physics.use_time(scene, &mut |scene, handle| {
             if let Some(mut object) = scene.objects.take(handle) {
-                object.update_object(scene, pool, animation);
+                drawing::update(&mut object, scene, pool, animation);
                 deliver(&mut object, reports);
                 scene.objects.put_back(object);
             }

@@ -10,6 +10,7 @@ pub const EPSILON: f64 = F32(0.0002).wide();
 
 /// A stored `float`. Arithmetic on it gives `f64`, so a forgotten rounding does not compile.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Fields)]
+#[doc(hidden)]
 pub struct F32(pub f32);
 
 impl F32 {

@@ -225,6 +225,19 @@ impl Frame {
         self.set_rotate(f1.quat.then_animated(f2.quat));
     }
 
+    /// Becomes `f1` moved back by one frame `f2` of an animation.
+    #[retail(Frame::subtract1, 0x0053_5520, 0x0053_6260)]
+    pub fn subtract1(&mut self, f1: &Frame, f2: &Frame) {
+        let (p, q) = (f1.quat, f2.quat);
+        self.set_rotate(Quat::stored(
+            p.y * q.y + p.x * q.x + p.w * q.w + p.z * q.z,
+            p.x * q.w - p.w * q.x - p.y * q.z + p.z * q.y,
+            p.y * q.w - p.w * q.y + p.x * q.z - p.z * q.x,
+            p.z * q.w - (p.w * q.z + p.x * q.y) + p.y * q.x,
+        ));
+        self.origin = (self.global_zxy(-f2.origin).round_xy() + f1.origin).store();
+    }
+
     /// Becomes `f1` as seen from `f2`.
     #[retail(Frame::subtract2, 0x0053_5650, 0x0053_6390, vectors)]
     pub fn subtract2(&mut self, f1: &Frame, f2: &Frame) {

@@ -84,7 +84,7 @@ impl MotionInterp {
             && state.sidestep_command == Command::NONE
             && state.turn_command == Command::NONE
         {
-            self.standing_longjump = true;
+            self.standing_longjump = 1;
         }
         Ok(())
     }
@@ -103,7 +103,9 @@ impl MotionInterp {
         if physics_obj.is_fully_constrained() {
             return Err(JumpError::CannotMove);
         }
-        // Retail next lets the animation that is playing refuse; that queue is the game's.
+        if (self.pending_motions.front()).is_some_and(|playing| playing.forbids_jump) {
+            return Err(JumpError::WrongPosture);
+        }
         self.jump_charge_is_allowed()?;
         MotionInterp::motion_allows_jump(self.interpreted_state.forward_command)?;
         if let Some(weenie) = &self.weenie_obj {
@@ -125,11 +127,12 @@ impl MotionInterp {
         let Some(MovementManager::Interpreted(interp)) = &physics_obj.movement_manager else {
             return Err(JumpError::NoInterpreter);
         };
+        physics_obj.cancel_moveto();
         let allowed = interp.jump_is_allowed(physics_obj, extent, stamina_adjustment);
         if let Some(MovementManager::Interpreted(interp)) = &mut physics_obj.movement_manager {
             match allowed {
                 Ok(()) => interp.jump_extent = extent,
-                Err(_) => interp.standing_longjump = false,
+                Err(_) => interp.standing_longjump = 0,
             }
         }
         allowed?;
@@ -171,8 +174,10 @@ impl MotionInterp {
 
     /// Has a creature that falls take up its animation again.
     #[retail(CMotionInterp::HitGround, 0x0052_8AC0, 0x0052_96D0, vectors)]
-    pub fn hit_ground(&self, physics_obj: &mut PhysicsObj) {
+    pub fn hit_ground(&mut self, physics_obj: &mut PhysicsObj) {
         if self.needs_ground(physics_obj) {
+            physics_obj.remove_link_animations(self);
+            self.apply_current_movement(physics_obj, false, false);
             physics_obj.report(Report::HitGround);
         }
     }
@@ -184,8 +189,10 @@ impl MotionInterp {
             let mut local_velocity = Vec3::ZERO;
             self.get_leave_ground_velocity(physics_obj, &mut local_velocity);
             physics_obj.set_local_velocity(local_velocity, cur_time);
-            self.standing_longjump = false;
+            self.standing_longjump = 0;
             self.jump_extent = F32::ZERO;
+            physics_obj.remove_link_animations(self);
+            self.apply_current_movement(physics_obj, false, false);
             physics_obj.report(Report::LeaveGround);
         }
     }

@@ -1,17 +1,49 @@
-//! What moves an object besides the integrator: its animation, its keys, and the server.
+//! What moves an object besides the integrator: its keys, its motion table, and the server.
 
+mod anim_list;
+mod anim_node;
+mod character;
+mod commands;
 mod constraint;
 pub mod formulas;
+mod guard;
 mod interpolation;
 mod jump;
+mod keyboard;
+mod motion_data;
 mod motion_interp;
+mod motion_state;
 mod movement_manager;
+mod object_motion;
+mod parameters;
+mod part_motion;
+mod playback;
 mod position_manager;
+mod requests;
 mod sequence;
+mod states;
 mod sticky;
+mod table;
+mod table_manager;
+mod table_sequence;
+mod whole_state;
 
+pub use anim_list::AnimSequence;
+pub use anim_node::{AnimData, AnimSequenceNode, AnimationFile};
+pub use character::Character;
+pub use commands::MotionNode;
+pub use guard::Guard;
 pub use jump::JumpError;
+pub use keyboard::CommandInterpreter;
+pub use motion_data::MotionData;
 pub use motion_interp::{Command, HoldKey, MotionInterp};
+pub use motion_state::{MotionList, MotionState};
 pub use movement_manager::MovementManager;
+pub use object_motion::{AnimHooks, Owner};
+pub use parameters::{MotionError, MovementFlags, MovementParameters, MovementStruct};
 pub use position_manager::PositionManager;
+pub use requests::MotionMessage;
 pub use sequence::{Animation, RootMotion, Sequence};
+pub use states::{ActionNode, InterpretedMotionState, RawMotionState};
+pub use table::{MotionTable, MotionTables, key};
+pub use table_manager::MotionTableManager;

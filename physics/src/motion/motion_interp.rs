@@ -1,7 +1,9 @@
 //! `CMotionInterp`: from the keys held to commands and speeds.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::{InterpretedMotionState, MotionNode, RawMotionState};
 use crate::annotation::{Fields, quirk, retail};
 use crate::math::{Dot, F32, Store, Vec3, Wide};
 use crate::object::{PhysicsObj, State, Weenie};
@@ -14,7 +16,7 @@ const BACKWARD_FACTOR: F32 = F32(-0.65);
 const MAX_SIDESTEP_RATE: f64 = 3.0;
 
 /// One of the game's motion commands.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Fields)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Fields)]
 pub struct Command(#[field(hex)] pub u32);
 
 impl Command {
@@ -36,11 +38,26 @@ impl Command {
     pub const SIDESTEP_RIGHT: Self = Self(0x6500_000F);
     /// Stepping left.
     pub const SIDESTEP_LEFT: Self = Self(0x6500_0010);
-    const DEAD: Self = Self(0x4000_0011);
-    const FALLING: Self = Self(0x4000_0015);
+    /// Dying, and lying dead.
+    pub const DEAD: Self = Self(0x4000_0011);
+    /// Being in the air.
+    pub const FALLING: Self = Self(0x4000_0015);
+    /// Crouching.
+    pub const CROUCH: Self = Self(0x4100_0012);
+    /// Sitting.
+    pub const SITTING: Self = Self(0x4100_0013);
+    /// Lying down.
+    pub const SLEEPING: Self = Self(0x4100_0014);
+    /// A door that is open.
+    pub const ON: Self = Self(0x4000_000B);
+    /// A door that is shut.
+    pub const OFF: Self = Self(0x4000_000C);
+    /// The stance out of combat.
+    pub const NON_COMBAT: Self = Self(0x8000_003D);
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Fields)]
+#[doc(hidden)]
 pub enum HoldKey {
     /// Goes by the key that is held now.
     #[default]
@@ -49,41 +66,8 @@ pub enum HoldKey {
     Run = 2,
 }
 
-#[derive(Clone, Copy, Debug, Fields)]
-pub struct InterpretedMotionState {
-    pub forward_command: Command,
-    pub forward_speed: F32,
-    pub sidestep_command: Command,
-    pub sidestep_speed: F32,
-    pub turn_command: Command,
-    pub turn_speed: F32,
-}
-
-impl Default for InterpretedMotionState {
-    fn default() -> Self {
-        Self {
-            forward_command: Command::READY,
-            forward_speed: F32::ONE,
-            sidestep_command: Command::NONE,
-            sidestep_speed: F32::ONE,
-            turn_command: Command::NONE,
-            turn_speed: F32::ONE,
-        }
-    }
-}
-
-/// The keys as pressed.
-#[derive(Clone, Copy, Debug, Default, Fields)]
-pub struct RawMotionState {
-    #[field(flatten)]
-    pub commands: InterpretedMotionState,
-    pub current_holdkey: HoldKey,
-    pub forward_holdkey: HoldKey,
-    pub sidestep_holdkey: HoldKey,
-    pub turn_holdkey: HoldKey,
-}
-
 #[derive(Clone, Debug, Fields)]
+#[doc(hidden)]
 pub struct MotionInterp {
     pub weenie_obj: Option<Arc<dyn Weenie>>,
     pub raw_state: RawMotionState,
@@ -91,8 +75,15 @@ pub struct MotionInterp {
     pub current_speed_factor: F32,
     /// The rate of the last run, for a weenie that knows none.
     pub my_run_rate: F32,
-    pub standing_longjump: bool,
+    /// A flag, which the server's message sets to 512.
+    pub standing_longjump: u32,
     pub jump_extent: F32,
+    /// It has entered its default state. Until then it plays nothing by itself.
+    pub initted: bool,
+    #[field(skip)]
+    pub server_action_stamp: u32,
+    #[field(skip)]
+    pub pending_motions: VecDeque<MotionNode>,
 }
 
 impl Default for MotionInterp {
@@ -106,12 +97,15 @@ impl MotionInterp {
     pub fn new(weenie_obj: Option<Arc<dyn Weenie>>) -> Self {
         Self {
             weenie_obj,
-            raw_state: RawMotionState::default(),
-            interpreted_state: InterpretedMotionState::default(),
+            raw_state: RawMotionState::standing(),
+            interpreted_state: InterpretedMotionState::standing(),
             current_speed_factor: F32::ONE,
             my_run_rate: F32::ONE,
-            standing_longjump: false,
+            standing_longjump: 0,
             jump_extent: F32::ZERO,
+            initted: false,
+            server_action_stamp: 0,
+            pending_motions: VecDeque::new(),
         }
     }
 
@@ -226,11 +220,25 @@ impl MotionInterp {
         }
     }
 
-    /// Interprets the keys. Playing the result is the game's part.
+    /// Interprets the keys, and plays the result.
     #[retail(CMotionInterp::apply_raw_movement, 0x0052_87E0, 0x0052_93F0, vectors)]
-    pub fn apply_raw_movement(&mut self) {
-        let raw = self.raw_state;
-        let mut state = raw.commands;
+    pub fn apply_raw_movement(
+        &mut self,
+        physics_obj: &mut PhysicsObj,
+        cancel_moveto: bool,
+        disallow_jump: bool,
+    ) {
+        let raw = &self.raw_state;
+        let mut state = InterpretedMotionState {
+            current_style: raw.current_style,
+            forward_command: raw.forward_command,
+            forward_speed: raw.forward_speed,
+            sidestep_command: raw.sidestep_command,
+            sidestep_speed: raw.sidestep_speed,
+            turn_command: raw.turn_command,
+            turn_speed: raw.turn_speed,
+            actions: VecDeque::new(),
+        };
         self.adjust_motion(
             &mut state.forward_command,
             &mut state.forward_speed,
@@ -246,11 +254,8 @@ impl MotionInterp {
             &mut state.turn_speed,
             raw.turn_holdkey,
         );
-        self.interpreted_state = state;
-        // The one lasting effect of `apply_interpreted_movement` that is not animation.
-        if state.forward_command == Command::RUN_FORWARD {
-            self.my_run_rate = state.forward_speed;
-        }
+        self.interpreted_state.copy_movement_from(&state);
+        self.apply_interpreted_movement(physics_obj, cancel_moveto, disallow_jump);
     }
 
     /// Whether a command may start now. In the air a creature can only turn, fall or die.

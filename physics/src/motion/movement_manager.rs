@@ -8,7 +8,9 @@ use crate::object::PhysicsObj;
 #[derive(Clone, Debug)]
 pub enum MovementManager {
     /// Retail's: speeds follow from the keys held and from the weenie.
-    Interpreted(MotionInterp),
+    Interpreted(Box<MotionInterp>),
+    /// Retail's, before it has made its interpreter.
+    Empty,
     /// For a game that works its speeds out itself.
     Given {
         max_speed: F32,
@@ -22,6 +24,7 @@ impl MovementManager {
     pub fn get_max_speed(&self) -> f64 {
         match self {
             Self::Interpreted(interp) => interp.get_max_speed(),
+            Self::Empty => MotionInterp::default().get_max_speed(),
             Self::Given { max_speed, .. } => max_speed.wide(),
         }
     }
@@ -29,6 +32,7 @@ impl MovementManager {
     pub fn get_adjusted_max_speed(&self) -> f64 {
         match self {
             Self::Interpreted(interp) => interp.get_adjusted_max_speed(),
+            Self::Empty => MotionInterp::default().get_adjusted_max_speed(),
             Self::Given {
                 adjusted_max_speed, ..
             } => adjusted_max_speed.wide(),
@@ -38,8 +42,8 @@ impl MovementManager {
     /// Tells an object's motion interpreter that it has landed.
     #[retail(MovementManager::HitGround, 0x0052_4300, 0x0052_4F00)]
     pub fn hit_ground(physics_obj: &mut PhysicsObj) {
-        let manager = physics_obj.movement_manager.take();
-        if let Some(Self::Interpreted(interp)) = &manager {
+        let mut manager = physics_obj.movement_manager.take();
+        if let Some(Self::Interpreted(interp)) = &mut manager {
             interp.hit_ground(physics_obj);
         }
         physics_obj.movement_manager = manager;

@@ -1,10 +1,11 @@
 //! Root motion: how an animation moves the object that plays it.
 
-use crate::annotation::{Fields, retail, retail_omitted};
+use crate::annotation::{Fields, retail};
 use crate::math::{F32, Frame, Vec3};
 use crate::scene::Handle;
 
-/// The game's animation system. Walking is root motion: it never passes through the velocity.
+/// The game's animation system, for objects that have no motion table. Walking is root motion: it
+/// never passes through the velocity.
 ///
 /// `()` plays nothing, and a closure of the same arguments is an animation too.
 pub trait Animation {
@@ -36,13 +37,6 @@ pub struct Sequence {
     pub omega: Vec3,
 }
 
-retail_omitted!(
-    "operator*",
-    0x0052_5D00,
-    0x0052_6900,
-    "Scales an animation's frame rate. Playing animations is the game's part, behind the `Animation` trait."
-);
-
 #[retail]
 impl Sequence {
     /// Moves and turns a frame for a time; backwards if `sign` is negative.
@@ -62,5 +56,38 @@ impl Sequence {
         };
         frame.origin = ((self.velocity * time).round_yz() + frame.origin).store();
         frame.rotate((self.omega * time).store());
+    }
+
+    /// Replaces the velocity.
+    #[retail(CSequence::set_velocity, 0x0052_4880, 0x0052_5480)]
+    pub fn set_velocity(&mut self, v: Vec3) {
+        self.velocity = v;
+    }
+
+    /// Replaces the spin.
+    #[retail(CSequence::set_omega, 0x0052_48A0, 0x0052_54A0)]
+    pub fn set_omega(&mut self, o: Vec3) {
+        self.omega = o;
+    }
+
+    /// Adds to the velocity and the spin.
+    #[retail(CSequence::combine_physics, 0x0052_48C0, 0x0052_54C0)]
+    pub fn combine_physics(&mut self, v: Vec3, o: Vec3) {
+        self.velocity = (self.velocity + v).store();
+        self.omega = (self.omega + o).store();
+    }
+
+    /// Takes from the velocity and the spin.
+    #[retail(CSequence::subtract_physics, 0x0052_4900, 0x0052_5500)]
+    pub fn subtract_physics(&mut self, v: Vec3, o: Vec3) {
+        self.velocity = (self.velocity - v).store();
+        self.omega = (self.omega - o).store();
+    }
+
+    /// Leaves no velocity and no spin.
+    #[retail(CSequence::clear_physics, 0x0052_4D50, 0x0052_5950)]
+    pub fn clear_physics(&mut self) {
+        self.velocity = Vec3::ZERO;
+        self.omega = Vec3::ZERO;
     }
 }

@@ -59,7 +59,7 @@ impl PhysicsObj {
 
     /// Retail's inlined copy of `set_on_walkable(false)`, which is no call.
     #[inline]
-    fn leave_walkable(&mut self, cur_time: f64) {
+    pub fn leave_walkable(&mut self, cur_time: f64) {
         let was_on_walkable = self.body.transient_state.contains(Transient::ON_WALKABLE);
         self.body.transient_state.remove(Transient::ON_WALKABLE);
         if was_on_walkable && self.movement_manager.is_some() {

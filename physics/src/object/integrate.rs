@@ -28,7 +28,9 @@ impl PhysicsObj {
             quantum,
         };
         if !self.body.state.contains(State::HIDDEN) {
-            if self.part_array.is_some() {
+            if self.is_animated() {
+                self.play_sequence(quantum, &mut root.offset);
+            } else if self.part_array.is_some() {
                 animation.advance(self.handle, &mut root);
             }
             // Off the ground the animation still turns the object, but cannot move it.
@@ -47,6 +49,9 @@ impl PhysicsObj {
         quirk!(HoltburgerAccelCap => cap_walking_acceleration(self, quantum, o_new_frame));
         if !self.body.state.contains(State::HIDDEN) {
             self.update_physics_internal(quantum, o_new_frame);
+        }
+        if self.is_animated() {
+            self.process_hooks();
         }
     }
 

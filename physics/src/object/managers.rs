@@ -3,7 +3,7 @@
 use super::PhysicsObj;
 use crate::annotation::{quirk, retail};
 use crate::math::{F32, Position, Store};
-use crate::motion::{MotionInterp, MovementManager, PositionManager};
+use crate::motion::{MovementManager, PositionManager};
 use crate::scene::Scene;
 
 #[retail]
@@ -19,12 +19,10 @@ impl PhysicsObj {
 
     /// As in retail, asking for the movement manager makes one, which wakes the object.
     pub fn get_minterp(&mut self, cur_time: f64) -> &mut MovementManager {
-        if self.movement_manager.is_none() {
-            self.body.set_active(true, cur_time);
+        if matches!(self.movement_manager, None | Some(MovementManager::Empty)) {
+            self.require_minterp(cur_time);
         }
-        self.movement_manager.get_or_insert_with(|| {
-            MovementManager::Interpreted(MotionInterp::new(self.weenie_obj.clone()))
-        })
+        self.movement_manager.get_or_insert(MovementManager::Empty)
     }
 
     /// Starts gliding to a position.

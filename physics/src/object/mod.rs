@@ -28,9 +28,10 @@ pub use tick::Physics;
 pub use weenie::{Weenie, WeenieFlags};
 
 use crate::annotation::{Fields, retail};
+use crate::api::Stride;
 use crate::cells::{CellRef, ShadowObj};
 use crate::math::{CellId, F32, Frame, Plane, Position, Quat, Vec3};
-use crate::motion::{MovementManager, PositionManager};
+use crate::motion::{AnimHooks, CommandInterpreter, MovementManager, PositionManager};
 use crate::scene::{Handle, Scene};
 
 /// The fields of an object that `set_velocity` touches, which is all that a sweep can change.
@@ -78,6 +79,16 @@ pub struct PhysicsObj {
     pub movement_manager: Option<MovementManager>,
     pub position_manager: Option<Box<PositionManager>>,
     #[field(skip)]
+    pub last_move_was_autonomous: bool,
+    #[field(skip)]
+    pub anim_hooks: AnimHooks,
+    /// Retail has one, for the local player.
+    #[field(skip)]
+    pub keyboard: Option<Box<CommandInterpreter>>,
+    /// Only for drawing.
+    #[field(skip)]
+    pub stride: Stride,
+    #[field(skip)]
     pub shadow_objects: Vec<ShadowObj>,
     #[field(skip)]
     pub collision_table: Vec<CollisionRecord>,
@@ -118,6 +129,10 @@ impl Default for PhysicsObj {
             weenie_obj: None,
             movement_manager: None,
             position_manager: None,
+            last_move_was_autonomous: false,
+            anim_hooks: AnimHooks::default(),
+            keyboard: None,
+            stride: Stride::default(),
             shadow_objects: Vec::new(),
             collision_table: Vec::new(),
             #[cfg(feature = "quirks")]

@@ -6,6 +6,7 @@ use super::{GfxObj, PhysicsObj, State};
 use crate::annotation::{Fields, quirk, retail, shortcut, skip_call_if_withheld};
 use crate::cells::{CellArray, CellRef};
 use crate::math::{BBox, CellId, Dot, F32, Frame, Position, Vec3};
+use crate::motion::{AnimSequence, MotionTableManager};
 use crate::scene::Scene;
 use crate::shapes::{CylSphere, Sphere};
 use crate::shortcuts::Reach;
@@ -15,7 +16,7 @@ use crate::transition::{Transition, TransitionState};
 const DEFAULT_STEP_HEIGHT: F32 = F32(0.01);
 const UNSCALED: Vec3 = Vec3::new(F32::ONE, F32::ONE, F32::ONE);
 
-/// `CSetup`, with the one pose in which its parts stay.
+/// `CSetup`, with the pose that its parts take when no animation gives one.
 #[derive(Clone, Debug, Default, Fields)]
 pub struct Setup {
     #[field(skip)]
@@ -104,6 +105,11 @@ pub struct PartArray {
     /// One for each part, once an object that collides by its parts has been measured.
     #[field(skip)]
     pub reaches: Vec<Reach>,
+    /// Made with the first motion table.
+    #[field(skip)]
+    pub sequence: Option<Box<AnimSequence>>,
+    #[field(skip)]
+    pub motion_table_manager: Option<Box<MotionTableManager>>,
 }
 
 #[retail(bookkeeping)]
@@ -119,6 +125,8 @@ impl PartArray {
         Self {
             parts: setup.parts.iter().map(part).collect(),
             reaches: Vec::new(),
+            sequence: None,
+            motion_table_manager: None,
             setup: Some(setup),
             scale: UNSCALED,
         }
@@ -247,6 +255,9 @@ impl PartArray {
     #[retail(CPartArray::UpdateParts, 0x0051_90F0, 0x0051_9C20)]
     #[inline]
     pub fn update_parts(&mut self, frame: &Frame) {
+        if self.sequence.is_some() && self.pose_parts(frame) {
+            return;
+        }
         if let Some(setup) = &self.setup {
             for (part, posed) in self.parts.iter_mut().zip(&setup.parts) {
                 part.pos

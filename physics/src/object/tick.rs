@@ -173,6 +173,9 @@ impl PhysicsObj {
             }
         }
 
+        if self.is_animated() {
+            self.handle_movement();
+        }
         if let Some(mut manager) = self.position_manager.take() {
             manager.use_time(scene, pool, self);
             self.position_manager = Some(manager);

@@ -9,6 +9,12 @@ pub trait Weenie: Debug + Send + Sync {
         false
     }
 
+    /// Whether it is the local player, whose commands are interpreted afresh on landing, and when
+    /// the run key or the run rate changes. Pressing an object's keys has the same effect.
+    fn is_the_player(&self) -> bool {
+        false
+    }
+
     /// Nobody stands on a creature's spheres, and only creatures take off with their own speed.
     fn is_creature(&self) -> bool {
         false

@@ -44,6 +44,7 @@ impl PhysicsObj {
             return false;
         }
         self.body.set_active(true, scene.cur_time);
+        self.handle_enter_world();
         true
     }
 

@@ -6,7 +6,7 @@ use super::scalars::Hex;
 use super::{FieldError, Fields, Return, ToValue};
 use crate::cells::{CellInfo, CellRef, ObjCell};
 use crate::math::{F32, Frame, Plane, Store, Vec3, Wide};
-use crate::motion::{JumpError, MotionInterp, MovementManager};
+use crate::motion::{JumpError, MotionError, MovementManager};
 use crate::object::{PhysicsObj, PlaceFlags, State, Transient};
 use crate::scene::Scene;
 use crate::shapes::Sphere;
@@ -158,6 +158,30 @@ impl ToValue for Result<(), JumpError> {
     }
 }
 
+/// The same for a motion command.
+impl Number for Result<(), MotionError> {
+    fn lanes(&self) -> Lanes {
+        self.map_or_else(MotionError::code, |()| Some(0))
+            .unwrap_or(u32::MAX)
+            .lanes()
+    }
+
+    fn from_lanes(lanes: Lanes) -> Option<Self> {
+        let refusal = Err(MotionError::NotInTable);
+        Some(if lanes[0] == 0.0 { Ok(()) } else { refusal })
+    }
+
+    fn returned(&self) -> Return {
+        Return::Integer(self.lanes()[0] as i64)
+    }
+}
+
+impl ToValue for Result<(), MotionError> {
+    fn to_value(&self) -> Value {
+        self.returned().into()
+    }
+}
+
 impl ToValue for Frame {
     fn to_value(&self) -> Value {
         serde_json::json!({"origin": self.origin.to_value(), "quat": self.quat.to_value()})
@@ -233,7 +257,7 @@ impl Irregular for PhysicsObj {
     }
 
     fn assign_extra(&mut self, key: &str, value: &Value) -> Option<Result<(), FieldError>> {
-        let manager = || MovementManager::Interpreted(MotionInterp::default());
+        let manager = || MovementManager::Interpreted(Box::default());
         let set = |has_one: bool| self.movement_manager = has_one.then(manager);
         (key == "has_movement_manager").then(|| read(value).map(set))
     }

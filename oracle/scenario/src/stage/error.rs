@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::Hex;
 
-/// Why a frame was not played to its end: retail would have looped for too long.
+/// Why a frame was not played to its end: retail would have crashed, or looped for too long.
 pub type Refusal = asheron_physics::Limit;
 
 /// The entry of a world or scenario that is wrong, by its place in its list.
@@ -18,6 +18,7 @@ pub enum Record {
     WorldObject(usize),
     ScenarioObject(usize),
     Mover,
+    MotionTable(usize),
 }
 
 /// Geometry or an object that cannot be right.
@@ -44,6 +45,7 @@ impl fmt::Display for StageError {
             Record::Cell(_) => "cell",
             Record::WorldObject(_) | Record::ScenarioObject(_) => "object",
             Record::Mover => "mover",
+            Record::MotionTable(_) => "motion table",
         };
         write!(f, "{kind} {}: {}", self.id, self.cause)
     }

@@ -1,5 +1,6 @@
 //! The stage, on the bundled scenarios.
 
+mod motion_cases;
 mod movers;
 mod named;
 mod runs;

@@ -4,13 +4,17 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::mesh::{MAX_BSP_DEPTH, polygon};
-use super::{Building, CylSphere, Geometry, GfxObj, IndoorCell, Landblock, Part, Setup, Sphere};
+use super::{
+    AnimationFrames, Building, CylSphere, Geometry, GfxObj, IndoorCell, Landblock, MotionTable,
+    Part, Setup, Sphere,
+};
 use crate::api::error::{require, require_finite};
 use crate::cells::{
     self, BldPortal, Cell, CellPortal, CellRef, CellStruct, EnvCell, LandBlock, Landscape, ObjCell,
     Terrain,
 };
 use crate::math::{self, F32, Sidedness, landdefs};
+use crate::motion::AnimationFile;
 use crate::object::{self, PartArray, PhysicsObj};
 use crate::shapes::{self, CellBsp};
 use crate::shortcuts::Bounds;
@@ -22,10 +26,16 @@ pub struct GeometryBuilder {
     gfxobjs: BTreeMap<u32, Arc<object::GfxObj>>,
     setups: BTreeMap<u32, Arc<object::Setup>>,
     landscape: Landscape,
+    animations: BTreeMap<u32, Arc<AnimationFile>>,
+    motion_tables: BTreeMap<u32, MotionTable>,
 }
 
 fn require_new(is_new: bool) -> Result<(), Error> {
     require(is_new, || "the same id is given twice".to_owned())
+}
+
+fn require_id(id: u32) -> Result<(), Error> {
+    require(id != 0, || "its id is 0, which means none".to_owned())
 }
 
 impl GeometryBuilder {
@@ -244,9 +254,35 @@ impl GeometryBuilder {
         Ok(())
     }
 
+    /// Adds an animation, before or after the motion tables that name it.
+    ///
+    /// # Errors
+    /// As for every record, or it has no frames, over 65,535, or lists of another length.
+    pub fn add_animation(&mut self, id: u32, animation: &AnimationFrames) -> Result<(), Error> {
+        require_id(id)?;
+        require_new(!self.animations.contains_key(&id))?;
+        self.animations.insert(id, Arc::new(animation.checked()?));
+        Ok(())
+    }
+
+    /// Adds a motion table.
+    ///
+    /// # Errors
+    /// As for every record, or an entry has over 255 animations.
+    pub fn add_motion_table(&mut self, id: u32, table: &MotionTable) -> Result<(), Error> {
+        require_id(id)?;
+        require_new(!self.motion_tables.contains_key(&id))?;
+        table.check()?;
+        self.motion_tables.insert(id, table.clone());
+        Ok(())
+    }
+
     /// Finishes.
     pub fn build(self) -> Geometry {
+        let tables = self.motion_tables.iter();
+        let tables = tables.map(|(&id, table)| (id, Arc::new(table.build(id, &self.animations))));
         Geometry {
+            motion_tables: Arc::new(tables.collect()),
             landscape: Arc::new(self.landscape),
             setups: Arc::new(self.setups),
         }

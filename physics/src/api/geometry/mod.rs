@@ -4,6 +4,7 @@
 
 mod builder;
 mod mesh;
+mod motion_table;
 mod records;
 
 use std::collections::BTreeMap;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 
 pub use builder::GeometryBuilder;
 pub use mesh::{Bsp, Mesh};
+pub use motion_table::{AnimData, AnimationFrames, MotionData, MotionTable};
 pub use records::{
     Building, BuildingPortal, CylSphere, GfxObj, HeightTable, IndoorCell, Landblock, Part, Portal,
     Setup, Sphere,
@@ -19,11 +21,13 @@ pub use records::{
 use crate::CellId;
 use crate::cells::Landscape;
 
-/// Terrain, indoor cells and the shapes of objects. It never changes, and a clone shares it.
+/// Terrain, indoor cells, and the shapes and motion tables of objects. It never changes, and a
+/// clone shares it.
 #[derive(Clone, Debug, Default)]
 pub struct Geometry {
     pub(super) landscape: Arc<Landscape>,
     pub(super) setups: Arc<BTreeMap<u32, Arc<crate::object::Setup>>>,
+    pub(super) motion_tables: Arc<crate::motion::MotionTables>,
 }
 
 impl Geometry {
