@@ -1,5 +1,4 @@
 fn main() {
     // Cargo sees edits to embedded files by itself, but not files that are added.
     println!("cargo::rerun-if-changed=data");
-    println!("cargo::rerun-if-changed=motion");
 }

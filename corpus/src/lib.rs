@@ -9,10 +9,23 @@ use std::sync::LazyLock;
 use include_dir::{Dir, DirEntry, include_dir};
 
 static DATA: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/data");
-static MOTION: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/motion");
 
-/// Every file with its bytes, sorted by path.
+const MOTION: &str = "motion";
+
+/// Every file with its bytes, sorted by path, but for the [`motion_files`].
 pub fn files() -> Vec<(&'static Path, &'static [u8])> {
+    let mut files = all_files();
+    files.retain(|(path, _)| !path.starts_with(MOTION));
+    files
+}
+
+/// The `motion/1` files of `cases`, the `motion-table/1` files of `tables`, or with `""` both.
+pub fn motion_files(folder: &str) -> impl Iterator<Item = (&'static Path, &'static [u8])> + use<> {
+    let folder = Path::new(MOTION).join(folder);
+    (all_files().into_iter()).filter(move |(path, _)| path.starts_with(&folder))
+}
+
+fn all_files() -> Vec<(&'static Path, &'static [u8])> {
     let mut files = Vec::new();
     let mut folders = vec![&DATA];
     while let Some(folder) = folders.pop() {
@@ -29,28 +42,14 @@ pub fn files() -> Vec<(&'static Path, &'static [u8])> {
 
 /// The bytes of one file.
 pub fn file(path: &Path) -> Option<&'static [u8]> {
-    static INDEX: LazyLock<HashMap<&Path, &[u8]>> = LazyLock::new(|| files().into_iter().collect());
+    static INDEX: LazyLock<HashMap<&Path, &[u8]>> =
+        LazyLock::new(|| all_files().into_iter().collect());
     INDEX.get(path).copied()
 }
 
 /// The names of the core scenarios: those of ordinary movement, on which the faulty builds ran.
 pub fn core_scenarios() -> impl Iterator<Item = &'static str> {
     include_str!("../core-scenarios.txt").lines()
-}
-
-fn motion_files(folder: &str) -> impl Iterator<Item = &'static [u8]> {
-    let files = MOTION.get_dir(folder).into_iter().flat_map(Dir::files);
-    files.map(|file| file.contents())
-}
-
-/// Each `motion-table/1` that the motion cases use.
-pub fn motion_tables() -> impl Iterator<Item = &'static [u8]> {
-    motion_files("tables")
-}
-
-/// Each `motion/1` case, gzipped.
-pub fn motion_cases() -> impl Iterator<Item = &'static [u8]> {
-    motion_files("cases")
 }
 
 #[cfg(test)]

@@ -214,7 +214,7 @@ pub struct Scene {
     #[cfg(feature = "quirks")]
     pub keys: crate::quirks::keys::Keys,
     #[cfg(feature = "quirks")]
-    pub withheld: crate::quirks::withheld::Withheld,
+    pub(crate) withheld: crate::quirks::withheld::Withheld,
     pub notes: Mutex<Notes>,
 }
 

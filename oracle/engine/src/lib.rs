@@ -5,12 +5,14 @@ pub mod compare;
 pub mod coverage;
 pub mod detect;
 pub mod ids;
+mod motion_calls;
 mod physics_build;
 mod player;
 pub mod replay;
 mod serve;
 pub mod space;
 
+pub use motion_calls::MotionCalls;
 pub use physics_build::PhysicsBuild;
 pub use player::{PLAYER_ID, player};
 pub use serve::serve;

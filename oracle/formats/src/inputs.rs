@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::cdb::{begins_recording, is_recording};
 use crate::error::{Error, Result};
 use crate::lines::{Line, Lines};
+use crate::motion::MotionReader;
 use crate::openac::{Capture, LogKind, is_capture};
 use crate::source::Source;
 use crate::trace::TraceReader;
@@ -24,6 +25,7 @@ const MAX_LOG_BYTES: usize = 1 << 20;
 pub enum Contents {
     Traces(TraceReader),
     Vectors(VectorReader),
+    Motion(Box<MotionReader>),
     Capture(Box<Capture>),
     /// An `[fcl]` log.
     CellSearches(Lines),
@@ -92,17 +94,21 @@ fn holds_results(file: &Source) -> bool {
         || (!ends_with(".json") && (is_recording(file) || LogKind::of_file(file).is_some()))
 }
 
-/// Whether it is a line of a trace, of vectors or of a capture, and not of a port's own log.
+/// Whether it is a line of a trace, of vectors, of a motion case or of a capture, and not of a port's own log.
 fn is_ours(line: &Line) -> bool {
     let marks = [
         "\"trace/",
         "\"vectors/",
+        "\"motion/",
         "\"m_position\"",
         "{\"in\":",
         "\"currentPos\"",
     ];
-    let is_other =
-        |format: String| !format.starts_with("trace/") && !format.starts_with("vectors/");
+    let is_other = |format: String| {
+        !["trace/", "vectors/", "motion/"]
+            .iter()
+            .any(|it| format.starts_with(it))
+    };
     (line.text.starts_with('{') || line.hides_a_header())
         && marks.iter().any(|mark| line.text.contains(mark))
         && !line
@@ -140,6 +146,9 @@ pub fn open_input(source: &Source) -> Result<Contents> {
     Ok(match first.format()? {
         Some(format) if format.starts_with("vectors/") => {
             Contents::Vectors(VectorReader::new(lines)?)
+        }
+        Some(format) if format.starts_with("motion/") => {
+            Contents::Motion(Box::new(MotionReader::new(lines)?))
         }
         Some(format) if format.starts_with("scenario/") => Contents::Scenario,
         _ => Contents::Traces(TraceReader::new(lines)),

@@ -1,4 +1,4 @@
-//! From files to values: scenarios and their worlds, traces and function vectors.
+//! From files to values: scenarios and their worlds, traces, function vectors and motion cases.
 
 mod case;
 pub mod cdb;
@@ -8,6 +8,7 @@ mod inputs;
 mod layer;
 mod library;
 mod lines;
+mod motion;
 pub mod openac;
 mod source;
 mod spelling;
@@ -26,6 +27,7 @@ pub use inputs::{ACTUAL_TRACE, Contents, find_inputs, is_json_lines, open_input}
 pub use layer::Layer;
 pub use library::{LeftOut, Library};
 pub use lines::{Line, Lines};
+pub use motion::{MotionReader, motion_cases};
 pub use source::Source;
 pub use spelling::{misspelt, resembles};
 pub use trace::{Header, ListedCall, Provenance, Record, Return, TRANSITION_STATES, TraceReader};

@@ -9,6 +9,7 @@ use asheron_scenario::{Scenario, WorldFile, WorldSource};
 use crate::case::{Case, World};
 use crate::cells::has_cell;
 use crate::error::{Error, Result};
+use crate::motion::is_motion_table;
 use crate::source::Source;
 use crate::world_loader::WorldLoader;
 
@@ -83,6 +84,7 @@ impl Library {
                 } else if paths.contains(folder)
                     && !inputs.contains(&file)
                     && file.stem(".world.json").is_none()
+                    && !is_motion_table(&file)
                 {
                     left_out.others.push(file.to_string());
                 }

@@ -70,6 +70,7 @@ pub fn totals<'a>(checks: impl Iterator<Item = &'a Check>) -> Vec<Total> {
             Subject::Trace { .. } => (0, "trace", "frame"),
             Subject::Vectors { .. } => (1, "function", "vector"),
             Subject::Capture { .. } => (2, "file", "record"),
+            Subject::Motion { .. } => (3, "motion case", "tick"),
         };
         let (number, counts) = (sums.entry((check.expected, check.actual, nouns))).or_default();
         *number += 1;

@@ -53,7 +53,7 @@ impl Input {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(
     untagged,
-    expecting = "a check has a \"scenario\", a \"function\" or a \"capture\""
+    expecting = "a check has a \"scenario\", a \"function\", a \"capture\" or a \"motion\""
 )]
 pub enum Subject {
     Trace {
@@ -67,6 +67,10 @@ pub enum Subject {
     Capture {
         capture: String,
     },
+    /// A `motion/1` case, whose units are ticks.
+    Motion {
+        motion: String,
+    },
 }
 
 impl Subject {
@@ -75,6 +79,7 @@ impl Subject {
             Subject::Trace { scenario } => scenario,
             Subject::Vectors { function, .. } => function,
             Subject::Capture { capture } => capture,
+            Subject::Motion { motion } => motion,
         }
     }
 
@@ -84,6 +89,7 @@ impl Subject {
             Subject::Trace { .. } => "frame",
             Subject::Vectors { .. } => "call",
             Subject::Capture { .. } => "record",
+            Subject::Motion { .. } => "tick",
         }
     }
 }
@@ -204,6 +210,7 @@ impl Check {
                 Some(Suspect::new(function, *address, evidence))
             }
             Subject::Capture { .. } => self.suspects.first().cloned(),
+            Subject::Motion { .. } => None,
             Subject::Trace { scenario } => {
                 let call = divergence.call.as_ref()?;
                 let function = call.culprit()?.function;

@@ -62,7 +62,9 @@ pub struct Scope {
 impl Scope {
     pub fn of<'a>(checks: impl Iterator<Item = &'a Check>) -> Self {
         let is_vectors = |it: &&Check| matches!(it.subject, Subject::Vectors { .. });
-        let (vectors, moves): (Vec<_>, Vec<_>) = checks.partition(is_vectors);
+        let is_motion = |it: &&Check| matches!(it.subject, Subject::Motion { .. });
+        let (motions, checks): (Vec<_>, Vec<_>) = checks.partition(is_motion);
+        let (vectors, moves): (Vec<_>, Vec<_>) = checks.into_iter().partition(is_vectors);
         let mut scope = Scope::default();
         if !moves.is_empty() {
             // A recording beside them must not speak for a build's traces.
@@ -80,6 +82,8 @@ impl Scope {
             fields.map(|field| format!("{field} of {}", check.subject.name()))
         });
         scope.leave_out("vector field", absent.collect());
+        let absent = motions.iter().flat_map(|it| it.gaps.lacking.keys());
+        scope.leave_out("motion field", absent.flatten().cloned().collect());
         scope
     }
 

@@ -37,6 +37,8 @@ impl Action {
         for (path, bytes) in asheron_corpus::files() {
             files.extend((expected || !is_result(path)).then(|| (destination(&dir, path), bytes)));
         }
+        let motion = asheron_corpus::motion_files("").filter(|_| expected);
+        files.extend(motion.map(|(path, bytes)| (dir.join(path), bytes)));
         write_new_files(&files, force)?;
 
         let names = files.iter().map(|(path, _)| path.to_string_lossy());

@@ -11,7 +11,7 @@ use crate::math;
 pub use crate::math::F32;
 pub use crate::motion::{
     ActionNode, AnimSequence, HoldKey, InterpretedMotionState, MotionInterp, MotionList,
-    MotionMessage, MotionTableManager, MovementFlags, MovementParameters, MovementStruct,
+    MotionMessage, MotionTableManager, MovementFlags, MovementParameters, MovementStruct, Readings,
 };
 use crate::motion::{MotionTables, MovementManager};
 use crate::object::{PartArray, PhysicsObj};
@@ -229,6 +229,14 @@ impl Rig {
                 rotation: Quat::from_xyzw(x.0, y.0, z.0, w.0),
             },
             scaled_offset: scaled.into(),
+        }
+    }
+
+    pub fn set_readings(&mut self, readings: Readings) {
+        if let Some(sequence) =
+            (self.object.part_array.as_mut()).and_then(|it| it.sequence.as_mut())
+        {
+            sequence.readings = readings;
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Readings;
 use crate::annotation::retail;
 use crate::math::{EPSILON, F32, Frame, Store, real};
 
@@ -43,19 +44,21 @@ pub struct AnimSequenceNode {
     pub low_frame: i32,
     pub high_frame: i32,
     pub framerate: F32,
+    pub readings: Readings,
 }
 
 #[retail]
 impl AnimSequenceNode {
     /// Makes a node, unless its animation is missing.
     #[retail(AnimSequenceNode::AnimSequenceNode, 0x0052_5F90, 0x0052_6B90)]
-    pub fn new(data: AnimData) -> Option<Self> {
+    pub fn new(data: AnimData, readings: Readings) -> Option<Self> {
         let mut node = Self {
             anim_id: data.anim_id,
             anim: data.anim?,
             low_frame: data.low_frame,
             high_frame: data.high_frame,
             framerate: data.framerate,
+            readings,
         };
         node.set_animation_id();
         Some(node)
@@ -85,23 +88,23 @@ impl AnimSequenceNode {
         self.framerate = (multiplier * self.framerate).store();
     }
 
-    /// Where play begins. The listing shows no rounding to a `float`, though it declares one.
+    /// Where play begins.
     #[retail(AnimSequenceNode::get_starting_frame, 0x0052_5C80, 0x0052_6880)]
     pub fn get_starting_frame(&self) -> f64 {
         if self.framerate < 0.0 {
-            f64::from(self.high_frame + 1) - EPSILON
+            self.readings.end(f64::from(self.high_frame + 1) - EPSILON)
         } else {
             f64::from(self.low_frame)
         }
     }
 
-    /// Where play ends, likewise not rounded.
+    /// Where play ends.
     #[retail(AnimSequenceNode::get_ending_frame, 0x0052_5CB0, 0x0052_68B0)]
     pub fn get_ending_frame(&self) -> f64 {
         if self.framerate < 0.0 {
             f64::from(self.low_frame)
         } else {
-            f64::from(self.high_frame + 1) - EPSILON
+            self.readings.end(f64::from(self.high_frame + 1) - EPSILON)
         }
     }
 

@@ -70,8 +70,6 @@ impl AnimSequence {
     }
 
     /// Plays each frame that the time crosses, and goes on to the next animation with what is left.
-    ///
-    /// The listing does not round the product of frame rate and time to a `float`.
     #[retail(CSequence::update_internal, 0x0052_55D0, 0x0052_61D0)]
     pub fn update_internal(
         &mut self,
@@ -82,7 +80,7 @@ impl AnimSequence {
         while self.guard.allows(Limit::AnimationFrames) {
             let node = &self.anim_list[self.curr_anim];
             let (low, high) = (f64::from(node.low_frame), f64::from(node.high_frame));
-            let frame_quantum = node.framerate * quantum;
+            let frame_quantum = self.readings.frame_quantum(node.framerate * quantum);
             let mut frame = real::floor_to_int(self.frame_number);
             let mut time_left = None;
             self.frame_number += frame_quantum;

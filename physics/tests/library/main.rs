@@ -3,12 +3,14 @@
 //! Where no reference trace or vector reaches a function, its expected values here are worked out
 //! from the listing, and the test's comment says how.
 
+mod bad_tables;
 mod camera;
 mod cells;
 mod corrections;
 mod geometry;
 mod jumping;
 mod limits;
+mod motion_tables;
 mod placement;
 mod properties;
 mod reports;
@@ -25,6 +27,8 @@ mod worlds;
 mod correction;
 #[path = "../../examples/crowd.rs"]
 mod crowd;
+#[path = "../../examples/keys.rs"]
+mod keys;
 #[path = "../../examples/resolve_move.rs"]
 mod resolve_move;
 #[path = "../../examples/staircase.rs"]
@@ -38,6 +42,11 @@ fn the_correction_example_runs() {
 #[test]
 fn the_crowd_example_runs() {
     crowd::main().unwrap();
+}
+
+#[test]
+fn the_keys_example_runs() {
+    keys::main().unwrap();
 }
 
 #[test]

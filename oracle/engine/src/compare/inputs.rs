@@ -14,6 +14,7 @@ use super::capture::check_capture;
 use super::cell_searches::check_cell_searches;
 use super::evidence::{Compared, Evidence};
 use super::meter::count_samples;
+use super::motion::check_motion;
 use super::options::Options;
 use super::recording::check_recording;
 use super::settle::settle;
@@ -124,6 +125,11 @@ impl Tally<'_> {
                     );
                     self.add(Ok(checked));
                 }
+            }
+            // No function is counted in a motion case.
+            Contents::Motion(_) if !self.options.functions.is_empty() => {}
+            Contents::Motion(reader) => {
+                self.add(Ok(check_motion(*reader, self.source, self.options)));
             }
             Contents::Capture(_) | Contents::CellSearches(..) if self.build.is_some() => {
                 return Err(Error::new(

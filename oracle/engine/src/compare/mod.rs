@@ -11,6 +11,7 @@ mod inputs;
 mod judge;
 mod lean;
 mod meter;
+mod motion;
 mod options;
 mod playback;
 mod recording;

@@ -137,6 +137,10 @@ impl Playback {
                 let cause = "an [fcl] log has no moves, so only `oracle diff` takes it";
                 return Err(placed(Error::new(cause)));
             }
+            Contents::Motion(_) => {
+                let cause = "a motion case has no moves, so only `oracle diff` takes it";
+                return Err(placed(Error::new(cause)));
+            }
             Contents::Vectors(_) => {
                 let cause =
                     "holds function vectors, which have no frames; give a trace or a scenario";

@@ -197,18 +197,8 @@ impl VectorJudge<'_> {
     }
 
     fn compare(&self, expected: &Value, actual: &Value) -> Walk {
-        let mut walk = Walk {
-            tolerance: self.options.tolerance.value,
-            absent_is_unknown: self.check.actual == Provenance::Build,
-            path: Vec::new(),
-            compared: 0,
-            absent: Vec::new(),
-            present: Vec::new(),
-            misspelling: None,
-            differences: Vec::new(),
-        };
-        walk.visit(expected, actual);
-        walk
+        let absent_is_unknown = self.check.actual == Provenance::Build;
+        Walk::between(expected, actual, self.options, absent_is_unknown)
     }
 
     fn is_rounding(&self, vector: &Vector, expected: &Value, actual: &Value) -> bool {
@@ -242,21 +232,41 @@ fn carry_changes(output: &mut Value, old: &Value, new: &Value) {
 }
 
 /// A walk over every field of an expected `out`.
-struct Walk {
+pub(super) struct Walk {
     tolerance: f64,
     absent_is_unknown: bool,
     path: Vec<String>,
-    compared: usize,
+    pub compared: usize,
     /// The paths that are unknown.
-    absent: Vec<String>,
+    pub absent: Vec<String>,
     /// The others, where any may be.
-    present: Vec<String>,
-    misspelling: Option<Error>,
-    differences: Vec<Difference>,
+    pub present: Vec<String>,
+    pub misspelling: Option<Error>,
+    pub differences: Vec<Difference>,
 }
 
 impl Walk {
-    fn is_close(&self) -> bool {
+    pub fn between(
+        expected: &Value,
+        actual: &Value,
+        options: &Options,
+        absent_is_unknown: bool,
+    ) -> Self {
+        let mut walk = Walk {
+            tolerance: options.tolerance.value,
+            absent_is_unknown,
+            path: Vec::new(),
+            compared: 0,
+            absent: Vec::new(),
+            present: Vec::new(),
+            misspelling: None,
+            differences: Vec::new(),
+        };
+        walk.visit(expected, actual);
+        walk
+    }
+
+    pub fn is_close(&self) -> bool {
         self.differences
             .iter()
             .all(|difference| difference.within_tolerance)
@@ -316,8 +326,12 @@ impl Walk {
     }
 
     fn scalar(&self, value: &Value, is_real: bool) -> Reading {
-        let is_double =
-            self.path == ["return"] || self.path.last().is_some_and(|name| name.ends_with("_time"));
+        let is_named_double = |name: &String| {
+            ["_time", "frame_number", "_max_speed"]
+                .iter()
+                .any(|it| name.ends_with(it))
+        };
+        let is_double = self.path == ["return"] || self.path.last().is_some_and(is_named_double);
         match (value, value.as_f64().filter(|_| is_real)) {
             (_, Some(real)) if is_double => Reading::Double(real),
             (_, Some(real)) => Reading::Single(narrow(real)),

@@ -2,6 +2,7 @@
 
 mod detectors;
 mod leans;
+mod motion;
 mod printing;
 mod replay;
 mod standard;

@@ -20,6 +20,7 @@ pub struct MotionHeader {
     pub name: String,
     #[serde(default)]
     pub about: String,
+    #[serde(default)]
     pub source: String,
     #[serde(default)]
     pub client: String,

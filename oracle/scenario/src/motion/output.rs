@@ -22,6 +22,16 @@ pub struct MotionOutput {
     pub state: MotionState,
 }
 
+impl MotionOutput {
+    /// Whether the offsets, the velocities and the frame number are, on which all else shows.
+    pub fn is_finite(&self) -> bool {
+        let (state, sequence) = (&self.state, &self.state.sequence);
+        let offsets = [self.root_offset, self.scaled_offset].into_iter().flatten();
+        let vectors = offsets.chain([state.velocity, sequence.velocity, sequence.omega]);
+        vectors.flatten().all(f32::is_finite) && sequence.frame_number.is_finite()
+    }
+}
+
 /// What one command gives.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

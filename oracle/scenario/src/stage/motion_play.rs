@@ -2,7 +2,7 @@
 
 use asheron_physics::State;
 use asheron_physics::geometry::Geometry;
-use asheron_physics::rig::Rig;
+use asheron_physics::rig::{Readings, Rig};
 
 use super::convert::rotation;
 use super::{Refusal, StageError, motion_commands, motion_state, motion_tables};
@@ -39,6 +39,14 @@ impl MotionStage {
     pub fn new(geometry: &Geometry, header: &MotionHeader) -> Self {
         let weenie = motion_commands::weenie(header.weenie);
         Self(Rig::new(geometry, header.scale, weenie))
+    }
+
+    /// The same, reading the listing's two uncertain roundings another way.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn reading(mut self, readings: Readings) -> Self {
+        self.0.set_readings(readings);
+        self
     }
 
     /// Runs a line's commands, then its tick.

@@ -7,16 +7,16 @@ use asheron_physics::with_shortcuts;
 use asheron_scenario::{MotionHeader, MotionLine, MotionStage, MotionTable};
 use flate2::read::GzDecoder;
 
-pub fn tables() -> Vec<MotionTable> {
-    let read = |bytes| serde_json::from_slice(bytes).unwrap();
-    asheron_corpus::motion_tables().map(read).collect()
+fn tables() -> Vec<MotionTable> {
+    let read = |(_, bytes)| serde_json::from_slice(bytes).unwrap();
+    asheron_corpus::motion_files("tables").map(read).collect()
 }
 
 #[test]
 fn every_motion_case_is_reproduced_to_the_bit() {
     let geometry = MotionStage::geometry(&tables()).unwrap();
     let (mut cases, mut ticks) = (0, 0);
-    for bytes in asheron_corpus::motion_cases() {
+    for (_, bytes) in asheron_corpus::motion_files("cases") {
         let mut lines = BufReader::new(GzDecoder::new(bytes)).lines();
         let header: MotionHeader = serde_json::from_str(&lines.next().unwrap().unwrap()).unwrap();
         let mut stage = MotionStage::new(&geometry, &header);
