@@ -24,8 +24,15 @@ fn functions_says_what_evidence_reaches_each() {
         (&json!(0), &json!(5))
     );
     assert_eq!(
-        row("MovementSystem::GetRunRate")["evidence"],
+        row("CPhysicsObj::set_elasticity")["evidence"],
         json!(["vectors"])
+    );
+    // Every motion case starts a table, and none has a keyboard.
+    let start = &row("CPhysicsObj::SetMotionTableID")["reach"];
+    assert_eq!(start["reference_traces"], 168);
+    assert_eq!(
+        row("CommandInterpreter::MovePlayer")["evidence"],
+        json!(["listing"])
     );
     assert_eq!(row("CPhysics::UseTime")["evidence"], json!(["listing"]));
     let vectors = rows

@@ -17,6 +17,7 @@ mod fresh_vectors;
 mod functions;
 mod hunting;
 mod manual;
+mod motion_cases;
 mod one_story;
 mod own_files;
 mod passes;

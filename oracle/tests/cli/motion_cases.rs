@@ -1,0 +1,166 @@
+//! `oracle diff` on `motion/1` cases.
+
+use asheron_physics::rig::Readings;
+use asheron_scenario::{MotionStage, MotionTable};
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+const FILE: &str = "mine.jsonl";
+
+fn table(name: &str) -> Value {
+    serde_json::from_str(&bundled(&format!("motion/tables/{name}.json"))).unwrap()
+}
+
+/// A bundled case, as a build that agrees would write it.
+fn a_builds(name: &str) -> Vec<Value> {
+    let text = bundled(&format!("motion/cases/{name}.jsonl.gz"));
+    let parse = |line| serde_json::from_str(line).unwrap();
+    let mut lines: Vec<Value> = text.lines().map(parse).collect();
+    lines[0]["source"] = "build".into();
+    lines
+}
+
+fn with_case(lines: &[Value]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write(FILE, join_lines(lines));
+    sandbox
+}
+
+#[test]
+fn an_exported_case_is_exact() {
+    let sandbox = Sandbox::new();
+    let export = ["corpus", "export", "all", "--expected"];
+    sandbox.oracle(&export).expect(0, &[]);
+    let case = "all/motion/cases/jump-running-01.jsonl.gz";
+    let result = sandbox.diff(&[case, "--exact"], 0);
+    let ticks = a_builds("jump-running-01").len() - 1;
+    assert_eq!(result["summary"]["exact"], ticks);
+    assert_eq!(result["inputs"][0]["checks"][0]["expected"], "reference");
+}
+
+#[test]
+fn the_first_tick_and_field_that_differ_are_named() {
+    let mut lines = a_builds("walk-01");
+    with_case(&lines).diff(&[".", "--exact"], 0);
+    lines[21]["out"]["state"]["sequence"]["frame_number"] = 99.5.into();
+    let sandbox = with_case(&lines);
+    let phrases = ["walk-01", "tick 20 of", "state.sequence.frame_number"];
+    sandbox.oracle(&["diff", FILE]).expect(1, &phrases);
+
+    // Nothing counts the functions that a case runs, so none may be said to conform.
+    let report = ["diff", FILE, "--report", "out"];
+    sandbox.oracle(&report).expect(1, &[]);
+    let report: Value = serde_json::from_str(&sandbox.read("out/report.json")).unwrap();
+    let mut rows = report["functions"].as_array().unwrap().iter();
+    assert!(rows.all(|row| row["builds"][0]["status"] == "not-exercised"));
+}
+
+#[test]
+fn a_wrong_call_or_return_diverges() {
+    for pointer in ["/out/commands/0/return", "/out/commands/0/calls/0/0"] {
+        let mut lines = a_builds("walk-01");
+        *lines[1].pointer_mut(pointer).unwrap() = 67.into();
+        let result = with_case(&lines).diff(&[FILE], 1);
+        assert_eq!(result["summary"]["diverged"], 1);
+    }
+}
+
+#[test]
+fn a_field_may_be_left_out_everywhere_but_not_here_and_there() {
+    let without = |ticks: usize| {
+        let mut lines = a_builds("walk-01");
+        for line in lines.iter_mut().skip(1).take(ticks) {
+            let sequence = line["out"]["state"]["sequence"].as_object_mut();
+            sequence.unwrap().remove("frame_number");
+        }
+        with_case(&lines).oracle(&["diff", FILE])
+    };
+    without(usize::MAX).expect(0, &["without 1 motion field"]);
+    assert_eq!(without(5).status, 2);
+}
+
+#[test]
+fn another_reading_of_the_uncertain_roundings_is_not_accused() {
+    let human: MotionTable = serde_json::from_value(table("human")).unwrap();
+    let tables = MotionStage::geometry(&[human]).unwrap();
+    let mut lines = a_builds("walk-01");
+    // At 30 frames a second this is just under one frame, and is one when rounded.
+    let quantum = (1.0_f32 / 30.0).next_down();
+    let header = serde_json::from_value(lines[0].clone()).unwrap();
+    let mut stage = MotionStage::new(&tables, &header).reading(Readings::ALL[3]);
+    for line in &mut lines[1..] {
+        if !line["in"]["quantum"].is_null() {
+            line["in"]["quantum"] = json!(quantum);
+        }
+        let input = serde_json::from_value(line["in"].clone()).unwrap();
+        let played = serde_json::to_string(&stage.play(&input, &mut ()).unwrap());
+        line["out"] = serde_json::from_str(&played.unwrap()).unwrap();
+    }
+    let sandbox = with_case(&lines);
+    let result = sandbox.diff(&[FILE], 0);
+    assert_ne!(result["summary"]["rounding"], 0);
+    sandbox.diff(&[FILE, "--exact"], 1);
+}
+
+#[test]
+fn a_table_beside_the_case_comes_before_the_bundled_one() {
+    let mut faster = table("door");
+    faster["links"]["0x003D000C"]["0x4000000B"]["anims"][0]["framerate"] = 60.into();
+    let sandbox = with_case(&a_builds("door-01"));
+    sandbox.diff(&[FILE], 0);
+    sandbox.write("door.json", faster.to_string());
+    sandbox.diff(&[FILE], 1);
+}
+
+#[test]
+fn a_build_is_not_asked_for_a_case() {
+    let sandbox = with_case(&a_builds("door-01"));
+    let arguments = ["diff", FILE, "ledge-01", "--live", "oracle serve"];
+    sandbox.oracle(&arguments).expect(0, &["not asked"]);
+    let alone = sandbox.oracle(&["diff", FILE, "--live", "oracle serve"]);
+    assert_eq!(alone.status, 2);
+}
+
+#[test]
+fn bad_cases_and_tables_are_refused_with_their_place() {
+    let refuse = |lines: &[Value], table: Option<Value>, phrases: &[&str]| {
+        let sandbox = with_case(lines);
+        if let Some(table) = table {
+            sandbox.write("door.json", table.to_string());
+        }
+        sandbox.oracle(&["diff", FILE]).expect(2, phrases);
+    };
+    let sound = a_builds("door-01");
+    let changed = |line: usize, pointer: &str, value: Value| {
+        let mut lines = sound.clone();
+        *lines[line].pointer_mut(pointer).unwrap() = value;
+        lines
+    };
+    refuse(&sound[..1], None, &["mine.jsonl:1", "no ticks"]);
+    for (line, pointer, value, phrases) in [
+        (0, "/table", json!("gate"), ["mine.jsonl:1", "gate.json"]),
+        (0, "/format", json!("motion/2"), [":1", "a newer oracle"]),
+        (3, "/tick", json!(7), ["mine.jsonl:4", "where 2 is next"]),
+        (1, "/in/commands/0/op", json!("Fly"), [":2", "`Fly`"]),
+        (2, "/out", json!(3), ["mine.jsonl:3", "not an object"]),
+    ] {
+        refuse(&changed(line, pointer, value), None, &phrases);
+    }
+    for (pointer, value, phrases) in [
+        (
+            "/animations/0x03F00301/num_frames",
+            json!(0),
+            ["door.json", "0 frames"],
+        ),
+        (
+            "/cycles/0x003D000C/anims",
+            json!([]),
+            ["mine.jsonl:2", "4294967295"],
+        ),
+    ] {
+        let mut door = table("door");
+        *door.pointer_mut(pointer).unwrap() = value;
+        refuse(&sound, Some(door), &phrases);
+    }
+}
