@@ -10,7 +10,9 @@ use asheron_builds::Launcher;
 use asheron_engine::compare::Options;
 use asheron_formats::{Error, Result, write_files};
 use asheron_hunt::generate::Generator;
-use asheron_hunt::{Hit, Seed, Subject, Target, Tester, Unplayed, digest};
+use asheron_hunt::{
+    Confirmation, Hit, Known, Referee, Seed, Subject, Target, Tester, Unplayed, digest,
+};
 use asheron_physics::quirks::Quirks;
 use asheron_results::hunt::Goal;
 
@@ -21,6 +23,7 @@ const HOPELESS: usize = 100;
 
 struct Fuzzer {
     tester: Tester,
+    referee: Referee,
     /// Where hits go, in place of a panic.
     keep_in: Option<PathBuf>,
     kept: HashMap<String, usize>,
@@ -35,7 +38,7 @@ thread_local! {
 /// Plays the case that `bytes` stand for.
 ///
 /// # Panics
-/// On a fault that retail does not share, unless `ORACLE_KEEP` names a folder to save it in.
+/// On what a hunt would make a finding of, unless `ORACLE_KEEP` names a folder to save it in.
 pub fn movement(goal: Goal, bytes: &[u8]) {
     FUZZER.with_borrow_mut(|fuzzer| {
         let fuzzer = fuzzer.get_or_insert_with(|| or_exit(Fuzzer::from_environment(goal)));
@@ -70,12 +73,14 @@ impl Fuzzer {
             allowed: quirks("ORACLE_ALLOW")?,
             ..Options::default()
         };
+        let target = Target {
+            goal,
+            subject,
+            options,
+        };
         Ok(Fuzzer {
-            tester: Tester::new(Target {
-                goal,
-                subject,
-                options,
-            }),
+            referee: Referee::new(target.clone()),
+            tester: Tester::new(target),
             keep_in: variable("ORACLE_KEEP").map(PathBuf::from),
             kept: HashMap::new(),
             has_played: false,
@@ -85,12 +90,19 @@ impl Fuzzer {
 
     fn play(&mut self, bytes: &[u8]) -> Result<()> {
         let case = Seed::from_input(bytes)?.case(&Generator::default())?;
-        let trial = self.tester.test(&case, Quirks::NONE);
+        let known = Known::default();
+        let trial = self.tester.test(&case, &known);
         match trial.and_then(|trial| trial.or_dead(self.has_played)) {
             Ok(trial) => {
                 self.has_played = true;
-                let mut faults = trial.hits.iter().filter(|hit| hit.symptom.is_a_fault());
-                faults.try_for_each(|hit| self.report(hit, bytes))
+                if trial.faults().next().is_none() {
+                    return Ok(());
+                }
+                match self.referee.confirm(&trial, &known) {
+                    Confirmation::Steady => trial.faults().try_for_each(|it| self.report(it, bytes)),
+                    Confirmation::Rounding => Ok(()),
+                    Confirmation::Unsteady(hit) => self.report(&hit, bytes),
+                }
             }
             Err(Unplayed::Skipped(reason) | Unplayed::NotAsked(reason))
                 if !self.has_played && self.skipped >= HOPELESS =>

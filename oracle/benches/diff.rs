@@ -31,7 +31,10 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         measure("ACE's traces, blind", &blind, Stdio::null())?;
     }
     let twenty = Quirk::ALL.iter().map(|it| it.name());
-    let twenty: Vec<_> = twenty.filter(|it| it.starts_with("ace-")).take(20).collect();
+    let twenty: Vec<_> = twenty
+        .filter(|it| it.starts_with("ace-"))
+        .take(20)
+        .collect();
     let live = format!("\"{ORACLE}\" serve --no-calls --quirk {}", twenty.join(","));
     measure(
         "a live build with 20 bugs, blind",

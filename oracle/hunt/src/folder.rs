@@ -4,7 +4,8 @@ use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
-use asheron_formats::{Error, Result, Source, unwritable, write_files};
+use asheron_engine::compare::Playback;
+use asheron_formats::{Error, Library, Result, Source, unwritable, write_files};
 use asheron_results::AnyResult;
 use asheron_results::hunt::{HUNT_FILE, HuntResult};
 
@@ -45,7 +46,8 @@ impl Folder {
         };
         for finding in &mut hunt.findings {
             let paths = [&mut finding.scenario, &mut finding.expected];
-            for path in finding.trace.iter_mut().chain(paths) {
+            let requests = finding.earlier_loads.iter_mut().map(|it| &mut it.requests);
+            for path in finding.trace.iter_mut().chain(paths).chain(requests) {
                 *path = moved_to(&self.path, path);
             }
         }
@@ -67,6 +69,12 @@ pub fn digest(bytes: &[u8]) -> String {
     let mut hasher = DefaultHasher::new();
     bytes.hash(&mut hasher);
     format!("{:016x}", hasher.finish())
+}
+
+/// A finding's trace, if it is still there.
+pub(crate) fn read_trace(path: &Path) -> Option<Playback> {
+    let source = Source::Disk(path.to_owned());
+    Playback::find(&source, &Library::default(), |it| Ok(Some(it))).ok()?
 }
 
 /// The file of the same name in `folder`, on whichever system its path was written.

@@ -1,14 +1,20 @@
 //! Looking for the bugs that no scenario shows yet.
 //!
 //! Bytes become a case ([`generate`]), which is played and looked at by the detectors. What shows is
-//! shrunk, blamed and merged into findings. `oracle hunt` and the cargo-fuzz targets differ only in
+//! confirmed, blamed and shrunk into findings. `oracle hunt` and the cargo-fuzz targets differ only in
 //! where the bytes come from.
 
 mod baseline;
+mod confirm;
+mod evidence;
 mod folder;
 pub mod generate;
+mod history;
+mod known;
+mod lockstep;
 mod pictures;
 mod pool;
+mod reproduction;
 mod search;
 mod seed;
 mod setup;
@@ -17,7 +23,9 @@ mod tester;
 mod triage;
 
 pub use baseline::Baseline;
+pub use confirm::{Confirmation, Referee};
 pub use folder::{Folder, digest};
+pub use known::Known;
 pub use pictures::draw_findings;
 pub use pool::Pool;
 pub use search::Search;

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use asheron_analysis::picture;
-use asheron_engine::compare::{Options, Playback};
-use asheron_formats::{Library, Source};
+use asheron_engine::compare::Options;
+use asheron_formats::Source;
 use asheron_results::hunt::{Finding, HuntResult};
 use asheron_results::picture::Picture;
 
-use crate::folder::moved_to;
+use crate::folder::{moved_to, read_trace};
 
 /// Each is played again for its picture.
 const MAX_PICTURES: usize = 24;
@@ -28,8 +28,7 @@ pub fn draw_findings(hunt: &mut HuntResult, source: &Source) {
 fn draw(finding: &Finding, folder: &Path) -> Option<Picture> {
     let written = finding.trace.as_ref()?;
     let mut places = [moved_to(folder, written), written.clone()].into_iter();
-    let source = Source::Disk(places.find(|path| path.is_file())?);
-    let playback = Playback::find(&source, &Library::default(), |it| Ok(Some(it))).ok()??;
+    let playback = read_trace(&places.find(|path| path.is_file())?)?;
     let options = Options::default();
     let frame = playback.first_divergence(&options).ok()??.frame;
     picture::of_frame(&playback, frame, finding.suspects.first(), &options).ok()?

@@ -45,11 +45,11 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     /// Takes up the findings that are in the folder already.
     pub fn resume(hunt: &'a Hunt, result: HuntResult) -> Result<Self> {
-        let mut triage = Triage::new(hunt);
+        let mut triage = Triage::new(hunt, result.subject().to_owned());
         let mut earlier = Effort::default();
         if let Some(last) = hunt.folder.earlier_result()? {
             earlier = last.total;
-            triage.take_up(last.findings)?;
+            triage.take_up(last)?;
         }
         Ok(Search {
             hunt,
@@ -87,6 +87,8 @@ impl<'a> Search<'a> {
             on_progress(&self.result);
         }
         self.save()?;
+        self.triage.finish()?;
+        self.save()?;
         let has_only_resumed =
             self.result.skipped + self.result.not_asked == 0 && self.result.new_findings() > 0;
         if self.result.run.frames == 0 && !has_only_resumed {
@@ -114,12 +116,13 @@ impl<'a> Search<'a> {
         if self.triage.is_over() {
             return Ok(0);
         }
-        let (hunt, testers, known) = (self.hunt, &self.testers, self.triage.known);
+        let (hunt, testers, known) = (self.hunt, &self.testers, &self.triage.known);
         let first = self.earlier.cases + self.result.run.cases;
         let play = |(index, input): (usize, &Seed)| {
             let case = input.case(&hunt.generator).map_err(|it| it.to_string())?;
             let idle = testers.lock().unwrap().pop();
             let mut tester = idle.unwrap_or_else(|| Tester::new(hunt.target.clone()));
+            tester.remember(input);
             let trial = tester.test(&case, known);
             testers.lock().unwrap().push(tester);
             let (trial, number, steering) = (trial?, first + index, &self.pool.steering);
@@ -154,7 +157,12 @@ impl<'a> Search<'a> {
                 self.result.unchecked = need.map(str::to_owned);
             }
             if let Some(last) = trial.playback.records.last() {
-                self.gaps.see(&last.state, &last.state);
+                let lacking = self.gaps.see(&last.state, &last.state);
+                if let Some(field) = lacking.iter().find(|&it| self.gaps.reported.contains(it)) {
+                    let reason = format!("the build reports {field} in some cases only");
+                    self.result.skipped += 1;
+                    self.result.skip_reason.get_or_insert(reason);
+                }
                 last.calls.iter().for_each(|_| self.gaps.report(CALLS));
             }
             self.result.run.frames += trial.playback.records.len();
@@ -163,14 +171,13 @@ impl<'a> Search<'a> {
             {
                 self.hunt.folder.save_plan(plan)?;
             }
-            for hit in &trial.hits {
-                if self.triage.take(&trial, hit, number)? {
-                    self.save()?;
-                }
+            if self.triage.take(&trial, number)? {
+                self.save()?;
             }
         }
+        let has_reviewed = self.triage.review_if_due()?;
         self.update_result();
-        if self.saved_at.elapsed() > SAVE_EVERY {
+        if has_reviewed || self.saved_at.elapsed() > SAVE_EVERY {
             self.save()?;
         }
         Ok(count)
@@ -183,6 +190,7 @@ impl<'a> Search<'a> {
         result.branches = self.pool.steering.branches();
         result.sites = (result.kind.wants(Kind::Divergence)).then(|| self.pool.steering.counts());
         result.interrupted = self.hunt.budget.interrupted.load(Ordering::Relaxed);
+        result.rounding = self.triage.rounding;
         result.findings = self.triage.findings.clone();
         result.findings.sort_by_key(|it| (it.status, it.kind));
         result.has_known_skips = self.hunt.baseline.covers_skips(result);

@@ -20,6 +20,7 @@ const SCENARIO_ENDING: &str = ".scenario.json";
 /// libFuzzer's own limit.
 const LONGEST_INPUT: u64 = 1 << 20;
 
+#[derive(Clone)]
 pub enum Seed {
     Plan(Bytes),
     Scenario(Arc<Case>),

@@ -26,9 +26,13 @@ pub struct Budget {
 }
 
 impl Budget {
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupted.load(Ordering::Relaxed)
+    }
+
     /// Whether the hunt was interrupted, or is more than `grace` past its time.
     pub fn is_over(&self, grace: Duration) -> bool {
         let is_past = |time: Duration| self.started.elapsed() >= time.saturating_add(grace);
-        self.interrupted.load(Ordering::Relaxed) || self.time.is_some_and(is_past)
+        self.is_interrupted() || self.time.is_some_and(is_past)
     }
 }

@@ -13,6 +13,10 @@ use asheron_results::hunt::Goal;
 use asheron_results::{Kind, Patch, Symptom};
 use asheron_scenario::State;
 
+use crate::history::History;
+use crate::known::Known;
+use crate::seed::Seed;
+
 /// The thing under test.
 #[derive(Clone)]
 pub enum Subject {
@@ -38,13 +42,22 @@ pub struct Hit {
 }
 
 /// What the subject made of a case.
+#[derive(Clone)]
 pub struct Trial {
-    /// Cut short if it crashed.
+    /// Cut short if it crashed, or declined a frame.
     pub playback: Playback,
     /// The first of each kind and status.
     pub hits: Vec<Hit>,
     /// The first frame in which the mover is visibly not where retail has it.
     pub parting: Option<usize>,
+    /// The first frame that diverges, behind the known bugs if they leave one. A hunt for a wedge
+    /// looks only where there is a wedge.
+    pub(crate) diverges: Option<usize>,
+    /// A known bug that acts in that frame, and whether the known bugs give all of the case.
+    pub(crate) near: Option<usize>,
+    pub(crate) is_explained: bool,
+    pub(crate) has_rounding: bool,
+    pub(crate) history: History,
 }
 
 /// Why a case gave no verdict.
@@ -61,6 +74,24 @@ impl From<String> for Unplayed {
 }
 
 impl Trial {
+    fn new(playback: Playback, expected: &[State]) -> Self {
+        Trial {
+            parting: parting(expected, &playback.states()),
+            playback,
+            hits: Vec::new(),
+            diverges: None,
+            near: None,
+            is_explained: false,
+            has_rounding: false,
+            history: History::default(),
+        }
+    }
+
+    /// The hits that neither retail nor an allowed quirk shares.
+    pub fn faults(&self) -> impl Iterator<Item = &Hit> {
+        self.hits.iter().filter(|it| it.symptom.is_a_fault())
+    }
+
     /// A build that has never played a frame does not have a bug: it does not run.
     pub fn or_dead(mut self, has_played: bool) -> Result<Self, Unplayed> {
         match self
@@ -77,6 +108,9 @@ impl Trial {
 pub struct Tester {
     pub target: Target,
     build: Option<Box<dyn Build>>,
+    /// Of the build's present process.
+    loads: usize,
+    history: History,
 }
 
 impl Tester {
@@ -85,12 +119,48 @@ impl Tester {
             Subject::Physics(_) => None,
             Subject::Build(launcher) => Some(launcher.build()),
         };
-        Tester { target, build }
+        Tester {
+            target,
+            build,
+            loads: 0,
+            history: History::default(),
+        }
     }
 
-    /// Fails with the reason where the case cannot be played. A divergence is no hit if the `known`
-    /// quirks account for all of it.
-    pub fn test(&mut self, case: &Arc<Case>, known: Quirks) -> Result<Trial, Unplayed> {
+    /// Goes on with a new process of the build.
+    pub(crate) fn restart(&mut self) {
+        if self.loads > 0 {
+            *self = Tester::new(self.target.clone());
+        }
+    }
+
+    pub(crate) fn loads(&self) -> usize {
+        self.loads
+    }
+
+    /// Notes the case that is tested next, in case a later fault needs it.
+    pub(crate) fn remember(&mut self, seed: &Seed) {
+        if self.history.is_spoilt() {
+            self.restart();
+        }
+        if self.build.is_some() {
+            self.history.push(seed);
+        }
+    }
+
+    /// Plays as much of a case as the subject will, and does not judge it.
+    pub(crate) fn record(&mut self, case: &Arc<Case>) -> (Playback, Option<Failure>) {
+        let (playback, failure) = match (&mut self.build, &self.target.subject) {
+            (Some(build), _) => Playback::record(build.as_mut(), case.clone()),
+            (None, Subject::Physics(quirks)) => record_physics(case, *quirks),
+            (None, Subject::Build(_)) => unreachable!("`new` makes its build"),
+        };
+        self.loads += 1;
+        (playback, failure.map(|it| it.0))
+    }
+
+    /// Fails with the reason where the case cannot be played.
+    pub fn test(&mut self, case: &Arc<Case>, known: &Known) -> Result<Trial, Unplayed> {
         let allowed = self.target.options.allowed;
         let retail = match allowed {
             // They change no bit, and any frame that differs is played again without them.
@@ -99,86 +169,125 @@ impl Tester {
         };
         let retail = retail.map_err(Unplayed::NotAsked)?;
         let expected = retail.states();
-        let (playback, failure) = match (&mut self.build, &self.target.subject) {
-            (Some(build), _) => Playback::record(build.as_mut(), case.clone()),
-            (None, &Subject::Physics(quirks)) if quirks != allowed => (play(case, quirks)?, None),
-            (None, _) => (retail, None),
+        let (playback, failure) = match self.target.subject {
+            Subject::Physics(quirks) if quirks == allowed => (retail, None),
+            _ => self.record(case),
         };
-        let parting = parting(&expected, &playback.states());
-        let mut hits = match failure {
-            None => self.inspect(&playback, &expected, known)?,
-            Some((Failure::Unsupported(reason), _)) => {
-                return Err(match &self.target.subject {
-                    Subject::Build(it) if it.may_decline(case, playback.records.len()) => {
-                        Unplayed::NotAsked(reason)
-                    }
-                    _ => Unplayed::Skipped(reason),
-                });
-            }
-            Some((broken, _)) => vec![crash(playback.records.len(), broken.to_string())],
-        };
-        // Retail ends a hang by standing the mover where it is, which can look just the same.
-        hits.retain(|hit| parting.is_some() || !hit.is_a_faulty_wedge());
-        Ok(Trial {
-            parting,
-            playback,
-            hits,
-        })
-    }
-
-    fn inspect(
-        &self,
-        playback: &Playback,
-        expected: &[State],
-        known: Quirks,
-    ) -> Result<Vec<Hit>, String> {
-        let Target { goal, options, .. } = &self.target;
-        let states = playback.states();
-        let mut diverged = states != expected;
-        let (mut hits, mut skips) = (Vec::new(), None);
-        if !goal.wants(Kind::Divergence)
-            && let Some(need) = unmet_need(*goal, &states)
-        {
-            return Err(need.to_owned());
-        }
-        // A build may differ in its calls alone, and `==` takes −0 for 0.
-        let has_calls = playback.records.iter().any(|it| it.calls.is_some());
-        let may_differ = self.build.is_some() && (has_calls || options.exact);
-        if goal.wants(Kind::Divergence) && (diverged || may_differ) {
-            let check = playback.check(options).map_err(|error| error.cause)?;
-            skips = check.skip_reason.clone();
-            let mut first = Judged::first_of(check);
-            diverged = first.is_some();
-            if diverged && known != Quirks::NONE {
-                // A quirk that was named in error parts from the build where retail does not.
-                let behind = self.divergence(playback, known)?;
-                let agrees = |it: &Judged| {
-                    let judged = playback.frame(it.frame, options);
-                    judged.is_ok_and(|judged| judged.divergence.is_none())
-                };
-                if !behind.as_ref().is_some_and(agrees) {
-                    first = behind;
+        let mut trial = Trial::new(playback, &expected);
+        trial.history = self.history.clone();
+        let played = trial.playback.records.len();
+        match failure {
+            None => self.inspect(&mut trial, &expected, known)?,
+            Some(Failure::Unsupported(reason)) => {
+                // What it got wrong before it declined is still wrong.
+                trial.playback.case = case.truncated(played);
+                let is_judged =
+                    played > 0 && self.inspect(&mut trial, &expected[..played], known).is_ok();
+                if !is_judged || trial.faults().next().is_none() {
+                    return Err(match &self.target.subject {
+                        Subject::Build(it) if it.may_decline(case, played) => {
+                            Unplayed::NotAsked(reason)
+                        }
+                        _ => Unplayed::Skipped(reason),
+                    });
                 }
             }
-            hits.extend(first.as_ref().map(of_divergence));
-        }
-        let may_lack_objects = diverged && goal.wants(Kind::LostObject);
-        for symptom in examine(&playback.case, &options.patch(), &states, may_lack_objects) {
-            let is_repeat = hits.iter().any(|hit| hit.is_like(&symptom));
-            if goal.wants(symptom.kind) && symptom.retail_shares.is_some() && !is_repeat {
-                let mark = String::new();
-                hits.push(Hit { symptom, mark });
+            Some(broken) if self.build.is_none() => return Err(broken.to_string().into()),
+            Some(broken) => {
+                trial.hits.push(crash(played, broken.to_string()));
+                (self.loads, self.history) = Default::default();
             }
         }
-        skips
-            .filter(|_| !diverged && hits.is_empty())
-            .map_or(Ok(hits), Err)
+        Ok(trial)
     }
 
-    /// The first, against `physics` with the allowed quirks and these besides.
-    pub fn divergence(&self, playback: &Playback, also: Quirks) -> Result<Option<Judged>, String> {
-        let judged = playback.first_divergence(&self.target.options.allowing(also));
-        judged.map_err(|error| error.cause)
+    /// The trial of a case that has been played already.
+    pub(crate) fn judge(&self, playback: &Playback, known: &Known) -> Option<Trial> {
+        let expected = play(&playback.case, self.target.options.allowed)
+            .ok()?
+            .states();
+        let mut trial = Trial::new(playback.clone(), &expected);
+        self.inspect(&mut trial, &expected, known).ok()?;
+        Some(trial)
+    }
+
+    fn inspect(&self, trial: &mut Trial, expected: &[State], known: &Known) -> Result<(), String> {
+        let Target { goal, options, .. } = &self.target;
+        let (states, is_compared) = (trial.playback.states(), goal.wants(Kind::Divergence));
+        if !is_compared && let Some(need) = unmet_need(*goal, &states) {
+            return Err(need.to_owned());
+        }
+        let (mut diverged, mut skips) = (states != expected, None);
+        // A build may differ in its calls alone.
+        if is_compared && (diverged || self.build.is_some()) {
+            skips = self.compare(trial, known)?;
+            diverged = trial.diverges.is_some();
+        }
+        let may_lack_objects = diverged && goal.wants(Kind::LostObject);
+        for symptom in examine(
+            &trial.playback.case,
+            &options.patch(),
+            &states,
+            may_lack_objects,
+        ) {
+            let is_repeat = trial.hits.iter().any(|hit| hit.is_like(&symptom));
+            if goal.wants(symptom.kind) && symptom.retail_shares.is_some() && !is_repeat {
+                let mark = String::new();
+                trial.hits.push(Hit { symptom, mark });
+            }
+        }
+        // Retail ends a hang by standing the mover where it is, which can look just the same.
+        let has_parted = trial.parting.is_some();
+        (trial.hits).retain(|hit| has_parted || !hit.is_a_faulty_wedge());
+        let has_a_fault = trial.faults().next().is_some();
+        if !is_compared && has_a_fault {
+            skips = self.compare(trial, known)?;
+        }
+        // If retail takes each step as the build does, only rounding has led the build into it.
+        if trial.diverges.is_none() && skips.is_none() {
+            trial.has_rounding |= has_a_fault;
+            trial.hits.retain(|hit| !hit.symptom.is_a_fault());
+        }
+        skips
+            .filter(|_| trial.diverges.is_none())
+            .map_or(Ok(()), Err)
+    }
+
+    /// Finds the first divergence, and says why some frames could not be checked.
+    fn compare(&self, trial: &mut Trial, known: &Known) -> Result<Option<String>, String> {
+        let (playback, options) = (&trial.playback, &self.target.options);
+        let is_wanted = self.target.goal.wants(Kind::Divergence);
+        if let Some((frame, bug)) = known.explain(playback, options) {
+            (trial.diverges, trial.near, trial.is_explained) = (Some(frame), Some(bug), true);
+            let what = "a known bug acts".to_owned();
+            let hit = is_wanted.then(|| fault(Kind::Divergence, frame, what, String::new()));
+            trial.hits.extend(hit);
+            return Ok(None);
+        }
+        let check = playback.check(options).map_err(|error| error.cause)?;
+        trial.has_rounding = check.summary.rounding > 0;
+        let skips = check.skip_reason.clone();
+        let Some(mut first) = Judged::first_of(check) else {
+            return Ok(skips);
+        };
+        let patch = known.patch();
+        if patch != Patch::RETAIL {
+            // A patch that was named in error parts from the build where retail does not.
+            let is_wrong = |it: &Judged| {
+                let judged = playback.frame(it.frame, options);
+                !judged.is_ok_and(|judged| judged.divergence.is_none())
+            };
+            match playback.first_divergence(&options.assuming(&patch)) {
+                Ok(None) => trial.is_explained = true,
+                Ok(Some(behind)) if is_wrong(&behind) => first = behind,
+                _ => {}
+            }
+        }
+        trial.near = known.acting_in(playback, first.frame, options);
+        trial.is_explained &= trial.near.is_some();
+        trial.diverges = Some(first.frame);
+        trial.hits.extend(is_wanted.then(|| of_divergence(&first)));
+        Ok(skips)
     }
 
     /// Whether `physics` itself plays the case with no symptom.
@@ -200,9 +309,12 @@ impl Hit {
     }
 }
 
+fn record_physics(case: &Arc<Case>, quirks: Quirks) -> (Playback, Option<(Failure, String)>) {
+    Playback::record(&mut PhysicsBuild::new(quirks.into(), false), case.clone())
+}
+
 fn play(case: &Arc<Case>, quirks: Quirks) -> Result<Playback, String> {
-    let mut physics = PhysicsBuild::new(quirks.into(), false);
-    match Playback::record(&mut physics, case.clone()) {
+    match record_physics(case, quirks) {
         (playback, None) => Ok(playback),
         (_, Some((failure, _))) => Err(failure.to_string()),
     }
@@ -228,7 +340,7 @@ pub fn unmet_need(goal: Goal, states: &[State]) -> Option<&'static str> {
     }
 }
 
-fn fault(kind: Kind, frame: usize, what: String, mark: String) -> Hit {
+pub(crate) fn fault(kind: Kind, frame: usize, what: String, mark: String) -> Hit {
     let mut symptom = Symptom::new(kind, frame..frame + 1, what);
     symptom.retail_shares = Some(false);
     Hit { symptom, mark }
@@ -241,7 +353,7 @@ fn crash(frame: usize, how: String) -> Hit {
     fault(Kind::Crash, frame, how, mark)
 }
 
-fn of_divergence(judged: &Judged) -> Hit {
+pub(crate) fn of_divergence(judged: &Judged) -> Hit {
     let differences = judged.divergence.iter().flat_map(|it| &it.differences);
     let fields = differences.filter(|difference| !difference.within_tolerance);
     let fields: Vec<_> = fields.map(|it| it.field.to_string()).collect();

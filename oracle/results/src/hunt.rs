@@ -16,7 +16,7 @@ use crate::symptom::{Kind, Symptom};
 /// Where a hunt's folder has its result.
 pub const HUNT_FILE: &str = "hunt.json";
 
-/// What to look for. A crash or a NaN is always reported.
+/// What to look for. A crash, a NaN or an unsteady build is always reported.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum, JsonSchema,
 )]
@@ -38,7 +38,7 @@ pub enum Goal {
 impl Goal {
     pub fn wants(self, kind: Kind) -> bool {
         let goal = match kind {
-            Kind::Crash | Kind::NonFinite => return true,
+            Kind::Crash | Kind::Unsteady | Kind::NonFinite => return true,
             Kind::Fsf | Kind::SteepSlope => Goal::Fsf,
             Kind::SlidingNormal => Goal::SlidingNormal,
             Kind::PartId | Kind::LostObject | Kind::FallThrough => Goal::PartId,
@@ -56,13 +56,13 @@ impl Goal {
 pub enum Status {
     /// The only one that fails a hunt.
     New,
-    /// The baseline has the same cause.
+    /// The baseline has the same bug.
     Baseline,
     /// An allowed quirk does the same.
     Allowed,
     /// Retail does the same.
     Known,
-    /// An earlier run found it, and its scenario no longer shows it.
+    /// An earlier run found it, and the same build now plays its scenario as retail does.
     Fixed,
 }
 
@@ -91,10 +91,10 @@ pub struct Finding {
     pub what: String,
     /// An object that is passed through, then the one that took its key.
     pub lost_objects: Vec<ObjectKey>,
-    /// A quirk or a function: findings of one kind and cause are merged.
+    /// A quirk or a function. For an unsteady build, "earlier loads" or "chance".
     #[serde(rename = "cause")]
     pub cause_name: Option<String>,
-    /// What blame makes of its trace: these two are as in `result/1`.
+    /// What blame makes of it and the cases like it: these two are as in `result/1`.
     #[serde(default)]
     pub causes: Vec<Cause>,
     pub suspects: Vec<Suspect>,
@@ -107,9 +107,36 @@ pub struct Finding {
     pub hits: usize,
     /// How many cases had run before the first of them.
     pub first_case: usize,
+    /// The command of the build that showed it last, or "physics". The first release did not say.
+    #[serde(default)]
+    pub found_in: String,
+    /// What a new process has to be given first, if it shows only then.
+    #[serde(default)]
+    pub earlier_loads: Option<EarlierLoads>,
+    /// If it comes by chance: once in about so many frames.
+    #[serde(default)]
+    pub once_in: Option<usize>,
+    /// Why it stands, though this run has not seen it.
+    #[serde(default)]
+    pub not_fixed_because: Option<String>,
     /// Drawn from its trace, when a report needs it.
     #[serde(skip)]
     pub picture: Option<Picture>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct EarlierLoads {
+    pub loads: usize,
+    /// The protocol's requests for those, and then for the scenario.
+    pub requests: PathBuf,
+}
+
+/// What a finding with this cause is named after. One frame is too little to name a quirk by.
+pub fn title(cause: &Cause) -> Option<String> {
+    let first = cause.suspects.first()?;
+    let is_borne_out = cause.confidence > Confidence::Guess && cause.frames > 1;
+    let quirk = first.quirk.as_ref().filter(|_| is_borne_out);
+    Some(quirk.unwrap_or(&first.function).clone())
 }
 
 impl Finding {
@@ -131,17 +158,51 @@ impl Finding {
         format!("From frame {}, {}.", self.frame, self.what)
     }
 
-    /// As one of its build's causes. One small case makes nothing sure, and its frames are none of
-    /// those that were checked.
+    /// As one of its build's causes. Its frames are none of those that were checked.
     pub fn cause(&self) -> Cause {
         let mut cause = self.causes.first().cloned().unwrap_or_default();
         (cause.frames, cause.why) = (0, self.story());
         cause.suspects = self.suspects.clone();
-        cause.confidence = match self.suspects.first() {
-            Some(first) if first.quirk.is_some() => Confidence::Likely,
-            _ => Confidence::Guess,
-        };
+        if self.causes.is_empty() && self.quirk().is_some() {
+            cause.confidence = Confidence::Likely;
+        }
         cause
+    }
+
+    /// The known bug that it is named after.
+    pub fn quirk(&self) -> Option<&String> {
+        let quirk = self.suspects.first()?.quirk.as_ref();
+        quirk.filter(|_| quirk == self.cause_name.as_ref())
+    }
+
+    /// As the first release marked some of its findings.
+    pub fn may_be_rounding(&self) -> bool {
+        self.suspects.iter().any(|it| it.may_be_rounding)
+    }
+
+    /// Whether, in a baseline, it is a bug that could be the one of `later`.
+    pub fn can_cover(&self, later: &Finding) -> bool {
+        // The first release named a quirk after any one frame that it fitted, if only by rounding.
+        let is_slight = self.found_in.is_empty() && self.frames == 1 && !self.moves;
+        self.is_open() && !self.may_be_rounding() && !(is_slight && later.moves)
+    }
+
+    /// Whether blame has said the same of both. A bug may show as a wedge in one hunt, and as a
+    /// divergence in the next.
+    pub fn is_named_like(&self, other: &Finding) -> bool {
+        let is_firm = |it: &Finding| it.cause().confidence > Confidence::Guess;
+        let looks_alike = (self.kind, &self.what) == (other.kind, &other.what);
+        match (self.suspects.first(), other.suspects.first()) {
+            (Some(a), Some(b)) => {
+                a.is_named_like(b) && (is_firm(self) || is_firm(other) || looks_alike)
+            }
+            (None, None) if self.cause_name.is_some() => {
+                (self.kind, &self.cause_name) == (other.kind, &other.cause_name)
+            }
+            // With no cause, only the very same case is known to have the same bug.
+            (None, None) => looks_alike && self.first_case == other.first_case,
+            _ => false,
+        }
     }
 
     /// For its files, such as `fsf-acdream-no-fsf`.
@@ -181,6 +242,9 @@ pub struct HuntResult {
     /// The cases that need a layer which the build lacks, or that `physics` itself will not play.
     #[serde(default)]
     pub not_asked: usize,
+    /// The cases that differed from retail's only by rounding, which is no finding.
+    #[serde(default)]
+    pub rounding: usize,
     /// What the exit status says.
     #[serde(default)]
     pub outcome: Outcome,
@@ -220,6 +284,11 @@ impl Effort {
 }
 
 impl HuntResult {
+    /// As a finding's `found_in` has it.
+    pub fn subject(&self) -> &str {
+        self.build.as_deref().unwrap_or("physics")
+    }
+
     pub fn has_open_skips(&self) -> bool {
         self.skipped > 0 && !self.allow_skips && !self.has_known_skips
     }

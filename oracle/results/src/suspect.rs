@@ -93,6 +93,12 @@ impl Suspect {
         self
     }
 
+    /// Whether it is the same known bug, or else the same function.
+    pub fn is_named_like(&self, other: &Suspect) -> bool {
+        (self.address, &self.function, &self.quirk)
+            == (other.address, &other.function, &other.quirk)
+    }
+
     /// Its patch, if that can be played in place of the other side.
     pub fn stand_in(&self) -> Option<&Patch> {
         self.patch.as_ref().filter(|_| self.reproduces)

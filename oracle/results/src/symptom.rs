@@ -15,6 +15,8 @@ use crate::object_key::ObjectKey;
 pub enum Kind {
     /// The build crashed, hung or stopped making sense.
     Crash,
+    /// The build does not always play a case the same way. Only a hunt finds this.
+    Unsteady,
     NonFinite,
     /// An object is passed through, and another one has the same key.
     PartId,

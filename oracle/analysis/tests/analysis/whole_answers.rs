@@ -61,7 +61,10 @@ fn a_young_port_gets_the_features_that_it_lacks_in_the_order_to_build_them() {
     let result = blame(&traces, None, &Options::default());
     assert_eq!(
         headlines(&result),
-        ["Your build has no friction", "Your build tests no cylinders"]
+        [
+            "Your build has no friction",
+            "Your build tests no cylinders"
+        ]
     );
 }
 

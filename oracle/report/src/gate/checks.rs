@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use asheron_formats::{Error, Library, Result, Source};
 use asheron_results::baseline::{Change, Changes, Kind};
-use asheron_results::hunt::{Finding, HuntResult, Status};
+use asheron_results::hunt::{HuntResult, Status};
 use asheron_results::{Check, DiffResult, Subject};
 
 use super::{frames, words};
@@ -115,13 +115,15 @@ fn has_records(check: &Check) -> bool {
     matches!(check.subject, Subject::Capture { .. }) && !check.frame_results().is_partial
 }
 
-/// A hunt's cases are its own, so its findings are matched by their kind and cause.
+/// A hunt's cases are its own, so its findings are matched by their causes.
 fn compare_findings(before: &BuildResults<'_>, now: &BuildResults<'_>) -> Vec<Change> {
-    let open = before.findings().filter(|finding| finding.is_open());
-    let known: BTreeSet<_> = open.map(Finding::name).collect();
-    let findings: BTreeSet<_> = now.findings().map(|it| (it.name(), it.status)).collect();
-    let change = |(name, status): (String, Status)| {
-        let (kind, detail) = match (status, known.contains(&name)) {
+    let is_known = |it| (before.findings()).any(|old| old.can_cover(it) && old.is_named_like(it));
+    let findings = now
+        .findings()
+        .map(|it| (it.name(), it.status, is_known(it)));
+    let findings: BTreeSet<_> = findings.collect();
+    let change = |(name, status, is_known): (String, Status, bool)| {
+        let (kind, detail) = match (status, is_known) {
             (Status::New, false) => (Kind::NewDivergence, "a hunt found it"),
             (Status::Fixed, true) => (Kind::Fixed, "its scenario no longer shows it"),
             _ => return None,

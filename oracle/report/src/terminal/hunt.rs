@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use asheron_results::Kind;
 use asheron_results::hunt::{Effort, Finding, HuntResult, Status};
 use asheron_results::values::{count, prefixed, thousands};
+use asheron_results::{Confidence, Kind};
 use indicatif::HumanDuration;
 
 use super::sites::write_sites;
@@ -27,6 +27,12 @@ pub fn write_hunt(out: &mut Text, hunt: &HuntResult) {
     if let Some(reason) = &hunt.skip_reason {
         let skipped = format!("{} cases were skipped", thousands(hunt.skipped));
         out.line(format!("  {skipped}, the first because: {reason}"));
+    }
+    if hunt.rounding > 0 {
+        let cases = count(hunt.rounding, "case");
+        out.line(format!(
+            "  {cases} differed only by rounding, which is no finding"
+        ));
     }
     if hunt.interrupted {
         out.line("  interrupted; the same command goes on from here");
@@ -90,9 +96,14 @@ fn write_finding(out: &mut Text, finding: &Finding) {
     if let Some(it) = finding.suspects.first() {
         let (address, quirk) = (
             prefixed("  ", it.retail_address()),
-            prefixed("  ", it.quirk.as_ref()),
+            prefixed("  ", finding.quirk()),
         );
-        let suspect = format!("{}{address}{quirk}", it.function);
+        let confidence = match cause.confidence {
+            Confidence::Sure => "sure",
+            Confidence::Likely => "likely",
+            Confidence::Guess => "a guess",
+        };
+        let suspect = format!("{}{address}{quirk}  ({confidence})", it.function);
         out.row(&[&"  Suspect", &suspect]);
     } else if finding.is_new() && finding.kind == Kind::Divergence {
         out.row(&[&"  Suspect", &"none: it is unexplained"]);
@@ -101,8 +112,22 @@ fn write_finding(out: &mut Text, finding: &Finding) {
     let (path, hits) = (finding.scenario.display(), thousands(finding.hits));
     let scenario = format!("{path}  ({size}, cases like it: {hits})");
     out.row(&[&"  Scenario", &scenario]);
+    if let Some(reason) = &finding.not_fixed_because {
+        out.row(&[&"  Not fixed", reason]);
+    }
     if !finding.is_new() {
         return;
+    }
+    if let Some(earlier) = &finding.earlier_loads {
+        let path = earlier.requests.display();
+        let advice =
+            format!("Seek what a `load` does not reset. {path} has the requests that show it.");
+        out.row(&[&"  Next", &advice]);
+    } else if let Some(frames) = finding.once_in {
+        let frames = thousands(frames);
+        let advice =
+            format!("Seek a race, a clock or a random number. It came once in {frames} frames.");
+        out.row(&[&"  Next", &advice]);
     }
     if let Some(explain) = commands::of_finding(finding) {
         out.row(&[&"  More", &explain]);

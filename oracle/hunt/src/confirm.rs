@@ -1,0 +1,241 @@
+//! Whether a fault is a bug: it has to come back, and to survive nudges of its case.
+
+use std::sync::Arc;
+
+use asheron_engine::compare::Playback;
+use asheron_formats::{Case, is_outdoors, land_cell, landblock_of};
+use asheron_results::hunt::Goal;
+use asheron_results::{Field, Kind};
+use asheron_scenario::{Frame, Position};
+use fastrand::Rng;
+
+use crate::known::Known;
+use crate::lockstep::Lockstep;
+use crate::tester::{Hit, Subject, Target, Tester, Trial, fault};
+
+/// After so many loads, the process is too old to say what a new one would do.
+const YOUNG_LOADS: usize = 100;
+/// A copy that shows the fault counts 1 for a bug, and one that does not counts this against it.
+const AGAINST: i32 = 2;
+/// The lead that settles it. After the last copy, any lead does.
+const LEAD: i32 = 6;
+const MOST_COPIES: u64 = 24;
+/// In metres. From a few float steps, for bugs in a narrow band, to more than retail's epsilon.
+const SHIFTS: [f32; 3] = [5e-5, 2e-4, 1e-3];
+/// The share by which a speed changes, for each metre of those.
+const SPEED_FOR_A_SHIFT: f32 = 0.5;
+/// A port with arithmetic of its own does not give so many moves to the bit.
+const EXACT_MOVES: usize = 200;
+/// In seconds. Retail splits a frame that is longer, and drops one of over `LONGEST_FRAME`.
+const LONGEST_TICK: f64 = 0.2;
+const LONGEST_FRAME: f64 = 2.0;
+
+pub enum Confirmation {
+    /// A bug, which the case shows each time.
+    Steady,
+    /// A tie that the build's arithmetic has tipped.
+    Rounding,
+    /// A new process of the build plays the case otherwise.
+    Unsteady(Hit),
+}
+
+/// A process of the build that plays nothing but the cases that are in question.
+pub struct Referee {
+    pub(crate) tester: Tester,
+}
+
+impl Referee {
+    pub fn new(target: Target) -> Self {
+        let tester = Tester::new(target);
+        Referee { tester }
+    }
+
+    /// What to make of a trial that has a fault. The hunt and the fuzz targets both go by this.
+    pub fn confirm(&mut self, trial: &Trial, known: &Known) -> Confirmation {
+        let has_crashed = trial.faults().any(|it| it.symptom.kind == Kind::Crash);
+        if has_crashed || matches!(self.tester.target.subject, Subject::Physics(_)) {
+            return Confirmation::Steady;
+        }
+        if self.tester.loads() > YOUNG_LOADS {
+            self.tester.restart();
+        }
+        let is_new = self.tester.loads() == 0;
+        let mut change = self.first_change(trial);
+        if change.is_some() && !is_new {
+            self.tester.restart();
+            change = self.first_change(trial);
+        }
+        if let Some(frame) = change {
+            let what = "the build plays the case one way, and then another".to_owned();
+            let mut hit = fault(Kind::Unsteady, frame, what, String::new());
+            let shown_by = trial.faults().map(|it| it.symptom.shown_by).min();
+            hit.symptom.shown_by = shown_by.unwrap_or(0).max(frame);
+            return Confirmation::Unsteady(hit);
+        }
+        // A nudge may undo a wedge, and leave the divergence that led to it.
+        let goal = std::mem::replace(&mut self.tester.target.goal, Goal::Divergence);
+        let is_a_bug = self.tester.target.options.exact || self.survives_nudges(trial, known);
+        self.tester.target.goal = goal;
+        match is_a_bug {
+            true => Confirmation::Steady,
+            false => Confirmation::Rounding,
+        }
+    }
+
+    /// The first frame that comes out otherwise when the case is played again.
+    fn first_change(&mut self, trial: &Trial) -> Option<usize> {
+        let again = self.tester.record(&trial.playback.case).0;
+        first_change(&self.tester.target, &trial.playback, &again)
+    }
+
+    fn survives_nudges(&mut self, trial: &Trial, known: &Known) -> bool {
+        let options = self.tester.target.options.assuming(&known.patch());
+        let (mut lead, mut moves, mut is_exact) = (0, 0, true);
+        for number in 0..MOST_COPIES {
+            let copy = nudged(&trial.playback.case, number);
+            let Ok(copy) = self.tester.test(&copy, known) else {
+                continue;
+            };
+            let shows_it = copy.diverges.is_some() && !copy.is_explained;
+            lead += match shows_it && !self.only_adds_up(&copy, known) {
+                true => 1,
+                false => -AGAINST,
+            };
+            if is_exact {
+                let exact = exact_moves(&copy.playback, &Lockstep::of(&copy.playback, &options));
+                (moves, is_exact) = (moves + exact.unwrap_or(0), exact.is_some());
+            }
+            // What computes as retail does has no rounding, and may have `<` for `<=`.
+            if lead >= LEAD || (is_exact && moves >= EXACT_MOVES) {
+                return true;
+            }
+            if lead <= -LEAD && !is_exact {
+                return false;
+            }
+        }
+        lead >= 0
+    }
+
+    /// Whether all that is wrong is that errors add up over the ticks of long frames, where lockstep
+    /// cannot stop them.
+    fn only_adds_up(&mut self, trial: &Trial, known: &Known) -> bool {
+        let options = self.tester.target.options.assuming(&known.patch());
+        let (playback, frames) = (&trial.playback, &trial.playback.case.scenario.frames);
+        let lockstep = Lockstep::of(playback, &options);
+        let is_small = |&frame: &usize| {
+            let mut rules = options.rules(playback.source);
+            let ticks = ticks(&frames[frame]);
+            rules.tolerance.position *= ticks;
+            rules.tolerance.velocity *= ticks;
+            rules.tolerance.direction *= ticks;
+            let theirs = &playback.records[frame].state;
+            let mismatch = rules.compare_states(&lockstep.ours[frame], theirs);
+            ticks > 1.0 && mismatch.agrees()
+        };
+        if lockstep.wrong.is_empty() || !lockstep.wrong.iter().all(is_small) {
+            return false;
+        }
+        let split = self.tester.test(&split(&playback.case), known);
+        split.is_ok_and(|it| it.diverges.is_none() || it.is_explained)
+    }
+}
+
+/// The first frame in which two plays of a case differ, leftovers aside.
+pub(crate) fn first_change(target: &Target, seen: &Playback, again: &Playback) -> Option<usize> {
+    let rules = target.options.rules(seen.source);
+    (0..seen.records.len()).find(|&frame| {
+        let (seen, again) = (&seen.records[frame], again.records.get(frame));
+        again.is_none_or(|again| {
+            let mismatch = rules.compare_states(&seen.state, &again.state);
+            let is_broken = |field: Field| {
+                let is_finite = |state| field.read(state).is_none_or(|it| it.is_finite());
+                !is_finite(&seen.state) && !is_finite(&again.state)
+            };
+            let mut fields = mismatch.decisive().map(|it| it.field);
+            seen.calls != again.calls || fields.any(|it| !it.is_pooled() && !is_broken(it))
+        })
+    })
+}
+
+/// How many of the frames that agree move the mover, if they all agree to the bit.
+fn exact_moves(playback: &Playback, lockstep: &Lockstep) -> Option<usize> {
+    let mut moves = 0;
+    for (frame, ours) in lockstep.ours.iter().enumerate().skip(1) {
+        let [before, theirs] = [frame - 1, frame].map(|it| &playback.records[it].state);
+        if lockstep.wrong.contains(&frame) {
+            continue;
+        }
+        let is_reported = |field: &Field| field.bits(theirs).is_some();
+        let mut differing = Field::differing(ours, theirs).filter(is_reported);
+        if differing.any(|it| !it.is_pooled()) {
+            return None;
+        }
+        moves += usize::from(before.position.origin != theirs.position.origin);
+    }
+    Some(moves)
+}
+
+/// The case with its places and speeds a little off. A copy is the same on every run.
+fn nudged(case: &Case, number: u64) -> Arc<Case> {
+    let (mut rng, most) = (
+        Rng::with_seed(number),
+        SHIFTS[number as usize % SHIFTS.len()],
+    );
+    let mut some = || most * (0.5 + rng.f32() / 2.0) * if rng.bool() { 1.0 } else { -1.0 };
+    // Never down, which would start the mover in the floor.
+    let shift = [some(), some(), some().abs()];
+    let factors = [some(), some(), some()].map(|it| 1.0 + it * SPEED_FOR_A_SHIFT);
+    let scale = |vector: &mut [f32; 3]| (0..3).for_each(|axis| vector[axis] *= factors[axis]);
+    let mut scenario = case.scenario.clone();
+    shift_within_its_cell(&mut scenario.mover.position, shift);
+    scale(&mut scenario.mover.velocity);
+    for frame in &mut scenario.frames {
+        let speeds = [
+            &mut frame.set_velocity,
+            &mut frame.root_velocity,
+            &mut frame.root_offset,
+        ];
+        speeds.into_iter().flatten().for_each(scale);
+        let places = [
+            frame.set_position.as_mut().map(|it| &mut it.position),
+            frame.interpolate_to.as_mut().map(|it| &mut it.position),
+        ];
+        for place in places.into_iter().flatten() {
+            shift_within_its_cell(place, shift);
+        }
+    }
+    Arc::new(Case::new(scenario, case.world.clone()))
+}
+
+/// From the edge of a land cell, which may be that of the world, the way is inwards.
+fn shift_within_its_cell(position: &mut Position, shift: [f32; 3]) {
+    let cell = position.objcell_id;
+    let under = |origin| is_outdoors(cell).then(|| land_cell(landblock_of(cell), origin));
+    let home = under(position.origin);
+    let ways = [[1.0, 1.0], [-1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]];
+    let [x, y, z] = position.origin;
+    let shifted = ways.map(|way| [x + way[0] * shift[0], y + way[1] * shift[1], z + shift[2]]);
+    let within = |home| shifted.into_iter().find(|&it| under(it) == home);
+    position.origin = (within(Some(Some(cell))).or(within(home))).unwrap_or(shifted[0]);
+}
+
+fn ticks(frame: &Frame) -> f64 {
+    match frame.dt <= LONGEST_FRAME && frame.root_offset.is_none() {
+        true => (frame.dt / LONGEST_TICK).ceil(),
+        false => 1.0,
+    }
+}
+
+/// The case with a frame for each tick.
+fn split(case: &Case) -> Arc<Case> {
+    let mut scenario = case.scenario.clone();
+    let pieces = |whole: &Frame| {
+        let ticks = ticks(whole).max(1.0);
+        let (mut first, mut later) = (*whole, Frame::lasting(whole.dt / ticks));
+        first.dt = later.dt;
+        (later.root_velocity, later.root_omega) = (whole.root_velocity, whole.root_omega);
+        std::iter::once(first).chain(std::iter::repeat_n(later, ticks as usize - 1))
+    };
+    scenario.frames = case.scenario.frames.iter().flat_map(pieces).collect();
+    Arc::new(Case::new(scenario, case.world.clone()))
+}
