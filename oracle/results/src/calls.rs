@@ -121,9 +121,11 @@ pub struct FunctionList {
 }
 
 impl FunctionList {
-    /// Also returns the names that are unknown, or that several overloads share.
+    /// Also returns the names that are unknown, that several overloads share, or whose work a
+    /// scenario does for the build.
     pub fn resolve(names: &[String]) -> (Self, Vec<&str>) {
-        let listed: Vec<_> = names.iter().map(|name| resolve(name)).collect();
+        let compared = |name: &String| resolve(name).filter(|it| !it.roles.animation);
+        let listed: Vec<_> = names.iter().map(compared).collect();
         let mut places = vec![None; functions().len()];
         let mut unknown = Vec::new();
         for (place, function) in listed.iter().enumerate() {
@@ -165,7 +167,8 @@ impl FunctionList {
 /// Fails if one of the `unknown` names among those `listed` resembles a function's that is not listed.
 pub fn check_spelling(unknown: &[&str], listed: &[String]) -> Result<()> {
     for name in unknown {
-        let mut known = functions().iter().map(|function| function.name);
+        let compared = functions().iter().filter(|it| !it.roles.animation);
+        let mut known = compared.map(|function| function.name);
         let is_absent = |known: &str| listed.iter().all(|it| it.split('@').next() != Some(known));
         if let Some(meant) = known.find(|known| resembles(name, known) && is_absent(known)) {
             return Err(misspelt(name, meant));

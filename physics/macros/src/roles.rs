@@ -6,12 +6,13 @@ use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
 use syn::{Error, Ident, Result, Token};
 
-const NAMES: [&str; 5] = [
+const NAMES: [&str; 6] = [
     "bookkeeping",
     "edits_lists",
     "contact_test",
     "relay",
     "loading",
+    "animation",
 ];
 
 #[derive(Default)]

@@ -226,7 +226,7 @@ impl Frame {
     }
 
     /// Becomes `f1` moved back by one frame `f2` of an animation.
-    #[retail(Frame::subtract1, 0x0053_5520, 0x0053_6260)]
+    #[retail(Frame::subtract1, 0x0053_5520, 0x0053_6260, animation)]
     pub fn subtract1(&mut self, f1: &Frame, f2: &Frame) {
         let (p, q) = (f1.quat, f2.quat);
         self.set_rotate(Quat::stored(

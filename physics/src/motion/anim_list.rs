@@ -20,7 +20,7 @@ pub struct AnimSequence {
     pub readings: Readings,
 }
 
-#[retail]
+#[retail(animation)]
 impl AnimSequence {
     /// Makes a sequence with nothing to play.
     #[retail(CSequence::CSequence, 0x0052_49F0, 0x0052_55F0)]

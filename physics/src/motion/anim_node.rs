@@ -25,7 +25,7 @@ pub struct AnimData {
     pub framerate: F32,
 }
 
-#[retail]
+#[retail(animation)]
 impl AnimData {
     /// The same stretch at a multiple of its frame rate.
     #[retail("operator*", 0x0052_5D00, 0x0052_6900)]
@@ -47,7 +47,7 @@ pub struct AnimSequenceNode {
     pub readings: Readings,
 }
 
-#[retail]
+#[retail(animation)]
 impl AnimSequenceNode {
     /// Makes a node, unless its animation is missing.
     #[retail(AnimSequenceNode::AnimSequenceNode, 0x0052_5F90, 0x0052_6B90)]

@@ -21,7 +21,7 @@ pub struct MotionNode {
     pub forbids_jump: bool,
 }
 
-#[retail]
+#[retail(animation)]
 impl MotionInterp {
     /// Runs a request, then ends the commands that have nothing to play.
     #[retail(CMotionInterp::PerformMovement, 0x0052_8E80, 0x0052_9A90)]

@@ -11,7 +11,7 @@ use crate::object::PhysicsObj;
 #[derive(Clone, Debug, Default)]
 struct CommandList(Vec<Command>);
 
-#[retail]
+#[retail(animation)]
 impl CommandList {
     fn head(&self) -> Option<Command> {
         self.0.last().copied()
@@ -65,7 +65,7 @@ fn is_dead(player: &mut PhysicsObj) -> bool {
     interp.is_some_and(|it| it.interpreted_state.forward_command == Command::DEAD)
 }
 
-#[retail]
+#[retail(animation)]
 impl CommandInterpreter {
     /// Takes an object's keyboard out for the length of a call, and gives it one if it has none.
     pub fn lend<T>(

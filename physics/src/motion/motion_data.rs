@@ -20,13 +20,13 @@ pub fn num_anims(data: Option<&MotionData>) -> u32 {
 }
 
 /// Whether two speeds play the same way. Zero counts as forwards.
-#[retail(same_sign, 0x0052_2260, 0x0052_2DB0, lost_comparison)]
+#[retail(same_sign, 0x0052_2260, 0x0052_2DB0, lost_comparison, animation)]
 pub fn same_sign(a: F32, b: F32) -> bool {
     if a < 0.0 { !(b >= 0.0) } else { !(b < 0.0) }
 }
 
 /// Rescales the cycle's frame rate. One that has all but stopped cannot be sped up again.
-#[retail(change_cycle_speed, 0x0052_2290, 0x0052_2DE0)]
+#[retail(change_cycle_speed, 0x0052_2290, 0x0052_2DE0, animation)]
 pub fn change_cycle_speed(sequence: &mut AnimSequence, old_speed: F32, new_speed: F32) {
     if !(old_speed.abs() <= EPSILON) {
         sequence.multiply_cyclic_animation_fr((new_speed / old_speed).store());
@@ -36,7 +36,7 @@ pub fn change_cycle_speed(sequence: &mut AnimSequence, old_speed: F32, new_speed
 }
 
 /// Appends an entry's animations, and replaces the sequence's velocity and spin with its own.
-#[retail(add_motion, 0x0052_24B0, 0x0052_3000)]
+#[retail(add_motion, 0x0052_24B0, 0x0052_3000, animation)]
 pub fn add_motion(sequence: &mut AnimSequence, data: Option<&MotionData>, speed_mod: F32) {
     if let Some(data) = data {
         (sequence.physics).set_velocity((data.velocity * speed_mod).store());
@@ -48,7 +48,7 @@ pub fn add_motion(sequence: &mut AnimSequence, data: Option<&MotionData>, speed_
 }
 
 /// Adds an entry's velocity and spin to the sequence's.
-#[retail(combine_motion, 0x0052_2580, 0x0052_30D0)]
+#[retail(combine_motion, 0x0052_2580, 0x0052_30D0, animation)]
 pub fn combine_motion(sequence: &mut AnimSequence, data: &MotionData, speed_mod: F32) {
     sequence.physics.combine_physics(
         (data.velocity * speed_mod).store(),
@@ -57,7 +57,7 @@ pub fn combine_motion(sequence: &mut AnimSequence, data: &MotionData, speed_mod:
 }
 
 /// Takes an entry's velocity and spin from the sequence's.
-#[retail(subtract_motion, 0x0052_2600, 0x0052_3150)]
+#[retail(subtract_motion, 0x0052_2600, 0x0052_3150, animation)]
 pub fn subtract_motion(sequence: &mut AnimSequence, data: &MotionData, speed_mod: F32) {
     sequence.physics.subtract_physics(
         (data.velocity * speed_mod).store(),

@@ -24,7 +24,7 @@ pub struct MotionState {
     pub actions: VecDeque<MotionList>,
 }
 
-#[retail]
+#[retail(animation)]
 impl MotionState {
     /// In no stance, from which no command can play.
     #[retail(MotionState::MotionState, 0x0052_5FD0, 0x0052_6BD0)]

@@ -17,7 +17,7 @@ pub struct Owner<'a> {
     pub position_manager: &'a mut Option<Box<PositionManager>>,
 }
 
-#[retail]
+#[retail(animation)]
 impl Owner<'_> {
     /// Tells the movement manager that a command has played, or has been cut short.
     #[retail(CPhysicsObj::MotionDone, 0x0050_FDB0, 0x0051_0880)]
@@ -32,7 +32,7 @@ impl Owner<'_> {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct AnimHooks(u32);
 
-#[retail]
+#[retail(animation)]
 impl AnimHooks {
     /// Queues a hook for the end of the tick's movement.
     #[retail(CPhysicsObj::add_anim_hook, 0x0051_4C20, 0x0051_5720)]
@@ -42,12 +42,12 @@ impl AnimHooks {
 }
 
 /// Tells an object that one of its animations has ended.
-#[retail(AnimDoneHook::Execute, 0x0052_6C20, 0x0052_7820)]
+#[retail(AnimDoneHook::Execute, 0x0052_6C20, 0x0052_7820, animation)]
 fn execute_anim_done_hook(object: &mut PhysicsObj) {
     object.hook_anim_done();
 }
 
-#[retail]
+#[retail(animation)]
 impl PhysicsObj {
     /// Whether it has had a motion table. Until then its animations are the game's.
     #[inline]

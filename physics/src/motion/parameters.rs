@@ -32,7 +32,7 @@ pub struct MovementParameters {
     pub action_stamp: u32,
 }
 
-#[retail]
+#[retail(animation)]
 impl MovementParameters {
     /// Full speed, with the key that is held now, changing both states.
     #[retail(MovementParameters::MovementParameters, 0x0052_4380, 0x0052_4F80)]

@@ -8,7 +8,7 @@ use crate::annotation::retail;
 use crate::math::{F32, Frame};
 use crate::object::PartArray;
 
-#[retail]
+#[retail(animation)]
 impl PartArray {
     fn table_and_sequence(&mut self) -> Option<(&mut MotionTableManager, &mut AnimSequence)> {
         (self.motion_table_manager.as_deref_mut()).zip(self.sequence.as_deref_mut())

@@ -5,7 +5,7 @@ use crate::annotation::retail;
 use crate::math::{EPSILON, Frame, real};
 use crate::scene::Limit;
 
-#[retail]
+#[retail(animation)]
 impl Sequence {
     /// Moves on by one frame of an animation, and by the velocity and spin for as long as it lasts.
     #[retail(within = 0x0052_55D0)]
@@ -55,7 +55,7 @@ fn time_of(frames: f64, node: &AnimSequenceNode) -> f64 {
     }
 }
 
-#[retail]
+#[retail(animation)]
 impl AnimSequence {
     /// Plays for a time. With no animation, the velocity and spin apply smoothly.
     #[retail(CSequence::update, 0x0052_5B80, 0x0052_6780)]

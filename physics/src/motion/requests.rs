@@ -19,7 +19,7 @@ pub struct MotionMessage {
     pub standing_longjump: bool,
 }
 
-#[retail]
+#[retail(animation)]
 impl MovementManager {
     pub fn interpreter(&mut self) -> Option<&mut MotionInterp> {
         match self {

@@ -59,33 +59,33 @@ impl Sequence {
     }
 
     /// Replaces the velocity.
-    #[retail(CSequence::set_velocity, 0x0052_4880, 0x0052_5480)]
+    #[retail(CSequence::set_velocity, 0x0052_4880, 0x0052_5480, animation)]
     pub fn set_velocity(&mut self, v: Vec3) {
         self.velocity = v;
     }
 
     /// Replaces the spin.
-    #[retail(CSequence::set_omega, 0x0052_48A0, 0x0052_54A0)]
+    #[retail(CSequence::set_omega, 0x0052_48A0, 0x0052_54A0, animation)]
     pub fn set_omega(&mut self, o: Vec3) {
         self.omega = o;
     }
 
     /// Adds to the velocity and the spin.
-    #[retail(CSequence::combine_physics, 0x0052_48C0, 0x0052_54C0)]
+    #[retail(CSequence::combine_physics, 0x0052_48C0, 0x0052_54C0, animation)]
     pub fn combine_physics(&mut self, v: Vec3, o: Vec3) {
         self.velocity = (self.velocity + v).store();
         self.omega = (self.omega + o).store();
     }
 
     /// Takes from the velocity and the spin.
-    #[retail(CSequence::subtract_physics, 0x0052_4900, 0x0052_5500)]
+    #[retail(CSequence::subtract_physics, 0x0052_4900, 0x0052_5500, animation)]
     pub fn subtract_physics(&mut self, v: Vec3, o: Vec3) {
         self.velocity = (self.velocity - v).store();
         self.omega = (self.omega - o).store();
     }
 
     /// Leaves no velocity and no spin.
-    #[retail(CSequence::clear_physics, 0x0052_4D50, 0x0052_5950)]
+    #[retail(CSequence::clear_physics, 0x0052_4D50, 0x0052_5950, animation)]
     pub fn clear_physics(&mut self) {
         self.velocity = Vec3::ZERO;
         self.omega = Vec3::ZERO;

@@ -45,7 +45,7 @@ pub struct RawMotionState {
     pub actions: VecDeque<ActionNode>,
 }
 
-#[retail]
+#[retail(animation)]
 impl RawMotionState {
     /// Standing, out of combat.
     #[retail(RawMotionState::RawMotionState, 0x0051_E7F0, 0x0051_F300)]
@@ -143,7 +143,7 @@ pub struct InterpretedMotionState {
     pub actions: VecDeque<ActionNode>,
 }
 
-#[retail]
+#[retail(animation)]
 impl InterpretedMotionState {
     /// Standing, out of combat.
     #[retail(

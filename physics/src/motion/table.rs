@@ -28,7 +28,7 @@ pub const fn key(style: Command, motion: Command) -> u32 {
     style.0 << 16 | motion.0 & 0xFF_FFFF
 }
 
-#[retail]
+#[retail(animation)]
 impl MotionTable {
     /// An object is only ever in a stance that has a default.
     pub(super) fn default_of(&self, style: Command) -> Command {

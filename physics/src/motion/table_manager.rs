@@ -30,7 +30,7 @@ pub struct MotionTableManager {
     pub pending_animations: VecDeque<AnimNode>,
 }
 
-#[retail]
+#[retail(animation)]
 impl MotionTableManager {
     /// Makes a manager, which refuses every command if its table is missing.
     #[retail(MotionTableManager::Create, 0x0051_BC50, 0x0051_C780)]

@@ -7,7 +7,7 @@ use super::{AnimSequence, Command, MotionState, MotionTable};
 use crate::annotation::retail;
 use crate::math::F32;
 
-#[retail]
+#[retail(animation)]
 impl MotionTable {
     /// Plays a command as the first of a stance, a cycle, an action and a modifier that it can be.
     ///

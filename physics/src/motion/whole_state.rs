@@ -21,7 +21,7 @@ fn is_newer(stamp: u32, than: u32) -> bool {
     }
 }
 
-#[retail]
+#[retail(animation)]
 impl MotionInterp {
     /// Makes an interpreter, which plays nothing until it enters its default state.
     #[retail(CMotionInterp::Create, 0x0052_8C00, 0x0052_9810)]

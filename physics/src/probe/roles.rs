@@ -15,6 +15,8 @@ pub struct Roles {
     pub relay: bool,
     /// It runs only while geometry is built, so a mutation in it needs that built anew.
     pub loading: bool,
+    /// It turns commands into root motion, so it has no part in a scenario that gives that itself.
+    pub animation: bool,
 }
 
 impl Roles {
@@ -24,5 +26,6 @@ impl Roles {
         contact_test: false,
         relay: false,
         loading: false,
+        animation: false,
     };
 }

@@ -23,6 +23,10 @@ const LIKELY_SHARE: f32 = 0.25;
 const LIKELY_GAIN: [f32; 2] = [2.0, 12.0];
 /// Of the frames in which a likely one matters, this share diverges.
 const LIKELY_PRECISION: f32 = 0.1;
+/// Where so many other functions give much of it, an inexact change is one fit among many.
+const CROWD: usize = 5;
+/// A mutation is an ordinary slip up to the first oddness, and from the second seldom the real one.
+const ODDNESS: [f32; 2] = [1.0, 2.5];
 /// A function that holds one bug is so many times likelier to be behind other frames too.
 const SAME_FUNCTION: f32 = 100.0;
 /// A port that lacks so many features is young.
@@ -165,23 +169,26 @@ fn confidence(finding: &Finding) -> Confidence {
     // These say what the build does, which holds wherever its code for that is.
     let is_of_behaviour = finding.change().is_local()
         || matches!(finding.change(), Change::Lacking(_) | Change::Input(..));
+    let slip = finding
+        .change()
+        .switch()
+        .filter(|_| is_a_slip(finding.change()));
+    let oddness = slip.map_or(0.0, oddness);
+    let is_one_of_many =
+        evidence.near_equals >= CROWD && (!evidence.is_exact || oddness >= ODDNESS[1]);
     let is_likely = (shares(finding).next() >= Some(LIKELY_SHARE)
         || is_of_behaviour && evidence.broken == 0)
         && finding.gain >= LIKELY_GAIN[usize::from(!is_reproduced)]
         && evidence.precision >= LIKELY_PRECISION
-        && 2 * evidence.broken <= evidence.tried;
-    let is_usual = !is_a_slip(finding.change())
-        || finding
-            .change()
-            .switch()
-            .is_some_and(|it| oddness(it) <= 1.0);
+        && 2 * evidence.broken <= evidence.tried
+        && !(is_one_of_many && slip.is_some());
     match (finding.were_rivals_sought, is_likely) {
         (false, _) => Confidence::Likely,
         (_, false) => Confidence::Guess,
         _ if stands_alone(finding)
             && evidence.telling >= PREDICTIONS_TO_BE_SURE
             && evidence.near_equals == 0
-            && is_usual
+            && oddness <= ODDNESS[0]
             && !finding.is_weak =>
         {
             Confidence::Sure

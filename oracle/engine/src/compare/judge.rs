@@ -76,7 +76,7 @@ impl<'a> Judge<'a> {
         if !unknown.is_empty() {
             check.gaps.unknown_calls = unknown.iter().map(|&name| name.to_owned()).collect();
             let names = unknown.join(", ");
-            check.notes.push(format!("calls of these are not compared, since `oracle functions` has no such name: {names}"));
+            check.notes.push(format!("calls of these are not compared, since they are unknown or only play animations: {names}"));
         }
         let mut meter = None;
         if options.for_report {
