@@ -13,7 +13,7 @@ use crate::support::*;
 
 /// The `hunt/1` of a hunt into `found` that must end with `status`.
 #[track_caller]
-fn hunt(sandbox: &Sandbox, arguments: &[&str], status: i32) -> Value {
+pub fn hunt(sandbox: &Sandbox, arguments: &[&str], status: i32) -> Value {
     let run = sandbox.oracle(&[&["hunt", "-o", "found", "--format", "json"], arguments].concat());
     serde_json::from_str(&run.expect(status, &[]).stdout).unwrap()
 }
@@ -23,7 +23,7 @@ fn first(sandbox: &Sandbox, kind: &str, subject: &[&str]) -> Value {
     hunt(sandbox, &arguments, 1)["findings"][0].clone()
 }
 
-fn serving(quirk: &str) -> String {
+pub fn serving(quirk: &str) -> String {
     format!("\"{ORACLE}\" serve --no-calls --quirk {quirk}")
 }
 
@@ -103,7 +103,7 @@ fn the_four_bugs_are_found_and_shrunk_and_retail_has_none_of_them() {
 }
 
 #[test]
-fn a_live_build_is_hunted_then_set_aside_then_seen_to_be_fixed() {
+fn a_live_build_is_hunted_and_then_set_aside() {
     let sandbox = Sandbox::new();
     let build = serving("acdream-bsp-sliding-normal");
     let finding = first(&sandbox, "sliding-normal", &["--live", &build]);
@@ -132,7 +132,6 @@ fn a_live_build_is_hunted_then_set_aside_then_seen_to_be_fixed() {
         ),
         "allowed"
     );
-    assert_eq!(again(&[], 0), "fixed");
 }
 
 #[test]

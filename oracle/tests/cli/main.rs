@@ -12,6 +12,7 @@ mod conformance;
 mod dat;
 
 mod explaining;
+mod findings;
 mod formats;
 mod fresh_vectors;
 mod functions;

@@ -164,3 +164,18 @@ fn bad_cases_and_tables_are_refused_with_their_place() {
         refuse(&sound, Some(door), &phrases);
     }
 }
+
+#[test]
+fn a_scenario_does_not_compare_the_calls_that_play_an_animation() {
+    let mut trace = parse_lines(&bundled("scenarios/walk-01.trace.jsonl.gz"));
+    trace[0]["source"] = "build".into();
+    let listed = trace[0]["functions"].as_array_mut().unwrap();
+    let place = listed.len();
+    listed.push("CPartArray::Update".into());
+    for record in &mut trace[1..] {
+        let calls = record["calls"].as_array_mut().unwrap();
+        calls.push(json!([0, place, null]));
+    }
+    let run = with_trace(&trace).oracle(&["diff", "t.trace.jsonl"]);
+    run.expect(0, &["CPartArray::Update"]);
+}

@@ -233,3 +233,17 @@ fn the_verdict_comes_before_blame_and_again_at_the_end() {
     assert_eq!(lines.last(), Some(&"✗ 1 of 1 check diverged"));
     assert_eq!(run.stderr, "", "progress is only for a terminal");
 }
+
+#[test]
+fn a_live_build_is_asked_about_new_cases_and_their_answers_count() {
+    let build = "oracle serve --no-calls --quirk ace-max-quantum";
+    let result = Sandbox::new().diff(&["hitch-02", "--live", build, "--blind"], 1);
+    let cause = &result["causes"][0];
+    assert_eq!(
+        cause["suspects"][0]["function"],
+        "CPhysicsObj::update_object"
+    );
+    let why = cause["why"].as_str().unwrap();
+    assert!(why.contains("new cases that your build was asked"), "{why}");
+    assert_eq!(cause["scenarios"], serde_json::json!(["hitch-02"]));
+}

@@ -4,8 +4,8 @@ use std::fs;
 
 use asheron_formats::Library;
 use asheron_physics::quirks::Quirk;
-use asheron_results::Field;
-use asheron_scenario::State;
+use asheron_results::{Field, find_functions};
+use asheron_scenario::{Hex, State};
 
 use crate::support::*;
 
@@ -67,4 +67,29 @@ fn every_divergence_of_ace_is_put_down_to_a_quirk() {
         conforming(&ace, &library, &options)["summary"]["skipped"],
         0
     );
+}
+
+#[test]
+#[ignore = "slow: blame on a port that agrees in few frames; needs ../shared"]
+fn holtburger_is_told_what_it_lacks_and_none_of_its_faulty_functions_conforms() {
+    let options = Options {
+        for_report: true,
+        ..Options::default()
+    };
+    let folder = shared("public/holtburger");
+    let result = diverging(&folder, &Library::default(), &options);
+    let first = (0..3).map(|it| result["causes"][it]["headline"].to_string());
+    let first: String = first.collect();
+    for feature in ["gravity", "friction", "terrain"] {
+        assert!(first.contains(feature), "{first}");
+    }
+    let table = fs::read_to_string(folder.join("causes.tsv")).unwrap();
+    assert_eq!(table.lines().count(), 10);
+    for row in table.lines().skip(1) {
+        let name = row.split('\t').nth(1).unwrap();
+        let address = Hex(find_functions(name).unwrap()[0].address).to_string();
+        let runs = &result["functions"][&address];
+        let is_unchecked = runs["checked_sites"].as_u64().unwrap_or(0) == 0;
+        assert!(is_unchecked || runs["in_doubt"] == true, "{name}: {runs}");
+    }
 }

@@ -5,6 +5,7 @@ mod leans;
 mod motion;
 mod printing;
 mod replay;
+mod roles;
 mod standard;
 mod support;
 mod ties;
