@@ -82,7 +82,9 @@ pub fn main() -> Result<(), Box<dyn Error>> {
     world.object_mut(player).ok_or(gone)?.jump(0.5)?;
     let (_, height) = play(&mut world, player)?;
 
-    // It lands, and runs on by itself.
+    // It lands, skids for a while, and runs on by itself.
+    play(&mut world, player)?;
+    play(&mut world, player)?;
     let (ran_on, _) = play(&mut world, player)?;
     println!("walked {walked:.1} m, ran {ran:.1} m, jumped {height:.1} m, ran on {ran_on:.1} m");
     assert!((2.8..3.2).contains(&walked) && (9.0..9.8).contains(&ran));

@@ -78,11 +78,9 @@ impl Process {
 
         let mut children = CHILDREN.lock().unwrap();
         let mut child = command.spawn().map_err(|error| {
-            launcher.give_up("could not be started".to_owned());
-            let program = &words[0];
-            Failure::Broken(format!(
-                "the build {program:?} could not be started: {error}"
-            ))
+            let why = format!("{:?} could not be started: {error}", words[0]);
+            launcher.give_up(why.clone());
+            Failure::Broken(format!("the build {why}"))
         })?;
 
         let mut stdin = child.stdin().take().expect("piped");

@@ -34,7 +34,7 @@ fn each_bug_has_one_finding() {
 
 #[test]
 fn rounding_is_counted_and_is_no_finding() {
-    let build = spoilt("decimals=5");
+    let build = spoilt("jitter=30");
     let result = hunt(
         &Sandbox::new(),
         &["all", "--live", &build, "--cases", "400"],

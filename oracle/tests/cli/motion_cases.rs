@@ -85,8 +85,8 @@ fn another_reading_of_the_uncertain_roundings_is_not_accused() {
     let human: MotionTable = serde_json::from_value(table("human")).unwrap();
     let tables = MotionStage::geometry(&[human]).unwrap();
     let mut lines = a_builds("walk-01");
-    // At 30 frames a second this is just under one frame, and is one when rounded.
-    let quantum = (1.0_f32 / 30.0).next_down();
+    // At 30 frames a second this is just under 21 frames, and is 21 when rounded.
+    let quantum = 0.7_f32;
     let header = serde_json::from_value(lines[0].clone()).unwrap();
     let mut stage = MotionStage::new(&tables, &header).reading(Readings::ALL[3]);
     for line in &mut lines[1..] {
@@ -156,7 +156,7 @@ fn bad_cases_and_tables_are_refused_with_their_place() {
         (
             "/cycles/0x003D000C/anims",
             json!([]),
-            ["mine.jsonl:2", "4294967295"],
+            ["mine.jsonl:2", "null pointer"],
         ),
     ] {
         let mut door = table("door");

@@ -125,7 +125,7 @@ impl LandBlock {
     }
 
     /// The cell of an id, if it is one of this landblock's.
-    #[retail(CLandBlock::get_landcell, 0x0052_FD20, 0x0053_0A60)]
+    #[retail(CLandBlock::get_landcell, 0x0052_FD20, 0x0053_0A60, loading)]
     pub fn get_landcell(lcell: &mut [LandCell], cell_id: CellId) -> Option<&mut LandCell> {
         let (mut x, mut y) = (0, 0);
         landdefs::gid_to_lcoord(cell_id, &mut x, &mut y);

@@ -29,7 +29,7 @@ impl BspTree {
     }
 
     /// The sphere that bounds the tree.
-    #[retail(BSPTREE::GetSphere, 0x0053_97E0)]
+    #[retail(BSPTREE::GetSphere, 0x0053_97E0, loading)]
     pub fn get_sphere(&self) -> Sphere {
         self.root_node.sphere()
     }

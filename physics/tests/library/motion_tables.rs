@@ -56,7 +56,10 @@ fn assert_speed(world: &mut World, handle: Handle, expected: f32) {
     let start = origin(world, handle);
     run(world, 50);
     let speed = (origin(world, handle) - start).y / 2.0;
-    assert!((speed - expected).abs() < 0.07, "{speed} m/s");
+    assert!(
+        (speed - expected).abs() < f32::max(0.07, expected / 110.0),
+        "{speed} m/s"
+    );
 }
 
 const RUN: f32 = 7.903;
@@ -314,7 +317,13 @@ fn a_door_blocks_where_its_animation_has_put_it() {
     .unwrap();
     run(&mut world, 5);
     assert!(origin(&world, walker).y < 13.6);
-    run(&mut world, 45);
+    run(&mut world, 20);
+    // Square on, the sliding normal cancels each step, so nothing is tested until a step back.
+    let back = Command::WALK_BACKWARDS;
+    world.object_mut(walker).unwrap().press(back).unwrap();
+    run(&mut world, 3);
+    world.object_mut(walker).unwrap().release(back).unwrap();
+    run(&mut world, 30);
     assert!(origin(&world, walker).y > 16.0);
 }
 

@@ -8,6 +8,9 @@ use super::hypothesis::Reach;
 
 /// `TransitionState::OK`.
 const OK: f64 = 1.0;
+/// `CObjCell::find_obj_collisions`, and `CPhysicsObj::FindObjCollisions`, which picks the kind of shape.
+const OBJECTS: u32 = 0x0052_B750;
+const SHAPES: u32 = 0x0050_F050;
 
 #[derive(Debug, PartialEq)]
 pub(super) struct Feature {
@@ -76,22 +79,22 @@ pub(super) const FEATURES: &[Feature] = {
         ),
         lacks(
             "Your build does not collide with objects",
-            0x0052_B750,
-            Stubs(&[0x0052_B750], OK),
+            OBJECTS,
+            Stubs(&[OBJECTS], OK),
         ),
         lacks(
             "Your build tests no object's BSP parts",
-            0x0050_F050,
+            SHAPES,
             Stubs(&[0x0051_8180], OK),
         ),
         lacks(
             "Your build tests no cylinders",
-            0x0050_F050,
+            SHAPES,
             Stubs(&[0x0053_B8F0], OK),
         ),
         lacks(
             "Your build tests no spheres",
-            0x0050_F050,
+            SHAPES,
             Stubs(&[0x0053_7FD0], OK),
         ),
         lacks(
@@ -181,6 +184,11 @@ impl Feature {
             true => Reach::History,
             false => Reach::Frame,
         }
+    }
+
+    /// The features that it is made of.
+    pub fn parts(&self) -> impl Iterator<Item = &'static Feature> {
+        (FEATURES.iter()).filter(|it| (self.address, it.address) == (OBJECTS, SHAPES))
     }
 
     pub fn quirk(&self) -> Option<Quirk> {

@@ -8,7 +8,7 @@ use fixedbitset::FixedBitSet;
 use super::agenda::Agenda;
 use super::ask::Asker;
 use super::conclusion::YOUNG;
-use super::features::FEATURES;
+use super::features::{FEATURES, Feature};
 use super::finding::Finding;
 use super::fit::EASED;
 use super::hypothesis::{Change, Hypothesis, Reach};
@@ -104,6 +104,14 @@ impl<'a> Search<'a> {
         }
     }
 
+    fn eases_most(&mut self, feature: &'static Feature, frames: &FixedBitSet) -> bool {
+        let id = (self.pool).insert(Hypothesis::new(Change::Lacking(feature), Reach::History));
+        self.pool.test_on(&self.study, &[id], frames);
+        let (tally, samples) = (self.pool.tally(&self.study, id), &self.study.samples);
+        let eased = tally.failing.iter().filter(|it| it.likeness >= EASED);
+        10.0 * samples.weigh(eased.map(|it| it.sample)) >= 9.0 * samples.weigh(frames.ones())
+    }
+
     /// Each is judged before those that would hide it: without terrain, friction never acts.
     pub fn find_lacking_features(&mut self) {
         const ALL: Effort = Effort {
@@ -122,7 +130,11 @@ impl<'a> Search<'a> {
                 frames.ones().map(|it| samples.all[it].at.trace).collect();
             // In a port that is known to be young, other gaps make some frames agree by chance.
             let odds = if self.findings.len() >= 2 { 8.0 } else { 100.0 };
-            if traces.len() >= 2 && 4.0 * helped >= all && odds * tally.broken <= all {
+            if traces.len() >= 2
+                && 4.0 * helped >= all
+                && odds * tally.broken <= all
+                && !feature.parts().any(|part| self.eases_most(part, &frames))
+            {
                 self.adopt(
                     &[Weighed {
                         id,

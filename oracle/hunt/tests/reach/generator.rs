@@ -32,8 +32,8 @@ fn a_door_that_is_tested_by_its_cylinder_too_shows() {
 #[test]
 fn a_wall_that_reaches_only_the_cells_round_its_origin_shows() {
     let is_it = |it: &&Site| it.kind == SiteKind::Condition && it.text.contains("HAS_PHYSICS_BSP");
-    let has_parts = site("CPhysicsObj::calc_cross_cells_static", is_it);
-    let bug = slip(has_parts, Alteration::Set(0.0));
+    let by_cylinders = site("CPhysicsObj::calc_cross_cells_static", is_it);
+    let bug = slip(by_cylinders, Alteration::Set(1.0));
     assert!(shows(&case("long-wall").into(), &bug));
     assert_found(&bug, 300);
 }

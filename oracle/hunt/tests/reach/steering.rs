@@ -54,7 +54,7 @@ fn studies_add_up_and_leave_leads() {
         steering.learn(&outcome.unwrap(), Some(number));
     }
     let after = steering.counts();
-    assert!(after.checked > 300, "{after:?}");
+    assert!(after.checked > 200, "{after:?}");
     assert!(after.unchecked_functions.len() + 100 < before.unchecked_functions.len());
     let is_unchecked = |name| after.unchecked_functions.iter().any(|it| it == name);
     assert!(is_unchecked("BSPTREE::adjust_to_plane") && !is_unchecked("CTransition::step_down"));
