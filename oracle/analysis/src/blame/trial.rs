@@ -142,7 +142,7 @@ impl Study<'_> {
         };
         // A mutation's effect may be slow to show in a weak trace, but there are too many of them.
         if reach == Reach::History || trace.is_weak && change.switch().is_none() {
-            return self.from_the_start(set_up(), samples, &patch);
+            return self.replayed_from_the_start(set_up(), samples, &patch);
         }
         let needs_own_stage = reach == Reach::SetUp || roles.is_some_and(|it| it.edits_lists);
         let mut own = None;
@@ -208,7 +208,7 @@ impl Study<'_> {
         trace.attempt(replay, frame, patch)
     }
 
-    fn from_the_start(
+    fn replayed_from_the_start(
         &self,
         replay: Option<Replay>,
         samples: &[usize],

@@ -7,7 +7,7 @@ use crate::*;
 /// The functions with a site that matters, where the build is `physics` with this patch.
 fn checked(name: &str, build: &Patch, wanted: &[&str]) -> Vec<String> {
     let playback = Playback::of_patch(&case(name).into(), build, false).unwrap();
-    let watched = functions().iter().filter(|it| wanted.contains(&&*it.name));
+    let watched = functions().iter().filter(|it| wanted.contains(&it.name));
     let watched: Vec<_> = watched.collect();
     let mut study = Study::new(&playback, &Options::default(), &watched, |_| true).unwrap();
     let witnesses = study.exhaust(8).into_iter();

@@ -16,7 +16,7 @@ pub(super) fn write_sites(out: &mut Text, sites: &SiteCounts) {
     let functions = &sites.unchecked_functions;
     let more = match functions.len() {
         0 => return,
-        ..=MOST_NAMED => String::new(),
+        1..=MOST_NAMED => String::new(),
         _ => format!(", and the rest in {HUNT_FILE}"),
     };
     let (number, names) = (functions.len(), join(functions.iter().take(MOST_NAMED)));
