@@ -5,28 +5,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use asheron_results::{Confidence, ObjectKey, Suspect};
 use itertools::Itertools;
 
-use super::cost::{log_sum, oddness};
+use super::confidence::{LIKELY_GAIN, confidence};
 use super::finding::Finding;
 use super::fit::Fit;
 use super::hypothesis::Change;
-use super::study::At;
+use super::study::{At, Study};
 use super::words;
 
 const MAX_SUSPECTS: usize = 8;
 /// Suspects are listed up to so many nats behind a slip, and behind anything better known.
 const LISTED: [f32; 2] = [10.0, 3.0];
 const MAX_GUESSES: usize = 5;
-/// A sure cause gives so many distinct frames that it was not fitted to.
-const PREDICTIONS_TO_BE_SURE: usize = 3;
-/// A likely one has this share of the odds, and this gain if it reproduces its frames or if not.
-const LIKELY_SHARE: f32 = 0.25;
-const LIKELY_GAIN: [f32; 2] = [2.0, 12.0];
-/// Of the frames in which a likely one matters, this share diverges.
-const LIKELY_PRECISION: f32 = 0.1;
-/// Where so many other functions give much of it, an inexact change is one fit among many.
-const CROWD: usize = 5;
-/// A mutation is an ordinary slip up to the first oddness, and from the second seldom the real one.
-const ODDNESS: [f32; 2] = [1.0, 2.5];
 /// A function that holds one bug is so many times likelier to be behind other frames too.
 const SAME_FUNCTION: f32 = 100.0;
 /// A port that lacks so many features is young.
@@ -48,7 +37,12 @@ pub(super) struct Conclusion {
     pub missing: BTreeMap<usize, Vec<ObjectKey>>,
 }
 
-pub(super) fn conclude(mut findings: Vec<Finding>, has_asked: bool) -> Vec<Conclusion> {
+pub(super) fn conclude(
+    study: &Study<'_>,
+    mut findings: Vec<Finding>,
+    has_asked: bool,
+) -> Vec<Conclusion> {
+    let open = study.open_frames().collect();
     prefer_few_functions(&mut findings);
     let mut joined: Vec<(Finding, usize)> = Vec::new();
     for mut finding in findings {
@@ -58,7 +52,7 @@ pub(super) fn conclude(mut findings: Vec<Finding>, has_asked: bool) -> Vec<Concl
             joined.push((finding, 0));
             continue;
         };
-        let strength = |it: &Finding| (confidence(it), it.accounts[0].evidence.diverged);
+        let strength = |it: &Finding| (confidence(it, &open), it.evidence().diverged);
         if is_part_of(whole, &finding) && strength(&finding) > strength(whole) {
             std::mem::swap(whole, &mut finding);
         }
@@ -67,7 +61,7 @@ pub(super) fn conclude(mut findings: Vec<Finding>, has_asked: bool) -> Vec<Concl
         }
         whole.near_misses.extend(finding.near_misses);
         whole.missing.extend(finding.missing);
-        *more = whole.frames.len() - whole.accounts[0].evidence.diverged;
+        *more = whole.frames.len() - whole.evidence().diverged;
     }
     // What a young port has instead of retail's code is no slip in it.
     let lacking = joined.iter().filter(|it| !it.0.were_rivals_sought).count();
@@ -78,7 +72,7 @@ pub(super) fn conclude(mut findings: Vec<Finding>, has_asked: bool) -> Vec<Concl
         let confidence = if is_chance {
             Confidence::Guess
         } else {
-            confidence(&finding)
+            confidence(&finding, &open)
         };
         describe(finding, confidence, more, has_asked)
     };
@@ -91,14 +85,6 @@ pub(super) fn conclude(mut findings: Vec<Finding>, has_asked: bool) -> Vec<Concl
     all
 }
 
-fn shares(finding: &Finding) -> impl Iterator<Item = f32> {
-    let all = log_sum(finding.accounts.iter().map(|it| -it.behind));
-    finding
-        .accounts
-        .iter()
-        .map(move |it| libm::expf(-it.behind - all))
-}
-
 fn is_a_slip(change: &Change) -> bool {
     matches!(change, Change::Mutation(_) | Change::Sometimes(_))
 }
@@ -109,7 +95,7 @@ fn prefer_few_functions(findings: &mut [Finding]) {
     let odds = |finding: &Finding| -> BTreeMap<Option<usize>, f32> {
         let places = finding.accounts.iter().map(|it| it.change.place());
         let counts = is_a_slip(finding.change()) && finding.gain >= LIKELY_GAIN[0];
-        places.zip(shares(finding)).filter(|_| counts).collect()
+        places.zip(finding.shares()).filter(|_| counts).collect()
     };
     let all = findings.iter().map(odds).collect_vec();
     for (own, finding) in findings
@@ -144,7 +130,9 @@ fn is_part_of(a: &Finding, b: &Finding) -> bool {
                 .switch()
                 .zip(second.switch())
                 .map(|(a, b)| a.site.line.abs_diff(b.site.line));
-            let are_apart = lines > Some(NEAR_LINES) && stands_alone(a) && stands_alone(b);
+            let are_apart = lines > Some(NEAR_LINES)
+                && a.evidence().stands_alone()
+                && b.evidence().stands_alone();
             first.place() == second.place() && !are_apart
         }
         _ => false,
@@ -155,46 +143,7 @@ fn is_part_of(a: &Finding, b: &Finding) -> bool {
 fn is_left_by(a: &Finding, b: &Finding) -> bool {
     let left = b.frames.keys().filter(|at| a.near_misses.contains(at));
     let is_known = matches!(b.change(), Change::Quirk(_) | Change::Lacking(_));
-    !is_known && !stands_alone(b) && 10 * left.count() >= 7 * b.frames.len()
-}
-
-fn stands_alone(finding: &Finding) -> bool {
-    let evidence = &finding.accounts[0].evidence;
-    evidence.is_exact && evidence.predicted >= PREDICTIONS_TO_BE_SURE
-}
-
-fn confidence(finding: &Finding) -> Confidence {
-    let evidence = &finding.accounts[0].evidence;
-    let is_reproduced = 2 * evidence.reproduced >= evidence.diverged;
-    // These say what the build does, which holds wherever its code for that is.
-    let is_of_behaviour = finding.change().is_local()
-        || matches!(finding.change(), Change::Lacking(_) | Change::Input(..));
-    let slip = finding
-        .change()
-        .switch()
-        .filter(|_| is_a_slip(finding.change()));
-    let oddness = slip.map_or(0.0, oddness);
-    let is_one_of_many =
-        evidence.near_equals >= CROWD && (!evidence.is_exact || oddness >= ODDNESS[1]);
-    let is_likely = (shares(finding).next() >= Some(LIKELY_SHARE)
-        || is_of_behaviour && evidence.broken == 0)
-        && finding.gain >= LIKELY_GAIN[usize::from(!is_reproduced)]
-        && evidence.precision >= LIKELY_PRECISION
-        && 2 * evidence.broken <= evidence.tried
-        && !(is_one_of_many && slip.is_some());
-    match (finding.were_rivals_sought, is_likely) {
-        (false, _) => Confidence::Likely,
-        (_, false) => Confidence::Guess,
-        _ if stands_alone(finding)
-            && evidence.telling >= PREDICTIONS_TO_BE_SURE
-            && evidence.near_equals == 0
-            && oddness <= ODDNESS[0]
-            && !finding.is_weak =>
-        {
-            Confidence::Sure
-        }
-        _ => Confidence::Likely,
-    }
+    !is_known && !b.evidence().stands_alone() && 10 * left.count() >= 7 * b.frames.len()
 }
 
 /// `more` of its frames came from other findings.

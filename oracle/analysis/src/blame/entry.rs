@@ -55,7 +55,11 @@ pub fn blame(
         true => checked::count(&search.study, &search.findings),
         false => FunctionCounts::default(),
     };
-    let mut conclusions = conclude(std::mem::take(&mut search.findings), search.asker.is_some());
+    let mut conclusions = conclude(
+        &search.study,
+        std::mem::take(&mut search.findings),
+        search.asker.is_some(),
+    );
     conclusions.extend(late);
     let mut causes = Blamed::all(&search.study, conclusions);
     drop(search);
@@ -111,7 +115,10 @@ pub fn missing_features(inputs: &[Compared], options: &Options) -> Vec<Cause> {
 }
 
 fn causes_of(search: Search<'_>) -> Vec<Cause> {
-    let causes = Blamed::all(&search.study, conclude(search.findings, false));
+    let causes = Blamed::all(
+        &search.study,
+        conclude(&search.study, search.findings, false),
+    );
     causes.into_iter().map(|it| it.cause).collect()
 }
 

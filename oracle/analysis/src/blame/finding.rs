@@ -81,6 +81,16 @@ impl Finding {
         &self.accounts[0].change
     }
 
+    pub fn evidence(&self) -> &Evidence {
+        &self.accounts[0].evidence
+    }
+
+    /// Each suspect's share of the odds.
+    pub fn shares(&self) -> impl Iterator<Item = f32> {
+        let all = log_sum(self.accounts.iter().map(|it| -it.behind));
+        (self.accounts.iter()).map(move |it| libm::expf(-it.behind - all))
+    }
+
     pub fn quirk(&self) -> Option<Quirk> {
         match self.change() {
             Change::Quirk(quirk) => Some(*quirk),

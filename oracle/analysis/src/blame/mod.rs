@@ -9,6 +9,7 @@ mod ask;
 mod cause;
 mod checked;
 mod conclusion;
+mod confidence;
 mod cost;
 mod cover;
 mod entry;
