@@ -160,9 +160,9 @@ fn a_seed_gives_the_same_findings_on_any_number_of_cores_and_a_second_run_goes_o
     assert!(resumed["branches"].as_u64() >= one.1["branches"].as_u64());
 }
 
-/// Whether a step down failed, and the next succeeded though nothing held the mover up: it took
-/// the contact plane that the first had left.
-fn steps_down_on_a_stale_plane(trace: &str) -> bool {
+/// Whether a step down failed and the next succeeded, in one of two ways. It took the contact plane
+/// that the first had left, or the first had dropped a small mover clean through a thin floor.
+fn steps_down_through_a_floor(trace: &str) -> bool {
     let mut lines = trace.lines().map(|line| line.parse::<Value>().unwrap());
     let header = lines.next().unwrap();
     let name = |call: &Value| &header["functions"][call[1].as_u64().unwrap() as usize];
@@ -180,8 +180,10 @@ fn steps_down_on_a_stale_plane(trace: &str) -> bool {
             (name(call) == "CTransition::step_down").then_some((call[2] == 1, is_lifted))
         };
         (0..calls.len()).any(|first| {
-            step_down(first) == Some((false, true))
-                && step_down(first + 1 + callees(first)) == Some((true, false))
+            let Some((false, was_lifted)) = step_down(first) else {
+                return false;
+            };
+            step_down(first + 1 + callees(first)) == Some((true, !was_lifted))
         })
     })
 }
@@ -197,7 +199,7 @@ fn retails_own_faults(arguments: &[&str]) -> Vec<String> {
         let kind = finding["kind"].as_str().unwrap();
         let is_explained = match kind {
             "steep-slope" | "sliding-normal" | "fsf" => true,
-            "fall-through" => steps_down_on_a_stale_plane(&trace),
+            "fall-through" => steps_down_through_a_floor(&trace),
             "non-finite" => has_a_nan_plane_from_a_sphere(&trace),
             _ => false,
         };

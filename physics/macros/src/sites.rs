@@ -75,6 +75,8 @@ struct Rewriter {
     deferred: Vec<Ident>,
     /// In a closure, a `return` would not be the function's.
     closures: usize,
+    /// The site of two nested loops as one, on the way from the outer to the inner.
+    nest: Option<u32>,
 }
 
 impl Rewriter {
@@ -251,14 +253,37 @@ impl Rewriter {
 
     fn for_loop(&mut self, for_loop: &mut ExprForLoop) -> TokenStream {
         let site = self.site(quote!(Repeat), &for_loop.expr);
+        let outer = self.nest.take();
+        // The first statement of each loop spends fuel.
+        let is_a_nest = outer.is_none()
+            && matches!(
+                for_loop.body.stmts[..],
+                [_, Stmt::Expr(Expr::ForLoop(_), _)]
+            );
+        let ExprForLoop {
+            for_token,
+            pat,
+            in_token,
+            expr,
+            ..
+        } = &for_loop;
+        self.nest =
+            is_a_nest.then(|| self.site(quote!(Repeat), &quote!(#for_token #pat #in_token #expr)));
         visit_mut::visit_expr_for_loop_mut(self, for_loop);
+        if let Some(nest) = outer {
+            let stop = parse_quote! {
+                if ::std::mem::replace(&mut __begun, true) && __sites.skips(#nest) { break; }
+            };
+            for_loop.body.stmts.insert(0, stop);
+        }
         let stop = parse_quote! {
             if ::std::mem::replace(&mut __again, true) && __sites.skips(#site) { break; }
         };
         for_loop.body.stmts.insert(0, stop);
         let items = &for_loop.expr;
         *for_loop.expr = Expr::Verbatim(quote!(__sites.passes(#site, #items)));
-        quote!({ let mut __again = false; #for_loop })
+        let begun = is_a_nest.then(|| quote!(let mut __begun = false;));
+        quote!({ let mut __again = false; #begun #for_loop })
     }
 
     /// An `if` that has an `else` and no value, so that both can run.

@@ -47,7 +47,8 @@ pub enum SiteKind {
     /// A variable, field or call's result, where it is bound, passed, assigned or computed with. It
     /// is visited only if it holds a number, a vector or a flag.
     Operand,
-    /// A pass of a `for` loop other than its first. Skipping it ends the loop.
+    /// A pass of a `for` loop other than its first. Skipping it ends the loop. Two nested loops also
+    /// have one between them, whose text starts with `for`.
     Repeat,
     /// An arm of a `match`, or the `else` of a `let`. It can only give way to a return.
     Arm,

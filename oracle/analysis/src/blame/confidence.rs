@@ -53,10 +53,12 @@ impl Evidence {
 }
 
 fn is_the_best_account(finding: &Finding, open: &BTreeSet<At>) -> bool {
-    let is_clean = finding.evidence().broken == 0;
+    let evidence = finding.evidence();
+    let is_clean = evidence.broken == 0;
     match finding.change() {
         Change::Mutation(slip) | Change::Sometimes(slip) => {
-            odds_of_a_slip(finding, *slip, open) >= LIKELY_ODDS
+            evidence.is_exact && evidence.equals == 0 && evidence.diverged >= PREDICTIONS_TO_BE_SURE
+                || odds_of_a_slip(finding, *slip, open) >= LIKELY_ODDS
         }
         Change::Quirk(_) => finding.shares().next() >= Some(LIKELY_SHARE),
         // These say what the build does, which holds wherever its code for that is.
@@ -64,7 +66,8 @@ fn is_the_best_account(finding: &Finding, open: &BTreeSet<At>) -> bool {
         // Among many frames that nothing gives, some always look like one of these.
         Change::Missing(..) | Change::Input(..) => {
             let others = open.iter().filter(|at| !finding.frames.contains_key(at));
-            is_clean && others.count() <= finding.frames.len()
+            let is_told_apart = evidence.equals == 0 || evidence.diverged >= PREDICTIONS_TO_BE_SURE;
+            is_clean && is_told_apart && others.count() <= finding.frames.len()
         }
     }
 }

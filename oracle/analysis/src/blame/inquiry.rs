@@ -140,23 +140,33 @@ impl Search<'_> {
 
     /// Sums that help in the seed and break other frames may be wrong for only one of their callers.
     fn by_caller(&mut self, sample: usize, ids: &[usize]) -> Vec<usize> {
-        let helps = |&&id: &&usize| self.pool[id].likeness_in(sample) >= Some(REPRODUCED);
-        let shared = ids
+        let sum = |it: &Hypothesis| match it.change {
+            Change::Mutation(switch) if it.likeness_in(sample) >= Some(REPRODUCED) => {
+                let is_shared = switch.function().layer == "math" && switch.within.is_none();
+                (is_shared && oddness(switch) <= 1.5).then_some((switch, it.reach))
+            }
+            _ => None,
+        };
+        let sums = ids.iter().filter(|&&id| sum(&self.pool[id]).is_some());
+        let sums = sums.copied().collect_vec();
+        let effort = Effort {
+            failing: 0,
+            passing: 400,
+            broken: 1,
+        };
+        self.pool.test(&self.study, &sums, effort);
+        let breaking = sums
             .iter()
-            .filter(helps)
-            .filter_map(|&id| match self.pool[id] {
-                Hypothesis {
-                    change: Change::Mutation(switch),
-                    reach,
-                    ..
-                } => Some((switch, reach)),
-                _ => None,
-            });
-        let shared = shared.filter(|it| {
-            it.0.function().layer == "math" && it.0.within.is_none() && oddness(it.0) <= 1.5
-        });
-        let found = Seed::new(&self.study, sample).by_caller(shared.collect());
-        self.enter(found)
+            .map(|&id| &self.pool[id])
+            .filter(|it| it.broken > 0);
+        let found = Seed::new(&self.study, sample).by_caller(breaking.filter_map(sum).collect());
+        let effects = sums.iter().flat_map(|&id| &self.pool[id].effects);
+        let mut broken: FixedBitSet = effects.map(|it| it.sample).collect();
+        broken.intersect_with(&self.study.samples.passing);
+        let mut ids = self.enter(found);
+        self.pool.test_on(&self.study, &ids, &broken);
+        ids.retain(|&id| self.pool[id].broken == 0);
+        ids
     }
 
     /// The changes that are too dear to try on every seed.
@@ -180,7 +190,7 @@ impl Search<'_> {
     }
 
     /// The known bugs that have not been found, and the allowed ones, which may have been fixed.
-    fn untried_quirks(&self) -> Vec<(Change, Reach)> {
+    pub(super) fn untried_quirks(&self) -> Vec<(Change, Reach)> {
         let is_untried = |&quirk: &Quirk| {
             let is_a_feature = FEATURES.iter().any(|it| it.quirk() == Some(quirk));
             let is_found = self.findings.iter().any(|it| it.quirk() == Some(quirk));
@@ -270,10 +280,10 @@ impl Search<'_> {
                     let switch = input
                         .site()
                         .always(Alteration::Scale((factor * 1e5).round() / 1e5));
-                    Some(
-                        [None, Some(trace)]
-                            .map(|only| (Change::Input(input, switch, only), Reach::Frame)),
-                    )
+                    // A mover that hardly moves in one scenario is stuck there, whatever its input.
+                    let scopes = [None, Some(trace)].into_iter();
+                    let scopes = scopes.take(if factor < 0.25 { 1 } else { 2 });
+                    Some(scopes.map(move |only| (Change::Input(input, switch, only), Reach::Frame)))
                 })
                 .flatten(),
         );

@@ -182,13 +182,13 @@ impl<'s, 'a> Seed<'s, 'a> {
 
     /// In what keeps state that no trace carries: the object's own flags, and its managers.
     pub fn in_history(&self, is_open: IsOpen<'_>) -> Vec<Hypothesis> {
-        let earlier = self
+        let so_far = self
             .study
             .frames_of(self.at.trace)
-            .take(self.at.frame)
+            .take(self.at.frame + 1)
             .collect_vec();
         let mut hits = std::collections::BTreeMap::new();
-        self.study.cover(&earlier, |_, probe| {
+        self.study.cover(&so_far, |_, probe| {
             for hit in probe.coverage().iter().filter(|it| keeps_state(it.site)) {
                 hits.entry(hit.site.index).or_insert(*hit).outcomes |= hit.outcomes;
             }
@@ -218,7 +218,9 @@ impl<'s, 'a> Seed<'s, 'a> {
         );
         let is_new = |it: &Hypothesis| {
             let fit = |reach| Some(self.study.outcome(&it.change, reach, self.sample)?.fit);
-            fit(reach).is_some_and(|wide| fit(Reach::Frame) != Some(wide))
+            // What a manager gets wrong in this frame it keeps for later ones.
+            let is_kept = it.change.function().layer == "motion" && it.effects[0].likeness >= EASED;
+            is_kept || fit(reach).is_some_and(|wide| fit(Reach::Frame) != Some(wide))
         };
         let mut are_new = par_map(&found, is_new).into_iter();
         found.retain(|_| are_new.next() == Some(true));

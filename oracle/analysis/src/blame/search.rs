@@ -8,9 +8,10 @@ use fixedbitset::FixedBitSet;
 use super::agenda::Agenda;
 use super::ask::Asker;
 use super::conclusion::YOUNG;
+use super::cover::jury;
 use super::features::{FEATURES, Feature};
 use super::finding::Finding;
-use super::fit::EASED;
+use super::fit::{EASED, REPRODUCED};
 use super::hypothesis::{Change, Hypothesis, Reach};
 use super::pool::{Effort, Pool, Weighed};
 use super::study::Study;
@@ -104,12 +105,25 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn eases_most(&mut self, feature: &'static Feature, frames: &FixedBitSet) -> bool {
-        let id = (self.pool).insert(Hypothesis::new(Change::Lacking(feature), Reach::History));
-        self.pool.test_on(&self.study, &[id], frames);
-        let (tally, samples) = (self.pool.tally(&self.study, id), &self.study.samples);
-        let eased = tally.failing.iter().filter(|it| it.likeness >= EASED);
-        10.0 * samples.weigh(eased.map(|it| it.sample)) >= 9.0 * samples.weigh(frames.ones())
+    /// Whether less than the whole feature accounts for nearly all these frames: a part of it, or a
+    /// known bug.
+    fn is_less_enough(&mut self, feature: &'static Feature, frames: &FixedBitSet) -> bool {
+        let parts = (feature.parts()).map(|it| (Change::Lacking(it), Reach::History));
+        let changes = parts.chain(self.untried_quirks());
+        let insert = |(change, reach)| self.pool.insert(Hypothesis::new(change, reach));
+        let (ids, jury): (Vec<_>, _) = (changes.map(insert).collect(), jury(frames));
+        self.pool.test_on(&self.study, &ids, &jury);
+        let samples = &self.study.samples;
+        ids.iter().map(|&id| &self.pool[id]).any(|lesser| {
+            let least = match lesser.change {
+                Change::Quirk(_) => REPRODUCED,
+                _ => EASED,
+            };
+            let given = jury
+                .ones()
+                .filter(|&it| lesser.likeness_in(it) >= Some(least));
+            10.0 * samples.weigh(given) >= 9.0 * samples.weigh(jury.ones())
+        })
     }
 
     /// Each is judged before those that would hide it: without terrain, friction never acts.
@@ -133,7 +147,7 @@ impl<'a> Search<'a> {
             if traces.len() >= 2
                 && 4.0 * helped >= all
                 && odds * tally.broken <= all
-                && !feature.parts().any(|part| self.eases_most(part, &frames))
+                && !self.is_less_enough(feature, &frames)
             {
                 self.adopt(
                     &[Weighed {

@@ -165,6 +165,9 @@ fn slip(
         }
         (SiteKind::Else, _) => format!("the `else` after `{text}` were missing"),
         (SiteKind::Logic, _) => format!("`{text}` had `&&` and `||` mixed up"),
+        (SiteKind::Repeat, Alteration::Skip) if text.starts_with("for ") => {
+            format!("`{text}` and the loop inside it made only their very first pass")
+        }
         (SiteKind::Repeat, Alteration::Skip) => {
             format!("the loop over `{text}` stopped after its first pass")
         }
@@ -229,7 +232,7 @@ pub(super) fn advice(
         Change::Input(..) => "Check how your adapter hands that over. A build that works its own speed out from a skill needs the skill that gives the scenario's.".to_owned(),
         Change::Missing(_, ADD_SHADOWS_TO_CELLS) => "Check that your build loads them, and enters them in their cells.".to_owned(),
         Change::Missing(..) => "See with `oracle adapter cells` which cells your build enters them in. If none, it did not load them.".to_owned(),
-        _ if confidence == Confidence::Guess => "Fix the other causes first, and run it again: fewer bugs give clearer evidence.".to_owned(),
+        _ if confidence == Confidence::Guess => "Fix any surer cause first, since fewer bugs give clearer evidence. Then compare these suspects with retail.".to_owned(),
         Change::Quirk(_) => format!("Compare your {name} with retail's, or accept the difference with --allow."),
         _ if evidence.equals > 0 || evidence.reproduced == 0 => format!("Compare your {name} with retail's, and if it is right, the next suspects."),
         _ => format!("Compare your {name} with retail's, starting at that line."),

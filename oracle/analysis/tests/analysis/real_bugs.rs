@@ -6,6 +6,15 @@ use serde_json::Value;
 
 use crate::support::*;
 
+const BUGS: [(&str, &str); 6] = [
+    ("last-plane", "COLLISIONINFO::set_contact_plane"),
+    ("third-step", "CTransition::transitional_insert"),
+    ("door-either-flag", "CPhysicsObj::FindObjCollisions"),
+    ("sticky-forever", "StickyManager::UseTime"),
+    ("water-one-corner", "CLandBlockStruct::CalcCellWater"),
+    ("two-corners", "BBox::LocalToGlobal"),
+];
+
 /// The causes that are no guess, from the traces that the bug changes and every `step`th other one.
 fn claims(bug: &str, step: usize) -> Vec<Value> {
     let folder = with_sound_traces(&fault_traces(&format!("real/{bug}")), step);
@@ -26,14 +35,7 @@ fn heads(causes: &[Value]) -> Vec<&str> {
 #[test]
 #[ignore = "slow: six whole blames"]
 fn each_is_put_down_to_its_function() {
-    for (bug, function) in [
-        ("last-plane", "COLLISIONINFO::set_contact_plane"),
-        ("third-step", "CTransition::transitional_insert"),
-        ("door-either-flag", "CPhysicsObj::FindObjCollisions"),
-        ("sticky-forever", "StickyManager::UseTime"),
-        ("water-one-corner", "CLandBlockStruct::CalcCellWater"),
-        ("two-corners", "BBox::LocalToGlobal"),
-    ] {
+    for (bug, function) in BUGS {
         let causes = claims(bug, 1);
         let heads = heads(&causes);
         // Retail has two functions that carry a box, and that port had the slip in both.
@@ -41,6 +43,17 @@ fn each_is_put_down_to_its_function() {
         assert_eq!(others.next(), Some(&function), "{bug}: {heads:?}");
         assert_eq!(others.next(), None, "{bug}: {heads:?}");
     }
+}
+
+#[test]
+#[ignore = "slow: a blame of six bugs"]
+fn all_six_are_named_when_they_come_together() {
+    let causes = claims("together", 1);
+    let mut expected = BUGS.map(|it| it.1);
+    expected.sort_unstable();
+    let mut heads = heads(&causes);
+    heads.sort_unstable();
+    assert_eq!(heads, expected);
 }
 
 #[test]

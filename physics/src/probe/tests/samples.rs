@@ -10,6 +10,7 @@ pub const DESCEND: u32 = 0x40;
 pub const PICK: u32 = 0x50;
 pub const OMITTED: u32 = 0x60;
 pub const DIGITS: u32 = 0x70;
+pub const AREA: u32 = 0x78;
 pub const HALT: u32 = 0x80;
 
 const LIMIT: f64 = 10.0;
@@ -116,6 +117,17 @@ pub fn digits(items: &[i32], flags: State) -> i32 {
         number = number * 10 + 9;
     }
     number
+}
+
+#[retail(Sample::area, 0x78)]
+pub fn area(width: i32, height: i32) -> i32 {
+    let mut cells = 0;
+    for _ in 0..width {
+        for _ in 0..height {
+            cells += 1;
+        }
+    }
+    cells
 }
 
 #[retail(Sample::halt, 0x80)]

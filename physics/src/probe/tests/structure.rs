@@ -32,6 +32,14 @@ fn a_loop_can_run_backwards_or_miss_an_end() {
 }
 
 #[test]
+fn nested_loops_can_stop_singly_or_together() {
+    let sites = function(AREA).sites().iter();
+    let loops = sites.filter(|it| it.kind == SiteKind::Repeat);
+    let areas = loops.map(|it| Probe::new().switching(it.always(Skip)).run(|| area(2, 3)));
+    assert_eq!(areas.collect::<Vec<_>>(), [3, 1, 2]);
+}
+
+#[test]
 fn a_test_for_all_flags_can_be_one_for_any() {
     assert_eq!(digits(&[1, 2, 3], State::STATIC), 123);
     assert_eq!(digits_with(SiteKind::Logic, Flip, State::STATIC), 1238);
