@@ -57,7 +57,8 @@ fn is_the_best_account(finding: &Finding, open: &BTreeSet<At>) -> bool {
     let is_clean = evidence.broken == 0;
     match finding.change() {
         Change::Mutation(slip) | Change::Sometimes(slip) => {
-            evidence.is_exact && evidence.equals == 0 && evidence.diverged >= PREDICTIONS_TO_BE_SURE
+            let leads = finding.shares().next() >= Some(0.5);
+            leads && evidence.is_exact && evidence.diverged >= PREDICTIONS_TO_BE_SURE
                 || odds_of_a_slip(finding, *slip, open) >= LIKELY_ODDS
         }
         Change::Quirk(_) => finding.shares().next() >= Some(LIKELY_SHARE),

@@ -36,7 +36,7 @@ const SHRUNK: usize = 16;
 pub(super) fn of_naming(change: &Change, reach: Reach, study: &Study<'_>) -> f32 {
     match change {
         Change::Lacking(feature) if feature.quirk().is_none() => FUNCTION + 1.0,
-        Change::Input(.., Some(_)) => FUNCTION + 1.0,
+        Change::Input(.., Some(_)) => FUNCTION + 1.0 + libm::logf(study.traces.len() as f32),
         Change::Quirk(_) | Change::Lacking(_) | Change::Input(..) => FUNCTION - 0.5,
         Change::Missing(pieces, address) => {
             // A build that has the objects of many worlds is unlikely to lack those of one.

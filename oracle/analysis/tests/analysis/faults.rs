@@ -21,7 +21,7 @@ const RANKS: [(&str, Option<usize>); 16] = [
     ("fault-09", Some(1)),
     ("fault-10", Some(1)),
     ("fault-11", Some(1)),
-    ("fault-12", None),
+    ("fault-12", Some(2)),
     ("fault-13", Some(1)),
     ("fault-14", Some(1)),
     ("fault-15", Some(1)),
