@@ -110,6 +110,8 @@ impl Statuses {
         let blamed = self.blamed.get(&address).cloned().unwrap_or_default();
         let because = |status, remark| (status, Some(remark));
         let is_own = (self.layers.as_ref()).is_none_or(|own| own.contains(&function.layer));
+        // Blame also counts the frames that agree only once the causes are allowed for.
+        let has_only_diverged = runs.agreeing_frames == 0 && runs.diverged_frames > 0;
         let (status, remark) = if !is_own {
             because(NotExercised, "not in a layer of this build's own")
         } else if blamed.is_established || blamed.frames > 0 && runs.diverged_vectors > 0 {
@@ -124,11 +126,11 @@ impl Statuses {
             because(Undecided, "a cause has it among its further suspects")
         } else if runs.in_doubt || self.doubted.contains(&address) {
             because(Undecided, "it could hold the bug of some diverged frames")
-        } else if runs.checked_sites > 0 || runs.agreeing_vectors > 0 {
+        } else if runs.checked_sites > 0 && !has_only_diverged || runs.agreeing_vectors > 0 {
             let excuse = self.excused.get(&function.address);
             let remark = excuse.map(|_| "but for a difference that is allowed");
             (Conforms, remark)
-        } else if runs.agreeing_frames == 0 && runs.diverged_frames > 0 {
+        } else if has_only_diverged {
             because(Undecided, "ran only in frames that diverged")
         } else if runs.agreeing_frames > 0 || runs.set_ups > 0 {
             match self.has_sites {

@@ -10,6 +10,7 @@ use crate::calls::location;
 use crate::object_key::ObjectKey;
 use crate::patch::Patch;
 use crate::patch_text::read_if_resolved;
+use crate::slip::as_if;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Suspect {
@@ -62,7 +63,7 @@ impl Suspect {
     pub fn patched(function: &Function, patch: &Patch) -> Self {
         let (own, _) = patch.split_at(function.address);
         let mut known: Vec<_> = own.quirks.iter().filter_map(Suspect::of_quirk).collect();
-        let slip = |it: &Switch| format!("The patch has `{}` {}.", it.site.text, it.alteration);
+        let slip = |it: &Switch| format!("The patch acts as if {}.", as_if(it));
         let sentences =
             (known.iter().map(|it| it.evidence.clone())).chain(own.mutations.iter().map(slip));
         let mut suspect = Suspect::of(function, Vec::from_iter(sentences).join(" "));

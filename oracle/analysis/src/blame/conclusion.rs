@@ -44,6 +44,8 @@ pub(super) fn conclude(
 ) -> Vec<Conclusion> {
     let open = study.open_frames().collect();
     prefer_few_functions(&mut findings);
+    // What breaks most of the frames that are right is no cause at all.
+    findings.retain(|it| !it.were_rivals_sought || 2 * it.evidence().broken <= it.evidence().tried);
     let mut joined: Vec<(Finding, usize)> = Vec::new();
     for mut finding in findings {
         let is_its =
@@ -168,8 +170,8 @@ fn describe(finding: Finding, confidence: Confidence, more: usize, has_asked: bo
     suspects[0].missing_objects = objects.into_iter().collect();
     Conclusion {
         headline: words::headline(&first.change),
-        why: words::why(&first.evidence, more, finding.is_weak),
-        advice: words::advice(&first.change, confidence, &first.evidence, has_asked),
+        why: words::why(&finding, more),
+        advice: words::advice(first, confidence, has_asked),
         change: Some(first.change.clone()),
         suspects,
         confidence,

@@ -32,7 +32,6 @@ pub(super) fn confidence(finding: &Finding, open: &BTreeSet<At>) -> Confidence {
     let is_reproduced = 2 * evidence.reproduced >= evidence.diverged;
     let is_likely = finding.gain >= LIKELY_GAIN[usize::from(!is_reproduced)]
         && evidence.precision >= LIKELY_PRECISION
-        && 2 * evidence.broken <= evidence.tried
         && is_the_best_account(finding, open);
     let is_sure = evidence.stands_alone()
         && evidence.telling >= PREDICTIONS_TO_BE_SURE
@@ -94,7 +93,7 @@ fn odds_of_a_slip(finding: &Finding, slip: Switch, open: &BTreeSet<At>) -> f32 {
 }
 
 /// A decision that always goes one way may be fed wrongly from anywhere, and so may a search for cells.
-fn names_one_place(change: &Change) -> bool {
+pub(super) fn names_one_place(change: &Change) -> bool {
     match change {
         Change::Mutation(slip) | Change::Sometimes(slip) => {
             let is_a_decision = matches!(

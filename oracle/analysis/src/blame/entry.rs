@@ -60,6 +60,10 @@ pub fn blame(
         std::mem::take(&mut search.findings),
         search.asker.is_some(),
     );
+    for conclusion in conclusions.iter_mut().filter(|_| late.is_some()) {
+        conclusion.advice +=
+            " Mend the late states first: until then, `explain` compares the wrong frames.";
+    }
     conclusions.extend(late);
     let mut causes = Blamed::all(&search.study, conclusions);
     drop(search);

@@ -95,7 +95,7 @@ pub(super) fn put_right(traces: &mut Vec<Trace<'_>>, patch: &Patch) -> Option<Co
         example: *frames.keys().next()?,
         headline: Some("Your build reports each state a frame late".to_owned()),
         suspects: vec![Suspect::outside("the adapter", evidence.to_owned())],
-        confidence: if is_wide {
+        confidence: if is_wide && !traces.iter().all(|it| it.is_weak) {
             Confidence::Sure
         } else {
             Confidence::Likely

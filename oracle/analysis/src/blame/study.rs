@@ -13,7 +13,7 @@ use super::trace::{FrameResult, Trace};
 use crate::parallel::par_map;
 
 /// The most frames that are studied, of traces that diverge and of those that do not.
-const MAX_DIVERGING: usize = 24_000;
+const MAX_DIVERGING: usize = 32_000;
 const MAX_AGREEING: usize = 24_000;
 
 /// One frame of one trace.

@@ -1,16 +1,15 @@
 //! What blame tells a porter: what the build does, what retail does, the evidence, and what to do.
 
-use asheron_physics::probe::{Alteration, Domain, SiteKind, Switch};
+use asheron_physics::probe::{Alteration, Switch};
 use asheron_results::values::{count, some_of};
-use asheron_results::{Confidence, Suspect};
+use asheron_results::{Confidence, Suspect, as_if};
 use itertools::Itertools;
 
-use super::finding::Evidence;
+use super::confidence::names_one_place;
+use super::finding::{Account, Evidence, Finding};
 use super::hypothesis::{ADD_SHADOWS_TO_CELLS, Change};
-use super::samples::is_decision;
 
 const NAMED: usize = 8;
-const STATES: [&str; 5] = ["INVALID", "OK", "COLLIDED", "ADJUSTED", "SLID"];
 
 pub(super) fn headline(change: &Change) -> Option<String> {
     match change {
@@ -83,12 +82,12 @@ pub(super) fn suspect(
             }
         }
         Change::Mutation(switch) if reproduces => {
-            format!("Your build acts as if {}. {retail}", placed_slip(switch))
+            format!("Your build acts as if {}. {retail}", as_if(switch))
         }
         Change::Sometimes(switch) if reproduces => {
             format!(
                 "Your build acts as if, now and then, {}. {retail}",
-                placed_slip(switch)
+                as_if(switch)
             )
         }
         Change::Mutation(switch) | Change::Sometimes(switch) => {
@@ -106,76 +105,7 @@ pub(super) fn suspect(
         .fold(suspect, |suspect, switch| suspect.at(switch.site))
 }
 
-fn placed_slip(switch: &Switch) -> String {
-    match switch.within {
-        Some(_) => format!(
-            "{} in {}, when it is called from here",
-            slip(switch),
-            switch.site.function().name
-        ),
-        None => slip(switch),
-    }
-}
-
-/// What follows "as if".
-fn slip(
-    Switch {
-        site, alteration, ..
-    }: &Switch,
-) -> String {
-    use SiteKind::{Body, Result, Value};
-    let text = site.text;
-    let value = |domain: Domain, value: f64| match domain {
-        Domain::State => STATES[value as usize % STATES.len()].to_owned(),
-        Domain::Flag => (value != 0.0).to_string(),
-        Domain::Optional => "nothing".to_owned(),
-        Domain::Bit => format!("0x{:X}", value as u32),
-        _ => value.to_string(),
-    };
-    match (site.kind, *alteration) {
-        (Body(_), Alteration::Add(addition)) => format!(
-            "this function had one more statement, which {}",
-            addition.words
-        ),
-        (_, Alteration::Add(addition)) => format!(
-            "beside `{text}` there were one more statement, which {}",
-            addition.words
-        ),
-        (Body(Domain::Unit), _) => "this function did nothing".to_owned(),
-        (Body(domain), Alteration::Set(it)) => {
-            format!("this function only returned {}", value(domain, it))
-        }
-        (Result(domain), Alteration::Set(it)) => {
-            format!("this function's result were {}", value(domain, it))
-        }
-        (Result(_), other) => format!("this function's result were {other}"),
-        (_, Alteration::Set(it)) if is_decision(site) => format!("`{text}` were {}", it != 0.0),
-        (Value(domain), Alteration::Set(it)) => format!("`{text}` were {}", value(domain, it)),
-        (SiteKind::Comparison(_), Alteration::Offset(it)) => {
-            format!("the right side of `{text}` were off by {it}")
-        }
-        (_, Alteration::Return(it)) => match site.function().sites()[0].kind {
-            Body(domain) if domain != Domain::Unit => {
-                format!("this function returned {} at `{text}`", value(domain, it))
-            }
-            _ => format!("this function returned at `{text}`"),
-        },
-        (SiteKind::Logic, _) if !text.contains("&&") && !text.contains("||") => {
-            format!("`{text}` held for any one of those flags")
-        }
-        (SiteKind::Else, _) => format!("the `else` after `{text}` were missing"),
-        (SiteKind::Logic, _) => format!("`{text}` had `&&` and `||` mixed up"),
-        (SiteKind::Repeat, Alteration::Skip) if text.starts_with("for ") => {
-            format!("`{text}` and the loop inside it made only their very first pass")
-        }
-        (SiteKind::Repeat, Alteration::Skip) => {
-            format!("the loop over `{text}` stopped after its first pass")
-        }
-        (_, other) => format!("`{text}` were {other}"),
-    }
-}
-
-pub(super) fn why(evidence: &Evidence, more: usize, is_weak: bool) -> String {
+pub(super) fn why(finding: &Finding, more: usize) -> String {
     let Evidence {
         diverged,
         reproduced,
@@ -185,17 +115,17 @@ pub(super) fn why(evidence: &Evidence, more: usize, is_weak: bool) -> String {
         asked,
         equals,
         ..
-    } = *evidence;
+    } = *finding.evidence();
     let mut why = match reproduced {
-        0 => "No change to `physics` gives your states, but changing this line matters in all of these frames".to_owned(),
+        0 => "No change to `physics` gives your states. A change at this line alters all of these frames".to_owned(),
         _ if diverged == 1 => "That change to `physics` gives your state in this frame".to_owned(),
         _ if reproduced == diverged => format!("That change to `physics` gives your state in all {diverged} frames"),
         _ => format!("That change to `physics` gives your state in {reproduced} of the {diverged} frames"),
     };
     why += &match (broken, tried) {
         (_, 0) => ". No frame that agrees could have shown it wrong.".to_owned(),
-        (0, _) => format!(", and breaks none of {tried} that agree."),
-        _ => format!(", and breaks {broken} of {tried} that agree."),
+        (0, _) => format!(", and breaks none of {tried} that are right without it."),
+        _ => format!(", and breaks {broken} of {tried} that are right without it."),
     };
     if asked > 0 {
         why += &format!(
@@ -210,35 +140,41 @@ pub(super) fn why(evidence: &Evidence, more: usize, is_weak: bool) -> String {
             " A change in {} does as well.",
             count(equals, "other function")
         );
+    } else if reproduced > 0 && !names_one_place(finding.change()) {
+        why += " A change of this kind may stand in for another nearby.";
     }
     if more > 0 {
         why += &format!(" It seems to be behind {} too.", count(more, "more frame"));
     }
-    if is_weak {
+    if finding.is_weak {
         why += " The traces have too little state to restart from, so the evidence is weak.";
     }
     why
 }
 
-pub(super) fn advice(
-    change: &Change,
-    confidence: Confidence,
-    evidence: &Evidence,
-    has_asked: bool,
-) -> String {
+pub(super) fn advice(account: &Account, confidence: Confidence, has_asked: bool) -> String {
+    let Account {
+        change,
+        evidence,
+        suspect,
+        ..
+    } = account;
     let name = change.function().name;
     let first = match change {
-        Change::Lacking(_) => format!("Port {name}, or call it if you have."),
+        Change::Lacking(_) => format!("Retail does this in {name}: port that part, or call it if you have."),
         Change::Input(..) => "Check how your adapter hands that over. A build that works its own speed out from a skill needs the skill that gives the scenario's.".to_owned(),
         Change::Missing(_, ADD_SHADOWS_TO_CELLS) => "Check that your build loads them, and enters them in their cells.".to_owned(),
         Change::Missing(..) => "See with `oracle adapter cells` which cells your build enters them in. If none, it did not load them.".to_owned(),
-        _ if confidence == Confidence::Guess => "Fix any surer cause first, since fewer bugs give clearer evidence. Then compare these suspects with retail.".to_owned(),
+        _ if confidence == Confidence::Guess => "Compare these suspects with retail, after any surer cause: fewer bugs give clearer evidence.".to_owned(),
+        Change::Quirk(quirk) if suspect.patch.is_none() => format!("Take `{quirk}` out of --allow."),
         Change::Quirk(_) => format!("Compare your {name} with retail's, or accept the difference with --allow."),
         _ if evidence.equals > 0 || evidence.reproduced == 0 => format!("Compare your {name} with retail's, and if it is right, the next suspects."),
         _ => format!("Compare your {name} with retail's, starting at that line."),
     };
-    let could_ask =
-        confidence < Confidence::Sure && !has_asked && !matches!(change, Change::Lacking(_));
+    let could_ask = confidence < Confidence::Sure
+        && !has_asked
+        && !matches!(change, Change::Lacking(_))
+        && (evidence.equals > 0 || names_one_place(change));
     first
         + if could_ask {
             " With --live, blame can test this on new cases."

@@ -19,7 +19,7 @@ pub(super) fn write_causes(out: &mut Text, result: &DiffResult, all: bool) {
         write_list(out, result, all);
     }
     if result.unexplained > 0 {
-        let advice = match result.causes.is_empty() {
+        let advice = match guesses(result) == result.causes.len() {
             true => "Give it more traces, those that agree too, or a build to ask with --live.",
             false => "Fix the causes above, and run it again.",
         };
@@ -33,12 +33,28 @@ pub(super) fn write_causes(out: &mut Text, result: &DiffResult, all: bool) {
     }
 }
 
+fn guesses(result: &DiffResult) -> usize {
+    let causes = result.causes.iter();
+    causes
+        .filter(|it| it.confidence == Confidence::Guess)
+        .count()
+}
+
 fn write_list(out: &mut Text, result: &DiffResult, all: bool) {
     let total = result.causes.len();
-    let title = match total {
-        1 => "1 cause".to_owned(),
-        _ => format!("{}, in the order to fix them", count(total, "cause")),
+    let guesses = guesses(result);
+    let guessed = format!(
+        "{guesses} {}",
+        if guesses == 1 { "guess" } else { "guesses" }
+    );
+    let mut title = match (total - guesses, guesses) {
+        (0, _) => format!("{guessed} at a cause"),
+        (causes, 0) => count(causes, "cause"),
+        (causes, _) => format!("{} and {guessed}", count(causes, "cause")),
     };
+    if total > guesses.max(1) {
+        title += ", in the order to fix them";
+    }
     out.line(format!("{} {}\n", red('✗'), bold(title)));
     let in_full = if all { total } else { IN_FULL };
     for (number, cause) in (1..).zip(&result.causes).take(in_full + IN_BRIEF) {
