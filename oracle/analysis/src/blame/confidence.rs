@@ -66,7 +66,9 @@ fn is_the_best_account(finding: &Finding, open: &BTreeSet<At>) -> bool {
         // Among many frames that nothing gives, some always look like one of these.
         Change::Missing(..) | Change::Input(..) => {
             let others = open.iter().filter(|at| !finding.frames.contains_key(at));
-            let is_told_apart = evidence.equals == 0 || evidence.diverged >= PREDICTIONS_TO_BE_SURE;
+            let is_told_apart = evidence.equals == 0
+                || evidence.diverged >= PREDICTIONS_TO_BE_SURE
+                || matches!(finding.change(), Change::Missing(_, ADD_SHADOWS_TO_CELLS));
             is_clean && is_told_apart && others.count() <= finding.frames.len()
         }
     }

@@ -106,10 +106,11 @@ impl<'a> Search<'a> {
     }
 
     /// Whether less than the whole feature accounts for nearly all these frames: a part of it, or a
-    /// known bug.
+    /// known bug of another function.
     fn is_less_enough(&mut self, feature: &'static Feature, frames: &FixedBitSet) -> bool {
         let parts = (feature.parts()).map(|it| (Change::Lacking(it), Reach::History));
-        let changes = parts.chain(self.untried_quirks());
+        let quirks = self.untried_quirks().into_iter();
+        let changes = parts.chain(quirks.filter(|it| it.0.function().address != feature.address));
         let insert = |(change, reach)| self.pool.insert(Hypothesis::new(change, reach));
         let (ids, jury): (Vec<_>, _) = (changes.map(insert).collect(), jury(frames));
         self.pool.test_on(&self.study, &ids, &jury);
