@@ -275,6 +275,7 @@ catalogue! {
         change: "Lets a mover collide with a missile, which ACE does for movers with a player's id.",
         retail: "Passes through every missile.",
         symptom: "A missile in flight blocks the way.",
+        needs_history: true,
     }
     AceNegPolyKept "ace-neg-poly-kept" in 0x0050_B6F0 {
         change: "Leaves `neg_poly_hit` set when the mover's own cell returns COLLIDED.",
