@@ -99,7 +99,9 @@ impl Fuzzer {
                     return Ok(());
                 }
                 match self.referee.confirm(&trial, &known) {
-                    Confirmation::Steady => trial.faults().try_for_each(|it| self.report(it, bytes)),
+                    Confirmation::Steady => {
+                        trial.faults().try_for_each(|it| self.report(it, bytes))
+                    }
                     Confirmation::Rounding => Ok(()),
                     Confirmation::Unsteady(hit) => self.report(&hit, bytes),
                 }
