@@ -40,5 +40,5 @@ pub fn file(ending: &str, bytes: &[u8]) -> TempPath {
 pub fn diff(ending: &str, bytes: &[u8]) {
     let file = file(ending, bytes);
     let sources = vec![Ok(Source::Disk(file.to_path_buf()))];
-    compare(sources, &Library::default(), &Options::default(), || {});
+    compare(sources, &Library::default(), &Options::default(), |_| ());
 }
