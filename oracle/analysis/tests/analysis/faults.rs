@@ -56,7 +56,7 @@ fn one_fault_keeps_its_rank() {
 #[ignore = "slow: two whole blames"]
 fn blame_is_the_same_on_any_number_of_threads() {
     let folder = Folder::new();
-    folder.write("t.jsonl", fault_traces("fault-04"));
+    folder.write("t.jsonl", fault_traces("fault-12"));
     let traces = folder.path("t.jsonl");
     let [alone, three] = [1, 3].map(|threads| {
         let pool = ThreadPoolBuilder::new().num_threads(threads).build();
