@@ -229,12 +229,8 @@ fn nan_is_a_divergence_however_it_is_spelt() {
         *origin_x(&mut trace[FRAME + 1]) = "here".into();
         let sandbox = Sandbox::new();
         sandbox.write(TRACE, join_lines(&trace).replace("\"here\"", spelling));
-        let run = sandbox.oracle(&["diff", TRACE, "--no-blame"]);
-        run.expect(1, &["not finite", &format!("frame {FRAME}")]);
-        // Blame sees only the value, and is slow to give up on it.
-        if matches!(spelling, "NaN" | "-Infinity") {
-            sandbox.diff(&[TRACE], 1);
-        }
+        assert_found(&sandbox, &["not finite"]);
+        sandbox.diff(&[TRACE], 1);
     }
 }
 
