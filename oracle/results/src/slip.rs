@@ -21,7 +21,7 @@ fn slip(
         site, alteration, ..
     }: &Switch,
 ) -> String {
-    use SiteKind::{Body, Comparison, Condition, Pattern, Result, Value};
+    use SiteKind::{Body, Comparison, Result, Value};
     let text = site.text;
     let value = |domain: Domain, value: f64| match domain {
         Domain::State => STATES[value as usize % STATES.len()].to_owned(),
@@ -47,7 +47,7 @@ fn slip(
             format!("this function's result were {}", value(domain, it))
         }
         (Result(_), other) => format!("this function's result were {other}"),
-        (Condition | Comparison(_) | Pattern, Alteration::Set(it)) => {
+        (_, Alteration::Set(it)) if site.is_decision() => {
             format!("`{text}` were {}", it != 0.0)
         }
         (Value(domain), Alteration::Set(it)) => format!("`{text}` were {}", value(domain, it)),

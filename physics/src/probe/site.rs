@@ -165,6 +165,16 @@ impl Site {
         source_path(self.compiled_file)
     }
 
+    /// Whether it is a condition, or a comparison.
+    pub fn is_a_test(&self) -> bool {
+        matches!(self.kind, SiteKind::Condition | SiteKind::Comparison(_))
+    }
+
+    /// Whether it is a test, or a pattern that may not match.
+    pub fn is_decision(&self) -> bool {
+        self.is_a_test() || self.kind == SiteKind::Pattern
+    }
+
     /// The alterations worth trying here, the commonest slips first.
     pub fn alterations(&self) -> Vec<Alteration> {
         use Alteration::{Flip, KeepLeft, KeepRight, Level, Operator, Scale, Set, Skip, Swap};

@@ -98,11 +98,7 @@ fn odds_of_a_slip(finding: &Finding, slip: Switch, open: &BTreeSet<At>) -> f32 {
 pub(super) fn names_one_place(change: &Change) -> bool {
     match change {
         Change::Mutation(slip) | Change::Sometimes(slip) => {
-            let is_a_decision = matches!(
-                slip.site.kind,
-                SiteKind::Condition | SiteKind::Comparison(_)
-            );
-            let is_forced = is_a_decision && matches!(slip.alteration, Alteration::Set(_));
+            let is_forced = slip.site.is_a_test() && matches!(slip.alteration, Alteration::Set(_));
             !is_forced && oddness(*slip) <= ORDINARY
         }
         Change::Missing(_, address) => *address == ADD_SHADOWS_TO_CELLS,

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use super::fit::{EASED, REPRODUCED, WHOLLY};
 use super::fitting::fit_factor;
 use super::hypothesis::{Change, Hypothesis, Reach};
-use super::samples::{MAX_FUEL, is_decision};
+use super::samples::MAX_FUEL;
 use super::study::{At, Study};
 use crate::parallel::par_map;
 
@@ -47,7 +47,7 @@ fn alterations(hit: &Hit) -> Vec<Alteration> {
     use Domain::{Flag, Optional, State};
     let only_outcome = (hit.outcomes.is_power_of_two()).then(|| hit.outcomes.trailing_zeros());
     let is_discrete = hit.value.is_none()
-        && (is_decision(hit.site)
+        && (hit.site.is_decision()
             || matches!(
                 hit.site.kind,
                 SiteKind::Result(Flag | State | Optional) | SiteKind::Value(Flag | State)
@@ -121,37 +121,38 @@ impl<'s, 'a> Seed<'s, 'a> {
 
     /// The usual mutations at these sites that matter in the seed.
     fn scan(&self, hits: Vec<&Hit>, reach: Reach, is_open: IsOpen<'_>) -> Vec<Hypothesis> {
-        let at_site =
-            |hit: &Hit| {
-                let mut found = Vec::new();
-                for (place, alteration) in alterations(hit).into_iter().enumerate() {
-                    // A number that may be zeroed or negated is not used.
-                    if place == 3
-                        && found.is_empty()
-                        && !is_decision(hit.site)
-                        && hit.site.kind != SiteKind::Repeat
-                        && hit.value.is_some()
-                    {
-                        break;
-                    }
-                    let switch = hit.site.always(alteration);
-                    if is_open(switch, reach) {
-                        found.extend(self.attempt(Change::Mutation(switch), reach));
-                    }
+        let at_site = |hit: &Hit| {
+            let mut found = Vec::new();
+            for (place, alteration) in alterations(hit).into_iter().enumerate() {
+                // A number that may be zeroed or negated is not used.
+                if place == 3
+                    && found.is_empty()
+                    && !hit.site.is_decision()
+                    && hit.site.kind != SiteKind::Repeat
+                    && hit.value.is_some()
+                {
+                    break;
                 }
-                // Where one outcome is wrong the other may be too, though the seed cannot show that.
-                if is_decision(hit.site) && found.iter().any(|it| it.effects[0].likeness >= EASED) {
-                    let others = hit
-                        .site
-                        .alterations()
-                        .into_iter()
-                        .filter(|it| !alterations(hit).contains(it));
-                    found.extend(others.filter_map(|it| {
+                let switch = hit.site.always(alteration);
+                if is_open(switch, reach) {
+                    found.extend(self.attempt(Change::Mutation(switch), reach));
+                }
+            }
+            // Where one outcome is wrong the other may be too, though the seed cannot show that.
+            if hit.site.is_decision() && found.iter().any(|it| it.effects[0].likeness >= EASED) {
+                let others = hit
+                    .site
+                    .alterations()
+                    .into_iter()
+                    .filter(|it| !alterations(hit).contains(it));
+                found.extend(
+                    others.filter_map(|it| {
                         self.attempt(Change::Mutation(hit.site.always(it)), reach)
-                    }));
-                }
-                found
-            };
+                    }),
+                );
+            }
+            found
+        };
         par_map(self.affordable(hits, 3), at_site)
             .into_iter()
             .flatten()
@@ -411,7 +412,7 @@ impl<'s, 'a> Seed<'s, 'a> {
 
 /// The mutations of a site that make sense at one visit.
 fn forcings(hit: &Hit) -> Vec<Switch> {
-    let is_a_choice = is_decision(hit.site)
+    let is_a_choice = hit.site.is_decision()
         || matches!(
             hit.site.kind,
             SiteKind::Result(Domain::Flag | Domain::State)
@@ -438,7 +439,7 @@ pub(super) fn keeps_state(site: &Site) -> bool {
     match function.layer.as_str() {
         "motion" => function.name.contains("Manager"),
         "object" => {
-            !function.roles.bookkeeping && is_decision(site)
+            !function.roles.bookkeeping && site.is_decision()
                 || site.kind == SiteKind::Statement
                 || site.kind == SiteKind::Value(Domain::Bit)
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use asheron_physics::probe::{Alteration, Hit, Probe, Site, SiteKind, Switch, functions, sites};
+use asheron_physics::probe::{Alteration, Hit, Probe, Site, Switch, functions, sites};
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
@@ -47,13 +47,6 @@ pub(super) struct Samples {
     by_trace: Vec<Vec<usize>>,
     in_set_up: Vec<FixedBitSet>,
     in_frames: Vec<FixedBitSet>,
-}
-
-pub(super) fn is_decision(site: &Site) -> bool {
-    matches!(
-        site.kind,
-        SiteKind::Condition | SiteKind::Comparison(_) | SiteKind::Pattern
-    )
 }
 
 fn ways_taken(hit: &Hit) -> impl Iterator<Item = u32> {
@@ -114,8 +107,8 @@ impl Samples {
             Some(Switch {
                 site, alteration, ..
             }) => match alteration {
-                Alteration::Set(0.0) if is_decision(site) => self.taking(site, 1..2),
-                Alteration::Set(1.0) if is_decision(site) => self.taking(site, 0..1),
+                Alteration::Set(0.0) if site.is_decision() => self.taking(site, 1..2),
+                Alteration::Set(1.0) if site.is_decision() => self.taking(site, 0..1),
                 _ => self.visiting(site),
             },
             None => FixedBitSet::with_capacity(self.all.len()),

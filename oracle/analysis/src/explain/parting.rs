@@ -3,7 +3,7 @@
 
 use asheron_engine::compare::{Options, Playback};
 use asheron_formats::Result;
-use asheron_physics::probe::{SiteKind, Switch, Visit};
+use asheron_physics::probe::{Switch, Visit};
 use asheron_results::explanation::{Decision, Parting};
 use asheron_results::{Cause, Divergence, Patch, Suspect};
 
@@ -116,8 +116,7 @@ fn first_to_differ(ours: &[Entry], theirs: &[Entry]) -> Option<usize> {
 }
 
 fn decision(ours: &ProbedFrame, theirs: &ProbedFrame, switch: Option<Switch>) -> Option<Decision> {
-    let is_a_decision =
-        |it: &&Visit| matches!(it.site.kind, SiteKind::Condition | SiteKind::Comparison(_));
+    let is_a_test = |it: &&Visit| it.site.is_a_test();
     let gist = |visit: &Visit| (visit.site.index, visit.outcome);
     // A switched function is covered on their side even if it is bookkeeping, and so not on ours.
     let is_shared = |visit: &&Visit| {
@@ -127,7 +126,7 @@ fn decision(ours: &ProbedFrame, theirs: &ProbedFrame, switch: Option<Switch>) ->
         })
     };
     let [our_trail, their_trail] = [ours, theirs].map(|side| {
-        let visits = side.trail.iter().filter(is_a_decision).filter(is_shared);
+        let visits = side.trail.iter().filter(is_a_test).filter(is_shared);
         visits.collect::<Vec<_>>()
     });
     let pairs = our_trail.iter().zip(&their_trail);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use asheron_engine::compare::Playback;
 use asheron_engine::replay::{Halt, NO_KNOWN_FIELD, Observed, Replay, Restart, Rules, Verdict};
 use asheron_formats::{Case, Provenance};
-use asheron_physics::probe::{Alteration, SiteKind, functions};
+use asheron_physics::probe::{Alteration, functions};
 use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_results::{Field, ObjectKey, Patch};
 use asheron_scenario::{Hex, Stage, State};
@@ -191,8 +191,7 @@ fn a_mutation_that_spins_runs_out_of_fuel() {
     let update = functions()
         .iter()
         .find(|it| it.name == "CPhysicsObj::update_object");
-    let decisions = (update.unwrap().sites().iter())
-        .filter(|it| matches!(it.kind, SiteKind::Condition | SiteKind::Comparison(_)));
+    let decisions = (update.unwrap().sites().iter()).filter(|it| it.is_a_test());
     let spins = |site: &&'static asheron_physics::probe::Site| {
         let mut replay = Replay::new(&walk, &site.always(Alteration::Set(1.0)).into()).unwrap();
         replay.set_fuel(5000);

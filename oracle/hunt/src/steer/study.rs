@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use asheron_engine::compare::{Options, Playback};
 use asheron_engine::replay::{Excuses, Observed, Replay, Rules, Verdict};
 use asheron_formats::Provenance;
-use asheron_physics::probe::{Alteration, Function, Hit, Probe, Site, SiteKind, Switch, sites};
+use asheron_physics::probe::{Alteration, Function, Hit, Probe, Site, Switch, sites};
 use asheron_results::Patch;
 use asheron_scenario::{Snapshot, Stage};
 
@@ -41,8 +41,7 @@ impl Way {
     /// Those that would not leave it as it came out.
     pub fn mutations(self) -> impl Iterator<Item = Switch> {
         let site = &sites()[self.site];
-        let is_a_decision = matches!(site.kind, SiteKind::Condition | SiteKind::Comparison(_));
-        let is_idle = move |alteration: &Alteration| matches!(*alteration, Alteration::Set(to) if is_a_decision && self.outcomes == 1 << to as u8);
+        let is_idle = move |alteration: &Alteration| matches!(*alteration, Alteration::Set(to) if site.is_a_test() && self.outcomes == 1 << to as u8);
         let alterations = site.alterations().into_iter().take(ALTERATIONS);
         (alterations.filter(move |it| !is_idle(it))).map(|it| site.always(it))
     }
