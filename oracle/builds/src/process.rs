@@ -37,12 +37,13 @@ pub static FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 /// Ends every build that is running, with all that it started, and then the oracle itself. It leaves
 /// no temporary file.
 pub fn end_all_processes(status: i32) -> ! {
-    // The locks are held to the end, so that no other thread makes one more of anything.
+    // The locks are held to the end, so that no other thread makes one more of anything, or takes
+    // the end of a build for a crash.
     let _paused = pause_writing();
     let (folders, children) = (FOLDERS.lock().unwrap(), CHILDREN.lock().unwrap());
-    for child in children.iter().filter_map(Weak::upgrade) {
-        kill(&child);
-    }
+    let children: Vec<_> = children.iter().filter_map(Weak::upgrade).collect();
+    let mut children: Vec<_> = children.iter().map(|it| it.lock().unwrap()).collect();
+    children.iter_mut().for_each(|child| kill(child.as_mut()));
     for folder in folders.iter() {
         let _ = std::fs::remove_dir_all(folder);
     }
@@ -192,7 +193,7 @@ impl Process {
 
     /// Ends the child, and says that it did `what`, with the end of its standard error.
     pub fn fail(&self, what: &str) -> Failure {
-        kill(&self.child);
+        kill(self.child.lock().unwrap().as_mut());
         poll(GRACE, || self.stderr_reader.is_finished().then_some(()));
         let mut tail = self.stderr.lock().unwrap();
         let tail = String::from_utf8_lossy(tail.make_contiguous());
@@ -208,8 +209,7 @@ impl Process {
     }
 }
 
-fn kill(child: &Child) {
-    let mut child = child.lock().unwrap();
+fn kill(child: &mut dyn ChildWrapper) {
     // Either fails only where nothing is left to end.
     let _ = child.start_kill();
     let _ = child.wait();
@@ -220,7 +220,7 @@ impl Drop for Process {
         // The end of its input asks a live build to exit, which lets it flush its own logs.
         self.close_input();
         self.exit_status(GRACE);
-        kill(&self.child);
+        kill(self.child.lock().unwrap().as_mut());
     }
 }
 

@@ -1,6 +1,7 @@
 //! The `oracle` command: one verb a file.
 
 use std::process::ExitCode;
+use std::sync::Mutex;
 use std::sync::atomic::Ordering;
 
 use asheron_builds::end_all_processes;
@@ -45,6 +46,9 @@ enum Verb {
     Completions(completions::Args),
 }
 
+/// Held while an interrupt clears up.
+static ENDING: Mutex<()> = Mutex::new(());
+
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
     let verb = Verb::parse();
@@ -52,6 +56,7 @@ pub fn main() -> ExitCode {
     let is_hunt = matches!(verb, Verb::Hunt(_));
     let stop = move || {
         if hunt::INTERRUPTED.swap(true, Ordering::Relaxed) || !is_hunt {
+            let _ending = ENDING.lock();
             end_all_processes(130);
         }
     };
@@ -81,6 +86,8 @@ pub fn main() -> ExitCode {
         Verb::Schema(args) => args.run(),
         Verb::Completions(args) => args.run(Verb::command()),
     };
+    // A verb may fail because its files have been cleared away, and then the interrupt has the last word.
+    drop(ENDING.lock());
     let status = status.unwrap_or_else(|error| {
         print_error(error);
         Status::Unanswered

@@ -61,13 +61,17 @@ mod interrupted {
     #[test]
     fn no_temporary_folder_is_left() {
         let temporary = Sandbox::new();
-        // It outlives the interrupt, so that the oracle is the one to clear up.
-        let build = r#"sh -c 'ls "$TMPDIR"/oracle-* && kill -INT $PPID; sleep 60' {}"#;
+        // It outlives the interrupt, so that the oracle is the one to clear up. Its many files make
+        // that slow enough for the build's end to be noticed.
+        let litter = r#"cd "$TMPDIR"/oracle-* && seq 3000 | xargs touch"#;
+        let build = &format!("sh -c '{litter} && kill -INT $PPID; sleep 60' {{}}");
         let mut oracle = Command::new(ORACLE);
         oracle
             .args(["diff", "kerb-01", "--build", build])
             .env("TMPDIR", temporary.path(""));
-        assert_eq!(oracle.output().unwrap().status.code(), Some(130));
+        let ended = oracle.output().unwrap();
+        let said = String::from_utf8([ended.stdout, ended.stderr].concat()).unwrap();
+        assert_eq!((ended.status.code(), said.as_str()), (Some(130), ""));
         assert_eq!(fs::read_dir(temporary.path("")).unwrap().count(), 0);
     }
 
