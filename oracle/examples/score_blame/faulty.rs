@@ -1,5 +1,6 @@
 //! The faulty program: building it, and running it with some of its faults on.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
@@ -28,6 +29,11 @@ impl<'a> Faults<'a> {
             bugs: vec![bug],
             in_32_bits: false,
         }
+    }
+
+    /// The addresses of those that hold a bug.
+    pub fn functions(&self) -> BTreeSet<u32> {
+        self.bugs.iter().map(|bug| bug.address).collect()
     }
 
     pub fn arithmetic(&self) -> &'static str {

@@ -6,6 +6,7 @@ mod bugs;
 mod copy;
 mod draw;
 mod faulty;
+mod hunted;
 mod real_port;
 mod score;
 mod survey;
@@ -13,6 +14,7 @@ mod survey;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::time::Duration;
 
 use asheron_engine::compare::Options;
 use asheron_formats::{Library, find_inputs};
@@ -21,6 +23,7 @@ use clap::Parser;
 
 use self::bugs::{Bug, Half};
 use self::faulty::{Faults, Program};
+use self::hunted::Hunted;
 use self::score::{Blamed, Score, print_table};
 use self::survey::Survey;
 
@@ -49,6 +52,9 @@ struct Args {
     /// What blame is given
     #[arg(long, value_enum, value_delimiter = ',', default_value = "traces,live")]
     from: Vec<Source>,
+    /// Hunt in each build for this long, in place of that
+    #[arg(long, value_name = "SECONDS", conflicts_with = "from")]
+    hunt: Option<u64>,
     /// How many builds to draw for each number of bugs. The even ones compute in 32 bits
     #[arg(long, value_name = "N", default_value_t = 12)]
     builds: usize,
@@ -187,6 +193,13 @@ impl Bench<'_> {
     fn blame(&self, place: usize, faults: &Faults, traces: &Path) -> Result<Vec<Run>> {
         let (bugs, arithmetic) = (faults.bugs.len(), faults.arithmetic());
         let mut runs = Vec::new();
+        if let Some(time) = self.args.hunt.map(Duration::from_secs) {
+            let hunted = Hunted::new(self.program.launcher(faults)?, time, faults.functions())?;
+            print!("{bugs:2} bugs, build {place:2}, {arithmetic:6} hunt: ");
+            hunted.print(self.args.verbose);
+            println!("  {}", self.program.by_hand(faults)[0]);
+            return Ok(runs);
+        }
         for &source in &self.args.from {
             let (paths, build) = match source {
                 Source::Traces => (vec![traces.to_owned()], None),
@@ -196,8 +209,7 @@ impl Bench<'_> {
                 build,
                 ..Options::default()
             };
-            let faulty = faults.bugs.iter().map(|bug| bug.address).collect();
-            let blamed = Blamed::new(&paths, options, faulty)?;
+            let blamed = Blamed::new(&paths, options, faults.functions())?;
             let (name, score) = (source.name(), blamed.score());
             println!("{bugs:2} bugs, build {place:2}, {arithmetic:6} {name:6}: {score}");
             if self.args.verbose {
@@ -230,6 +242,9 @@ impl Bench<'_> {
 }
 
 fn print_runs(runs: &[Run]) {
+    if runs.is_empty() {
+        return;
+    }
     let mut sizes: Vec<_> = runs.iter().map(|run| run.bugs).collect();
     sizes.dedup();
     let mut rows = Vec::new();
