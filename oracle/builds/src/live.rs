@@ -1,8 +1,7 @@
 //! `--live`: a running process that speaks the protocol.
 
 use std::borrow::Cow;
-use std::mem;
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 use std::time::Duration;
 
 use asheron_formats::{Case, Error, Layer, Record, Result, World};
@@ -37,7 +36,7 @@ struct Session {
     functions: usize,
     unanswered: usize,
     /// That of the last `load`, if the build took it.
-    world: Weak<World>,
+    world: Option<Arc<World>>,
 }
 
 impl Session {
@@ -47,7 +46,7 @@ impl Session {
             supports: Vec::new(),
             functions: 0,
             unanswered: 0,
-            world: Weak::new(),
+            world: None,
         };
         let protocol = PROTOCOL.to_owned();
         let reply = session.ask(Request::Hello { protocol });
@@ -100,15 +99,16 @@ impl Session {
     }
 
     fn load(&mut self, case: &Case) -> Result<Reply, Failure> {
-        let (given, world) = (&case.scenario, Arc::downgrade(&case.world));
+        let (given, world) = (&case.scenario, &case.world);
         let mut scenario = Scenario::new(&given.name, given.mover, Vec::new());
         scenario.about.clone_from(&given.about);
         scenario.objects.clone_from(&given.objects);
-        if !(mem::take(&mut self.world).ptr_eq(&world) && self.supports(SAME_WORLD)) {
+        let is_the_same = |last: Arc<World>| Arc::ptr_eq(&last, world) || last.file == world.file;
+        if !(self.supports(SAME_WORLD) && self.world.take().is_some_and(is_the_same)) {
             scenario.world = Some(WorldSource::Inline(case.world.file.clone()));
         }
         let reply = self.ask(Request::Load(Box::new(scenario)))?;
-        self.world = world;
+        self.world = Some(world.clone());
         Ok(reply)
     }
 
@@ -236,7 +236,7 @@ impl Build for LiveBuild {
         self.drop_steps_ahead();
         self.talk(|session| {
             // A build may load it in place of the world that it had.
-            session.world = Weak::new();
+            session.world = None;
             let reply = session.ask_if_supported(LANDBLOCK, Request::Landblock { id })?;
             reply
                 .registered

@@ -52,8 +52,27 @@ impl Referee {
 
     /// What to make of a trial that has a fault. The hunt and the fuzz targets both go by this.
     pub fn confirm(&mut self, trial: &Trial, known: &Known) -> Confirmation {
-        let has_crashed = trial.faults().any(|it| it.symptom.kind == Kind::Crash);
-        if has_crashed || matches!(self.tester.target.subject, Subject::Physics(_)) {
+        match self.play_again(trial) {
+            Confirmation::Steady if !self.is_beyond_doubt(trial) => {}
+            settled => return settled,
+        }
+        // A nudge may undo a wedge, and leave the divergence that led to it.
+        let goal = std::mem::replace(&mut self.tester.target.goal, Goal::Divergence);
+        let is_a_bug = self.tester.target.options.exact || self.survives_nudges(trial, known);
+        self.tester.target.goal = goal;
+        match is_a_bug {
+            true => Confirmation::Steady,
+            false => Confirmation::Rounding,
+        }
+    }
+
+    fn is_beyond_doubt(&self, trial: &Trial) -> bool {
+        trial.has_crashed() || matches!(self.tester.target.subject, Subject::Physics(_))
+    }
+
+    /// The same with no nudges, so that rounding passes for a bug.
+    pub(crate) fn play_again(&mut self, trial: &Trial) -> Confirmation {
+        if self.is_beyond_doubt(trial) {
             return Confirmation::Steady;
         }
         if self.tester.loads() > YOUNG_LOADS {
@@ -72,14 +91,7 @@ impl Referee {
             hit.symptom.shown_by = shown_by.unwrap_or(0).max(frame);
             return Confirmation::Unsteady(hit);
         }
-        // A nudge may undo a wedge, and leave the divergence that led to it.
-        let goal = std::mem::replace(&mut self.tester.target.goal, Goal::Divergence);
-        let is_a_bug = self.tester.target.options.exact || self.survives_nudges(trial, known);
-        self.tester.target.goal = goal;
-        match is_a_bug {
-            true => Confirmation::Steady,
-            false => Confirmation::Rounding,
-        }
+        Confirmation::Steady
     }
 
     /// The first frame that comes out otherwise when the case is played again.

@@ -6,15 +6,17 @@ use std::path::{Path, PathBuf};
 use asheron_engine::compare::Playback;
 use asheron_results::Kind;
 use fastrand::Rng;
+use fixedbitset::FixedBitSet;
 
 use crate::history::History;
 use crate::tester::Trial;
 
 const MOST_PASSING: usize = 120;
-/// With so many cases waiting for blame, only the first of each look are added, and with twice as
-/// many none.
-const MOST_WAITING: usize = 80;
-const FIRST_OF_A_LOOK: usize = 3;
+/// With so many cases waiting for blame, only new looks and footprints are added, and then none.
+const MOST_ALIKE: usize = 80;
+const MOST_WAITING: usize = 280;
+/// A function is rare until more than so many of them have run it.
+const FOR_A_FUNCTION: usize = 4;
 /// What is kept of a finding's cases, for the next time that blame is asked.
 const FOR_A_FINDING: usize = 8;
 
@@ -57,13 +59,13 @@ impl Failing {
 
 /// What tells faults apart before blame has been asked.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Look {
+struct Look {
     kinds: Vec<(Kind, String)>,
     near: Option<usize>,
 }
 
 impl Look {
-    pub fn of(trial: &Trial) -> Self {
+    fn of(trial: &Trial) -> Self {
         let kinds = trial.faults().map(|it| (it.symptom.kind, it.mark.clone()));
         Look {
             kinds: kinds.collect(),
@@ -86,7 +88,11 @@ pub(crate) struct Evidence {
     pub failing: Vec<Failing>,
     pub passing: Vec<Playback>,
     passed: u64,
+    /// How many cases have had a fault.
+    pub failed: u64,
     looks: HashMap<Look, Lookalikes>,
+    /// Of the cases that are waiting.
+    footprints: Vec<FixedBitSet>,
 }
 
 impl Evidence {
@@ -102,6 +108,10 @@ impl Evidence {
         }
     }
 
+    pub fn passing_share(&self) -> f64 {
+        self.passed as f64 / (self.passed + self.failed).max(1) as f64
+    }
+
     pub fn waiting(&self) -> impl Iterator<Item = &Failing> {
         self.failing.iter().filter(|it| it.is_waiting)
     }
@@ -110,15 +120,35 @@ impl Evidence {
         self.failing.iter().filter(|it| it.is_of(finding)).count() < FOR_A_FINDING
     }
 
-    /// Counts a hit with the last of its look, and says so, unless it is time to keep another.
-    pub fn count_as_a_repeat(&mut self, look: &Look) -> bool {
+    /// Whether it is not yet time to keep another of its look, and it has run no other code than they.
+    pub fn is_a_repeat(&self, trial: &Trial) -> bool {
         let waiting = self.waiting().count();
-        let Some(alike) = self.looks.get_mut(look) else {
-            return waiting >= 2 * MOST_WAITING;
+        let is_wanted = match self.looks.get(&Look::of(trial)) {
+            None => true,
+            Some(alike) => alike.hits >= alike.next && waiting < MOST_ALIKE,
         };
-        let is_full = waiting >= MOST_WAITING && alike.hits >= FIRST_OF_A_LOOK;
-        let is_a_repeat = is_full || alike.hits < alike.next;
-        if is_a_repeat {
+        let is_novel = || trial.footprint.as_ref().is_some_and(|it| self.is_novel(it));
+        waiting >= MOST_WAITING || !(is_wanted || is_novel())
+    }
+
+    /// A frame may hold another bug if it runs a function that the others did not, or leaves out one
+    /// of each of theirs.
+    fn is_novel(&self, footprint: &FixedBitSet) -> bool {
+        let are_few = |most, is_one: &dyn Fn(&FixedBitSet) -> bool| {
+            self.footprints
+                .iter()
+                .filter(|it| is_one(it))
+                .nth(most)
+                .is_none()
+        };
+        let is_rare = |function| are_few(FOR_A_FUNCTION, &|it| it.contains(function));
+        are_few(0, &|it| it.is_subset(footprint)) || footprint.ones().any(is_rare)
+    }
+
+    /// Counts a repeat with the last of its look, and says whether it is one.
+    pub fn count_as_a_repeat(&mut self, trial: &Trial) -> bool {
+        let is_a_repeat = self.is_a_repeat(trial);
+        if is_a_repeat && let Some(alike) = self.looks.get_mut(&Look::of(trial)) {
             alike.hits += 1;
             self.failing[alike.kept].hits += 1;
         }
@@ -126,10 +156,11 @@ impl Evidence {
     }
 
     /// Ever fewer of a look are kept, and fewer still where a known bug may be behind them.
-    pub fn keep(&mut self, look: Look, failing: Failing) {
-        let alike = self.looks.entry(look.clone()).or_default();
+    pub fn keep(&mut self, trial: &Trial, failing: Failing) {
+        self.footprints.extend(trial.footprint.clone());
+        let alike = self.looks.entry(Look::of(trial)).or_default();
         alike.hits += 1;
-        alike.next = match look.near {
+        alike.next = match trial.near {
             None => alike.hits + alike.hits / 4,
             Some(_) => 2 * alike.hits,
         };
@@ -150,5 +181,6 @@ impl Evidence {
             it.is_saved || *count < FOR_A_FINDING
         });
         self.looks.clear();
+        self.footprints.clear();
     }
 }

@@ -1,6 +1,6 @@
 //! The bugs that a hunt has named so far, and which of them a case shows.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use asheron_engine::compare::{Options, Playback};
 use asheron_results::Patch;
@@ -13,10 +13,18 @@ pub struct Known {
     bugs: Vec<KnownBug>,
 }
 
+/// Where a known bug's cases are counted.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) enum Home {
+    /// By its scenario.
+    Finding(PathBuf),
+    /// Until it has a finding: by its place among the failing cases.
+    Case(usize),
+}
+
 #[derive(Clone)]
 pub(crate) struct KnownBug {
-    /// Its finding's scenario.
-    pub finding: PathBuf,
+    pub home: Home,
     pub patch: Patch,
     /// Whether `physics` takes the patch on. If not, it only shows where the bug may act.
     pub is_applied: bool,
@@ -35,8 +43,8 @@ impl FromIterator<KnownBug> for Known {
 }
 
 impl Known {
-    pub(crate) fn finding(&self, bug: usize) -> &Path {
-        &self.bugs[bug].finding
+    pub(crate) fn home(&self, bug: usize) -> &Home {
+        &self.bugs[bug].home
     }
 
     pub(crate) fn patch(&self) -> Patch {

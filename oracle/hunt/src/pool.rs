@@ -7,6 +7,11 @@ use crate::steer::{Outcome, Steering};
 
 pub type Bytes = Vec<u8>;
 
+/// Making and sending a world costs as much as playing a case. So after the first cases, which find
+/// the common bugs, each world is used for several.
+const FIRST_SHARED: u64 = 2048;
+const CASES_IN_A_WORLD: u64 = 6;
+
 #[derive(Default)]
 pub struct Pool {
     plans: Vec<Bytes>,
@@ -30,6 +35,12 @@ impl Pool {
     /// are fresh, since a wedge runs no code that a wall does not.
     pub fn breed(&self, seed: u64, case: u64) -> Bytes {
         let mut rng = Rng::with_seed(Rng::with_seed(seed).u64(..) ^ Rng::with_seed(!case).u64(..));
+        let first = Pool::first_in_its_world(case);
+        if first != case {
+            let mut plan = self.breed(seed, first);
+            rng.fill(&mut plan[Plan::MOVEMENT]);
+            return plan;
+        }
         if self.plans.is_empty() || rng.bool() {
             return (0..Plan::BYTES).map(|_| rng.u8(..)).collect();
         }
@@ -46,6 +57,10 @@ impl Pool {
             }
         }
         plan
+    }
+
+    pub fn first_in_its_world(case: u64) -> u64 {
+        case - case.saturating_sub(FIRST_SHARED) % CASES_IN_A_WORLD
     }
 
     /// Half lead to a site that has not mattered. Of the rest, later plans reached rarer branches,

@@ -14,11 +14,12 @@ use asheron_results::values::count;
 use asheron_results::{CALLS, Gaps, Kind, Outcome, Scope};
 use rayon::prelude::*;
 
+use crate::inspect::unmet_need;
 use crate::pool::Pool;
 use crate::seed::{Seed, find_seeds};
 use crate::setup::Hunt;
-use crate::steer::Steering;
-use crate::tester::{Subject, Tester, Trial, Unplayed, unmet_need};
+use crate::steer::{self, Steering};
+use crate::tester::{Subject, Tester, Trial, Unplayed};
 use crate::triage::Triage;
 
 /// Rounds start short, so that an easy bug is reported at once.
@@ -27,6 +28,9 @@ const LONGEST_ROUND: usize = 512;
 const SAVE_EVERY: Duration = Duration::from_secs(10);
 /// With this many cases skipped and none played, the build will not play any.
 const HOPELESS: usize = 100;
+
+/// A trial, and what its study showed if it had one.
+type Played = (Trial, Option<steer::Outcome>);
 
 pub struct Search<'a> {
     hunt: &'a Hunt,
@@ -116,23 +120,8 @@ impl<'a> Search<'a> {
         if self.triage.is_over() {
             return Ok(0);
         }
-        let (hunt, testers, known) = (self.hunt, &self.testers, &self.triage.known);
-        let first = self.earlier.cases + self.result.run.cases;
-        let play = |(index, input): (usize, &Seed)| {
-            let case = input.case(&hunt.generator).map_err(|it| it.to_string())?;
-            let idle = testers.lock().unwrap().pop();
-            let mut tester = idle.unwrap_or_else(|| Tester::new(hunt.target.clone()));
-            tester.remember(input);
-            let trial = tester.test(&case, known);
-            testers.lock().unwrap().push(tester);
-            let (trial, number, steering) = (trial?, first + index, &self.pool.steering);
-            let study = || steering.study(&trial.playback, &hunt.target.options, number, are_saved);
-            let studied = (are_saved || Steering::is_due(number)).then(study);
-            Ok((trial, studied.flatten()))
-        };
-        let in_time = inputs.par_iter().enumerate();
-        let in_time = in_time.filter(|_| !hunt.budget.is_over(Duration::ZERO));
-        let round: Vec<_> = in_time.map(|it| (it.1, play(it))).collect();
+        let (hunt, first) = (self.hunt, self.earlier.cases + self.result.run.cases);
+        let round = self.play_all(&inputs, first, are_saved);
         let count = round.len();
         for (number, (input, outcome)) in (first..).zip(round) {
             let has_played = self.result.run.frames > 0;
@@ -153,7 +142,7 @@ impl<'a> Search<'a> {
                 }
             };
             if self.result.unchecked.is_none() {
-                let need = unmet_need(self.result.kind, &trial.playback.states());
+                let need = unmet_need(self.result.kind, &trial.playback.records);
                 self.result.unchecked = need.map(str::to_owned);
             }
             if let Some(last) = trial.playback.records.last() {
@@ -171,6 +160,8 @@ impl<'a> Search<'a> {
             {
                 self.hunt.folder.save_plan(plan)?;
             }
+            // The cases before it in this round have changed what is a repeat.
+            let trial = self.triage.sieve().settle(trial);
             if self.triage.take(&trial, number)? {
                 self.save()?;
             }
@@ -181,6 +172,44 @@ impl<'a> Search<'a> {
             self.save()?;
         }
         Ok(count)
+    }
+
+    /// On all cores, for as long as there is time. The cases of one world go to one process.
+    fn play_all<'s>(
+        &self,
+        inputs: &'s [Seed],
+        first: usize,
+        are_saved: bool,
+    ) -> Vec<(&'s Seed, Result<Played, Unplayed>)> {
+        let (hunt, testers) = (self.hunt, &self.testers);
+        let (sieve, steering) = (self.triage.sieve(), &self.pool.steering);
+        let play = |tester: &mut Tester, world: &mut Option<_>, number, input: &Seed| {
+            let case = input.case_after(&hunt.generator, world.take());
+            let case = case.map_err(|it| it.to_string())?;
+            *world = Some(case.world.clone());
+            tester.remember(input);
+            let trial = sieve.settle(tester.test(&case, sieve.known)?);
+            let study = || steering.study(&trial.playback, &hunt.target.options, number, are_saved);
+            let studied = (are_saved || Steering::is_due(number)).then(study);
+            Ok((trial, studied.flatten()))
+        };
+        let play_in_turn = |cases: &[(usize, &'s Seed)]| {
+            let idle = testers.lock().unwrap().pop();
+            let mut tester = idle.unwrap_or_else(|| Tester::new(hunt.target.hasty()));
+            let mut world = None;
+            let in_time = cases
+                .iter()
+                .filter(|_| !hunt.budget.is_over(Duration::ZERO));
+            let played = in_time.map(|it| (it.1, play(&mut tester, &mut world, it.0, it.1)));
+            let played: Vec<_> = played.collect();
+            testers.lock().unwrap().push(tester);
+            played
+        };
+        let cases: Vec<_> = (first..).zip(inputs).collect();
+        let world = |it: &(usize, _)| Pool::first_in_its_world(it.0 as u64);
+        let by_world: Vec<_> = cases.chunk_by(|a, b| world(a) == world(b)).collect();
+        let by_world = by_world.into_par_iter().with_max_len(1);
+        by_world.flat_map_iter(play_in_turn).collect()
     }
 
     fn update_result(&mut self) {

@@ -65,8 +65,16 @@ impl Seed {
     }
 
     pub fn case(&self, generator: &Generator) -> Result<Arc<Case>> {
+        self.case_after(generator, None)
+    }
+
+    pub(crate) fn case_after(
+        &self,
+        generator: &Generator,
+        last: Option<Arc<World>>,
+    ) -> Result<Arc<Case>> {
         match self {
-            Seed::Plan(plan) => generator.case(&Plan::from_bytes(plan)),
+            Seed::Plan(plan) => generator.case_after(&Plan::from_bytes(plan), last),
             Seed::Scenario(case) => Ok(case.clone()),
         }
     }

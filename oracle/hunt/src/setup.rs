@@ -30,6 +30,10 @@ impl Budget {
         self.interrupted.load(Ordering::Relaxed)
     }
 
+    pub fn ends_within(&self, span: Duration) -> bool {
+        (self.time).is_some_and(|time| self.started.elapsed().saturating_add(span) >= time)
+    }
+
     /// Whether the hunt was interrupted, or is more than `grace` past its time.
     pub fn is_over(&self, grace: Duration) -> bool {
         let is_past = |time: Duration| self.started.elapsed() >= time.saturating_add(grace);

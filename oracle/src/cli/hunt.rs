@@ -3,6 +3,7 @@ use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use asheron_builds::Launcher;
@@ -75,7 +76,7 @@ pub struct Args {
     replay: Vec<PathBuf>,
     #[command(flatten)]
     strictness: Strictness,
-    /// How many cases, and so builds, run at once [default: one for each core]
+    /// How many cases, and so builds, run at once [default: one for each core, and with --live half as many again]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     #[arg(long, value_enum, default_value_t)]
@@ -131,7 +132,7 @@ impl Args {
             ..HuntResult::default()
         };
         let (spinner, mut logged) = (ProgressBar::new_spinner(), Instant::now());
-        let result = threads(self.jobs)?.install(|| {
+        let result = threads(self.jobs())?.install(|| {
             Search::resume(&hunt, start)?
                 .run(&self.replay, |it| show_progress(it, &spinner, &mut logged))
         });
@@ -140,6 +141,13 @@ impl Args {
         let result = result?;
         self.format.print(&result, |out| write_hunt(out, &result))?;
         Ok(result.outcome.into())
+    }
+
+    /// A thread that waits for its build leaves a core idle.
+    fn jobs(&self) -> Option<NonZeroUsize> {
+        let cores = thread::available_parallelism().ok();
+        let more = cores.map(|it| it.saturating_add(it.get() / 2));
+        self.jobs.or(more.filter(|_| self.live.is_some()))
     }
 
     fn generator(&self) -> Result<Generator> {

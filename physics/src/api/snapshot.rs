@@ -45,6 +45,8 @@ impl Snapshot {
     /// Puts the movers back in their places in a list. The others get their order back too, unless
     /// this world lists different ones, which are then left as they are.
     fn restore_list(&self, list: &mut Vec<Handle>, saved: &[Handle]) {
+        // A probe may have kept a mover from noting which cells list it.
+        list.retain(|&listed| !self.holds(listed));
         let others = saved.iter().filter(|&&listed| !self.holds(listed));
         let are_the_same = others.clone().eq(&*list)
             || others.clone().count() == list.len() && others.clone().all(|it| list.contains(it));

@@ -8,6 +8,8 @@ use super::study::Study;
 const WORK: u64 = 1_400_000_000;
 const WORK_FOR_A_BUG: u64 = 50_000_000;
 const WORK_FOR_A_PASS: u64 = 200_000_000;
+/// The work that a hasty search may do in vain.
+const WORK_IN_HASTE: u64 = 100_000_000;
 /// The hundredths of it that may go to looking for changes that reproduce.
 const REPRODUCING: u64 = 62;
 /// The most seeds of one trace that may lead to nothing certain, at each depth.
@@ -42,6 +44,8 @@ pub(super) struct Agenda {
     extra: u64,
     reproducing_until: u64,
     rare_in_vain: usize,
+    /// Whether only the usual slips are sought, and not for long.
+    pub is_hasty: bool,
     /// Seeds that some change reproduces cleanly, on too few frames to be conclusive.
     pub promising: BTreeSet<usize>,
 }
@@ -49,6 +53,11 @@ pub(super) struct Agenda {
 impl Agenda {
     /// One wide bug of a rare kind can hide all the others, so the first two depths take turns.
     pub fn next(&self, study: &Study<'_>, bugs: usize) -> Option<(usize, Depth)> {
+        if self.is_hasty {
+            let seed = self.seed(study, Depth::Usual);
+            let seed = seed.filter(|_| self.wasted[0] <= WORK_IN_HASTE && self.spent <= WORK / 4);
+            return Some((seed?, Depth::Usual));
+        }
         let allowed = WORK + self.extra + WORK_FOR_A_BUG * bugs as u64;
         let mut depths = match self.wasted[0] <= self.wasted[1] {
             true => vec![Depth::Usual, Depth::Rare],

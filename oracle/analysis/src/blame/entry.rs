@@ -49,6 +49,7 @@ pub fn blame(
     let asker = Asker::new(options).filter(|_| late.is_none());
     let mut search = Search::new(Study::new(traces, options.patch()), options.blind, asker);
     search.pool.hints = hints(inputs).collect();
+    search.agenda.is_hasty = options.hasty;
     search.run(|open| progress(diverged.saturating_sub(open), diverged));
 
     let functions = match options.for_report {

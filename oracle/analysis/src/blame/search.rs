@@ -71,7 +71,7 @@ impl<'a> Search<'a> {
                 let work = self.study.work.load(Relaxed) - before;
                 self.agenda.done(&self.study, seed, depth, work, is_found);
             }
-            if !self.settle(pass < PASSES) {
+            if !self.settle(pass < PASSES && !self.agenda.is_hasty) {
                 break;
             }
             self.agenda.extend();

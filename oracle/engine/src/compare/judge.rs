@@ -196,7 +196,7 @@ impl<'a> Judge<'a> {
             && self.failures < THOROUGH_FAILURES
             && (self.failures == 0 || self.replay.restarts_from(theirs))
             && self.replay.may_round(&judged.mismatch);
-        if !is_open && judged.verdict != Verdict::Rounding {
+        if self.options.hasty || !is_open && judged.verdict != Verdict::Rounding {
             return Vec::new();
         }
         let mut experiment = Experiment {

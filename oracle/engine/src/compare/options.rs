@@ -19,6 +19,9 @@ pub struct Options {
     /// `physics` never restarts from the other side's state.
     pub free_run: bool,
     pub tolerance: Tolerance,
+    /// Spare the slow searches: for ties, so that a frame which only they would excuse diverges, and
+    /// in blame for all but the plainest bugs.
+    pub hasty: bool,
     /// What could not be checked does not keep a run from passing.
     pub allow_skips: bool,
     /// Give the verdicts, and seek no causes.

@@ -32,16 +32,21 @@ impl Generator {
     }
 
     pub fn case(&self, plan: &Plan) -> Result<Arc<Case>> {
+        self.case_after(plan, None)
+    }
+
+    /// The same, in the `last` world if its own is alike, which saves building that.
+    pub(crate) fn case_after(&self, plan: &Plan, last: Option<Arc<World>>) -> Result<Arc<Case>> {
         let choice = u16::from_le_bytes(plan.base.map(plan::Parameter::byte));
         let case = match usize::from(choice).checked_rem(self.bases.len()) {
             Some(index) => vary(&self.bases[index], plan)?,
-            None => invent(plan)?,
+            None => invent(plan, last)?,
         };
         Ok(Arc::new(case))
     }
 }
 
-fn invent(plan: &Plan) -> Result<Case> {
+fn invent(plan: &Plan, last: Option<Arc<World>>) -> Result<Case> {
     let site = Site::new(plan.ground);
     let mut builder = WorldBuilder {
         site: &site,
@@ -89,7 +94,9 @@ fn invent(plan: &Plan) -> Result<Case> {
     }
     let mut scenario = Scenario::new(NAME, mover, frames);
     scenario.objects = builder.objects;
-    Ok(Case::new(scenario, World::new(builder.world)?))
+    let last = last.filter(|it| it.file == builder.world);
+    let world = last.map_or_else(|| World::new(builder.world), Ok)?;
+    Ok(Case::new(scenario, world))
 }
 
 /// A place with no margin: over the border of two cells, or in the face of a prop. The `foot` is

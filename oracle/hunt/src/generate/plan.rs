@@ -1,5 +1,7 @@
 //! The model of a case: a fixed row of parameters, so that one byte changes one thing.
 
+use std::ops::Range;
+
 use arbitrary::{Arbitrary, Unstructured};
 
 /// One byte of a plan. At 0 it gives the most ordinary choice.
@@ -65,6 +67,12 @@ pub struct Plan {
 impl Plan {
     /// How many bytes a plan reads. Missing ones count as 0.
     pub const BYTES: usize = size_of::<Plan>();
+
+    /// Those from `pace` to `stroke_count`, which the world does not depend on.
+    pub const MOVEMENT: Range<usize> = {
+        let start = size_of::<([Prop; 4], Parameter, Ground, Body)>();
+        start..start + size_of::<([Parameter; 3], [Stroke; 5])>()
+    };
 
     pub fn from_bytes(bytes: &[u8]) -> Self {
         Plan::arbitrary(&mut Unstructured::new(bytes)).expect("parameters never run out")

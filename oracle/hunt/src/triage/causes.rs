@@ -8,13 +8,16 @@ use asheron_results::hunt::title;
 use asheron_results::{Cause, Confidence, Patch};
 use rayon::prelude::*;
 
-use crate::evidence::Evidence;
-use crate::known::is_general;
+use crate::known::{Home, Known, KnownBug, is_general};
 use crate::lockstep::Lockstep;
-use crate::tester::{Subject, Target};
+use crate::sieve::Sieve;
+use crate::tester::Subject;
 
 /// A patch is hunted behind if it breaks at most one in so many of the cases that pass.
 const PASSING_FOR_EACH_BROKEN: usize = 50;
+/// An echo acts first this much less often than chance would have it, over at least so many cases.
+const ECHO: f64 = 0.4;
+const CASES_OF_AN_ECHO: usize = 6;
 
 /// A cause, and where in the evidence it shows.
 #[derive(Default)]
@@ -40,8 +43,27 @@ impl Bug {
         self.confidence() > Confidence::Guess
     }
 
+    pub fn is_applied(&self) -> bool {
+        self.general.as_ref().is_some_and(|it| it.1)
+    }
+
+    pub fn cases(&self) -> impl Iterator<Item = &usize> {
+        self.frames.keys()
+    }
+
     pub fn has(&self, case: usize, frame: usize) -> bool {
         self.frames.get(&case).is_some_and(|it| it.contains(&frame))
+    }
+
+    fn absorb(&mut self, part: Bug) {
+        for (case, frames) in part.frames {
+            self.frames.entry(case).or_default().extend(frames);
+        }
+    }
+
+    fn may_be_an_echo(&self) -> bool {
+        let is_known = (self.general.iter()).any(|it| it.0.mutations.is_empty());
+        self.confidence() < Confidence::Sure && !is_known && self.frames.len() >= CASES_OF_AN_ECHO
     }
 
     /// Two slips in one function are two bugs only if each is sure by itself.
@@ -52,8 +74,25 @@ impl Bug {
     }
 }
 
+pub(super) fn known<'a>(bugs: impl Iterator<Item = (&'a Bug, Home)>) -> Known {
+    let known = |(bug, home): (&Bug, Home)| {
+        let (patch, is_applied) = bug.general.clone()?;
+        Some(KnownBug {
+            home,
+            patch,
+            is_applied,
+        })
+    };
+    bugs.filter_map(known).collect()
+}
+
 /// In the order in which to fix them.
-pub(super) fn find_bugs(evidence: &Evidence, target: &Target) -> Vec<Bug> {
+pub(super) fn find_bugs(sieve: Sieve<'_>, hasty: bool) -> Vec<Bug> {
+    let (evidence, target) = (sieve.evidence, sieve.target);
+    let judging = Options {
+        hasty: sieve.is_swamped,
+        ..target.options.clone()
+    };
     let failing = evidence.failing.iter().map(|it| &it.playback);
     let playbacks: Vec<&Playback> = failing.chain(&evidence.passing).collect();
     let judge = |(place, playback): (usize, &&Playback)| {
@@ -65,9 +104,7 @@ pub(super) fn find_bugs(evidence: &Evidence, target: &Target) -> Vec<Bug> {
         if place >= evidence.failing.len() && first.is_some() {
             return None;
         }
-        let mut compared = playback
-            .as_input(first.unwrap_or(0), &target.options)
-            .ok()?;
+        let mut compared = playback.as_input(first.unwrap_or(0), &judging).ok()?;
         compared.input.name = place.to_string();
         Some((place, compared))
     };
@@ -78,6 +115,7 @@ pub(super) fn find_bugs(evidence: &Evidence, target: &Target) -> Vec<Bug> {
             Subject::Build(launcher) => Some(launcher.clone()),
             Subject::Physics(_) => None,
         },
+        hasty,
         ..target.options.clone()
     };
     let blamed = blame(&mut inputs, &options, &|_, _| ()).causes;
@@ -114,14 +152,39 @@ pub(super) fn find_bugs(evidence: &Evidence, target: &Target) -> Vec<Bug> {
             });
         match bugs.iter_mut().find(|it| bug.is_part_of(it)) {
             None => bugs.push(bug),
-            Some(whole) => {
-                for (case, frames) in bug.frames {
-                    whole.frames.entry(case).or_default().extend(frames);
-                }
-            }
+            Some(whole) => whole.absorb(bug),
         }
     }
+    merge_echoes(&mut bugs, evidence.passing_share());
     bugs
+}
+
+/// A cause that seldom acts before some other has, only describes the state that the other leaves.
+/// By chance it would act first in as large a share of its cases as `passing` is of all.
+fn merge_echoes(bugs: &mut Vec<Bug>, passing: f64) {
+    loop {
+        let as_an_echo = |(place, bug): (usize, &Bug)| {
+            let leads = |other: usize, case: usize| {
+                let first = |it: &Bug| it.frames.get(&case)?.first().copied();
+                other != place && first(&bugs[other]).is_some_and(|it| Some(it) <= first(bug))
+            };
+            let is_own = |&&case: &&usize| !(0..bugs.len()).any(|other| leads(other, case));
+            let (own, all) = (bug.cases().filter(is_own).count(), bug.frames.len());
+            let share = own as f64 / all as f64;
+            let is_an_echo = bug.may_be_an_echo() && share < ECHO * passing;
+            let led = |&other: &usize| bug.cases().filter(|&&case| leads(other, case)).count();
+            let source = (0..bugs.len()).max_by_key(led).filter(|_| is_an_echo)?;
+            Some((share, place, source))
+        };
+        let echoes = bugs.iter().enumerate().filter_map(as_an_echo);
+        // Of two that act together, the one that blame puts later goes.
+        let Some((_, place, source)) = echoes.rev().min_by(|a, b| a.0.total_cmp(&b.0)) else {
+            return;
+        };
+        let echo = std::mem::take(&mut bugs[place]);
+        bugs[source].absorb(echo);
+        bugs.remove(place);
+    }
 }
 
 fn is_harmless(patch: &Patch, passing: &[&Playback], options: &Options) -> bool {

@@ -18,15 +18,20 @@ use asheron_results::Kind;
 use asheron_results::hunt::{Finding, Status};
 
 use crate::confirm::{Confirmation, Referee};
-use crate::evidence::{Evidence, Failing, Look};
-use crate::known::Known;
+use crate::evidence::{Evidence, Failing};
+use crate::known::{Home, Known};
 use crate::reproduction::Reproduction;
 use crate::setup::Hunt;
+use crate::sieve::Sieve;
 use crate::tester::Trial;
 
 /// Blame is dear, so it is first asked after so many cases, and then after so many times as many.
 const FIRST_REVIEW: usize = 256;
 const REVIEW_GROWTH: usize = 8;
+/// With less time left, a hunt would do little else, so it waits for its end.
+const ROOM_FOR_A_REVIEW: Duration = Duration::from_secs(120);
+/// Rounding never spoils as many as one in so many cases.
+const CASES_FOR_A_FAULT: usize = 20;
 /// It does poorly on fewer, so these are waited for: for as many cases again as it took to find the
 /// first, within these bounds.
 const ENOUGH_CASES: usize = 6;
@@ -45,6 +50,8 @@ pub struct Triage<'a> {
     /// What this run has played.
     cases: usize,
     frames: usize,
+    /// The cases with a fault that no known bug explained.
+    faults: usize,
     next_review: usize,
     /// The number of cases at which the first that is waiting came.
     waiting_since: Option<usize>,
@@ -71,6 +78,7 @@ impl<'a> Triage<'a> {
             rounding: 0,
             cases: 0,
             frames: 0,
+            faults: 0,
             next_review: FIRST_REVIEW,
             waiting_since: None,
             stand_in: None,
@@ -88,6 +96,20 @@ impl<'a> Triage<'a> {
         (budget.until_first && self.findings.iter().any(counts)) || budget.is_over(Duration::ZERO)
     }
 
+    pub fn sieve(&self) -> Sieve<'_> {
+        Sieve {
+            target: &self.hunt.target,
+            known: &self.known,
+            evidence: &self.evidence,
+            is_swamped: self.is_swamped(),
+        }
+    }
+
+    fn is_swamped(&self) -> bool {
+        let has_a_bug = self.evidence.failing.iter().any(|it| it.is_saved);
+        has_a_bug && self.faults * CASES_FOR_A_FAULT > self.cases
+    }
+
     /// Says whether there is a new finding to save.
     pub fn take(&mut self, trial: &Trial, number: usize) -> Result<bool> {
         self.cases += 1;
@@ -100,7 +122,9 @@ impl<'a> Triage<'a> {
                 has_changed |= self.take_unblamed(trial, hit, number)?;
             }
         }
-        match trial.faults().map(|it| it.symptom.kind).min() {
+        let kind = trial.faults().map(|it| it.symptom.kind).min();
+        self.evidence.failed += u64::from(kind.is_some());
+        match kind {
             None => {
                 self.rounding += usize::from(trial.has_rounding);
                 self.evidence.offer_passing(&trial.playback);
@@ -116,7 +140,10 @@ impl<'a> Triage<'a> {
 
     /// One more case of a bug that has a finding, which it may improve on.
     fn take_explained(&mut self, trial: &Trial, kind: Kind, bug: usize, number: usize) {
-        let scenario = self.known.finding(bug).to_owned();
+        let scenario = match self.known.home(bug) {
+            Home::Finding(scenario) => scenario.clone(),
+            Home::Case(case) => return self.evidence.failing[*case].hits += 1,
+        };
         let Some(finding) = self.findings.iter_mut().find(|it| it.scenario == scenario) else {
             return;
         };
@@ -140,8 +167,8 @@ impl<'a> Triage<'a> {
             self.count_unsteady(&trial.history);
             return Ok(());
         }
-        let look = Look::of(trial);
-        if self.evidence.count_as_a_repeat(&look) {
+        self.faults += 1;
+        if self.evidence.count_as_a_repeat(trial) {
             return Ok(());
         }
         // Once time is up, a case is looked into only if it may decide the verdict.
@@ -150,7 +177,11 @@ impl<'a> Triage<'a> {
             return Ok(());
         }
         let mut failing = Failing::waiting(trial, number);
-        match self.referee.confirm(trial, &self.known) {
+        let confirmation = match self.is_swamped() {
+            true => self.referee.play_again(trial),
+            false => self.referee.confirm(trial, &self.known),
+        };
+        match confirmation {
             Confirmation::Steady => {}
             // The interrupt may have reached the build too, and then the experiments say nothing.
             _ if self.hunt.budget.is_interrupted() => {}
@@ -172,7 +203,7 @@ impl<'a> Triage<'a> {
             self.stand_in = Some(finding.scenario.clone());
             self.findings.push(finding);
         }
-        self.evidence.keep(look, failing);
+        self.evidence.keep(trial, failing);
         Ok(())
     }
 
@@ -186,11 +217,17 @@ impl<'a> Triage<'a> {
         let has_waited = self.cases >= since + since.clamp(WAIT[0], WAIT[1]);
         let is_due = self.hunt.budget.until_first || self.cases >= self.next_review;
         let is_due = is_due && (waiting >= ENOUGH_CASES || has_waited);
-        if is_due {
-            self.review()?;
-            self.next_review = self.cases * REVIEW_GROWTH;
+        if !is_due {
+            return Ok(false);
         }
-        Ok(is_due)
+        let budget = &self.hunt.budget;
+        match budget.until_first || !budget.ends_within(ROOM_FOR_A_REVIEW) {
+            true => self.review()?,
+            false if self.next_review == FIRST_REVIEW => self.scout()?,
+            false => {}
+        }
+        self.next_review = self.cases * REVIEW_GROWTH;
+        Ok(true)
     }
 
     /// After the last round.

@@ -16,7 +16,7 @@ use crate::confirm::Confirmation;
 use crate::evidence::Failing;
 use crate::folder::read_trace;
 use crate::history::Run;
-use crate::known::{Known, KnownBug, is_general};
+use crate::known::{Home, Known, KnownBug, is_general};
 use crate::lockstep::Account;
 use crate::tester::{Subject, Trial, Unplayed};
 
@@ -108,11 +108,10 @@ impl Triage<'_> {
             .iter()
             .filter(|it| it.symptom.kind == finding.kind);
         let shown = alike.map(|it| Status::of(&it.symptom)).min();
-        let has_crashed = trial.faults().any(|it| it.symptom.kind == Kind::Crash);
         let has_a_fault = trial.faults().next().is_some();
         finding.status = match shown {
             Some(Status::New) => Status::New,
-            _ if has_crashed => {
+            _ if trial.has_crashed() => {
                 finding.not_fixed_because = Some("the build now crashes in it".to_owned());
                 return None;
             }
@@ -141,7 +140,7 @@ impl Triage<'_> {
         });
         let is_firm = finding.cause().confidence > Confidence::Guess;
         Some(KnownBug {
-            finding: finding.scenario.clone(),
+            home: Home::Finding(finding.scenario.clone()),
             patch: patch.filter(|it| is_firm && is_general(it))?.clone(),
             is_applied: true,
         })

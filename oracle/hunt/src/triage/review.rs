@@ -7,15 +7,17 @@ use std::path::PathBuf;
 use asheron_formats::Result;
 use asheron_results::hunt::{Finding, title};
 use asheron_results::{Cause, Confidence, Example, Kind};
+use itertools::Itertools;
+use rayon::prelude::*;
 
 use super::Triage;
-use super::causes::{Bug, find_bugs};
-use crate::confirm::Confirmation;
+use super::causes::{Bug, find_bugs, known};
+use crate::confirm::{Confirmation, Referee};
 use crate::evidence::Failing;
-use crate::known::{Known, KnownBug};
+use crate::inspect::of_divergence;
+use crate::known::{Home, Known};
 use crate::lockstep::Account;
 use crate::reproduction::{Held, Reproduction};
-use crate::tester::of_divergence;
 
 /// So many of a bug's cases are looked at, for the one that shows it best.
 const CANDIDATES: usize = 16;
@@ -31,18 +33,39 @@ struct Earlier {
 
 impl Triage<'_> {
     pub(super) fn review(&mut self) -> Result<()> {
+        self.file_all(find_bugs(self.sieve(), false))
+    }
+
+    /// A hasty review, for the patches of the plainest bugs. Unless they explain all, the findings
+    /// wait for a whole one.
+    pub(super) fn scout(&mut self) -> Result<()> {
+        let bugs = find_bugs(self.sieve(), true);
+        let at_home = |bug| Some((bug, Home::Case(*Bug::cases(bug).next()?)));
+        let found = known(bugs.iter().filter(|it| it.is_applied()).filter_map(at_home));
+        let target = self.hunt.target.hasty();
+        let is_explained = |it: &Failing| {
+            let trial = target.judge(&it.playback, &found);
+            trial.is_some_and(|it| it.is_explained)
+        };
+        if self.evidence.failing.par_iter().all(is_explained) {
+            return self.file_all(bugs);
+        }
+        self.known = found;
+        Ok(())
+    }
+
+    fn file_all(&mut self, bugs: Vec<Bug>) -> Result<()> {
         let mut earlier = self.withdraw_findings();
-        let (firm, guesses): (Vec<_>, Vec<_>) =
-            (find_bugs(&self.evidence, &self.hunt.target).into_iter()).partition(Bug::is_firm);
+        let (firm, guesses): (Vec<_>, Vec<_>) = bugs.into_iter().partition(Bug::is_firm);
 
         let (mut filed, mut saved) = (Vec::new(), Vec::new());
         for (index, bug) in firm.iter().enumerate() {
             let others = firm.iter().enumerate().filter(|it| it.0 != index);
-            let others = known(others.map(|it| (it.1, PathBuf::new())));
+            let others = known(others.map(|it| (it.1, Home::Finding(PathBuf::new()))));
             let made = self.file_bug(bug, &firm, &others, &mut earlier, &mut saved)?;
             filed.extend(made.map(|scenario| (bug, scenario)));
         }
-        self.known = known(filed.iter().cloned());
+        self.known = known(filed.iter().map(|it| (it.0, Home::Finding(it.1.clone()))));
         let (rest, known) = (self.left_over(&filed, guesses), self.known.clone());
         for bug in &rest {
             let made = self.file_bug(bug, &[], &known, &mut earlier, &mut saved)?;
@@ -74,17 +97,19 @@ impl Triage<'_> {
 
     /// The guesses, and then what nothing accounts for, each with the cases that it alone has.
     fn left_over(&self, filed: &[(&Bug, PathBuf)], guesses: Vec<Bug>) -> Vec<Bug> {
-        let mut open = Vec::new();
-        for (case, failing) in self.evidence.failing.iter().enumerate() {
-            let trial = self.referee.tester.judge(&failing.playback, &self.known);
+        let (mut open, target, known) = (Vec::new(), self.hunt.target.hasty(), &self.known);
+        let judge = |it: &Failing| target.judge(&it.playback, known);
+        let trials: Vec<_> = self.evidence.failing.par_iter().map(judge).collect();
+        for (case, trial) in trials.into_iter().enumerate() {
             let Some(trial) = trial.filter(|it| !it.is_explained) else {
                 continue;
             };
-            let near = trial.near.map(|bug| self.known.finding(bug));
+            let near = trial.near.map(|bug| self.known.home(bug));
             // A patch that is only near the truth leaves some of its bug's frames wrong.
             let is_left_by = |frame, (bug, scenario): &(&Bug, PathBuf)| {
                 let is_exact = (bug.general.iter()).any(|it| it.1 && it.0.mutations.is_empty());
-                let is_near = near == Some(scenario) && bug.confidence() < Confidence::Sure;
+                let is_near = near == Some(&Home::Finding(scenario.clone()))
+                    && bug.confidence() < Confidence::Sure;
                 !is_exact && (bug.has(case, frame) || is_near)
             };
             let is_open = |&frame: &usize| !filed.iter().any(|it| is_left_by(frame, it));
@@ -127,25 +152,28 @@ impl Triage<'_> {
         };
         let staying: Vec<_> =
             (earlier.iter().filter(|it| can_stay(it)).map(|it| it.case)).collect();
-        let Some((case, found)) = self.best_case(bug, rivals, held, &staying) else {
-            return Ok(None);
-        };
-        let number = self.evidence.failing[case].number;
-        let stays = |it: &Earlier| {
-            it.case == case && staying.contains(&case) && it.finding.kind == found.hit.symptom.kind
-        };
-        let (mut finding, shown) = match earlier.iter().position(stays) {
-            Some(place) => (earlier.remove(place).finding, found),
-            None => {
-                let Some(small) = self.cut_down(found, held, number)? else {
-                    return Ok(None);
-                };
+        let mut chosen = None;
+        for (case, found) in self.best_cases(bug, rivals, held, &staying) {
+            let number = self.evidence.failing[case].number;
+            let stays = |it: &Earlier| {
+                let is_alike = it.finding.kind == found.hit.symptom.kind;
+                it.case == case && staying.contains(&case) && is_alike
+            };
+            if let Some(place) = earlier.iter().position(stays) {
+                chosen = Some((earlier.remove(place).finding, found, number));
+                break;
+            }
+            if let Some(small) = self.cut_down(found, held, number)? {
                 let mut finding = self.describe(&small, number);
                 finding.cause_name.clone_from(&name);
                 let name = finding.name();
                 self.save(&mut finding, &name, &small)?;
-                (finding, small)
+                chosen = Some((finding, small, number));
+                break;
             }
+        }
+        let Some((mut finding, shown, number)) = chosen else {
+            return Ok(None);
         };
         finding.hits = 0;
         self.attach(&mut finding, bug.cause.clone(), &shown);
@@ -164,22 +192,23 @@ impl Triage<'_> {
         Ok(Some(scenario))
     }
 
-    /// A wedge says more than a divergence. Then a case that is `staying` spares the user a new file.
-    fn best_case(
+    /// The best first. A wedge says more than a divergence. Then a case that is `staying` spares the user a new file.
+    fn best_cases(
         &self,
         bug: &Bug,
         rivals: &[Bug],
         held: Held<'_>,
         staying: &[usize],
-    ) -> Option<(usize, Reproduction)> {
-        let (tester, options) = (&self.referee.tester, &self.hunt.target.options);
+    ) -> Vec<(usize, Reproduction)> {
+        let target = self.hunt.target.hasty();
+        let options = &target.options;
         let mut cases: Vec<usize> = bug.frames.keys().copied().collect();
         let kind = |case: usize| self.evidence.failing[case].kind;
         cases.sort_by_key(|&it| (!staying.contains(&it), bug.example != Some(it), kind(it)));
         let (mut candidates, mut hidden) = (Vec::new(), None);
         for case in cases.into_iter().take(CANDIDATES) {
             let failing = &self.evidence.failing[case];
-            let trial = tester.judge(&failing.playback, held.others);
+            let trial = target.judge(&failing.playback, held.others);
             let Some(mut trial) = trial.filter(|it| !it.is_explained) else {
                 continue;
             };
@@ -198,10 +227,13 @@ impl Triage<'_> {
             }
             hidden = hidden.or(Some((case, trial)));
         }
-        let best = candidates.into_iter().min_by_key(|(case, shown)| {
+        // Many objects share a key, so one that is passed through for another reason often does too.
+        let is_a_slip = held.patch.is_some_and(|it| !it.mutations.is_empty());
+        candidates.sort_by_cached_key(|(case, shown)| {
             let (symptom, account) = (&shown.hit.symptom, Reverse(held.account(shown, options)));
             let is_unseen = shown.trial.parting.is_none();
             (
+                is_a_slip && symptom.kind == Kind::PartId,
                 symptom.kind,
                 !staying.contains(case),
                 account,
@@ -210,12 +242,16 @@ impl Triage<'_> {
             )
         });
         // In each of its cases, a bug with no patch may come first.
-        best.or_else(|| {
+        let behind = || {
             let (case, trial) = hidden.filter(|_| self.hunt.target.goal.wants(Kind::Divergence))?;
             let judged = trial.playback.frame(*bug.frames[&case].first()?, options);
             let hit = of_divergence(&judged.ok().filter(|it| it.divergence.is_some())?);
             Some((case, Reproduction { trial, hit }.cut_short()))
-        })
+        };
+        if candidates.is_empty() {
+            candidates.extend(behind());
+        }
+        candidates.into_iter().unique_by(|it| it.0).collect()
     }
 
     /// The smallest case that is still a bug on a new process. `None` if not even the one found is.
@@ -226,19 +262,32 @@ impl Triage<'_> {
         number: usize,
     ) -> Result<Option<Reproduction>> {
         let (budget, referee) = (&self.hunt.budget, &mut self.referee);
-        if let Some(small) = found.shrink(held, &mut referee.tester, budget) {
+        let confirm = |referee: &mut Referee, shown: &Reproduction| {
             referee.tester.restart();
-            if let Confirmation::Steady = referee.confirm(&small.trial, held.others) {
-                return Ok(Some(small));
-            }
+            referee.confirm(&shown.trial, held.others)
+        };
+        let if_steady = |referee: &mut Referee, small: Option<Reproduction>| {
+            small.filter(|it| matches!(confirm(referee, it), Confirmation::Steady))
+        };
+        let small = referee.tester.hastily(|it| found.shrink(held, it, budget));
+        if let Some(small) = if_steady(referee, small) {
+            return Ok(Some(small));
         }
-        referee.tester.restart();
-        match referee.confirm(&found.trial, held.others) {
-            Confirmation::Unsteady(hit) if !budget.is_interrupted() => {
+        match confirm(referee, &found) {
+            _ if budget.is_interrupted() => Ok(Some(found)),
+            Confirmation::Unsteady(hit) => {
                 self.take_unsteady(Reproduction { hit, ..found }, number)?;
                 Ok(None)
             }
-            _ => Ok(Some(found)),
+            Confirmation::Rounding => {
+                self.rounding += 1;
+                Ok(None)
+            }
+            // In haste it has slid into a tie.
+            Confirmation::Steady => {
+                let small = found.shrink(held, &mut referee.tester, budget);
+                Ok(Some(if_steady(referee, small).unwrap_or(found)))
+            }
         }
     }
 
@@ -287,16 +336,4 @@ impl Triage<'_> {
         }
         (self.findings.iter_mut()).for_each(|it| it.hits = it.hits.max(1));
     }
-}
-
-fn known<'a>(bugs: impl Iterator<Item = (&'a Bug, PathBuf)>) -> Known {
-    let known = |(bug, finding): (&Bug, PathBuf)| {
-        let (patch, is_applied) = bug.general.clone()?;
-        Some(KnownBug {
-            finding,
-            patch,
-            is_applied,
-        })
-    };
-    bugs.filter_map(known).collect()
 }
