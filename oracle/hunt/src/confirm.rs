@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use asheron_engine::compare::Playback;
-use asheron_formats::{Case, is_outdoors, land_cell, landblock_of};
+use asheron_formats::Case;
 use asheron_results::hunt::Goal;
 use asheron_results::{Field, Kind};
-use asheron_scenario::{Frame, Position};
-use fastrand::Rng;
+use asheron_scenario::Frame;
 
+use crate::frame::is_shaky;
 use crate::known::Known;
 use crate::lockstep::Lockstep;
+use crate::nudge::nudged;
 use crate::tester::{Hit, Subject, Target, Tester, Trial, fault};
 
 /// After so many loads, the process is too old to say what a new one would do.
@@ -20,10 +21,8 @@ const AGAINST: i32 = 2;
 /// The lead that settles it. After the last copy, any lead does.
 const LEAD: i32 = 6;
 const MOST_COPIES: u64 = 24;
-/// In metres. From a few float steps, for bugs in a narrow band, to more than retail's epsilon.
-const SHIFTS: [f32; 3] = [5e-5, 2e-4, 1e-3];
-/// The share by which a speed changes, for each metre of those.
-const SPEED_FOR_A_SHIFT: f32 = 0.5;
+/// A copy shows the fault if one of so many of its wrong frames has no tie that matters.
+const FRAMES_OF_A_COPY: usize = 3;
 /// A port with arithmetic of its own does not give so many moves to the bit.
 const EXACT_MOVES: usize = 200;
 /// In seconds. Retail splits a frame that is longer, and drops one of over `LONGEST_FRAME`.
@@ -108,13 +107,18 @@ impl Referee {
             let Ok(copy) = self.tester.test(&copy, known) else {
                 continue;
             };
-            let shows_it = copy.diverges.is_some() && !copy.is_explained;
+            let lockstep = Lockstep::of(&copy.playback, &options);
+            let shows_it = copy.diverges.is_some_and(|first| {
+                let later = lockstep.wrong.iter().filter(|&&it| it > first);
+                let mut frames = [&first].into_iter().chain(later).take(FRAMES_OF_A_COPY);
+                !copy.is_explained && frames.any(|&it| !is_shaky(&copy.playback, it, &options))
+            });
             lead += match shows_it && !self.only_adds_up(&copy, known) {
                 true => 1,
                 false => -AGAINST,
             };
             if is_exact {
-                let exact = exact_moves(&copy.playback, &Lockstep::of(&copy.playback, &options));
+                let exact = exact_moves(&copy.playback, &lockstep);
                 (moves, is_exact) = (moves + exact.unwrap_or(0), exact.is_some());
             }
             // What computes as retail does has no rounding, and may have `<` for `<=`.
@@ -185,50 +189,6 @@ fn exact_moves(playback: &Playback, lockstep: &Lockstep) -> Option<usize> {
         moves += usize::from(before.position.origin != theirs.position.origin);
     }
     Some(moves)
-}
-
-/// The case with its places and speeds a little off. A copy is the same on every run.
-fn nudged(case: &Case, number: u64) -> Arc<Case> {
-    let (mut rng, most) = (
-        Rng::with_seed(number),
-        SHIFTS[number as usize % SHIFTS.len()],
-    );
-    let mut some = || most * (0.5 + rng.f32() / 2.0) * if rng.bool() { 1.0 } else { -1.0 };
-    // Never down, which would start the mover in the floor.
-    let shift = [some(), some(), some().abs()];
-    let factors = [some(), some(), some()].map(|it| 1.0 + it * SPEED_FOR_A_SHIFT);
-    let scale = |vector: &mut [f32; 3]| (0..3).for_each(|axis| vector[axis] *= factors[axis]);
-    let mut scenario = case.scenario.clone();
-    shift_within_its_cell(&mut scenario.mover.position, shift);
-    scale(&mut scenario.mover.velocity);
-    for frame in &mut scenario.frames {
-        let speeds = [
-            &mut frame.set_velocity,
-            &mut frame.root_velocity,
-            &mut frame.root_offset,
-        ];
-        speeds.into_iter().flatten().for_each(scale);
-        let places = [
-            frame.set_position.as_mut().map(|it| &mut it.position),
-            frame.interpolate_to.as_mut().map(|it| &mut it.position),
-        ];
-        for place in places.into_iter().flatten() {
-            shift_within_its_cell(place, shift);
-        }
-    }
-    Arc::new(Case::new(scenario, case.world.clone()))
-}
-
-/// From the edge of a land cell, which may be that of the world, the way is inwards.
-fn shift_within_its_cell(position: &mut Position, shift: [f32; 3]) {
-    let cell = position.objcell_id;
-    let under = |origin| is_outdoors(cell).then(|| land_cell(landblock_of(cell), origin));
-    let home = under(position.origin);
-    let ways = [[1.0, 1.0], [-1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]];
-    let [x, y, z] = position.origin;
-    let shifted = ways.map(|way| [x + way[0] * shift[0], y + way[1] * shift[1], z + shift[2]]);
-    let within = |home| shifted.into_iter().find(|&it| under(it) == home);
-    position.origin = (within(Some(Some(cell))).or(within(home))).unwrap_or(shifted[0]);
 }
 
 fn ticks(frame: &Frame) -> f64 {

@@ -77,6 +77,9 @@ impl Target {
         if !is_compared && has_a_fault {
             skips = self.compare(trial, known)?;
         }
+        // No frame can follow a NaN. That is not the build's doing, unless the NaN is a divergence.
+        let has_a_nan = |it: &Hit| it.symptom.kind == Kind::NonFinite;
+        skips.take_if(|_| trial.hits.iter().any(has_a_nan));
         // If retail takes each step as the build does, only rounding has led the build into it.
         if trial.diverges.is_none() && skips.is_none() {
             trial.has_rounding |= has_a_fault;

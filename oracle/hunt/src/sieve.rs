@@ -1,11 +1,7 @@
 //! Choosing the faults that are worth a search for rounding. Most are repeats, and are not.
 
-use asheron_engine::compare::Playback;
-use asheron_engine::replay::Replay;
-use asheron_physics::probe::{Probe, functions};
-use fixedbitset::FixedBitSet;
-
 use crate::evidence::Evidence;
+use crate::frame::footprint;
 use crate::known::Known;
 use crate::tester::{Target, Trial};
 
@@ -27,7 +23,7 @@ impl Sieve<'_> {
             return trial;
         };
         if trial.footprint.is_none() {
-            trial.footprint = self.footprint(&trial.playback, frame);
+            trial.footprint = footprint(&trial.playback, frame, &self.target.options);
         }
         if !trial.is_hasty || self.is_swamped || self.evidence.is_a_repeat(&trial) {
             return trial;
@@ -36,20 +32,5 @@ impl Sieve<'_> {
             Some(again) => self.settle(again),
             None => trial,
         }
-    }
-
-    fn footprint(self, playback: &Playback, frame: usize) -> Option<FixedBitSet> {
-        let options = &self.target.options;
-        let replay = Replay::new(&playback.case, &options.patch()).ok()?;
-        let mut replay = replay.judging_by(options.rules(playback.source));
-        let inputs = &playback.case.scenario.frames;
-        for (input, record) in inputs[..frame].iter().zip(&playback.records) {
-            replay.follow(input, &record.state).ok()?;
-        }
-        let watched = functions().iter().filter(|it| it.layer != "math");
-        replay.watch(Some(Probe::new().covering(watched)));
-        replay.play(&inputs[frame]).ok()?;
-        let hits = replay.probe()?.coverage().iter();
-        Some(hits.map(|it| it.site.function().index).collect())
     }
 }
