@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use asheron_engine::compare::Playback;
+use asheron_engine::compare::{Options, Playback};
 use asheron_formats::Case;
 use asheron_results::hunt::Goal;
 use asheron_results::{Field, Kind};
@@ -22,7 +22,7 @@ const AGAINST: i32 = 2;
 const LEAD: i32 = 6;
 const MOST_COPIES: u64 = 24;
 /// A copy shows the fault if one of so many of its wrong frames has no tie that matters.
-const FRAMES_OF_A_COPY: usize = 3;
+const FRAMES_OF_A_COPY: usize = 2;
 /// A port with arithmetic of its own does not give so many moves to the bit.
 const EXACT_MOVES: usize = 200;
 /// In seconds. Retail splits a frame that is longer, and drops one of over `LONGEST_FRAME`.
@@ -108,11 +108,7 @@ impl Referee {
                 continue;
             };
             let lockstep = Lockstep::of(&copy.playback, &options);
-            let shows_it = copy.diverges.is_some_and(|first| {
-                let later = lockstep.wrong.iter().filter(|&&it| it > first);
-                let mut frames = [&first].into_iter().chain(later).take(FRAMES_OF_A_COPY);
-                !copy.is_explained && frames.any(|&it| !is_shaky(&copy.playback, it, &options))
-            });
+            let shows_it = !copy.is_explained && is_more_than_a_tie(&copy, &lockstep, &options);
             lead += match shows_it && !self.only_adds_up(&copy, known) {
                 true => 1,
                 false => -AGAINST,
@@ -154,6 +150,22 @@ impl Referee {
         let split = self.tester.test(&split(&playback.case), known);
         split.is_ok_and(|it| it.diverges.is_none() || it.is_explained)
     }
+}
+
+fn is_more_than_a_tie(copy: &Trial, lockstep: &Lockstep, options: &Options) -> bool {
+    let Some(first) = copy.diverges else {
+        return false;
+    };
+    // A mover that is stuck tips one tie in frame after frame, which looks like a habit.
+    let diverges_alone = |frame: usize| {
+        let so_far = copy.playback.clone().truncated(frame + 1);
+        (so_far.frame(frame, options)).is_ok_and(|it| it.divergence.is_some())
+    };
+    let wrong = lockstep.wrong.iter().filter(|&&it| it >= first);
+    // A lean, or other calls, leave the state within tolerance.
+    !lockstep.wrong.contains(&first)
+        || (wrong.take(FRAMES_OF_A_COPY))
+            .any(|&it| !is_shaky(&copy.playback, it, options) && diverges_alone(it))
 }
 
 /// The first frame in which two plays of a case differ, leftovers aside.

@@ -184,3 +184,21 @@ impl Evidence {
         self.footprints.clear();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_footprint_is_novel_with_a_rare_function_or_without_a_common_one() {
+        let footprint = |functions: &[usize]| functions.iter().copied().collect::<FixedBitSet>();
+        let kept = [footprint(&[0, 1, 2]), footprint(&[0, 1, 3])];
+        let evidence = Evidence {
+            footprints: vec![kept; FOR_A_FUNCTION + 1].concat(),
+            ..Evidence::default()
+        };
+        assert!(!evidence.is_novel(&footprint(&[0, 1, 2, 3])));
+        assert!(evidence.is_novel(&footprint(&[0, 1, 2, 4])));
+        assert!(evidence.is_novel(&footprint(&[0, 2, 3])));
+    }
+}

@@ -51,3 +51,37 @@ pub(crate) fn is_shaky(playback: &Playback, frame: usize, options: &Options) -> 
     let plain = ends.next();
     plain.is_some_and(|plain| ends.any(|it| !rules.compare_states(&plain, &it).agrees()))
 }
+
+#[cfg(test)]
+mod tests {
+    use asheron_formats::{Case, Library, Source};
+    use asheron_results::Patch;
+    use asheron_testkit::{case, workspace};
+
+    use super::*;
+
+    fn played(case: Case) -> Playback {
+        Playback::of_patch(&case.into(), &Patch::RETAIL, false).unwrap()
+    }
+
+    #[test]
+    fn a_mover_in_a_wall_is_shaky_and_one_that_falls_is_not() {
+        let path = workspace().join("oracle/hunt/tests/wedged.scenario.json");
+        let wedged = Library::default().load(&Source::Disk(path)).unwrap();
+        assert!(is_shaky(&played(wedged), 0, &Options::default()));
+        assert!(!is_shaky(&played(case("fall-01")), 3, &Options::default()));
+    }
+
+    #[test]
+    fn a_footprint_is_of_its_own_frame() {
+        let playback = played(case("lip-of-4-cm"));
+        let step_up = functions()
+            .iter()
+            .find(|it| it.name == "CTransition::step_up");
+        let steps_up = |&frame: &usize| {
+            footprint(&playback, frame, &Options::default()).unwrap()[step_up.unwrap().index]
+        };
+        let all = playback.records.len();
+        assert!((1..all / 2).contains(&(0..all).filter(steps_up).count()));
+    }
+}

@@ -61,9 +61,8 @@ impl Reproduction {
     /// Without the frames after it has shown.
     #[must_use]
     pub fn cut_short(mut self) -> Self {
-        let (playback, length) = (&mut self.trial.playback, self.hit.symptom.shown_by + 1);
-        playback.case = playback.case.truncated(length);
-        playback.records.truncate(length);
+        let length = self.hit.symptom.shown_by + 1;
+        self.trial.playback = self.trial.playback.truncated(length);
         self.trial.parting.take_if(|it| *it >= length);
         self
     }

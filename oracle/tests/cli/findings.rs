@@ -28,7 +28,8 @@ fn causes<'a>(result: &'a Value, standing: &str) -> Vec<&'a str> {
 fn each_bug_has_one_finding() {
     let quirks = ["ace-max-quantum", "holtburger-euler", "holtburger-friction"];
     let build = serving(&quirks.join(","));
-    let arguments = ["all", "--live", &build, "--cases", "300"];
+    // With so little time, it first looks for them in haste.
+    let arguments = ["all", "--live", &build, "--cases", "400", "--time", "120"];
     assert_eq!(causes(&hunt(&Sandbox::new(), &arguments, 1), "new"), quirks);
 }
 

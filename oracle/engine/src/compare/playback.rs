@@ -108,6 +108,14 @@ impl Playback {
         Playback::of_build(&mut PhysicsBuild::new(patch.clone(), calls), case.clone())
     }
 
+    /// With no more than so many frames.
+    #[must_use]
+    pub fn truncated(mut self, frames: usize) -> Self {
+        self.case = self.case.truncated(frames);
+        self.records.truncate(frames);
+        self
+    }
+
     pub fn states(&self) -> Vec<State> {
         self.records.iter().map(|record| record.state).collect()
     }

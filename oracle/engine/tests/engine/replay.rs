@@ -228,3 +228,23 @@ fn a_key_names_one_object_where_ids_are_zero_or_repeat() {
         }
     }
 }
+
+#[test]
+fn a_snapshot_is_restored_whole_where_a_mover_has_lost_track_of_its_cells() {
+    let case = case("entering-a-dungeon");
+    let name = "CPhysicsObj::remove_shadows_from_cells";
+    let function = functions().iter().find(|it| it.name == name).unwrap();
+    let removing = function
+        .sites()
+        .iter()
+        .find(|it| it.text.contains("remove_shadow_object"));
+    let patch = removing.unwrap().always(Alteration::Skip).into();
+    let mut replay = Replay::new(&case, &patch).unwrap();
+    let listed = |replay: &Replay| format!("{:?}", replay.snapshot());
+    let (first, expected) = (replay.snapshot(), listed(&replay));
+    for frame in &case.scenario.frames {
+        replay.play(frame).unwrap();
+    }
+    replay.restore(&first);
+    assert!(listed(&replay) == expected);
+}

@@ -192,3 +192,33 @@ fn is_harmless(patch: &Patch, passing: &[&Playback], options: &Options) -> bool 
     let is_broken = |it: &&&Playback| !Lockstep::of(it, &options).is_right(it);
     passing.par_iter().filter(is_broken).count() * PASSING_FOR_EACH_BROKEN <= passing.len()
 }
+
+#[cfg(test)]
+mod tests {
+    use std::ops::Range;
+
+    use super::*;
+
+    fn bug(cases: Range<usize>, frame: usize) -> Bug {
+        Bug {
+            frames: cases.map(|it| (it, BTreeSet::from([frame]))).collect(),
+            ..Bug::default()
+        }
+    }
+
+    fn merged(mut bugs: Vec<Bug>, passing: f64) -> Vec<usize> {
+        merge_echoes(&mut bugs, passing);
+        bugs.iter().map(|it| it.frames.len()).collect()
+    }
+
+    #[test]
+    fn a_cause_that_only_follows_another_is_part_of_it() {
+        assert_eq!(merged(vec![bug(11..21, 5), bug(0..20, 4)], 0.7), [21]);
+        assert_eq!(merged(vec![bug(15..25, 5), bug(0..20, 4)], 0.7), [10, 20]);
+    }
+
+    #[test]
+    fn any_cause_follows_one_that_spoils_every_case() {
+        assert_eq!(merged(vec![bug(0..20, 0), bug(10..20, 5)], 0.0), [20, 10]);
+    }
+}

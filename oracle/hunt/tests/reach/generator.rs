@@ -77,3 +77,20 @@ fn a_plan_that_a_release_saved_keeps_its_case() {
     }
     assert_eq!([frames, objects], [851, 66]);
 }
+
+#[test]
+fn later_cases_share_their_worlds_and_move_otherwise_in_them() {
+    let (pool, generator) = (Pool::default(), Generator::default());
+    let case = |number| generator.case(&Plan::from_bytes(&pool.breed(0, number)));
+    let mut shared = 0;
+    for number in 5000..5060 {
+        let first = Pool::first_in_its_world(number);
+        if first != number {
+            let [one, other] = [first, number].map(|it| case(it).unwrap());
+            assert!(one.world.file == other.world.file);
+            assert!(one.scenario.frames != other.scenario.frames);
+            shared += 1;
+        }
+    }
+    assert_eq!(shared, 50);
+}
