@@ -9,9 +9,11 @@ use asheron_results::{Field, Kind};
 use asheron_scenario::Frame;
 
 use crate::frame::is_shaky;
+use crate::generate::{Generator, Plan};
 use crate::known::Known;
 use crate::lockstep::Lockstep;
 use crate::nudge::nudged;
+use crate::pool::Pool;
 use crate::tester::{Hit, Subject, Target, Tester, Trial, fault};
 
 /// After so many loads, the process is too old to say what a new one would do.
@@ -25,6 +27,7 @@ const MOST_COPIES: u64 = 24;
 const FRAMES_OF_A_COPY: usize = 2;
 /// A port with arithmetic of its own does not give so many moves to the bit.
 const EXACT_MOVES: usize = 200;
+const SAMPLE_CASES: u64 = 16;
 /// In seconds. Retail splits a frame that is longer, and drops one of over `LONGEST_FRAME`.
 const LONGEST_TICK: f64 = 0.2;
 const LONGEST_FRAME: f64 = 2.0;
@@ -41,12 +44,17 @@ pub enum Confirmation {
 /// A process of the build that plays nothing but the cases that are in question.
 pub struct Referee {
     pub(crate) tester: Tester,
+    /// Whether the build has arithmetic of its own, once that has been asked.
+    rounds: Option<bool>,
 }
 
 impl Referee {
     pub fn new(target: Target) -> Self {
         let tester = Tester::new(target);
-        Referee { tester }
+        Referee {
+            tester,
+            rounds: None,
+        }
     }
 
     /// What to make of a trial that has a fault. The hunt and the fuzz targets both go by this.
@@ -101,7 +109,7 @@ impl Referee {
 
     fn survives_nudges(&mut self, trial: &Trial, known: &Known) -> bool {
         let options = self.tester.target.options.assuming(&known.patch());
-        let (mut lead, mut moves, mut is_exact) = (0, 0, true);
+        let (mut lead, mut moves, mut is_exact) = (0, 0, !self.rounds(&options));
         for number in 0..MOST_COPIES {
             let copy = nudged(&trial.playback.case, number);
             let Ok(copy) = self.tester.test(&copy, known) else {
@@ -126,6 +134,17 @@ impl Referee {
             }
         }
         lead >= 0
+    }
+
+    /// One plain case may come out to the bit in any arithmetic, so this goes by many.
+    fn rounds(&mut self, options: &Options) -> bool {
+        let (pool, generator, tester) = (Pool::default(), Generator::default(), &mut self.tester);
+        let case = |number| generator.case(&Plan::from_bytes(&pool.breed(0, number)));
+        let is_inexact = |case: Arc<Case>| {
+            let playback = tester.record(&case).0;
+            exact_moves(&playback, &Lockstep::of(&playback, options)).is_none()
+        };
+        *(self.rounds).get_or_insert_with(|| (0..SAMPLE_CASES).flat_map(case).any(is_inexact))
     }
 
     /// Whether all that is wrong is that errors add up over the ticks of long frames, where lockstep
