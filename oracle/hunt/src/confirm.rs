@@ -57,6 +57,11 @@ impl Referee {
         }
     }
 
+    /// Whether the build has been seen to compute as retail does.
+    pub(crate) fn is_exact(&self) -> bool {
+        self.rounds == Some(false)
+    }
+
     /// What to make of a trial that has a fault. The hunt and the fuzz targets both go by this.
     pub fn confirm(&mut self, trial: &Trial, known: &Known) -> Confirmation {
         match self.play_again(trial) {

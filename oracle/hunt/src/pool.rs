@@ -31,16 +31,20 @@ impl Pool {
         true
     }
 
-    /// The plan of a case, which depends only on the seed, the case's number and the pool. Half
-    /// are fresh, since a wedge runs no code that a wall does not.
+    /// The plan of a case, which depends only on the seed, the case's number and the pool.
     pub fn breed(&self, seed: u64, case: u64) -> Bytes {
-        let mut rng = Rng::with_seed(Rng::with_seed(seed).u64(..) ^ Rng::with_seed(!case).u64(..));
         let first = Pool::first_in_its_world(case);
+        let mut plan = self.breed_anew(seed, first);
         if first != case {
-            let mut plan = self.breed(seed, first);
-            rng.fill(&mut plan[Plan::MOVEMENT]);
-            return plan;
+            rng_of(seed, case).fill(&mut plan[Plan::MOVEMENT]);
         }
+        plan
+    }
+
+    /// The same with a world of its own. Half are fresh, since a wedge runs no code that a wall
+    /// does not.
+    pub fn breed_anew(&self, seed: u64, case: u64) -> Bytes {
+        let mut rng = rng_of(seed, case);
         if self.plans.is_empty() || rng.bool() {
             return (0..Plan::BYTES).map(|_| rng.u8(..)).collect();
         }
@@ -71,4 +75,8 @@ impl Pool {
         let lead = rng.bool().then(|| self.steering.lead(rng));
         &self.plans[lead.flatten().unwrap_or(later)]
     }
+}
+
+fn rng_of(seed: u64, case: u64) -> Rng {
+    Rng::with_seed(Rng::with_seed(seed).u64(..) ^ Rng::with_seed(!case).u64(..))
 }

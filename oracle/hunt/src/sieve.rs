@@ -10,9 +10,8 @@ pub(crate) struct Sieve<'a> {
     pub target: &'a Target,
     pub known: &'a Known,
     pub evidence: &'a Evidence,
-    /// Whether faults are so common that few of them can be rounding. Then only a finding's own
-    /// case is searched for that.
-    pub is_swamped: bool,
+    /// Whether so few faults can be rounding that only a finding's own case is searched for it.
+    pub is_plainly_faulty: bool,
 }
 
 impl Sieve<'_> {
@@ -25,7 +24,7 @@ impl Sieve<'_> {
         if trial.footprint.is_none() {
             trial.footprint = footprint(&trial.playback, frame, &self.target.options);
         }
-        if !trial.is_hasty || self.is_swamped || self.evidence.is_a_repeat(&trial) {
+        if !trial.is_hasty || self.is_plainly_faulty || self.evidence.is_a_repeat(&trial) {
             return trial;
         }
         match self.target.judge_again(&trial, self.known) {

@@ -68,9 +68,14 @@ impl Bug {
 
     /// Two slips in one function are two bugs only if each is sure by itself.
     fn is_part_of(&self, earlier: &Bug) -> bool {
-        let name = |it: &Bug| it.cause.as_ref().map(|it| (title(it), it.headline.clone()));
+        let name = |it: &Bug| it.cause.as_ref().map(title);
+        let headline = |it: &Bug| it.cause.as_ref().map(|it| it.headline.clone());
         name(self) == name(earlier)
-            && self.confidence().min(earlier.confidence()) < Confidence::Sure
+            && match self.confidence().min(earlier.confidence()) {
+                Confidence::Guess => true,
+                Confidence::Likely => headline(self) == headline(earlier),
+                Confidence::Sure => false,
+            }
     }
 }
 
@@ -90,7 +95,7 @@ pub(super) fn known<'a>(bugs: impl Iterator<Item = (&'a Bug, Home)>) -> Known {
 pub(super) fn find_bugs(sieve: Sieve<'_>, hasty: bool) -> Vec<Bug> {
     let (evidence, target) = (sieve.evidence, sieve.target);
     let judging = Options {
-        hasty: sieve.is_swamped,
+        hasty: sieve.is_plainly_faulty,
         ..target.options.clone()
     };
     let failing = evidence.failing.iter().map(|it| &it.playback);

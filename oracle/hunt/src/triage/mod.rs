@@ -101,13 +101,14 @@ impl<'a> Triage<'a> {
             target: &self.hunt.target,
             known: &self.known,
             evidence: &self.evidence,
-            is_swamped: self.is_swamped(),
+            is_plainly_faulty: self.is_plainly_faulty(),
         }
     }
 
-    fn is_swamped(&self) -> bool {
+    /// Whether a fault is seldom rounding: the build has none, or has far more faults than that.
+    fn is_plainly_faulty(&self) -> bool {
         let has_a_bug = self.evidence.failing.iter().any(|it| it.is_saved);
-        has_a_bug && self.faults * CASES_FOR_A_FAULT > self.cases
+        has_a_bug && (self.referee.is_exact() || self.faults * CASES_FOR_A_FAULT > self.cases)
     }
 
     /// Says whether there is a new finding to save.
@@ -177,7 +178,7 @@ impl<'a> Triage<'a> {
             return Ok(());
         }
         let mut failing = Failing::waiting(trial, number);
-        let confirmation = match self.is_swamped() {
+        let confirmation = match self.is_plainly_faulty() {
             true => self.referee.play_again(trial),
             false => self.referee.confirm(trial, &self.known),
         };

@@ -13,10 +13,10 @@ use asheron_hunt::generate::{Generator, Plan};
 use asheron_physics::probe::{Site, functions};
 use asheron_results::Patch;
 
-/// The first cases of a hunt that breeds none.
+/// The first cases of a hunt that breeds none, if each had a world of its own.
 fn cases(generator: &Generator, count: u64) -> impl Iterator<Item = Arc<Case>> {
     let pool = Pool::default();
-    let case = move |number| generator.case(&Plan::from_bytes(&pool.breed(0, number)));
+    let case = move |number| generator.case(&Plan::from_bytes(&pool.breed_anew(0, number)));
     (0..count).map(case).map(Result::unwrap)
 }
 
