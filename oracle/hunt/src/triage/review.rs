@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use asheron_formats::Result;
+use asheron_physics::quirks::Quirks;
 use asheron_results::hunt::{Finding, title};
 use asheron_results::{Cause, Confidence, Example, Kind};
 use itertools::Itertools;
@@ -228,12 +229,12 @@ impl Triage<'_> {
             hidden = hidden.or(Some((case, trial)));
         }
         // Many objects share a key, so one that is passed through for another reason often does too.
-        let is_a_slip = held.patch.is_some_and(|it| !it.mutations.is_empty());
+        let is_no_quirk = held.patch.is_some_and(|it| it.quirks == Quirks::NONE);
         candidates.sort_by_cached_key(|(case, shown)| {
             let (symptom, account) = (&shown.hit.symptom, Reverse(held.account(shown, options)));
             let is_unseen = shown.trial.parting.is_none();
             (
-                is_a_slip && symptom.kind == Kind::PartId,
+                is_no_quirk && symptom.kind == Kind::PartId,
                 symptom.kind,
                 !staying.contains(case),
                 account,
