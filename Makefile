@@ -7,10 +7,9 @@ check:
 test:
 	cargo test
 
-# Some need ../shared, and fail without it: add `--skip shared_data::`.
 test-slow:
 	cargo build --examples
-	cargo test --tests -- --ignored --skip survey_
+	cargo test --tests -- --ignored --skip survey_ $(if $(wildcard ../shared),,--skip shared_data::)
 
 ci:
 	.ci/run

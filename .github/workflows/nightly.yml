@@ -1,4 +1,4 @@
-name: Nightly fuzzing
+name: Nightly
 
 on:
   schedule:
@@ -13,6 +13,13 @@ permissions:
   contents: read
 
 jobs:
+  slow-tests:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - run: make test-slow
+
   fuzz:
     runs-on: ubuntu-latest
     timeout-minutes: 355

@@ -4,6 +4,7 @@
 //! causes become the findings. Crashes, unsteady builds and retail's own faults need no blame.
 
 mod causes;
+mod example;
 mod files;
 mod resume;
 mod review;
