@@ -62,7 +62,6 @@ mod shapes;
 mod shortcuts;
 mod transition;
 
-pub use api::geometry;
 #[doc(hidden)]
 pub use api::rig;
 pub use api::{
@@ -70,6 +69,7 @@ pub use api::{
     Position, Reports, Resolution, Scatter, ServerMotion, ServerUpdate, Snapshot, SnapshotScope,
     World,
 };
+pub use api::{geometry, loading};
 pub use glam;
 pub use math::CellId;
 pub use math::landdefs::{BLOCK_LENGTH, CELL_LENGTH};

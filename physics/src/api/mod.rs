@@ -6,6 +6,7 @@ mod drawing;
 mod error;
 pub mod geometry;
 mod keys;
+pub mod loading;
 mod motions;
 mod object;
 mod object_mut;

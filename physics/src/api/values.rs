@@ -43,7 +43,7 @@ impl Frame {
         }
     }
 
-    pub(super) fn is_finite(&self) -> bool {
+    pub(crate) fn is_finite(&self) -> bool {
         self.origin.is_finite() && self.rotation.is_finite()
     }
 }
@@ -95,7 +95,7 @@ impl Position {
             .into()
     }
 
-    pub(super) fn frame(&self) -> Frame {
+    pub(crate) fn frame(&self) -> Frame {
         Frame {
             origin: self.origin,
             rotation: self.rotation,
@@ -104,7 +104,7 @@ impl Position {
 }
 
 impl Plane {
-    pub(super) fn is_finite(&self) -> bool {
+    pub(crate) fn is_finite(&self) -> bool {
         self.normal.is_finite() && self.d.is_finite()
     }
 }

@@ -8,13 +8,15 @@ use crate::scene::Scene;
 use crate::shapes::Sphere;
 use crate::transition::{ObjectState, Transition, TransitionState};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Building {
     pub object: PhysicsObj,
     pub portals: Vec<BldPortal>,
+    /// Its place in its landblock's list.
+    pub index: usize,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct BldPortal {
     pub other_cell_id: CellId,
     /// The matching portal of that cell; negative if it has none.

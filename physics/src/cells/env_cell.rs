@@ -8,7 +8,7 @@ use crate::shapes::{Bounding, BspTree, CellBsp, Sphere};
 use crate::shortcuts::Bounds;
 use crate::transition::{InsertType, ObjectState, Transition, TransitionState};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct EnvCell {
     pub base: ObjCell,
     pub structure: CellStruct,
@@ -19,13 +19,13 @@ pub struct EnvCell {
     pub bounds: Option<Box<Bounds>>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct CellStruct {
     pub cell_bsp: CellBsp,
     pub physics_bsp: Option<BspTree>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct CellPortal {
     pub other_cell_id: CellId,
     pub plane: Plane,

@@ -8,7 +8,7 @@ use crate::scene::Scene;
 use crate::shapes::{Polygon, Sphere};
 use crate::transition::{ObjectState, Transition, TransitionState};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct LandCell {
     pub base: ObjCell,
     pub polygons: [Polygon; 2],

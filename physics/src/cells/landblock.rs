@@ -9,7 +9,7 @@ use crate::shapes::Polygon;
 const SIDE_CELLS: i32 = 8;
 const SIDE_VERTICES: usize = 9;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct LandBlock {
     /// Ends in `FFFF`.
     pub id: CellId,

@@ -1,27 +1,28 @@
 //! `LScape` and the table of indoor cells: every loaded cell, found by its id without hashing.
 
-use super::{Cell, CellRef, EnvCell, LandBlock};
+use super::{Cell, CellRef, EnvCell, LandBlock, Polygons};
 use crate::annotation::retail;
 use crate::math::{CellId, landdefs};
-use crate::shapes::Polygon;
 
 /// What is loaded of one landblock.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct BlockEntry {
     land: Option<usize>,
     /// In order of id.
     indoor_cells: Vec<CellRef>,
 }
 
-/// Geometry that never changes, shared by any number of worlds.
-#[derive(Debug, Default)]
+/// Geometry that any number of worlds may share. A loader changes only a copy that is its own.
+#[derive(Clone, Debug, Default)]
 pub struct Landscape {
     /// By the landblock's X, then its Y, each only as long as it needs to be.
     grid: Vec<Vec<BlockEntry>>,
     pub blocks: Vec<LandBlock>,
     pub cells: Vec<Cell>,
-    /// Every polygon of a BSP tree, by `PolygonId`.
-    pub polygons: Vec<Polygon>,
+    pub polygons: Polygons,
+    /// The places in `blocks` and in `cells` of what has been unloaded, to be used again.
+    free_blocks: Vec<usize>,
+    free_rooms: Vec<u32>,
 }
 
 fn grown_to<T: Default>(list: &mut Vec<T>, index: u8) -> &mut T {
@@ -62,18 +63,57 @@ impl Landscape {
         self.cells[cells[found].index as usize].as_env()
     }
 
-    /// The landblock's `index` and `first_cell`, like the cell's `this` below, are the next free.
+    /// The `index` and `first_cell` that the next landblock must have.
+    pub fn next_block(&self) -> (usize, u32) {
+        match self.free_blocks.last() {
+            Some(&index) => (index, self.blocks[index].first_cell),
+            None => (self.blocks.len(), self.cells.len() as u32),
+        }
+    }
+
+    /// The index that the next indoor cell must have.
+    pub fn next_room(&self) -> u32 {
+        (self.free_rooms.last().copied()).unwrap_or(self.cells.len() as u32)
+    }
+
+    fn put(&mut self, cell: Cell) {
+        match self.cells.get_mut(cell.base().this.index as usize) {
+            Some(unloaded) => *unloaded = cell,
+            None => self.cells.push(cell),
+        }
+    }
+
     pub fn push_landblock(&mut self, block: LandBlock, lcell: impl IntoIterator<Item = Cell>) {
         self.entry_mut(block.id).land = Some(block.index);
-        self.blocks.push(block);
-        self.cells.extend(lcell);
+        match self.free_blocks.pop() {
+            Some(index) => self.blocks[index] = block,
+            None => self.blocks.push(block),
+        }
+        lcell.into_iter().for_each(|cell| self.put(cell));
     }
 
     pub fn push_env_cell(&mut self, cell: EnvCell) {
         let this = cell.base.this;
         let cells = &mut self.entry_mut(this.id).indoor_cells;
         cells.insert(cells.partition_point(|other| other.id < this.id), this);
-        self.cells.push(Cell::Env(cell));
+        self.free_rooms.pop();
+        self.put(Cell::Env(cell));
+    }
+
+    pub fn remove_landblock(&mut self, id: CellId) {
+        let index = self.entry_mut(id).land.take();
+        self.free_blocks.extend(index);
+    }
+
+    pub fn remove_env_cell(&mut self, id: CellId) {
+        let cells = &mut self.entry_mut(id).indoor_cells;
+        if let Ok(found) = cells.binary_search_by_key(&id, |cell| cell.id) {
+            let index = cells.remove(found).index;
+            if cells.is_empty() {
+                cells.shrink_to_fit();
+            }
+            self.free_rooms.push(index);
+        }
     }
 
     /// The loaded landblock of a land cell's id.

@@ -9,8 +9,10 @@ mod env_transit;
 mod land_cell;
 mod landblock;
 mod landscape;
+mod loading;
 mod obj_cell;
 mod outside_cells;
+mod polygons;
 mod water;
 
 pub use building::{BldPortal, Building};
@@ -23,5 +25,7 @@ pub use env_cell::{CellPortal, CellStruct, EnvCell};
 pub use land_cell::LandCell;
 pub use landblock::LandBlock;
 pub use landscape::Landscape;
+pub use loading::{LScape, ObjectDesc, Region, Stab, StaticKind};
 pub use obj_cell::{Cell, CellRef, ObjCell};
+pub use polygons::Polygons;
 pub use water::{Terrain, WaterType};

@@ -23,7 +23,7 @@ pub struct ObjCell {
     pub restriction_obj: u32,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Cell {
     Land(LandCell),
     Env(EnvCell),
@@ -49,6 +49,13 @@ impl Cell {
         match self {
             Cell::Land(cell) => &cell.base,
             Cell::Env(cell) => &cell.base,
+        }
+    }
+
+    pub fn as_land(&self) -> Option<&LandCell> {
+        match self {
+            Cell::Land(cell) => Some(cell),
+            Cell::Env(_) => None,
         }
     }
 

@@ -187,6 +187,12 @@ impl Frame {
             && (a.z - b.z).abs() < EPSILON
     }
 
+    /// A local point in global terms.
+    #[retail(Frame::localtoglobal, 0x0045_2620, 0x0045_2660, loading)]
+    pub fn localtoglobal(&self, #[field("in")] point: Vec3) -> Vec3 {
+        (self.global_zxy(point) + self.origin).store()
+    }
+
     /// A global point in local terms.
     #[retail(Frame::globaltolocal, 0x0045_2680, 0x0045_26C0, vectors)]
     #[inline(always)]

@@ -35,6 +35,12 @@ impl CellId {
         ((self.0 >> 24) as u8, (self.0 >> 16) as u8)
     }
 
+    /// The id that retail gives the cell's landblock.
+    #[inline]
+    pub(crate) fn landblock(self) -> Self {
+        Self(self.0 | 0xFFFF)
+    }
+
     /// Whether the id is in the range of indoor cells.
     #[inline]
     pub fn is_indoors(self) -> bool {
@@ -168,6 +174,13 @@ pub fn get_outside_lcoord(cell_id: CellId, loc: Vec3, x: &mut i32, y: &mut i32) 
     *x = x.wrapping_add(floor_to_int(loc.x / CELL_LENGTH));
     *y = y.wrapping_add(floor_to_int(loc.y / CELL_LENGTH));
     is_on_map(*x, *y)
+}
+
+/// Whether a circle lies inside its landblock. It may touch the south and west sides.
+#[retail(LandDefs::within_block, 0x0050_E800, 0x0050_F2D0, loading)]
+pub fn within_block(vc: Vec3, radius: F32) -> bool {
+    let far = BLOCK_LENGTH - radius;
+    vc.x >= radius && vc.y >= radius && vc.x < far && vc.y < far
 }
 
 /// Restates a point in the land cell, and the landblock, that it lies over.

@@ -60,6 +60,16 @@ impl Plane {
         }
     }
 
+    /// Moves a point up or down on to the plane, unless that is upright.
+    #[retail(Plane::set_height, 0x0052_F050, 0x0052_FD90, loading)]
+    pub fn set_height(&self, vc: &mut Vec3) -> bool {
+        if self.normal.z.abs() <= EPSILON {
+            return false;
+        }
+        vc.z = (-((vc.y * self.normal.y + vc.x * self.normal.x + self.d) / self.normal.z)).store();
+        true
+    }
+
     /// A plane local to `from`, in the landblock of `to`.
     #[retail(Plane::localtoglobal, 0x005A_A0A0, 0x005A_B150, vectors)]
     pub fn localtoglobal(to: &Position, from: &Position, local_plane: &Plane) -> Plane {

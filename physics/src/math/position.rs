@@ -72,6 +72,14 @@ impl Position {
         landdefs::adjust_to_outside(&mut self.objcell_id, &mut self.frame.origin);
     }
 
+    /// The land cell that the origin lies over, or none off the map.
+    #[retail(Position::get_outside_cell_id, 0x0045_27B0, 0x0045_27F0, loading)]
+    pub fn get_outside_cell_id(&self) -> CellId {
+        let (mut cell_id, mut loc) = (self.objcell_id, self.frame.origin);
+        landdefs::adjust_to_outside(&mut cell_id, &mut loc);
+        cell_id
+    }
+
     /// The origin within the landblock.
     #[retail(Position::get_origin, 0x0050_6DC0, vectors)]
     pub fn get_origin(&self) -> Vec3 {

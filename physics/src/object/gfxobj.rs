@@ -8,6 +8,7 @@ use crate::transition::{InsertType, Transition, TransitionState};
 
 #[derive(Debug, Default)]
 pub struct GfxObj {
+    pub id: u32,
     pub physics_bsp: Option<BspTree>,
     /// That of the tree's root.
     pub physics_sphere: Sphere,

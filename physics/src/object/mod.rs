@@ -2,10 +2,12 @@
 
 mod collide;
 mod commit;
+mod creation;
 mod flags;
 mod gfxobj;
 mod integrate;
 mod managers;
+mod part_creation;
 mod parts;
 mod placement;
 mod reports;
@@ -21,6 +23,7 @@ use std::sync::Arc;
 
 pub use flags::{PlaceFlags, State, Transient};
 pub use gfxobj::GfxObj;
+pub use part_creation::SetupFile;
 pub use parts::{PartArray, PhysicsPart, Setup, SetupPart};
 pub use placement::{Scatter, SetPositionError, SetPositionStruct};
 pub use reports::{CollisionRecord, Report};

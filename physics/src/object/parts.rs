@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{GfxObj, PhysicsObj, State};
+use super::{GfxObj, PhysicsObj, SetupFile, State};
 use crate::annotation::{Fields, quirk, retail, shortcut, skip_call_if_withheld};
 use crate::cells::{CellArray, CellRef};
 use crate::math::{BBox, CellId, Dot, F32, Frame, Position, Vec3};
@@ -14,7 +14,7 @@ use crate::transition::{Transition, TransitionState};
 
 /// The step height of a part array that has no setup.
 const DEFAULT_STEP_HEIGHT: F32 = F32(0.01);
-const UNSCALED: Vec3 = Vec3::new(F32::ONE, F32::ONE, F32::ONE);
+pub(super) const UNSCALED: Vec3 = Vec3::new(F32::ONE, F32::ONE, F32::ONE);
 
 /// `CSetup`, with the pose that its parts take when no animation gives one.
 #[derive(Clone, Debug, Default, Fields)]
@@ -29,6 +29,9 @@ pub struct Setup {
     pub step_up_height: F32,
     pub step_down_height: F32,
     pub allow_free_heading: bool,
+    /// What it was made of, if it came from the game's files.
+    #[field(skip)]
+    pub file: Option<Arc<SetupFile>>,
 }
 
 #[derive(Clone, Debug)]

@@ -5,7 +5,7 @@ use std::mem;
 use super::tick::DUMMY_SPHERE;
 use super::{PhysicsObj, State};
 use crate::annotation::{quirk, retail};
-use crate::cells::{self, CellArray, CellInfo, CellRef, ShadowObj};
+use crate::cells::{self, CellArray, CellInfo, CellRef, ObjCell, ShadowObj};
 use crate::math::{CellId, Frame};
 use crate::scene::Scene;
 
@@ -146,6 +146,29 @@ impl PhysicsObj {
         self.remove_shadows_from_cells(scene);
         self.add_shadows_to_cells(scene, &cell_array);
         scene.scratch_cells = cell_array;
+    }
+
+    /// Whether every cell that the object reaches into is loaded.
+    #[retail(CPhysicsObj::is_completely_visible, 0x0051_12C0, 0x0051_1D90, loading)]
+    pub fn is_completely_visible(&self) -> bool {
+        self.cell.is_some()
+            && !self.shadow_objects.is_empty()
+            && self.shadow_objects.iter().all(|it| it.cell.is_some())
+    }
+
+    /// Stands an object that is in no cell where it was, if that cell is loaded.
+    pub fn return_to_cell(&mut self, scene: &mut Scene) {
+        let Some(cell) = ObjCell::get_visible(scene, self.position.objcell_id) else {
+            return;
+        };
+        self.enter_cell(scene, cell);
+        if self.body.state.contains(State::STATIC) {
+            // Framing the parts again would move those of scaled scenery.
+            self.calc_cross_cells_static(scene);
+        } else {
+            self.update_parts_internal();
+            self.calc_cross_cells(scene);
+        }
     }
 
     /// Registers the object again, if it is anywhere.

@@ -6,13 +6,13 @@ use crate::math::{EPSILON, F32, Plane, Vec3};
 use crate::transition::SpherePath;
 
 /// A node or a leaf. A missing child is an empty leaf.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Bsp {
     Node(Box<BspNode>),
     Leaf(BspLeaf),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct BspNode {
     pub sphere: Sphere,
     pub splitting_plane: Plane,
@@ -20,7 +20,7 @@ pub struct BspNode {
     pub neg_node: Bsp,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct BspLeaf {
     pub sphere: Sphere,
     pub solid: bool,

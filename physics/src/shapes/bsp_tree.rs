@@ -13,7 +13,7 @@ use crate::transition::{
 const PLACEMENT_PUSHES: u32 = 20;
 const BISECTIONS: u32 = 15;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct BspTree {
     pub root_node: Bsp,
     pub routes: Option<Box<Routes>>,

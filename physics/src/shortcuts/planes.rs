@@ -15,7 +15,7 @@ pub type Mask = u32;
 /// The X, Y, Z and D of four planes.
 type Four = [Vec4; 4];
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Planes {
     /// Most solids and rooms have no more.
     first_eight: [Four; 2],

@@ -12,7 +12,7 @@ use crate::shapes::Sphere;
 const GROWTH: f32 = 0.01;
 
 /// The planes that bound an indoor cell, in its landblock's space.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Bounds {
     planes: Planes,
     all: Mask,

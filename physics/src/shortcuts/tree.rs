@@ -17,7 +17,7 @@ struct Route {
 }
 
 /// A tree's planes, and the way to each leaf that has polygons. Every walk ignores the others.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Routes {
     planes: Planes,
     routes: Box<[Route]>,

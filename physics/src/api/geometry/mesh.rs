@@ -4,7 +4,8 @@ use glam::Vec3;
 
 use super::Sphere;
 use crate::api::error::{require, require_finite};
-use crate::shapes::{self, BspLeaf, BspNode, BspTree, Polygon, PolygonId};
+use crate::cells::Polygons;
+use crate::shapes::{self, BspLeaf, BspNode, BspTree, Polygon};
 use crate::{Error, Plane, math};
 
 /// The walks recurse, so this bounds the stack.
@@ -113,11 +114,10 @@ impl Mesh {
     pub(super) fn build(
         &self,
         vertices: &[math::Vec3],
-        all: &mut Vec<Polygon>,
+        all: &mut Polygons,
     ) -> Result<Option<BspTree>, Error> {
         let mut own = Vec::with_capacity(self.polygons.len());
-        for indices in &self.polygons {
-            let id = PolygonId((all.len() + own.len()) as u32);
+        for (indices, id) in self.polygons.iter().zip(all.next_ids()) {
             own.push(Polygon {
                 id,
                 ..polygon(vertices, indices)?
@@ -128,7 +128,7 @@ impl Mesh {
             .as_ref()
             .map(|root| build_node(Some(root), &own, 1))
             .transpose()?;
-        all.append(&mut own);
+        all.add(own);
         Ok(root.map(BspTree::new))
     }
 }

@@ -3,6 +3,7 @@
 //! Everything is checked as it is added, so that nothing can make the physics panic later.
 
 mod builder;
+mod checks;
 mod mesh;
 mod motion_table;
 mod records;

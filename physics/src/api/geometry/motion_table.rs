@@ -81,7 +81,7 @@ impl AnimData {
 }
 
 impl AnimationFrames {
-    pub(super) fn checked(&self) -> Result<AnimationFile, Error> {
+    pub(in crate::api) fn checked(&self) -> Result<AnimationFile, Error> {
         let count = self.num_frames;
         require((1..=MAX_FRAMES).contains(&count), || {
             format!("it has {count} frames, and must have from 1 to {MAX_FRAMES}")
@@ -142,7 +142,7 @@ impl MotionTable {
         motion::key(style, command)
     }
 
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(in crate::api) fn check(&self) -> Result<(), Error> {
         for (kind, entries) in [("cycle", &self.cycles), ("modifier", &self.modifiers)] {
             for (key, data) in entries {
                 data.check(&format!("{kind} {key:#010X}"))?;
@@ -156,7 +156,7 @@ impl MotionTable {
         Ok(())
     }
 
-    pub(super) fn build(
+    pub(in crate::api) fn build(
         &self,
         id: u32,
         animations: &BTreeMap<u32, Arc<AnimationFile>>,
