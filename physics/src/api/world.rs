@@ -99,10 +99,7 @@ impl World {
             if let Some(mut object) = scene.objects.take(handle) {
                 object.cell = None;
                 object.shadow_objects.clear();
-                let position = object.position;
-                if let Some(cell) = ObjCell::get_visible(scene, position.objcell_id) {
-                    stand_in(scene, &mut object, cell, &position.frame);
-                }
+                object.return_to_cell(scene);
                 scene.objects.put_back(object);
             }
         }
