@@ -13,6 +13,7 @@ pub fn player(setup: Hex, position: Position) -> Mover {
         position,
         state: Hex((State::EDGE_SLIDE | State::GRAVITY | State::REPORT_COLLISIONS).bits()),
         scale: 1.0,
+        scenery: false,
         weenie: Some(Weenie {
             is_player: true,
             is_creature: true,

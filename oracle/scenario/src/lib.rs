@@ -24,12 +24,14 @@ pub use motion::{
 pub use scenario::{
     ConstrainTo, Frame, InterpolateTo, Mover, Scenario, ScenarioFormat, SetPosition, WorldSource,
 };
+#[doc(hidden)]
+pub use stage::to_physics;
 pub use stage::{CallWatcher, MotionStage, Record, Refusal, Stage, StageError};
 #[doc(hidden)]
 pub use state::{Real, narrow};
 pub use state::{State, StatePosition};
 pub use value::{CylSphere, Hex, Pose, Position, Sphere};
 pub use world::{
-    Building, BuildingPortal, Cell, CellPortal, GfxObj, Landblock, Node, Object, Part, Polygon,
-    Setup, Weenie, WorldFile,
+    Building, BuildingPortal, Cell, CellPortal, Drawn, GfxObj, Landblock, Node, Object, Part,
+    Polygon, Restriction, Setup, Weenie, WorldFile,
 };

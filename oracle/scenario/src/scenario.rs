@@ -176,6 +176,7 @@ impl Mover {
             position: self.position,
             state: self.state,
             scale: self.scale,
+            scenery: false,
             weenie: self.weenie,
         }
     }

@@ -17,6 +17,10 @@ pub struct WorldFile {
     pub landblocks: Vec<Landblock>,
     pub cells: Vec<Cell>,
     pub objects: Vec<Object>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub drawn: Vec<Drawn>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub restrictions: Vec<Restriction>,
 }
 
 impl WorldFile {
@@ -42,6 +46,29 @@ pub struct GfxObj {
     pub vertices: Vec<[f32; 3]>,
     pub physics_polygons: Vec<Polygon>,
     pub physics_bsp: Option<Node>,
+}
+
+/// How a gfxobj is drawn, where that decides which cells a part of it reaches.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Drawn {
+    pub gfxobj: Hex,
+    /// It stands in for the sphere of a physics BSP tree, if there is none.
+    pub sphere: Option<Sphere>,
+    #[serde(default, with = "flag")]
+    #[cfg_attr(feature = "schema", schemars(with = "flag::Schema"))]
+    pub always_2d: bool,
+}
+
+/// A cell that a player enters only by leave of a house.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Restriction {
+    pub cell: Hex,
+    /// The id of the house's object. 0 is none.
+    pub house: Hex,
 }
 
 /// The shape of an object.
@@ -300,6 +327,10 @@ pub struct Object {
     /// `PhysicsState` bits.
     pub state: Hex,
     pub scale: f32,
+    /// The client scattered it, and so scales it only after it has entered its cells.
+    #[serde(default, with = "flag", skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "schema", schemars(with = "flag::Schema"))]
+    pub scenery: bool,
     pub weenie: Option<Weenie>,
 }
 

@@ -29,7 +29,17 @@ public sealed record Scenario(string Name, World World, WorldObject[] Objects, M
     public bool IsSameWorld { get; init; }
 }
 
-public sealed record World(GfxObj[] Gfxobjs, Setup[] Setups, Landblock[] Landblocks, Cell[] Cells, WorldObject[] Objects);
+public sealed record World(GfxObj[] Gfxobjs, Setup[] Setups, Landblock[] Landblocks, Cell[] Cells, WorldObject[] Objects)
+{
+    public Drawn[] Drawn { get; init; } = [];
+    public Restriction[] Restrictions { get; init; } = [];
+}
+
+/// <summary>How a gfxobj is drawn, where that decides which cells a part of it reaches.</summary>
+public sealed record Drawn(uint Gfxobj, Sphere? Sphere, [property: JsonPropertyName("always_2d")] bool Always2D);
+
+/// <summary>A cell that a player enters only by leave of the object House. 0 is none.</summary>
+public sealed record Restriction(uint Cell, uint House);
 
 public sealed record Pose(Vector3 Origin, Quaternion Quat);
 
@@ -86,7 +96,11 @@ public sealed record CellPortal(uint OtherCellId, int OtherPortalId, int PortalS
 public sealed record Weenie(bool IsPlayer, bool IsCreature, bool IsPk, bool IsPkLite, bool IsImpenetrable);
 
 /// <summary>Ids need not be unique: static objects from the game's files all have 0.</summary>
-public record WorldObject(uint Id, uint Setup, Position Position, uint State, float Scale, Weenie? Weenie);
+public record WorldObject(uint Id, uint Setup, Position Position, uint State, float Scale, Weenie? Weenie)
+{
+    /// <summary>Scale it only after it has entered its cells, and leave its parts where they are.</summary>
+    public bool Scenery { get; init; }
+}
 
 /// <summary>Without an acceleration, calc_acceleration gives it one.</summary>
 public sealed record Mover(

@@ -76,6 +76,25 @@ pub struct World {
     pub landblocks: Vec<Landblock>,
     pub cells: Vec<Cell>,
     pub objects: Vec<Object>,
+    #[serde(default)]
+    pub drawn: Vec<Drawn>,
+    #[serde(default)]
+    pub restrictions: Vec<Restriction>,
+}
+
+/// How a gfxobj is drawn, where that decides which cells a part of it reaches.
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct Drawn {
+    pub gfxobj: Hex,
+    pub sphere: Option<Sphere>,
+    pub always_2d: Flag,
+}
+
+/// A cell that a player enters only by leave of the object `house`. 0 is none.
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct Restriction {
+    pub cell: Hex,
+    pub house: Hex,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -220,6 +239,9 @@ pub struct Object {
     pub position: Position,
     pub state: Hex,
     pub scale: f32,
+    /// Scale it only after it has entered its cells, and leave its parts where they are.
+    #[serde(default)]
+    pub scenery: Flag,
     pub weenie: Option<Weenie>,
 }
 

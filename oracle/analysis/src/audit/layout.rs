@@ -73,6 +73,7 @@ impl Layout {
             position: at(RUN_UP as f32 - behind, 0.0),
             state: Hex(block_state.bits()),
             scale: 1.0,
+            scenery: false,
             weenie: None,
         };
         let start = at(0.0, self.height + 0.01 - self.step.min(0.0));

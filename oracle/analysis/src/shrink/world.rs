@@ -79,6 +79,7 @@ fn keep_shapes_of(scenario: &Scenario, world: &mut WorldFile) {
     // An object's `setup` may name a gfxobj.
     gfxobjs.extend(setups);
     world.gfxobjs.retain(|gfxobj| gfxobjs.contains(&gfxobj.id));
+    world.drawn.retain(|drawn| gfxobjs.contains(&drawn.gfxobj));
 }
 
 /// Portals stay, since other portals name them by their place in the list.

@@ -96,6 +96,7 @@ impl Region<'_> {
             },
             state: Hex(state.bits()),
             scale: 1.0,
+            scenery: false,
             weenie: None,
         }))
     }

@@ -364,6 +364,7 @@ impl WorldBuilder<'_> {
             position,
             state: Hex(state.bits()),
             scale: scale(prop),
+            scenery: false,
             weenie,
         });
     }

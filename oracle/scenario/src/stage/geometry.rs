@@ -13,13 +13,23 @@ const OUTDOORS: Hex = Hex(0xFFFF_FFFF);
 
 pub fn load(world: &WorldFile) -> Result<Geometry, StageError> {
     let mut builder = Geometry::builder();
+    let drawn: HashMap<_, _> = world.drawn.iter().map(|it| (it.gfxobj, it)).collect();
+    let houses = world.restrictions.iter().map(|it| (it.cell, it.house.0));
+    let houses: HashMap<_, _> = houses.collect();
     for (index, gfxobj) in world.gfxobjs.iter().enumerate() {
         mesh(
             &gfxobj.vertices,
             &gfxobj.physics_polygons,
             gfxobj.physics_bsp.as_ref(),
         )
-        .and_then(|mesh| builder.add_gfxobj(gfxobj.id.0, &mesh.into()))
+        .and_then(|mesh| {
+            let mut solid = physics::GfxObj::from(mesh);
+            if let Some(drawn) = drawn.get(&gfxobj.id) {
+                (solid.drawing_sphere, solid.always_2d) =
+                    (drawn.sphere.map(sphere), drawn.always_2d);
+            }
+            builder.add_gfxobj(gfxobj.id.0, &solid)
+        })
         .map_err(StageError::at(Record::GfxObj(index), gfxobj.id))?;
     }
     for (index, given) in world.setups.iter().enumerate() {
@@ -29,12 +39,20 @@ pub fn load(world: &WorldFile) -> Result<Geometry, StageError> {
     }
     for (index, given) in world.landblocks.iter().enumerate() {
         landblock(given)
-            .and_then(|landblock| builder.add_landblock(cell(given.id), &landblock))
+            .and_then(|mut landblock| {
+                let cells = (1..=64).map(|number| Hex(given.id.0 & 0xFFFF_0000 | number));
+                let restricted = cells.filter_map(|id| Some((cell(id), *houses.get(&id)?)));
+                landblock.restrictions.extend(restricted);
+                builder.add_landblock(cell(given.id), &landblock)
+            })
             .map_err(StageError::at(Record::Landblock(index), given.id))?;
     }
     for (index, given) in world.cells.iter().enumerate() {
         indoor_cell(given)
-            .and_then(|room| builder.add_cell(cell(given.id), &room))
+            .and_then(|mut room| {
+                room.restriction = houses.get(&given.id).copied();
+                builder.add_cell(cell(given.id), &room)
+            })
             .map_err(StageError::at(Record::Cell(index), given.id))?;
     }
     Ok(builder.build())
@@ -44,14 +62,18 @@ fn invalid(cause: impl Into<String>) -> Error {
     Error::Invalid(cause.into())
 }
 
-fn sphere(sphere: Sphere) -> physics::Sphere {
+pub fn sphere(sphere: Sphere) -> physics::Sphere {
     physics::Sphere {
         center: sphere.center.into(),
         radius: sphere.radius,
     }
 }
 
-fn mesh(vertices: &[[f32; 3]], polygons: &[Polygon], root: Option<&Node>) -> Result<Mesh, Error> {
+pub fn mesh(
+    vertices: &[[f32; 3]],
+    polygons: &[Polygon],
+    root: Option<&Node>,
+) -> Result<Mesh, Error> {
     let mut index_of = HashMap::with_capacity(polygons.len());
     for (index, polygon) in (0..).zip(polygons) {
         if index_of.insert(polygon.id, index).is_some() {
@@ -119,7 +141,7 @@ fn bounds(root: &Node) -> Vec<Plane> {
     planes
 }
 
-fn setup(given: &Setup) -> physics::Setup {
+pub fn setup(given: &Setup) -> physics::Setup {
     let parts = given.parts.iter().map(|given| {
         let mut part = physics::Part::new(given.gfxobj.0, frame(given.frame));
         part.scale = given.scale.into();
@@ -157,7 +179,7 @@ fn building(given: &Building) -> physics::Building {
     building
 }
 
-fn landblock(given: &Landblock) -> Result<physics::Landblock, Error> {
+pub fn landblock(given: &Landblock) -> Result<physics::Landblock, Error> {
     let wrong_size = |_| invalid("`heights` and `terrain` have 81 entries each");
     let mut landblock = physics::Landblock::level(0.0);
     landblock.heights = given.heights[..].try_into().map_err(wrong_size)?;
@@ -166,7 +188,7 @@ fn landblock(given: &Landblock) -> Result<physics::Landblock, Error> {
     Ok(landblock)
 }
 
-fn indoor_cell(given: &Cell) -> Result<physics::IndoorCell, Error> {
+pub fn indoor_cell(given: &Cell) -> Result<physics::IndoorCell, Error> {
     let portals = given.portals.iter().map(|given| {
         let mut portal = physics::Portal::default();
         portal.other_cell = (given.other_cell_id != OUTDOORS).then(|| cell(given.other_cell_id));

@@ -14,3 +14,9 @@ mod play;
 pub use error::{Record, Refusal, StageError};
 pub use motion_play::{CallWatcher, MotionStage};
 pub use play::Stage;
+
+/// The formats' records in the terms of `asheron-physics`, for the reader of the game's files.
+pub mod to_physics {
+    pub use super::convert::{frame, position};
+    pub use super::geometry::{indoor_cell, landblock, mesh, setup, sphere};
+}

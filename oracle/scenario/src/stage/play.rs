@@ -202,8 +202,11 @@ fn enter(
     objects: &[Object],
     record: fn(usize) -> Record,
 ) -> Result<Vec<Handle>, StageError> {
-    let add = |(index, object)| {
-        let added = world.add_object(&convert::object(object));
+    let add = |(index, object): (usize, &Object)| {
+        let added = match object.scenery {
+            true => world.add_scattered(&convert::object(object)),
+            false => world.add_object(&convert::object(object)),
+        };
         added.map_err(StageError::at(record(index), object.id))
     };
     objects.iter().enumerate().map(add).collect()

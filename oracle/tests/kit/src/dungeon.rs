@@ -42,6 +42,7 @@ pub fn dungeon(rooms: usize) -> WorldFile {
             position,
             state: Hex(State::STATIC.bits()),
             scale: 1.0,
+            scenery: false,
             weenie: None,
         }));
         world.cells.push(cell);
