@@ -5,6 +5,8 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::json::{MAX_DEPTH, TOO_DEEP};
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A cause, with the file and line where they are known.
@@ -46,8 +48,8 @@ impl Error {
         let message = message.strip_suffix(&place).unwrap_or(&message);
         let cause = if error.is_eof() {
             format!("the JSON is cut off ({message})")
-        } else if message == "recursion limit exceeded" {
-            "nested deeper than the limit of 127 levels".to_owned()
+        } else if message == TOO_DEEP {
+            format!("nested deeper than the limit of {MAX_DEPTH} levels")
         } else if error.is_syntax() {
             format!("malformed JSON: {message} (column {})", error.column())
         } else {

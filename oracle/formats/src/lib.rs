@@ -5,6 +5,7 @@ pub mod cdb;
 mod cells;
 mod error;
 mod inputs;
+mod json;
 mod layer;
 mod library;
 mod lines;
@@ -24,6 +25,7 @@ pub use cells::{
 };
 pub use error::{Error, Result};
 pub use inputs::{ACTUAL_TRACE, Contents, find_inputs, is_json_lines, open_input};
+pub use json::parse_json;
 pub use layer::Layer;
 pub use library::{LeftOut, Library};
 pub use lines::{Line, Lines};

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
+use crate::json::parse_json;
 use crate::source::{decode, into_text, unreadable};
 
 const MAX_LINE_BYTES: u64 = 64 << 20;
@@ -21,8 +22,8 @@ pub struct Line {
 
 impl Line {
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
-        serde_json::from_str(&self.text).or_else(|error| {
-            let quoted = serde_json::from_str(&quote_non_finite(&self.text));
+        parse_json(&self.text).or_else(|error| {
+            let quoted = parse_json(&quote_non_finite(&self.text));
             quoted.map_err(|_| Error::json(&error, self.number))
         })
     }

@@ -13,6 +13,7 @@ use serde::de::DeserializeOwned;
 use walkdir::WalkDir;
 
 use crate::error::{Error, Result};
+use crate::json::parse_json;
 
 /// The most that a scenario or world may hold, once unpacked.
 const MAX_DOCUMENT_BYTES: u64 = 256 << 20;
@@ -145,7 +146,7 @@ impl Source {
 
     /// The same, of its text that was read already.
     pub fn parse_text<T: DeserializeOwned>(&self, text: &str) -> Result<T> {
-        serde_json::from_str(text).map_err(|error| Error::json(&error, 1).in_file(self))
+        parse_json(text).map_err(|error| Error::json(&error, 1).in_file(self))
     }
 
     /// An error at the line that defines the id `needle`, or else first holds that text.

@@ -45,7 +45,7 @@ impl Seed {
         if json.is_empty() {
             return Ok(Seed::Plan(plan[..plan.len().min(Plan::BYTES)].to_vec()));
         }
-        let scenario = serde_json::from_slice(json);
+        let scenario = asheron_formats::parse_json(str::from_utf8(json).map_err(Error::new)?);
         let mut scenario: Scenario = scenario.map_err(|error| Error::json(&error, 1))?;
         let Some(WorldSource::Inline(world)) = scenario.world.take() else {
             return Err(Error::new("a seed needs its world written inside it"));

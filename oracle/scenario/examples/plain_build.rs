@@ -79,7 +79,10 @@ fn serve() -> Result<()> {
 }
 
 fn answer(line: &str, stage: &mut Option<Stage>) -> Result<String> {
-    let request: Request = serde_json::from_str(line)?;
+    // The game's BSP trees nest deeper than serde_json goes by default.
+    let mut json = serde_json::Deserializer::from_str(line);
+    json.disable_recursion_limit();
+    let request = Request::deserialize(&mut json)?;
     if let Some(frame) = request.step {
         let state = play(stage.as_mut().ok_or("no scenario is loaded")?, &frame)?;
         Ok(format!(r#"{{"state":{state}}}"#))

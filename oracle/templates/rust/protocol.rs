@@ -88,7 +88,10 @@ pub fn serve(mut port: impl Port) -> io::Result<()> {
 }
 
 fn answer(port: &mut impl Port, last: &mut Option<Scenario>, line: &str) -> Result<Value, Failure> {
-    let request: Request = serde_json::from_str(line)?;
+    // The game's BSP trees nest deeper than serde_json goes by default.
+    let mut json = serde_json::Deserializer::from_str(line);
+    json.disable_recursion_limit();
+    let request = Request::deserialize(&mut json)?;
     if let Some(frame) = request.step {
         Ok(json!({ "state": port.step(&frame)? }))
     } else if let Some(load) = request.load {
