@@ -1,11 +1,10 @@
 //! What a loader has put in the cells of a landblock.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use asheron_formats::{Error, Result, World, WorldLoader, landblock_of};
-use asheron_physics::CellId;
-use asheron_scenario::{Hex, Stage, WorldFile};
+use asheron_scenario::{Hex, WorldFile};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -46,18 +45,15 @@ impl Loaded {
     pub fn new(loader: &WorldLoader, landblock: Hex) -> Result<Self> {
         let first_land_cell = BTreeSet::from([Hex(landblock.0 | 1)]);
         let world = loader.around(&first_land_cell, WorldFile::default(), &[])?;
-        let all_cells = cells_of(&world.file);
-        if !all_cells.iter().any(|&it| landblock_of(it) == landblock) {
-            let cause = format!("landblock {landblock} is in neither --world nor --dat");
+        let lists = world.objects_by_cell()?;
+        if !lists.keys().any(|&it| landblock_of(it) == landblock) {
+            let cause = format!("landblock {landblock} {}", world.lacks(landblock));
             return Err(Error::new(cause));
         }
-        let (entered, handles) =
-            Stage::populate(&world.geometry, &world.file).map_err(Error::new)?;
-        let index_of: HashMap<_, _> = handles.into_iter().zip(0..).collect();
         let mut cells = vec![BTreeSet::new(); world.file.objects.len()];
-        for cell in all_cells {
-            for handle in entered.objects_in(CellId(cell.0)) {
-                cells[index_of[handle]].insert(cell);
+        for (cell, listed) in lists {
+            for index in listed {
+                cells[index].insert(cell);
             }
         }
         Ok(Loaded { world, cells })
@@ -72,10 +68,4 @@ impl Loaded {
         }
         list
     }
-}
-
-fn cells_of(world: &WorldFile) -> Vec<Hex> {
-    let land_cells = |block: Hex| (1..=64).map(move |index| Hex(landblock_of(block).0 | index));
-    let outdoors = world.landblocks.iter().flat_map(|it| land_cells(it.id));
-    outdoors.chain(world.cells.iter().map(|it| it.id)).collect()
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::RangeInclusive;
 
 use asheron_scenario::Hex;
 
@@ -21,6 +22,8 @@ const BRANCHES: u32 = 62;
 const NODE_BYTES: u32 = 4 * BRANCHES + 4 + 24 * (BRANCHES - 1);
 /// Far more than any record of geometry takes.
 const MAX_RECORD_BYTES: u32 = 16 << 20;
+/// The game's files have over 10,000, and a walk over all of them should not keep them.
+const NODES_KEPT: usize = 512;
 const COMPRESSED: u32 = 0x1;
 
 pub trait Storage: Read + Seek + Send {}
@@ -174,6 +177,9 @@ impl Archive {
         if !entries.is_sorted_by_key(|&(id, _)| id) {
             return broken("is out of order");
         }
+        if self.nodes.len() >= NODES_KEPT {
+            self.nodes.clear();
+        }
         Ok(self
             .nodes
             .entry(offset)
@@ -192,6 +198,29 @@ impl Archive {
             }
         }
         Err(damaged(format!("its tree has a cycle at {offset:#X}")))
+    }
+
+    /// The ids of the records in a range, in order.
+    pub fn ids(&mut self, range: RangeInclusive<u32>) -> Result<Vec<Hex>, Error> {
+        let (mut ids, mut visited, mut ahead) = (Vec::new(), HashSet::new(), vec![self.root]);
+        while let Some(offset) = ahead.pop() {
+            if !visited.insert(offset) {
+                return Err(self.error(damaged(format!("its tree has a cycle at {offset:#X}"))));
+            }
+            let Node { branches, entries } = match self.node(offset) {
+                Ok(node) => node,
+                Err(cause) => return Err(self.error(cause)),
+            };
+            let first = entries.partition_point(|(id, _)| id < range.start());
+            let end = entries.partition_point(|(id, _)| id <= range.end());
+            ids.extend(entries[first..end].iter().map(|&(id, _)| Hex(id)));
+            if branches[0] != 0 {
+                ahead.extend(&branches[first..=end]);
+            }
+        }
+        ids.sort_unstable();
+        ids.dedup();
+        Ok(ids)
     }
 
     fn record(&mut self, id: Hex) -> Result<Option<Vec<u8>>> {

@@ -1,6 +1,7 @@
 //! The little-endian values that records are made of.
 
-use asheron_scenario::{Pose, Sphere};
+use asheron_physics::Frame;
+use asheron_scenario::{Pose, Sphere, to_physics};
 
 use crate::error::Result;
 
@@ -76,6 +77,28 @@ impl<'a> Bytes<'a> {
             return Ok(high);
         }
         Ok(high << 16 | u32::from(self.u16()?))
+    }
+
+    /// Steps over a string, its length and its padding.
+    pub fn skip_text(&mut self) -> Result<()> {
+        let length = match self.u16()? {
+            u16::MAX => self.u32()?,
+            short => short.into(),
+        };
+        self.skip_each(length, 1)?;
+        self.align();
+        Ok(())
+    }
+
+    /// Steps over a list that follows its own 32-bit count, and whose entries have one size.
+    pub fn skip_counted(&mut self, size: usize) -> Result<()> {
+        let count = self.u32()?;
+        self.skip_each(count, size)
+    }
+
+    /// A pose, as `physics` takes it.
+    pub fn frame(&mut self) -> Result<Frame> {
+        self.pose().map(to_physics::frame)
     }
 
     pub fn pose(&mut self) -> Result<Pose> {

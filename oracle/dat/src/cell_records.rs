@@ -1,7 +1,10 @@
 //! The records of `client_cell_1.dat`: terrain, and what stands where.
 
 use asheron_physics::geometry::HeightTable;
-use asheron_scenario::{Building, BuildingPortal, Cell, CellPortal, Hex, Landblock, Pose};
+use asheron_physics::loading::StaticObject;
+use asheron_scenario::{
+    Building, BuildingPortal, Cell, CellPortal, Hex, Landblock, Pose, Restriction,
+};
 
 use crate::bytes::Bytes;
 use crate::error::Result;
@@ -9,23 +12,18 @@ use crate::portal_records::CellStruct;
 
 const SEEN_OUTSIDE: u32 = 0x1;
 const HAS_STATICS: u32 = 0x2;
+const HAS_HOUSE: u32 = 0x8;
+const HAS_RESTRICTIONS: u16 = 0x1;
 const FACES_INWARDS: u16 = 0x2;
 const LEADS_OUTDOORS: u16 = 0x4;
 
-/// A static object: a setup or a gfxobj, and where it stands.
-#[derive(Clone, Copy)]
-pub struct Static {
-    pub model: Hex,
-    pub pose: Pose,
-}
-
 #[derive(Default)]
 pub struct LandblockInfo {
-    /// They are numbered from 0x100.
-    pub rooms: u32,
-    pub statics: Vec<Static>,
+    pub statics: Vec<StaticObject>,
     /// Their `gfxobj` may be a setup.
     pub buildings: Vec<Building>,
+    /// Of its land cells.
+    pub restrictions: Vec<Restriction>,
 }
 
 /// An indoor cell without its shape.
@@ -38,7 +36,9 @@ pub struct EnvCell {
     /// Each one's flags, polygon, other cell and other portal.
     portals: Vec<[u16; 4]>,
     stab_list: Vec<Hex>,
-    pub statics: Vec<Static>,
+    pub statics: Vec<StaticObject>,
+    /// The id of the house that restricts it, or 0.
+    pub house: Hex,
 }
 
 /// The `portal_side` that a portal's flags stand for.
@@ -56,10 +56,10 @@ fn portal(bytes: &mut Bytes<'_>) -> Result<[u16; 4]> {
     Ok([bytes.u16()?, bytes.u16()?, bytes.u16()?, bytes.u16()?])
 }
 
-fn static_object(bytes: &mut Bytes<'_>) -> Result<Static> {
-    Ok(Static {
-        model: Hex(bytes.u32()?),
-        pose: bytes.pose()?,
+fn static_object(bytes: &mut Bytes<'_>) -> Result<StaticObject> {
+    Ok(StaticObject {
+        model: bytes.u32()?,
+        frame: bytes.frame()?,
     })
 }
 
@@ -74,14 +74,10 @@ pub fn landblock(bytes: &mut Bytes<'_>, id: Hex, table: &HeightTable) -> Result<
 }
 
 pub fn landblock_info(bytes: &mut Bytes<'_>, id: Hex) -> Result<LandblockInfo> {
-    let rooms = bytes.u32()?;
-    if rooms > 0xFFFE - 0x100 {
-        return Err(format!(
-            "it has a count of {rooms} cells, more than there are ids for"
-        ));
-    }
+    // It is too low in some landblocks, and the client uses it only to fetch cells ahead of time.
+    let _count_of_rooms = bytes.u32()?;
     let statics = bytes.counted(static_object)?;
-    let (count, _has_restrictions) = (bytes.u16()?, bytes.u16()?);
+    let (count, flags) = (bytes.u16()?, bytes.u16()?);
     let buildings = bytes.list(count, |bytes| {
         let (gfxobj, frame, _leaves) = (Hex(bytes.u32()?), bytes.pose()?, bytes.u32()?);
         let portals = bytes.counted(|bytes| building_portal(bytes, id))?;
@@ -91,10 +87,21 @@ pub fn landblock_info(bytes: &mut Bytes<'_>, id: Hex) -> Result<LandblockInfo> {
             portals,
         })
     })?;
+    let mut restrictions = Vec::new();
+    if flags & HAS_RESTRICTIONS != 0 {
+        let (count, _buckets) = (bytes.u16()?, bytes.u16()?);
+        restrictions = bytes.list(count, |bytes| {
+            let [cell, house] = bytes.words()?.map(Hex);
+            Ok(Restriction { cell, house })
+        })?;
+    }
+    // The client looks up only its own land cells. A room's house is in the room's record.
+    let land_cells = neighbour(id, 1)..=neighbour(id, 64);
+    restrictions.retain(|it| land_cells.contains(&it.cell));
     Ok(LandblockInfo {
-        rooms,
         statics,
         buildings,
+        restrictions,
     })
 }
 
@@ -125,6 +132,10 @@ pub fn env_cell(bytes: &mut Bytes<'_>, id: Hex) -> Result<EnvCell> {
         statics: match flags & HAS_STATICS {
             0 => Vec::new(),
             _ => bytes.counted(static_object)?,
+        },
+        house: match flags & HAS_HOUSE {
+            0 => Hex(0),
+            _ => Hex(bytes.u32()?),
         },
     })
 }

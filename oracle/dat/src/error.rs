@@ -8,7 +8,9 @@ pub type Result<T, E = String> = std::result::Result<T, E>;
 /// A file or folder, and what is wrong with it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
+    /// Its path.
     pub file: String,
+    /// What is wrong.
     pub cause: String,
 }
 

@@ -1,48 +1,55 @@
-//! The game's own data files, read a record at a time.
+//! The game's two files, read a record at a time.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::fs::File;
 use std::io::Cursor;
 use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use asheron_physics::geometry::HeightTable;
-use asheron_scenario::{Cell, GfxObj, Hex, Landblock, Setup};
+use asheron_scenario::{Cell, Hex, Landblock};
 
-use crate::archive::{Archive, DataSet, OLDER_FORMAT, damaged};
+use crate::archive::{Archive, DataSet, OLDER_FORMAT, Parser, damaged};
 use crate::bytes::Bytes;
-use crate::cell_records::{LandblockInfo, Static, env_cell, landblock, landblock_info};
+use crate::cell_records::{EnvCell, LandblockInfo, env_cell, landblock, landblock_info, neighbour};
 use crate::error::Error;
-use crate::portal_records::{environment, gfxobj, height_table, setup};
+use crate::portal_records::{CellStruct, GfxObjFile, SetupFile, environment, gfxobj, setup};
+use crate::region_records::{SceneTypes, height_table, scene_types};
 
 const PORTAL_FILE: &str = "client_portal.dat";
 const CELL_FILE: &str = "client_cell_1.dat";
 const REGION: Hex = Hex(0x1300_0000);
+const ENVIRONMENTS_KEPT: usize = 1024;
 
-/// `client_portal.dat` and `client_cell_1.dat`.
-pub struct Dat {
+/// `client_portal.dat` and `client_cell_1.dat`. Give it to a
+/// [`Loader`](asheron_physics::loading::Loader). A clone shares the open files.
+#[derive(Clone)]
+pub struct Dat(Arc<Mutex<Files>>);
+
+struct Files {
     portal: Archive,
     cell: Archive,
     heights: HeightTable,
-}
-
-/// All that one landblock's records hold.
-#[derive(Default)]
-pub struct Block {
-    /// Its buildings' `gfxobj` may be a setup.
-    pub land: Option<Landblock>,
-    pub statics: Vec<Static>,
-    pub rooms: Vec<(Cell, Vec<Static>)>,
+    /// Damage to these spoils only the outdoors.
+    scene_types: Result<SceneTypes, Error>,
+    environments: HashMap<Hex, Vec<CellStruct>>,
 }
 
 impl Dat {
     /// Opens the two files of the game's folder, whatever the letter case of their names.
+    ///
+    /// # Errors
+    /// Either is missing or is not what its name says, or the region cannot be read.
     pub fn open(folder: &Path) -> Result<Self, Error> {
         let portal = open_archive(folder, PORTAL_FILE, DataSet::Portal)?;
         Dat::of(portal, open_archive(folder, CELL_FILE, DataSet::Cell)?)
     }
 
     /// The same over the files' contents.
+    ///
+    /// # Errors
+    /// As for [`Self::open`].
     pub fn from_bytes(portal: Vec<u8>, cell: Vec<u8>) -> Result<Self, Error> {
         let open = |name: &str, bytes, data_set| {
             Archive::open(name.to_owned(), Box::new(Cursor::new(bytes)), data_set)
@@ -52,66 +59,96 @@ impl Dat {
     }
 
     fn of(mut portal: Archive, cell: Archive) -> Result<Self, Error> {
-        Ok(Dat {
+        Ok(Dat(Arc::new(Mutex::new(Files {
             heights: portal.require(REGION, height_table)?,
+            scene_types: portal.require(REGION, scene_types),
             portal,
             cell,
-        })
+            environments: HashMap::new(),
+        }))))
     }
 
-    pub fn gfxobj(&mut self, id: Hex) -> Result<GfxObj, Error> {
-        self.portal.require(id, gfxobj)
+    fn files(&self) -> MutexGuard<'_, Files> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn setup(&mut self, id: Hex) -> Result<Setup, Error> {
-        self.portal.require(id, setup)
+    pub(crate) fn portal<T>(&self, id: u32, parse: impl Parser<T>) -> Result<Option<T>, Error> {
+        self.files().portal.read(Hex(id), parse)
     }
 
-    /// The landblock whose id ends in 0000. It is empty if the files have none.
-    pub fn block(&mut self, id: Hex) -> Result<Block, Error> {
-        let terrain = |bytes: &mut Bytes<'_>, _| landblock(bytes, id, &self.heights);
-        let land = self.cell.read(Hex(id.0 | 0xFFFF), terrain)?;
-        let info = self.info(id)?;
-        let buildings = info.buildings;
-        Ok(Block {
-            land: land.map(|land| Landblock { buildings, ..land }),
-            statics: info.statics,
-            rooms: self.rooms(id, info.rooms)?,
-        })
+    /// The error of a record that was read, and cannot be right.
+    pub(crate) fn refusal(&self, file: DataSet, id: u32, cause: impl ToString) -> Error {
+        let cause = damaged(format!("record {}: {}", Hex(id), cause.to_string()));
+        match file {
+            DataSet::Portal => self.files().portal.error(cause),
+            DataSet::Cell => self.files().cell.error(cause),
+        }
     }
 
-    pub fn has_buildings(&mut self, landblock: Hex) -> Result<bool, Error> {
-        Ok(!self.info(landblock)?.buildings.is_empty())
+    pub(crate) fn region_scenes(&self) -> Result<SceneTypes, Error> {
+        self.files().scene_types.clone()
     }
 
-    fn info(&mut self, landblock: Hex) -> Result<LandblockInfo, Error> {
-        let info = self.cell.read(Hex(landblock.0 | 0xFFFE), landblock_info)?;
+    /// The game's own region has scenes, so files without any were made by hand.
+    pub(crate) fn is_handmade(&self) -> bool {
+        let has_none = |types: &SceneTypes| types.iter().flatten().all(Vec::is_empty);
+        self.files().scene_types.as_ref().is_ok_and(has_none)
+    }
+}
+
+/// Records as a world file has them. These serve the oracle, and may change in any release.
+#[doc(hidden)]
+impl Dat {
+    pub fn gfxobj_file(&self, id: Hex) -> Result<GfxObjFile, Error> {
+        self.files().portal.require(id, gfxobj)
+    }
+
+    pub fn setup_file(&self, id: Hex) -> Result<SetupFile, Error> {
+        self.files().portal.require(id, setup)
+    }
+
+    /// The landblock of any id in it, without its buildings.
+    pub fn terrain(&self, id: Hex) -> Result<Option<Landblock>, Error> {
+        let Files { cell, heights, .. } = &mut *self.files();
+        let terrain = |bytes: &mut Bytes<'_>, _| landblock(bytes, neighbour(id, 0), heights);
+        cell.read(neighbour(id, 0xFFFF), terrain)
+    }
+
+    pub fn info(&self, landblock: Hex) -> Result<LandblockInfo, Error> {
+        let info = self
+            .files()
+            .cell
+            .read(neighbour(landblock, 0xFFFE), landblock_info)?;
         Ok(info.unwrap_or_default())
     }
 
-    fn rooms(&mut self, landblock: Hex, count: u32) -> Result<Vec<(Cell, Vec<Static>)>, Error> {
-        let mut environments = HashMap::new();
-        let mut rooms = Vec::new();
-        for id in (0..count).map(|index| Hex(landblock.0 + 0x100 + index)) {
-            // The client fetched cells from the server as it went, so a file may have only some.
-            let Some(room) = self.cell.read(id, env_cell)? else {
-                continue;
-            };
-            let shapes = match environments.entry(room.environment) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(slot) => {
-                    slot.insert(self.portal.require(room.environment, environment)?)
-                }
-            };
-            let Some(cell) = shapes.get(room.shape).and_then(|it| room.with_shape(it)) else {
-                return Err(self.cell.error(damaged(format!(
-                    "cell {id} does not fit environment {}; are both files of one version?",
-                    room.environment
-                ))));
-            };
-            rooms.push((cell, room.statics));
+    /// Every room that the file has in a landblock, whether or not anything leads to it.
+    pub fn room_ids(&self, landblock: Hex) -> Result<Vec<Hex>, Error> {
+        let [first, last] = [0x100, 0xFFFD].map(|number| neighbour(landblock, number).0);
+        self.files().cell.ids(first..=last)
+    }
+
+    pub fn room(&self, id: Hex) -> Result<Option<(Cell, EnvCell)>, Error> {
+        let files = &mut *self.files();
+        let Some(room) = files.cell.read(id, env_cell)? else {
+            return Ok(None);
+        };
+        if files.environments.len() > ENVIRONMENTS_KEPT {
+            files.environments.clear();
         }
-        Ok(rooms)
+        let shapes = match files.environments.entry(room.environment) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(slot) => {
+                slot.insert(files.portal.require(room.environment, environment)?)
+            }
+        };
+        match shapes.get(room.shape).and_then(|it| room.with_shape(it)) {
+            Some(cell) => Ok(Some((cell, room))),
+            None => Err(files.cell.error(damaged(format!(
+                "cell {id} does not fit environment {}; are both files of one version?",
+                room.environment
+            )))),
+        }
     }
 }
 

@@ -11,10 +11,9 @@ const NO_FRONT_UVS: u8 = 0x4;
 const NO_BACK_UVS: u8 = 0x8;
 const TWO_SURFACES: i32 = 2;
 
-/// The three kinds of tree differ in what their nodes carry.
+/// The two kinds of tree that the physics walks differ in what their nodes carry.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tree {
-    Drawing,
     Physics,
     Cell,
 }
@@ -57,14 +56,10 @@ pub fn tree(bytes: &mut Bytes<'_>, kind: Tree, depth: usize) -> Result<Node> {
         return Err(format!("a BSP tree is over {MAX_DEPTH} levels deep"));
     }
     let tag = bytes.u32()?.to_be_bytes();
-    let (has_pos, has_neg) = match &tag {
-        b"LEAF" => return leaf(bytes, kind),
-        b"BPIN" | b"BPnN" | b"PORT" => (true, true),
-        b"BPnn" | b"BPIn" => (true, false),
-        b"BpIN" | b"BpnN" => (false, true),
-        [b'B', ..] => (false, false),
-        _ => return Err(format!("a BSP node has the tag \"{}\"", tag.escape_ascii())),
-    };
+    if &tag == b"LEAF" {
+        return leaf(bytes, kind);
+    }
+    let (has_pos, has_neg) = children(&tag)?;
     let plane = bytes.floats()?;
     let mut child = |present: bool| {
         let read = || tree(bytes, kind, depth + 1).map(Box::new);
@@ -72,18 +67,50 @@ pub fn tree(bytes: &mut Bytes<'_>, kind: Tree, depth: usize) -> Result<Node> {
     };
     let (pos, neg) = (child(has_pos)?, child(has_neg)?);
     let sphere = (kind != Tree::Cell).then(|| bytes.sphere()).transpose()?;
-    if kind == Tree::Drawing {
-        let polygons = bytes.u32()?;
-        let portals = if &tag == b"PORT" { bytes.u32()? } else { 0 };
-        bytes.skip_each(polygons, 2)?;
-        bytes.skip_each(portals, 4)?;
-    }
     Ok(Node::Branch {
         plane,
         sphere,
         pos,
         neg,
     })
+}
+
+/// Whether a branch has a positive child, and a negative one.
+fn children(tag: &[u8; 4]) -> Result<(bool, bool)> {
+    Ok(match tag {
+        b"BPIN" | b"BPnN" | b"PORT" => (true, true),
+        b"BPnn" | b"BPIn" => (true, false),
+        b"BpIN" | b"BpnN" => (false, true),
+        [b'B', ..] => (false, false),
+        _ => return Err(format!("a BSP node has the tag \"{}\"", tag.escape_ascii())),
+    })
+}
+
+/// Steps over a drawing tree of any depth, and gives the sphere of its root.
+pub fn drawing_sphere(bytes: &mut Bytes<'_>) -> Result<Sphere> {
+    // For each branch above: how many children are still to come, and whether it is a portal.
+    let mut above: Vec<(u8, bool)> = Vec::new();
+    let mut sphere = Sphere::default();
+    loop {
+        let tag = bytes.u32()?.to_be_bytes();
+        if &tag == b"LEAF" {
+            let _index = bytes.u32()?;
+        } else {
+            let ((pos, neg), _plane) = (children(&tag)?, bytes.words::<4>()?);
+            above.push((u8::from(pos) + u8::from(neg), &tag == b"PORT"));
+        }
+        while let Some((_, is_portal)) = above.pop_if(|(left, _)| *left == 0) {
+            sphere = bytes.sphere()?;
+            let polygons = bytes.u32()?;
+            let portals = if is_portal { bytes.u32()? } else { 0 };
+            bytes.skip_each(polygons, 2)?;
+            bytes.skip_each(portals, 4)?;
+        }
+        match above.last_mut() {
+            Some((left, _)) => *left -= 1,
+            None => return Ok(sphere),
+        }
+    }
 }
 
 fn leaf(bytes: &mut Bytes<'_>, kind: Tree) -> Result<Node> {

@@ -1,18 +1,38 @@
 //! The records of `client_portal.dat`: shapes that any landblock may use.
 
-use asheron_physics::geometry::HeightTable;
-use asheron_scenario::{CylSphere, GfxObj, Hex, Node, Part, Polygon, Setup};
+use std::collections::BTreeMap;
+
+use asheron_physics::Frame;
+use asheron_physics::loading::Degrade;
+use asheron_scenario::{CylSphere, GfxObj, Hex, Node, Part, Polygon, Setup, Sphere};
 
 use crate::bytes::Bytes;
 use crate::error::Result;
 use crate::mesh::{self, Tree};
+use crate::motion_records::part_frames;
 
 const HAS_PHYSICS: u32 = 0x1;
+const HAS_DRAWING: u32 = 0x2;
+const HAS_DEGRADES: u32 = 0x8;
 const HAS_PARENTS: u32 = 0x1;
 const HAS_SCALES: u32 = 0x2;
 const ALLOWS_FREE_HEADING: u32 = 0x4;
-/// The placement that the client gives a new object, and the one that it falls back on.
-const PLACEMENTS: [u32; 2] = [0x65, 0];
+
+pub struct GfxObjFile {
+    pub gfxobj: GfxObj,
+    /// Only of one with no physics BSP tree: nothing reads it otherwise.
+    pub drawing_sphere: Option<Sphere>,
+    pub degrades: u32,
+}
+
+pub struct SetupFile {
+    /// Its parts are not posed.
+    pub setup: Setup,
+    pub placements: BTreeMap<u32, Vec<Frame>>,
+    pub default_animation: u32,
+    pub default_script: u32,
+    pub default_motion_table: u32,
+}
 
 /// The shape that any number of indoor cells share.
 pub struct CellStruct {
@@ -24,17 +44,7 @@ pub struct CellStruct {
     pub physics_bsp: Node,
 }
 
-/// The start of the region's record.
-pub fn height_table(bytes: &mut Bytes<'_>, _: Hex) -> Result<HeightTable> {
-    let (_number, _version, name_length) = (bytes.u32()?, bytes.u32()?, bytes.u16()?);
-    bytes.take(name_length.into())?;
-    bytes.align();
-    let _sizes_of_the_map = bytes.array::<32>()?;
-    Ok(HeightTable::new(&bytes.floats()?).ok_or("a land height is outside 0 to 800 m")?)
-}
-
-/// Stops before what is only drawn.
-pub fn gfxobj(bytes: &mut Bytes<'_>, id: Hex) -> Result<GfxObj> {
+pub fn gfxobj(bytes: &mut Bytes<'_>, id: Hex) -> Result<GfxObjFile> {
     let (flags, surfaces) = (bytes.u32()?, bytes.packed_count()?);
     bytes.skip_each(surfaces, 4)?;
     let mut gfxobj = GfxObj {
@@ -48,10 +58,31 @@ pub fn gfxobj(bytes: &mut Bytes<'_>, id: Hex) -> Result<GfxObj> {
         gfxobj.physics_polygons = bytes.list(count, mesh::polygon)?;
         gfxobj.physics_bsp = Some(mesh::tree(bytes, Tree::Physics, 0)?);
     }
-    Ok(gfxobj)
+    let (_sort_center, mut drawing_sphere) = (bytes.floats::<3>()?, None);
+    if flags & HAS_DRAWING != 0 {
+        let count = bytes.packed_count()?;
+        bytes.list(count, |bytes| mesh::polygon(bytes).map(drop))?;
+        drawing_sphere = Some(mesh::drawing_sphere(bytes)?).filter(|_| flags & HAS_PHYSICS == 0);
+    }
+    Ok(GfxObjFile {
+        gfxobj,
+        drawing_sphere,
+        degrades: if flags & HAS_DEGRADES != 0 {
+            bytes.u32()?
+        } else {
+            0
+        },
+    })
 }
 
-pub fn setup(bytes: &mut Bytes<'_>, id: Hex) -> Result<Setup> {
+pub fn degrades(bytes: &mut Bytes<'_>, _: Hex) -> Result<Vec<Degrade>> {
+    bytes.counted(|bytes| {
+        let [gfxobj, mode, _nearest, _ideal, _farthest] = bytes.words()?;
+        Ok(Degrade { gfxobj, mode })
+    })
+}
+
+pub fn setup(bytes: &mut Bytes<'_>, id: Hex) -> Result<SetupFile> {
     let (flags, count) = (bytes.u32()?, bytes.u32()?);
     let mut parts = bytes.list(count, |bytes| Ok(Part::of(Hex(bytes.u32()?))))?;
     if flags & HAS_PARENTS != 0 {
@@ -64,18 +95,8 @@ pub fn setup(bytes: &mut Bytes<'_>, id: Hex) -> Result<Setup> {
     }
     let _holding_locations = bytes.counted(Bytes::array::<36>)?;
     let _connection_points = bytes.counted(Bytes::array::<36>)?;
-    let placements = bytes.counted(|bytes| {
-        let (key, frames) = (bytes.u32()?, bytes.list(count, Bytes::pose)?);
-        bytes.counted(skip_hook)?;
-        Ok((key, frames))
-    })?;
-    let placement = |wanted| placements.iter().find(|(key, _)| key == wanted);
-    if let Some((_, frames)) = PLACEMENTS.iter().find_map(placement) {
-        for (part, frame) in parts.iter_mut().zip(frames) {
-            part.frame = *frame;
-        }
-    }
-    Ok(Setup {
+    let placements = bytes.counted(|bytes| Ok((bytes.u32()?, part_frames(bytes, count)?)))?;
+    let setup = Setup {
         id,
         parts,
         cylspheres: bytes.counted(|bytes| {
@@ -92,26 +113,16 @@ pub fn setup(bytes: &mut Bytes<'_>, id: Hex) -> Result<Setup> {
         step_down_height: bytes.f32()?,
         sorting_sphere: bytes.sphere()?,
         allow_free_heading: flags & ALLOWS_FREE_HEADING != 0,
-    })
-}
-
-/// An animation hook: a sound, a particle or the like, whose length follows from its type.
-fn skip_hook(bytes: &mut Bytes<'_>) -> Result<()> {
-    const REPLACE_OBJECT: u32 = 5;
-    let (kind, _direction) = (bytes.u32()?, bytes.u32()?);
-    let words = match kind {
-        0 | 4 | 17 => 0,
-        1 | 2 | 6 | 14..=16 | 18 | 25 => 1,
-        12 | 19 | 23 => 2,
-        8 | 10 | 20 | 22 | 24 => 3,
-        7 | 9 | 11 | 21 => 4,
-        3 => 7,
-        13 | 26 => 10,
-        // A part's index, an id whose top bit says that it has four bytes and not two, and padding.
-        REPLACE_OBJECT => u32::from(bytes.array::<4>()?[2] >> 7),
-        _ => return Err(format!("an animation hook has the type {kind}")),
     };
-    bytes.skip_each(words, 4)
+    let (_selection_sphere, _lights) = (bytes.sphere()?, bytes.counted(Bytes::array::<48>)?);
+    let [default_animation, default_script, default_motion_table] = bytes.words()?;
+    Ok(SetupFile {
+        setup,
+        placements: placements.into_iter().collect(),
+        default_animation,
+        default_script,
+        default_motion_table,
+    })
 }
 
 /// Like the client, a cell finds its shape by its place in this list.
@@ -130,7 +141,7 @@ pub fn environment(bytes: &mut Bytes<'_>, _: Hex) -> Result<Vec<CellStruct>> {
             physics_bsp: mesh::tree(bytes, Tree::Physics, 0)?,
         };
         if bytes.u32()? != 0 {
-            mesh::tree(bytes, Tree::Drawing, 0)?;
+            mesh::drawing_sphere(bytes)?;
         }
         bytes.align();
         Ok(shape)

@@ -9,6 +9,7 @@ use asheron_scenario::{
 
 use crate::error::{Error, Result};
 use crate::source::Source;
+use crate::world_loader::FromGame;
 
 /// A world as it was written, and its geometry as `physics` needs it.
 pub struct World {
@@ -16,6 +17,8 @@ pub struct World {
     pub geometry: Geometry,
     /// What a verdict that rests on it must be read with.
     pub caveats: Vec<String>,
+    /// Only a world from the game's files has this.
+    pub from_game: Option<FromGame>,
     source: Option<Source>,
 }
 
@@ -36,6 +39,7 @@ impl World {
             geometry: Stage::geometry(&file).map_err(|error| locate(&error, source))?,
             file,
             caveats: Vec::new(),
+            from_game: None,
             source: source.cloned(),
         }))
     }

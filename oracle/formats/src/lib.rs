@@ -34,5 +34,5 @@ pub use source::Source;
 pub use spelling::{misspelt, resembles};
 pub use trace::{Header, ListedCall, Provenance, Record, Return, TRANSITION_STATES, TraceReader};
 pub use vectors::{Vector, VectorHeader, VectorReader};
-pub use world_loader::{NO_SCENERY, WorldLoader};
+pub use world_loader::{CellOrder, FromGame, Listing, Survey, Trouble, WorldLoader};
 pub use write::{pause_writing, require_no_input, require_ours, unwritable, write_files};

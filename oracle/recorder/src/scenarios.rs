@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use asheron_formats::{
-    Error, Header, NO_SCENERY, Provenance, Record, Result, Source, World, WorldLoader, has_cell,
+    Error, Header, Provenance, Record, Result, Source, World, WorldLoader, has_cell,
 };
 use asheron_physics::State as ObjectState;
 use asheron_scenario::{Hex, Object, Scenario, Setup, WorldFile};
@@ -46,9 +46,10 @@ impl RecordedScenarios {
         }
         let cells: BTreeSet<Hex> = all.iter().flat_map(cells_of).collect();
         let given = loader.around(&cells, WorldFile::default(), &meshed)?;
-        let (mut file, mut caveats) = (given.file.clone(), given.caveats.clone());
+        let (mut file, caveats) = (given.file.clone(), given.caveats.clone());
         file.objects.clear();
-        caveats.retain(|caveat| caveat != NO_SCENERY);
+        // A log does not say whom a house admits.
+        file.restrictions.clear();
         // Shapes and sizes are the client's own. Only the parts come from the world.
         let with_parts = |setup: &Setup| {
             let given = given.file.setups.iter().find(|it| it.id == setup.id);
@@ -133,6 +134,10 @@ fn scenario(segment: &Segment, name: String, client: Client) -> RecordedScenario
     let mut scenario = Scenario::new(name, segment.mover, inputs);
     scenario.about = format!("Recorded in client {client}, from line {first_line} of its log");
     scenario.objects = segment.objects();
+    // Of the objects that have no id, the client scales only its scenery.
+    for object in &mut scenario.objects {
+        object.scenery = object.id == Hex(0) && object.scale != 1.0;
+    }
     let frames = ticks.enumerate();
     let frames = frames.map(|(index, it)| (it.line, Record::new(Some(index), it.after, None)));
     RecordedScenario {

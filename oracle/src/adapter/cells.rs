@@ -1,6 +1,6 @@
 //! What a build's own loader registers in each cell, against what retail's does.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use asheron_builds::{Build, Loaded, Registration};
 use asheron_formats::{Error, Result, WorldLoader, landblock_of};
@@ -14,6 +14,8 @@ use serde::Serialize;
 
 /// How far from retail's an origin may be, in metres, and still name the same object.
 const SAME_PLACE: f32 = 0.01;
+const SCATTERING: &str =
+    "for scenery, CLandBlock::get_land_scenes: `oracle world list` prints retail's";
 const SUSPECTS: &str =
     "your loader, then CPhysicsObj::calc_cross_cells_static and CPhysicsObj::add_shadows_to_cells";
 
@@ -23,9 +25,12 @@ pub struct Cells {
     pub outcome: Outcome,
     /// Counts an object once for each landblock that it reaches into.
     checked: usize,
-    /// The build's entries for objects that retail's side lacks, such as scenery and ornaments.
+    /// The build's entries that cannot be judged: for objects that `--world` lacks, or near damage.
     skipped: usize,
     differences: Vec<Misplaced>,
+    /// What retail's side has gone without.
+    #[serde(skip)]
+    pub caveats: BTreeSet<String>,
 }
 
 /// An object that the build does not register as retail does.
@@ -35,6 +40,10 @@ struct Misplaced {
     /// Where it stands.
     objcell_id: Hex,
     origin: [f32; 3],
+    /// The client scatters it by formula.
+    scenery: bool,
+    /// Retail has no such object. Its `objcell_id` is then the first cell that the build has it in.
+    extra: bool,
     missing_from: Vec<Hex>,
     wrongly_in: Vec<Hex>,
     /// Solid parts that are in no cell.
@@ -53,6 +62,7 @@ pub fn compare_cells(
         let theirs = build.landblock(landblock);
         let theirs = theirs.map_err(|why| Error::new(format_args!("{landblock}: {why}")))?;
         cells.add(landblock, &retail, &theirs);
+        cells.caveats.extend(retail.world.caveats.iter().cloned());
     }
     if cells.checked == 0 {
         let cause = "nothing was checked: retail has no solid static object there";
@@ -72,17 +82,25 @@ impl Cells {
         let mut by_setup: HashMap<Hex, Vec<usize>> = HashMap::new();
         let theirs: Vec<_> = theirs.iter().filter(|it| is_here(&it.cell)).collect();
         for (index, entry) in theirs.iter().enumerate() {
-            by_setup.entry(entry.setup).or_default().push(index);
+            by_setup.entry(model(entry.setup)).or_default().push(index);
         }
         let mut is_known = vec![false; theirs.len()];
+
+        let entries_of = |object: &Object| -> Vec<usize> {
+            let candidates = by_setup
+                .get(&model(object.setup))
+                .into_iter()
+                .flatten()
+                .copied();
+            candidates
+                .filter(|&index| is_at(object, theirs[index].origin))
+                .collect()
+        };
 
         let world = &retail.world.file;
         for group in Lookalikes::of(retail) {
             let Lookalikes { object, cells } = &group;
-            let candidates = by_setup.get(&object.setup).into_iter().flatten().copied();
-            let found: Vec<_> = candidates
-                .filter(|&index| is_at(object, theirs[index].origin))
-                .collect();
+            let found = entries_of(object);
             let expected: BTreeSet<Hex> = cells.iter().copied().filter(is_here).collect();
             if expected.is_empty() && found.is_empty() {
                 continue;
@@ -97,12 +115,17 @@ impl Cells {
                 setup: object.setup,
                 objcell_id: object.position.objcell_id,
                 origin: object.position.origin,
+                scenery: object.scenery,
+                extra: false,
                 missing_from: expected.difference(&actual).copied().collect(),
                 wrongly_in: Vec::new(),
                 missing_parts: Vec::new(),
             };
-            // Retail goes by the drawn shape of a part that is not solid, which we do not read.
-            if !is_solid.contains(&false) || goes_by_cylspheres(world, object) {
+            // Retail goes by the drawn shape of a part that is not solid, which a world may lack.
+            if retail.world.from_game.is_some()
+                || !is_solid.contains(&false)
+                || goes_by_cylspheres(world, object)
+            {
                 misplaced.wrongly_in.extend(actual.difference(&expected));
             }
             // A part of an object that overhangs may lie wholly in the next landblock.
@@ -110,28 +133,83 @@ impl Cells {
                 let is_missing = |part: &usize| is_solid[*part] && !parts.contains(part);
                 misplaced.missing_parts = (0..is_solid.len()).filter(is_missing).collect();
             }
-            if misplaced.faults().next().is_some() {
+            let mut places = misplaced.missing_from.iter().chain(&misplaced.wrongly_in);
+            if places.any(|&cell| retail.world.is_damaged_near(cell)) {
+                self.skipped += found.len().max(1);
+            } else if misplaced.faults().next().is_some() {
                 self.differences.push(misplaced);
             }
         }
-        self.skipped += is_known.iter().filter(|&&known| !known).count();
+        // These are known, and their cells are not compared.
+        let ornaments = retail.world.from_game.iter().flat_map(|it| &it.ornaments);
+        let movable = world
+            .objects
+            .iter()
+            .filter(|it| it.state.0 & State::STATIC.bits() == 0);
+        for index in ornaments.chain(movable).flat_map(entries_of) {
+            is_known[index] = true;
+        }
+        let unknown = theirs
+            .iter()
+            .zip(is_known)
+            .filter(|(_, is_known)| !is_known);
+        self.add_extras(retail, unknown.map(|(&entry, _)| entry));
+    }
+
+    /// The game's files say all that a landblock holds, where a world may hold only some of it.
+    fn add_extras<'a>(&mut self, retail: &Loaded, entries: impl Iterator<Item = &'a Registration>) {
+        let mut extras: BTreeMap<_, BTreeSet<Hex>> = BTreeMap::new();
+        for it in entries {
+            if retail.world.from_game.is_none() || retail.world.is_damaged_near(it.cell) {
+                self.skipped += 1;
+            } else {
+                extras
+                    .entry((it.setup, it.origin.map(f32::to_bits)))
+                    .or_default()
+                    .insert(it.cell);
+            }
+        }
+        for ((setup, origin), cells) in extras {
+            self.checked += 1;
+            self.differences.push(Misplaced {
+                setup,
+                objcell_id: cells.first().copied().unwrap_or_default(),
+                origin: origin.map(f32::from_bits),
+                scenery: false,
+                extra: true,
+                missing_from: Vec::new(),
+                wrongly_in: cells.into_iter().collect(),
+                missing_parts: Vec::new(),
+            });
+        }
     }
 
     pub fn write(&self, out: &mut Text) {
         for it in &self.differences {
             let [x, y, z] = it.origin;
             let place = format!("{} {x:.2} {y:.2} {z:.2}", it.objcell_id);
-            out.line(format!("{} {} at {place}", red('✗'), it.setup));
+            let remark = match (it.scenery, it.extra) {
+                (true, _) => ", scenery",
+                (_, true) => ", which retail does not make",
+                _ => "",
+            };
+            out.line(format!("{} {} at {place}{remark}", red('✗'), it.setup));
             for (fault, items) in it.faults() {
                 out.line(format!("    {fault}: {items}"));
             }
         }
         if !self.agree() {
-            out.line(format!("\n  {}  {SUSPECTS}\n", bold("Suspect")));
+            out.line(format!("\n  {}  {SUSPECTS}", bold("Suspect")));
+            if self.differences.iter().any(|it| it.scenery || it.extra) {
+                out.line(format!("           {SCATTERING}"));
+            }
+            out.line("");
         }
         if self.skipped > 0 {
             let skipped = count(self.skipped, "registration");
-            out.line(format!("skipped: {skipped} of objects that retail's side lacks here, as it does scenery and ornaments"));
+            out.line(format!(
+                "skipped: {skipped} of objects that --world lacks, or near a damaged record"
+            ));
         }
         let objects = count(self.checked, "solid object");
         let skips = match self.skipped {
@@ -187,6 +265,15 @@ impl<'a> Lookalikes<'a> {
             }
         }
         groups
+    }
+}
+
+/// In the game's lists, an id with no top byte is that of a setup.
+fn model(id: Hex) -> Hex {
+    if id.0 >> 24 == 0 {
+        Hex(id.0 | 0x0200_0000)
+    } else {
+        id
     }
 }
 

@@ -10,7 +10,7 @@ use asheron_scenario::Hex;
 use super::geometry::GeometryArgs;
 use super::judging::{launcher, seconds};
 use super::output::{Format, Status, print, print_note};
-use super::world::cell_or_landblock;
+use super::place::cell_or_landblock;
 use crate::adapter::{AdapterCheck, CSHARP, FileStatus, RUST, Template, Verdict, compare_cells};
 
 /// Write an adapter between your port and the protocol, and check it
@@ -60,7 +60,7 @@ pub struct Subject {
 pub struct Cells {
     #[command(flatten)]
     subject: Subject,
-    /// Such as A9B4
+    /// Such as A9B4, or the line that the game's /loc prints
     #[arg(value_name = "LANDBLOCK", required = true, value_parser = cell_or_landblock)]
     landblocks: Vec<Hex>,
     #[command(flatten)]
@@ -180,6 +180,7 @@ impl Cells {
             self.subject.allow_skips,
         )?;
         launcher.note().iter().for_each(print_note);
+        cells.caveats.iter().for_each(print_note);
         self.subject.format.print(&cells, |out| cells.write(out))?;
         Ok(cells.outcome.into())
     }

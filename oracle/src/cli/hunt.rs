@@ -15,15 +15,15 @@ use asheron_report::terminal::write_hunt;
 use asheron_results::AnyResult;
 use asheron_results::hunt::{Goal, HuntResult};
 use asheron_results::values::{join, thousands};
-use asheron_scenario::Hex;
 use clap::ValueEnum;
 use indicatif::ProgressBar;
 
 use super::geometry::{GeometryArgs, file_or_bundled};
 use super::judging::{Strictness, seconds, threads};
 use super::output::{Format, Status, print_note};
+use super::place::{Place, player_at};
 use super::quirks::QuirkFlag;
-use super::world::{cell_or_landblock, region};
+use super::world::region;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 /// How often a log file gets a line of progress.
@@ -38,6 +38,7 @@ pub(super) static INTERRUPTED: AtomicBool = AtomicBool::new(false);
   oracle hunt all --live 'myport serve' --time 8h -o found
   oracle hunt all --live 'myport serve' --from stairs.scenario.json -o found
   oracle hunt all --live 'myport serve' --dat ac/ --landblock A9B4 -o found
+  oracle hunt all --live 'myport serve' --dat ac/ --at '0xA9B40019 [84 7.1 94] 1 0 0 0'
   oracle diff found --live 'myport serve'      check a fix")]
 pub struct Args {
     #[arg(value_enum)]
@@ -67,10 +68,10 @@ pub struct Args {
     /// Keep the world and the mover of these scenarios, and vary only the movement
     #[arg(long, value_name = "SCENARIO", num_args = 1..)]
     from: Vec<PathBuf>,
-    /// Start in this landblock of --dat or --world, such as A9B4, or this room, such as 0xA9B40170
-    #[arg(long, value_name = "LANDBLOCK", value_parser = cell_or_landblock, num_args = 1..)]
+    /// Start in this landblock of --dat or --world, such as A9B4, this room, such as 0xA9B40170, or where this /loc line says
+    #[arg(long, visible_alias = "at", value_name = "LANDBLOCK", num_args = 1..)]
     #[arg(conflicts_with = "from")]
-    landblock: Vec<Hex>,
+    landblock: Vec<Place>,
     /// First play these: libFuzzer's artifacts or corpus, scenarios, or another hunt's folder
     #[arg(long, value_name = "PATH", num_args = 1..)]
     replay: Vec<PathBuf>,
@@ -153,13 +154,22 @@ impl Args {
     fn generator(&self) -> Result<Generator> {
         let loader = self.geometry.loader()?;
         if self.from.is_empty() && !(loader.is_empty() && self.landblock.is_empty()) {
-            let Some(world) = region(&loader, &self.landblock, &[])? else {
-                return Err(Error::new(
-                    "there is nowhere to hunt: give --dat DIR and --landblock, or --world PATH",
-                ));
-            };
-            let starts = starts(world.file.clone(), &self.landblock)?;
-            return Ok(Generator::varying(starts));
+            let (mut bases, mut cells) = (Vec::new(), Vec::new());
+            for place in &self.landblock {
+                match place {
+                    Place::Spot(spot) => bases.push(player_at(&loader, *spot)?),
+                    Place::Cell(cell) => cells.push(*cell),
+                }
+            }
+            if bases.is_empty() || !cells.is_empty() {
+                let Some(world) = region(&loader, &cells, &[])? else {
+                    return Err(Error::new(
+                        "there is nowhere to hunt: give --dat DIR and --landblock, or --world PATH",
+                    ));
+                };
+                bases.extend(starts(world.file.clone(), &cells)?);
+            }
+            return Ok(Generator::varying(bases));
         }
         let library = Library::default().with_loader(loader);
         let load = |path: &PathBuf| library.load(&file_or_bundled(&library, path));

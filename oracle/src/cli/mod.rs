@@ -17,6 +17,7 @@ mod import;
 mod judging;
 mod one_frame;
 mod output;
+mod place;
 mod progress;
 mod quirks;
 mod record;
@@ -27,5 +28,7 @@ mod serve;
 mod shrink;
 mod vectors;
 mod world;
+mod world_check;
+mod world_list;
 
 pub use command::main;

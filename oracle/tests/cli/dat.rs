@@ -16,14 +16,6 @@ fn scenarios_without_a_world_are_bit_exact() {
 }
 
 #[test]
-fn only_outdoor_verdicts_warn_of_scenery() {
-    let sandbox = with_dat();
-    let text = |name| sandbox.oracle(&["diff", name, "--dat", "game"]).stdout;
-    assert!(text("out/dat-hills.trace.jsonl").contains("trees and rocks"));
-    assert!(!text("out/dat-corridor.trace.jsonl").contains("trees and rocks"));
-}
-
-#[test]
 fn an_export_equals_the_world_that_was_written() {
     let sandbox = with_dat();
     for name in ["outdoors", "indoors"] {

@@ -12,7 +12,15 @@ use crate::error::{Error, Result};
 use crate::openac::{CellDump, GfxObjDump};
 use crate::source::Source;
 
-const WORLD_KEYS: [&str; 5] = ["gfxobjs", "setups", "landblocks", "cells", "objects"];
+const WORLD_KEYS: [&str; 7] = [
+    "gfxobjs",
+    "setups",
+    "landblocks",
+    "cells",
+    "objects",
+    "drawn",
+    "restrictions",
+];
 
 /// Reads every path. A world's own record wins over a dump of the same id.
 pub(super) fn read(paths: &[PathBuf]) -> Result<Records> {

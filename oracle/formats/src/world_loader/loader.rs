@@ -2,26 +2,29 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use asheron_dat::Dat;
+use asheron_physics::loading::Skipped;
 use asheron_scenario::{Hex, Scenario, Stage, WorldFile};
 
-use super::files;
+use super::game::Game;
 use super::records::Records;
 use super::region::Region;
+use super::routes::Routes;
+use super::{FromGame, files};
 use crate::case::World;
 use crate::cells::{has_cell, is_outdoors, landblock_of, representative, with_neighbours};
 use crate::error::{Error, Result};
 
-pub const NO_SCENERY: &str = "outdoors, the trees and rocks that the client scatters by formula are \
-                          absent: they are not in the DAT files' lists, and they collide too";
+/// How many things a caveat names.
+const SHOWN: usize = 4;
 
 /// Worlds and dumps, and behind them the game's files, of which only what is asked for is read.
 #[derive(Default)]
 pub struct WorldLoader {
     given: Records,
-    dat: Option<Mutex<Dat>>,
+    dat: Option<Dat>,
 }
 
 impl WorldLoader {
@@ -29,7 +32,7 @@ impl WorldLoader {
     pub fn new(worlds: &[PathBuf], dat: Option<Dat>) -> Result<Self> {
         Ok(WorldLoader {
             given: files::read(worlds)?,
-            dat: dat.map(Mutex::new),
+            dat,
         })
     }
 
@@ -57,32 +60,26 @@ impl WorldLoader {
         own: WorldFile,
         setups: &[Hex],
     ) -> Result<Arc<World>> {
-        let mut lock = self.dat.as_ref().map(|dat| dat.lock().unwrap());
-        let mut landblocks: BTreeSet<Hex> = cells.iter().copied().map(landblock_of).collect();
-        let mut is_under_the_sky = false;
-        for &cell in cells {
-            // An object may overhang its landblock. A dungeon has no way into its neighbours.
-            let has_buildings = |dat: &mut Dat| dat.has_buildings(landblock_of(cell));
-            if is_outdoors(cell) || lock.as_deref_mut().map_or(Ok(false), has_buildings)? {
-                landblocks.extend(with_neighbours(landblock_of(cell)));
-            }
-            is_under_the_sky |= is_outdoors(cell) && !self.given.has_cell(cell);
+        let mut records = self.given.clone();
+        records.overlay(own);
+        let mut region = Region::new(records, self.dat.as_ref().map(Game::new));
+        if let Some(dat) = &self.dat {
+            let (landblocks, rooms) = extent(dat, cells)?;
+            region.load(&landblocks, &rooms)?;
         }
-        let (records, dat) = (self.given.clone(), lock.as_deref_mut());
-        let mut region = Region { records, dat };
-        region.records.overlay(own);
-        region.load(&landblocks)?;
-        let records = region.complete(setups)?;
-        drop(lock);
+        region.complete(setups)?;
 
-        let mut caveats = Vec::new();
-        if !records.made_trees.is_empty() {
-            caveats.push(made_trees(&records.made_trees));
+        let skipped = region.game.map(|mut game| game.loader.take_skipped());
+        let mut caveats = left_out(skipped.as_deref().unwrap_or_default());
+        if !region.records.made_trees.is_empty() {
+            caveats.push(made_trees(&region.records.made_trees));
         }
-        if self.is_lazy() && is_under_the_sky {
-            caveats.push(NO_SCENERY.to_owned());
+        let mut world = World::with_caveats(region.records.into_file(), caveats)?;
+        if let Some((dat, skipped)) = self.dat.clone().zip(skipped) {
+            let facts = FromGame::new(&world.file, region.ornaments, skipped, Routes::new(dat));
+            Arc::get_mut(&mut world).expect("it is new").from_game = Some(facts);
         }
-        World::with_caveats(records.into_file(), caveats)
+        Ok(world)
     }
 
     /// A scenario's world. It is played to see where the mover goes, until nothing more is needed.
@@ -97,7 +94,7 @@ impl WorldLoader {
         loop {
             let world = self.around(&cells, own.clone(), &setups)?;
             if !has_cell(&world.file, start) {
-                let cause = format!("the mover's cell {start} is in neither --world nor --dat");
+                let cause = format!("the mover's cell {start} {}", world.lacks(start));
                 return Err(Error::new(cause));
             }
             let known = cells.len();
@@ -110,6 +107,34 @@ impl WorldLoader {
             }
         }
     }
+}
+
+/// The landblocks and the rooms that a mover in any of these cells may meet.
+fn extent(dat: &Dat, cells: &BTreeSet<Hex>) -> Result<(Vec<Hex>, Vec<Hex>)> {
+    // The loader reports a record that cannot be read.
+    let has_buildings = |id| dat.info(id).map_or(true, |info| !info.buildings.is_empty());
+    let homes: BTreeSet<Hex> = cells.iter().copied().map(landblock_of).collect();
+    let mut landblocks = homes.clone();
+    for cell in cells
+        .iter()
+        .copied()
+        .map(representative)
+        .collect::<BTreeSet<_>>()
+    {
+        // An object may overhang its landblock. A dungeon has no way into its neighbours.
+        if is_outdoors(cell) || has_buildings(cell) {
+            landblocks.extend(with_neighbours(landblock_of(cell)));
+        }
+    }
+    let mut rooms = Vec::new();
+    for &id in &landblocks {
+        if homes.contains(&id) {
+            rooms.extend(dat.room_ids(id)?);
+        } else if has_buildings(id) {
+            rooms.extend(dat.room_ids(id).unwrap_or_default());
+        }
+    }
+    Ok((landblocks.into_iter().collect(), rooms))
 }
 
 /// The cells that the mover is in or asks for in vain. Errors are left for the real run to report.
@@ -131,16 +156,34 @@ fn cells_touched(scenario: &Scenario, world: &World) -> BTreeSet<Hex> {
     cells
 }
 
-fn made_trees(ids: &BTreeSet<Hex>) -> String {
-    const SHOWN: usize = 4;
-    let shown: Vec<_> = ids.iter().take(SHOWN).map(Hex::to_string).collect();
-    let more = match ids.len().saturating_sub(SHOWN) {
+fn first_few<T: ToString>(all: impl ExactSizeIterator<Item = T>, separator: &str) -> String {
+    let more = match all.len().saturating_sub(SHOWN) {
         0 => String::new(),
         more => format!(" and {more} more"),
     };
+    let shown: Vec<_> = all.take(SHOWN).map(|it| it.to_string()).collect();
+    shown.join(separator) + &more
+}
+
+fn left_out(skipped: &[Skipped]) -> Vec<String> {
+    let caveat = |is_damage, why| {
+        let these: Vec<_> = skipped
+            .iter()
+            .filter(|it| it.is_damage == is_damage)
+            .collect();
+        (!these.is_empty()).then(|| format!("left out, {why}: {}", first_few(these.iter(), "; ")))
+    };
+    let damaged = caveat(true, "so that a frame that differs near it is skipped");
+    damaged
+        .into_iter()
+        .chain(caveat(false, "as in the client"))
+        .collect()
+}
+
+fn made_trees(ids: &BTreeSet<Hex>) -> String {
     format!(
-        "a dump has no BSP trees, so those of {}{more} are of our own making: \
+        "a dump has no BSP trees, so those of {} are of our own making: \
          where two faces are hit at once, retail may take the other first",
-        shown.join(", ")
+        first_few(ids.iter(), ", ")
     )
 }

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use asheron_scenario::{Cell, GfxObj, Hex, Landblock, Object, Setup, WorldFile};
+use asheron_scenario::{
+    Cell, Drawn, GfxObj, Hex, Landblock, Object, Restriction, Setup, WorldFile,
+};
 
 use crate::cells::landblock_of;
 
@@ -13,6 +15,9 @@ pub(super) struct Records {
     pub landblocks: BTreeMap<Hex, Landblock>,
     pub cells: BTreeMap<Hex, Cell>,
     pub objects: Vec<Object>,
+    pub drawn: BTreeMap<Hex, Drawn>,
+    /// The house of each cell.
+    pub restrictions: BTreeMap<Hex, Hex>,
     /// The cells and gfxobjs that came from dumps.
     pub made_trees: BTreeSet<Hex>,
 }
@@ -26,8 +31,11 @@ impl Records {
             self.made_trees.remove(&id);
         }
         self.objects.extend(world.objects);
+        let houses = world.restrictions.iter().map(|it| (it.cell, it.house));
+        self.restrictions.extend(houses);
         let landblock = |land: &Landblock| landblock_of(land.id);
         put(&mut self.gfxobjs, world.gfxobjs, |it| it.id)
+            .or(put(&mut self.drawn, world.drawn, |it| it.gfxobj))
             .or(put(&mut self.setups, world.setups, |it| it.id))
             .or(put(&mut self.landblocks, world.landblocks, landblock))
             .or(put(&mut self.cells, world.cells, |it| it.id))
@@ -47,6 +55,9 @@ impl Records {
         world.landblocks.extend(self.landblocks.into_values());
         world.cells.extend(self.cells.into_values());
         world.objects = self.objects;
+        world.drawn.extend(self.drawn.into_values());
+        let houses = self.restrictions.into_iter();
+        (world.restrictions).extend(houses.map(|(cell, house)| Restriction { cell, house }));
         world
     }
 }

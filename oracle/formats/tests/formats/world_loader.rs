@@ -6,7 +6,7 @@ use asheron_scenario::{Hex, WorldFile};
 use asheron_testkit::dat::*;
 
 #[test]
-fn random_damage_gives_a_world_or_an_error() {
+fn random_damage_is_reported_and_never_panics() {
     let files = [unpacked(PORTAL), unpacked(CELL)];
     // Where the records of geometry and the nodes of the trees begin.
     let is_id = |word: u32| matches!(word >> 16, 0x0100 | 0x0200 | 0x0D00 | 0xE0D6 | 0x1BE0);
@@ -18,7 +18,7 @@ fn random_damage_gives_a_world_or_an_error() {
     });
     let cells = BTreeSet::from([Hex(0xE0D6_0022), Hex(0x1BE0_0100)]);
     let mut rng = fastrand::Rng::with_seed(1);
-    let mut refused = 0;
+    let mut reported = 0;
     let rounds = 400;
     for _ in 0..rounds {
         let mut damaged = files.clone();
@@ -39,7 +39,7 @@ fn random_damage_gives_a_world_or_an_error() {
             .map_err(Into::into)
             .and_then(|dat| WorldLoader::new(&[], Some(dat)));
         let world = loader.and_then(|loader| loader.around(&cells, WorldFile::default(), &[]));
-        refused += usize::from(world.is_err());
+        reported += usize::from(!world.is_ok_and(|it| it.caveats.is_empty()));
     }
-    assert!((rounds / 10..rounds).contains(&refused), "{refused}");
+    assert!((rounds / 10..rounds).contains(&reported), "{reported}");
 }

@@ -14,7 +14,16 @@ pub const CELL: &str = "client_cell_1.dat";
 pub const SCENARIOS: [&str; 5] = ["building", "corridor", "hills", "objects", "ramp"];
 
 pub fn unpacked(name: &str) -> Vec<u8> {
-    let file = File::open(workspace().join(format!("corpus/dat/{name}.gz"))).unwrap();
+    gunzip(&format!("corpus/dat/{name}.gz"))
+}
+
+/// A file of the pair that has scenery and the real files' oddities.
+pub fn with_scenery(name: &str) -> Vec<u8> {
+    gunzip(&format!("corpus/scenery/{name}.gz"))
+}
+
+fn gunzip(path: &str) -> Vec<u8> {
+    let file = File::open(workspace().join(path)).unwrap();
     let mut bytes = Vec::new();
     GzDecoder::new(file).read_to_end(&mut bytes).unwrap();
     bytes

@@ -8,6 +8,7 @@ pub mod captures;
 pub mod cdb;
 mod corpus;
 pub mod dat;
+pub mod dat_writer;
 #[cfg(feature = "diff")]
 mod diff;
 mod dungeon;

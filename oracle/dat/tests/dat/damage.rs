@@ -45,7 +45,7 @@ fn damage_is_named() {
         let mut cell = unpacked(CELL);
         damage(&mut cell);
         let dat = Dat::from_bytes(unpacked(PORTAL), cell);
-        let error = dat.and_then(|mut dat| dat.block(TOWN)).err().expect(phrase);
+        let error = dat.and_then(|dat| dat.info(TOWN)).err().expect(phrase);
         assert_eq!(error.file, CELL);
         assert!(error.cause.contains(phrase), "{error}");
     }
