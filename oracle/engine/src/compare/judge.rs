@@ -13,6 +13,7 @@ use asheron_scenario::{Snapshot, State};
 use super::call_diff;
 use super::doubt::Doubt;
 use super::evidence::{Evidence, KeptFrame, Segment};
+use super::game_world::Route;
 use super::identity::Identity;
 use super::lean::errors;
 use super::meter::Meter;
@@ -37,6 +38,7 @@ pub(super) struct Judge<'a> {
     /// The functions that the other side reports.
     listed: Arc<FunctionList>,
     identity: Identity,
+    route: Route,
     /// Why no more frames can be judged.
     stopped: Option<&'static str>,
     meter: Option<Meter>,
@@ -88,6 +90,7 @@ impl<'a> Judge<'a> {
             options,
             case,
             identity: Identity::new(replay.state()),
+            route: Route::default(),
             replay,
             listed: Arc::new(listed),
             stopped: None,
@@ -302,11 +305,12 @@ impl<'a> Judge<'a> {
             if line.is_some() {
                 self.identity.check(index, input, &theirs.states[0])?;
             }
-            match self.replay.step(input, theirs) {
+            match (self.route).step(&self.case.world, &mut self.replay, input, theirs) {
                 Ok(FrameVerdict {
                     verdict: Verdict::Unknown(why),
+                    dead_end,
                     ..
-                }) => reason = Some(why),
+                }) => (reason, self.stopped) = (Some(why), dead_end),
                 Ok(judged) => return Ok(Some(judged)),
                 Err(halt) if self.failures == 0 => {
                     return Err(self.case.refusal(index, halt));

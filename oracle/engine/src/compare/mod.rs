@@ -5,6 +5,7 @@ mod capture;
 mod cell_searches;
 mod doubt;
 mod evidence;
+mod game_world;
 mod habits;
 mod identity;
 mod inputs;

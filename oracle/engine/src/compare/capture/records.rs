@@ -14,6 +14,7 @@ use super::skips::{MOST_REMARKS, Skip};
 use super::unseen;
 use crate::captured::{Converted, MoverShape, Staged, Stages};
 use crate::compare::evidence::{Evidence, KeptFrame, Segment};
+use crate::compare::game_world::{Route, unknown_at};
 use crate::compare::options::Options;
 use crate::compare::playback::Playback;
 use crate::replay::{Excuses, FrameVerdict, Observed, Restart, Verdict};
@@ -100,6 +101,9 @@ impl<'a> Replayer<'a> {
             evidence.agreeing.offer(|| sample(staged, false));
             return Ok(RecordVerdict::Agrees(judged.verdict));
         }
+        if let Some(why) = unknown_at(&staged.case.world, [&record.before, &record.theirs]) {
+            return Ok(RecordVerdict::Skipped(Skip::Because(why)));
+        }
         let is_far = (judged.mismatch.fields.iter()).any(|it| !it.difference.within_tolerance);
         if is_far && unseen::meets_something_unseen(staged, call, &record, &options.patch()) {
             return Ok(RecordVerdict::Skipped(Skip::Because(UNSEEN)));
@@ -108,8 +112,11 @@ impl<'a> Replayer<'a> {
             true => Excuses::ALL,
             false => Excuses::Rounding(QUICK_TRIALS),
         };
+        let world = staged.case.world.clone();
         let (replay, theirs) = (staged.start(&record.before), Observed::of(&record.theirs));
         let excused = replay.step_with(&record.input, theirs, |_| excuses);
+        let excused = excused
+            .map(|it| Route::default().reconsider(&world, replay, &record.input, theirs, it));
         if let Some(excused) = excused.ok().filter(|it| it.verdict != Verdict::Diverged) {
             return Ok(RecordVerdict::Agrees(excused.verdict));
         }
