@@ -16,7 +16,7 @@ use super::pool::Weighed;
 use super::search::Search;
 use super::study::{At, Effects};
 use super::words;
-use super::world::find_missing;
+use super::world::{find_missing, scatterer};
 
 const MAX_ACCOUNTS: usize = 12;
 /// A suspect that is so many nats behind is not worth a porter's time.
@@ -311,6 +311,9 @@ impl Search<'_> {
             matches!(change, Change::Quirk(quirk) if study.patch.quirks.contains(quirk));
         let mut suspect =
             words::suspect(&change, likeness >= REPRODUCED, is_allowed, self.is_blind);
+        if let Some(function) = scatterer(&self.study, &change) {
+            suspect = Suspect::of(function, suspect.evidence);
+        }
         if let Change::Sometimes(switch) = change {
             change = Change::Mutation(study.single_visit(switch, sample).unwrap_or(switch));
         }

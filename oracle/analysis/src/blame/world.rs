@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use asheron_engine::replay::Replay;
 use asheron_physics::State;
+use asheron_physics::probe::{Function, function_at};
 use asheron_results::{Patch, Removal};
 
 use super::hypothesis::{ADD_SHADOWS_TO_CELLS, Change};
@@ -14,6 +15,7 @@ use crate::parallel::par_map;
 const FIND_CELLS_OF_BOXES: u32 = 0x0051_0FC0;
 const FIND_CELLS_OF_CYLINDERS: u32 = 0x0052_B9F0;
 const FIND_CELLS_OF_A_SPHERE: u32 = 0x0052_B990;
+const GET_LAND_SCENES: u32 = 0x0053_0460;
 /// In one trace: the most frames that are searched, and the most of them in vain.
 const MAX_SEARCHES: usize = 64;
 const MAX_FAILURES: usize = 4;
@@ -41,6 +43,19 @@ pub(super) fn find_missing(
         .filter(|it| it.1.1 == address || address == ADD_SHADOWS_TO_CELLS);
     let pieces: BTreeMap<_, _> = alike.map(|(trace, it)| (trace, it.0)).collect();
     (!pieces.is_empty()).then_some(Change::Missing(pieces, address))
+}
+
+/// The function that makes the objects which a change leaves out, if they are all scenery.
+pub(super) fn scatterer(study: &Study<'_>, change: &Change) -> Option<&'static Function> {
+    let Change::Missing(pieces, ADD_SHADOWS_TO_CELLS) = change else {
+        return None;
+    };
+    let are_scenery = pieces.iter().all(|(&trace, pieces)| {
+        let case = &study.traces[trace].segment.case;
+        let object = |it: &Removal| case.objects().nth(it.object.index_in(case)?);
+        (pieces.iter()).all(|it| object(it).is_some_and(|it| it.scenery))
+    });
+    function_at(GET_LAND_SCENES).filter(|_| are_scenery)
 }
 
 /// An object that is missed only from outside its own cell may well be there, and not have been
