@@ -27,6 +27,7 @@ mod quirks;
 mod recording;
 mod reports;
 mod same_world;
+mod scenery;
 mod schemas;
 mod shortcuts;
 mod shrinking;
