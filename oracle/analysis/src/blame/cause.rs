@@ -61,6 +61,13 @@ impl Blamed {
     fn new(study: &Study<'_>, conclusion: Conclusion) -> Option<Self> {
         let (frames, fits): (Vec<At>, Vec<Fit>) = conclusion.frames.into_iter().unzip();
         let error = fits.iter().map(|fit| fit.metres).max_by(f64::total_cmp)?;
+        // A fit is what earlier causes have left, which may be less than the user sees.
+        let at_first = |at: &At| *study.first_errors[at.trace].get(at.frame)?;
+        let seen = frames
+            .iter()
+            .zip(&fits)
+            .map(|(at, fit)| at_first(at).unwrap_or(fit.metres));
+        let largest_error = seen.max_by(f64::total_cmp).filter(|it| it.is_finite());
         let trace = |at: &At| &study.traces[at.trace];
         let scenarios: BTreeSet<_> = frames.iter().map(|at| trace(at).scenario()).collect();
         let trust = match conclusion.confidence {
@@ -93,7 +100,7 @@ impl Blamed {
             headline: conclusion.headline,
             frames: frames.len(),
             fields: field_names(&fits),
-            largest_error: Some(error).filter(|metres| metres.is_finite()),
+            largest_error,
             confidence: conclusion.confidence,
             why: conclusion.why,
             weak: frames.iter().all(|at| trace(at).is_weak),

@@ -29,6 +29,8 @@ pub(super) struct Study<'a> {
     pub patch: Patch,
     /// By trace. A trace's results end where it cannot be followed any further.
     pub results: Vec<Vec<FrameResult>>,
+    /// By trace: how far off each frame that diverged was, before any cause was taken into account.
+    pub first_errors: Vec<Vec<Option<f64>>>,
     pub samples: Samples,
     /// What the experiments have cost so far, in fuel.
     pub work: AtomicU64,
@@ -77,6 +79,7 @@ impl<'a> Study<'a> {
             traces: Vec::new(),
             patch,
             results: Vec::new(),
+            first_errors: Vec::new(),
             samples: Samples::default(),
             work: AtomicU64::new(0),
         };
@@ -87,6 +90,8 @@ impl<'a> Study<'a> {
     pub fn add(&mut self, traces: Vec<Trace<'a>>) {
         let first = self.traces.len();
         let results = par_map(&traces, |trace| trace.replay(&self.patch, &[]));
+        let error = |it: &FrameResult| (!it.agrees).then_some(it.outcome.fit.metres);
+        (self.first_errors).extend(results.iter().map(|it| it.iter().map(error).collect()));
         self.results.extend(results);
         self.traces.extend(traces);
         let added: Vec<usize> = (first..self.traces.len()).collect();
