@@ -96,7 +96,7 @@ fn the_cell_searches_of_retail_are_reproduced() {
 
 #[test_with::path("../shared")]
 #[test]
-fn the_cellar_gets_verdicts_with_its_ramp_and_no_blame_without() {
+fn the_cellar_gets_verdicts_with_a_ramp_of_ours_or_its_own() {
     let capture = real("captures/cellar-lip-wedge.jsonl");
     let sandbox = Sandbox::new();
     let world = real("scenarios/real-cellar-01.scenario.json");
@@ -106,13 +106,19 @@ fn the_cellar_gets_verdicts_with_its_ramp_and_no_blame_without() {
     let cells = real("cells");
     let run = sandbox.oracle(&["diff", &capture, "--world", &cells]);
     for phrase in [
-        "unseen object",
+        "1. Your build does not step up",
+        "1 floor that it lacked, taken from the capture's own walkableVertices",
         "our own making",
         "head sphere is at 0.72 m, not 1.35 m",
     ] {
         assert!(run.stdout.contains(phrase), "{}", run.stdout);
     }
-    assert!(!run.stdout.contains("diverged at"), "{}", run.stdout);
+    let result = sandbox.diff(&[&capture, "--world", &cells], 1);
+    assert!(result["summary"]["checked"].as_u64().unwrap() >= 27);
+    // The second cause leaves about 1 cm once the first is allowed for, but its records are far off.
+    for cause in &result["causes"].as_array().unwrap()[..2] {
+        assert!(cause["largest_error"].as_f64().unwrap() > 0.5, "{cause}");
+    }
 }
 
 #[test_with::path("../shared")]

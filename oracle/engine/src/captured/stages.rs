@@ -9,12 +9,15 @@ use asheron_results::Patch;
 use asheron_scenario::{Hex, Pose, Position, Scenario, State, WorldFile};
 
 use super::convert::Converted;
+use super::floor::Floor;
 use super::mover_shape::MoverShape;
 use super::unloaded_portals::UnloadedPortals;
 use crate::replay::Replay;
 
 /// A player at a corner of four landblocks, tried in two shapes, needs this many.
 const STAGES_KEPT: usize = 8;
+/// Of the floors that the capture itself has given.
+const FLOORS_KEPT: usize = 32;
 /// How far past its spheres a mover may feel a portal, in metres.
 const PORTAL_REACH: f32 = 0.1;
 
@@ -38,6 +41,7 @@ pub struct Stages<'a> {
     loader: &'a WorldLoader,
     patch: Patch,
     slots: Vec<Slot>,
+    floors: Vec<Floor>,
 }
 
 impl<'a> Stages<'a> {
@@ -46,7 +50,21 @@ impl<'a> Stages<'a> {
             loader,
             patch,
             slots: Vec::new(),
+            floors: Vec::new(),
         }
+    }
+
+    /// Puts a floor in every world from now on. Says whether it is new.
+    pub fn add_floor(&mut self, floor: Floor) -> bool {
+        if self.floors.contains(&floor) {
+            return false;
+        }
+        if self.floors.len() == FLOORS_KEPT {
+            self.floors.remove(0);
+        }
+        self.floors.push(floor);
+        self.slots.clear();
+        true
     }
 
     /// `None` if the loader lacks the cell.
@@ -62,6 +80,9 @@ impl<'a> Stages<'a> {
                 let ids = [setup.id];
                 let mut own = WorldFile::default();
                 own.setups.push(setup);
+                for (number, floor) in (0..).zip(&self.floors) {
+                    floor.add_to(&mut own, number);
+                }
                 let world = self.loader.around(&BTreeSet::from([cell]), own, &ids)?;
                 self.slots.truncate(STAGES_KEPT - 1);
                 let staged = None;

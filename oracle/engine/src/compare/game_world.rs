@@ -1,6 +1,8 @@
 //! Frames that differ over what the game's files leave open: the order of objects, which depends
 //! on the player's route, and places where nobody can say what retail does.
 
+use std::collections::BTreeSet;
+
 use asheron_formats::{CellOrder, World};
 use asheron_physics::CellId;
 use asheron_scenario::{Frame, Hex, Pose, Position, State};
@@ -9,13 +11,18 @@ use crate::replay::{FrameVerdict, Halt, Observed, Replay, Verdict};
 
 /// What came before so many cells is left to the routes that lead to the first of them.
 const CELLS_KEPT: usize = 6;
+/// Once no order has helped in so many cells, the trace has failed, and no more are sought.
+const MOST_IN_VAIN: usize = 8;
 
-/// Where the mover entered each of its last cells.
 #[derive(Default)]
-pub(super) struct Route(Vec<Position>);
+pub(super) struct Route {
+    /// Where the mover entered each of its last cells.
+    entries: Vec<Position>,
+    in_vain: BTreeSet<Hex>,
+}
 
 /// Why no verdict can rest on the world where any of these states is.
-pub(super) fn unknown_at<'a>(
+fn unknown_at<'a>(
     world: &World,
     states: impl IntoIterator<Item = &'a State>,
 ) -> Option<&'static str> {
@@ -73,7 +80,7 @@ impl Route {
     }
 
     fn cell(&self) -> Option<Hex> {
-        self.0.last().map(|it| it.objcell_id)
+        self.entries.last().map(|it| it.objcell_id)
     }
 
     fn visit(&mut self, state: &State) {
@@ -82,25 +89,27 @@ impl Route {
             && self.cell() != Some(objcell_id)
         {
             let quat = Pose::IDENTITY.quat;
-            self.0.push(Position {
+            self.entries.push(Position {
                 objcell_id,
                 origin,
                 quat,
             });
-            self.0.drain(..self.0.len().saturating_sub(CELLS_KEPT));
+            self.entries
+                .drain(..self.entries.len().saturating_sub(CELLS_KEPT));
         }
     }
 
     /// The frame as it goes in an order that retail may have too, if that gives the other side's.
     fn in_another_order(
-        &self,
+        &mut self,
         world: &World,
         replay: &mut Replay,
         input: &Frame,
         theirs: Observed,
         judged: &FrameVerdict,
     ) -> Option<FrameVerdict> {
-        let ours = Some(world.unsettled_near(self.cell()?)).filter(|it| !it.is_empty())?;
+        let cell = self.cell().filter(|_| self.in_vain.len() < MOST_IN_VAIN)?;
+        let ours = Some(world.unsettled_near(cell)).filter(|it| !it.is_empty())?;
         let after = replay.snapshot();
         let mut play = |orders: &[CellOrder]| {
             replay.restore(&judged.before);
@@ -112,14 +121,16 @@ impl Route {
         backwards.iter_mut().for_each(|it| it.objects.reverse());
         let is_as_before =
             |it: FrameVerdict| it.states == judged.states && it.calls == judged.calls;
-        let orders = match play(&backwards).is_some_and(is_as_before) {
-            true => Vec::new(),
-            false => world.other_orders(&self.0),
+        let matters = !play(&backwards).is_some_and(is_as_before);
+        let orders = match matters {
+            true => world.other_orders(&self.entries),
+            false => Vec::new(),
         };
         let mut played = orders.iter().filter_map(|orders| play(orders));
         let agreeing = played.find(|it| it.verdict != Verdict::Diverged);
         if agreeing.is_none() {
             replay.restore(&after);
+            self.in_vain.extend(matters.then_some(cell));
         }
         set_orders(replay, &ours);
         agreeing

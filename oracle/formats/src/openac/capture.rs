@@ -4,7 +4,7 @@ use asheron_physics::Transient;
 use asheron_physics::glam::Vec3;
 use serde::Deserialize;
 
-use super::numerics::{Plane, vector};
+use super::numerics::{Corners, Plane, vector};
 use crate::error::{Error, Result};
 use crate::lines::{Line, Lines};
 
@@ -70,6 +70,10 @@ pub struct Body {
     contact_plane: Plane,
     pub contact_plane_cell_id: u32,
     pub contact_plane_is_water: bool,
+    #[serde(default)]
+    walkable_polygon_valid: bool,
+    #[serde(default)]
+    walkable_vertices: Option<Corners>,
     pub state: u32,
     transient_state: u32,
 }
@@ -96,6 +100,12 @@ impl Body {
 
     pub fn contact_plane(&self) -> Option<Plane> {
         self.contact_plane_valid.then_some(self.contact_plane)
+    }
+
+    /// The corners of the polygon that it last stood on.
+    pub fn walkable(&self) -> Option<&[Vec3]> {
+        let corners = self.walkable_vertices.as_ref()?.all()?;
+        (self.walkable_polygon_valid && corners.len() >= 3).then_some(corners)
     }
 
     pub fn sliding_normal(&self) -> Option<Vec3> {

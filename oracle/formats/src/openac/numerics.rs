@@ -14,6 +14,30 @@ pub struct Plane {
 #[derive(Clone, Copy, Deserialize)]
 pub struct Point(#[serde(deserialize_with = "vector")] pub Vec3);
 
+/// Those of a polygon. They are held in place, so that a record stays cheap to copy.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(from = "Vec<Point>")]
+pub struct Corners {
+    first: [Vec3; 12],
+    count: usize,
+}
+
+impl From<Vec<Point>> for Corners {
+    fn from(points: Vec<Point>) -> Self {
+        Corners {
+            first: std::array::from_fn(|index| points.get(index).map_or(Vec3::ZERO, |it| it.0)),
+            count: points.len(),
+        }
+    }
+}
+
+impl Corners {
+    /// `None` if there are more than it holds.
+    pub fn all(&self) -> Option<&[Vec3]> {
+        self.first.get(..self.count)
+    }
+}
+
 pub fn vector<'de, D: Deserializer<'de>>(input: D) -> Result<Vec3, D::Error> {
     #[derive(Deserialize)]
     struct Parts {

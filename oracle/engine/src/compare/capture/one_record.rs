@@ -34,17 +34,19 @@ pub fn one_record(
         match replayer.judge(&call, &mut evidence)? {
             _ if chosen.is_some_and(|index| index != call.index) => {}
             RecordVerdict::Skipped(skip) => skips.add(skip, call.index),
-            RecordVerdict::Diverged(_) => (chosen, fallback) = (Some(call.index), Some(call)),
-            _ => drop(fallback.get_or_insert(call)),
+            // It is taken now, since a later record may add a floor to the world.
+            RecordVerdict::Diverged(_) => {
+                (chosen, fallback) = (Some(call.index), replayer.playback(&call)?)
+            }
+            _ if fallback.is_none() => fallback = replayer.playback(&call)?,
+            _ => {}
         }
     }
     let skips = skips.to_string();
     if chosen.is_none() && fallback.is_some() && !skips.is_empty() && !options.allow_skips {
         return Err(incomplete(&skips));
     }
-    if let Some(call) = fallback
-        && let Some(mut playback) = replayer.playback(&call)?
-    {
+    if let Some(mut playback) = fallback {
         playback.passing = evidence.agreeing.kept;
         return Ok(playback);
     }

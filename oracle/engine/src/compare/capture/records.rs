@@ -7,6 +7,7 @@ use asheron_formats::openac::Call;
 use asheron_formats::{Provenance, Record, Result, WorldLoader, has_cell};
 use asheron_physics::probe::Probe;
 use asheron_results::Divergence;
+use asheron_results::values::count;
 use asheron_scenario::Hex;
 
 use super::console::Untested;
@@ -14,7 +15,7 @@ use super::skips::{MOST_REMARKS, Skip};
 use super::unseen;
 use crate::captured::{Converted, MoverShape, Staged, Stages};
 use crate::compare::evidence::{Evidence, KeptFrame, Segment};
-use crate::compare::game_world::{Route, unknown_at};
+use crate::compare::game_world::Route;
 use crate::compare::options::Options;
 use crate::compare::playback::Playback;
 use crate::replay::{Excuses, FrameVerdict, Observed, Restart, Verdict};
@@ -43,6 +44,8 @@ pub(super) struct Replayer<'a> {
     remarks: BTreeSet<String>,
     last_shape: Option<MoverShape>,
     diverged: usize,
+    /// The first record that gave a floor which the world lacks, and how many have been given.
+    floors: Option<(usize, usize)>,
     /// How many more records only retail's spheres explain than only the logged ones.
     retail_spheres_lead: i64,
 }
@@ -67,12 +70,20 @@ impl<'a> Replayer<'a> {
             remarks: BTreeSet::new(),
             last_shape: None,
             diverged: 0,
+            floors: None,
             retail_spheres_lead: 0,
         }
     }
 
     pub fn notes(self) -> impl Iterator<Item = String> {
-        self.remarks.into_iter().chain(self.untested.note())
+        let floors = self.floors.map(|(first, added)| {
+            format!(
+                "from record {first} on, the world has {} that it lacked, taken from the capture's own walkableVertices: \
+                 as the build has them, and with nothing under or beside them",
+                count(added, "floor")
+            )
+        });
+        (self.remarks.into_iter().chain(floors)).chain(self.untested.note())
     }
 
     pub fn judge(&mut self, call: &Call, evidence: &mut Evidence) -> Result<RecordVerdict> {
@@ -101,12 +112,18 @@ impl<'a> Replayer<'a> {
             evidence.agreeing.offer(|| sample(staged, false));
             return Ok(RecordVerdict::Agrees(judged.verdict));
         }
-        if let Some(why) = unknown_at(&staged.case.world, [&record.before, &record.theirs]) {
-            return Ok(RecordVerdict::Skipped(Skip::Because(why)));
-        }
         let is_far = (judged.mismatch.fields.iter()).any(|it| !it.difference.within_tolerance);
         if is_far && unseen::meets_something_unseen(staged, call, &record, &options.patch()) {
-            return Ok(RecordVerdict::Skipped(Skip::Because(UNSEEN)));
+            let floors = unseen::lacking_floors(staged, call, &record, &options.patch());
+            let added = floors
+                .into_iter()
+                .filter(|it| self.stages.add_floor(it.clone()))
+                .count();
+            if added == 0 {
+                return Ok(RecordVerdict::Skipped(Skip::Because(UNSEEN)));
+            }
+            self.floors.get_or_insert((call.index, 0)).1 += added;
+            return self.judge(call, evidence);
         }
         let excuses = match self.diverged < THOROUGH_RECORDS {
             true => Excuses::ALL,
@@ -117,8 +134,10 @@ impl<'a> Replayer<'a> {
         let excused = replay.step_with(&record.input, theirs, |_| excuses);
         let excused = excused
             .map(|it| Route::default().reconsider(&world, replay, &record.input, theirs, it));
-        if let Some(excused) = excused.ok().filter(|it| it.verdict != Verdict::Diverged) {
-            return Ok(RecordVerdict::Agrees(excused.verdict));
+        match excused.map(|it| it.verdict) {
+            Ok(Verdict::Diverged) | Err(_) => {}
+            Ok(Verdict::Unknown(why)) => return Ok(RecordVerdict::Skipped(Skip::Because(why))),
+            Ok(verdict) => return Ok(RecordVerdict::Agrees(verdict)),
         }
 
         evidence.diverged.offer(|| sample(staged, true));

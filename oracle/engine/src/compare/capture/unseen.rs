@@ -10,7 +10,7 @@ use asheron_results::{ObjectKey, Patch};
 use asheron_scenario::{Hex, State, StatePosition};
 use itertools::Itertools;
 
-use crate::captured::{Converted, Staged};
+use crate::captured::{Converted, Floor, Staged};
 use crate::replay::Observed;
 use crate::space::across;
 
@@ -52,6 +52,38 @@ pub(super) fn meets_something_unseen(
             && sweeper.knows_hit())
             || sweeper.a_quirk_explains());
     !(is_explained || sweeper.a_lost_object_explains())
+}
+
+/// The floors that the record stands on and has the corners of, and that the world lacks.
+pub(super) fn lacking_floors(
+    staged: &mut Staged,
+    call: &Call,
+    record: &Converted,
+    allowed: &Patch,
+) -> Vec<Floor> {
+    let mut sweeper = Sweeper {
+        staged,
+        call,
+        record,
+        allowed,
+    };
+    let ends = [
+        (&record.before, call.body_before, call.input.current_pos),
+        (&record.theirs, call.body_after, call.result.position),
+    ];
+    let lacking = |(state, body, feet): (&State, Option<Body>, Vec3)| {
+        let (home, world) = (Hex(call.input.cell_id), &sweeper.staged.case.world.file);
+        let floor = Floor::under(&body?, home, record.corner, world)?;
+        // No sweep finds one that is not underfoot, though the world may have it.
+        let holds_it_up = is_underfoot(call, body?.contact_plane()?, feet);
+        (holds_it_up && !sweeper.knows_ground(state, body, feet)).then_some(floor)
+    };
+    ends.into_iter().filter_map(lacking).collect()
+}
+
+/// A floor above the centre of the foot is one that it tried to climb, and holds nothing up.
+fn is_underfoot(call: &Call, floor: Plane, feet: Vec3) -> bool {
+    floor.normal.dot(feet) + floor.d + call.input.sphere_radius * floor.normal.z > 0.0
 }
 
 struct Sweeper<'a> {
@@ -98,9 +130,7 @@ impl Sweeper<'_> {
         let across = across(Hex(found.contact_plane_cell.0), Hex(start.cell.0));
         let our_height = plane.normal.dot(start.origin + across) + plane.d;
         let their_height = floor.normal.dot(feet) + floor.d;
-        // A floor above the centre of the foot is one that it tried to climb, and holds nothing up.
-        let is_underfoot = their_height + self.call.input.sphere_radius * floor.normal.z > 0.0;
-        let is_the_same = is_underfoot
+        let is_the_same = is_underfoot(self.call, floor, feet)
             && plane.normal.dot(floor.normal) > 0.999
             && (our_height - their_height).abs() < SAME_FLOOR;
         // A build that stands on a known floor, and has its plane wrong, is to blame.
