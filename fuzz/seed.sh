@@ -41,8 +41,10 @@ done
 for vectors in "$data"/vectors/*.jsonl.gz; do
     gzip -dc "$vectors" | head -n 2 >"$to/parse_vectors/$(basename "$vectors" .gz)"
 done
-{
-    gzip -dc corpus/dat/client_portal.dat.gz
-    printf %s --cell--
-    gzip -dc corpus/dat/client_cell_1.dat.gz
-} >"$to/parse_dat/both"
+for pair in dat scenery; do
+    {
+        gzip -dc "corpus/$pair/client_portal.dat.gz"
+        printf %s --cell--
+        gzip -dc "corpus/$pair/client_cell_1.dat.gz"
+    } >"$to/parse_dat/$pair"
+done

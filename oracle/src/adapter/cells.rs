@@ -64,7 +64,7 @@ pub fn compare_cells(
         cells.add(landblock, &retail, &theirs);
         cells.caveats.extend(retail.world.caveats.iter().cloned());
     }
-    if cells.checked == 0 {
+    if cells.checked == 0 && cells.agree() {
         let cause = "nothing was checked: retail has no solid static object there";
         return Err(Error::new(cause));
     }
@@ -170,7 +170,6 @@ impl Cells {
             }
         }
         for ((setup, origin), cells) in extras {
-            self.checked += 1;
             self.differences.push(Misplaced {
                 setup,
                 objcell_id: cells.first().copied().unwrap_or_default(),
@@ -219,10 +218,14 @@ impl Cells {
                 count(some, "skip")
             ),
         };
-        let line = match self.differences.len() {
+        let extras = self.differences.iter().filter(|it| it.extra).count();
+        let mut line = match self.differences.len() - extras {
             0 => format!("{objects}, registered as in retail{skips}"),
             some => format!("{some} of {objects} not registered as in retail"),
         };
+        if extras > 0 {
+            line += &format!("; {} that retail does not make", count(extras, "object"));
+        }
         out.outcome(self.outcome, line);
     }
 }

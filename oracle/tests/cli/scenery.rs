@@ -175,7 +175,8 @@ fn a_build_that_lacks_a_tree_is_told_which() {
     planted.objects.push(world.objects[0]);
     planted.objects.last_mut().unwrap().position.origin[2] += 5.0;
     sandbox.play_in(&planted);
-    cells("--world theirs.world.json").expect(1, &["which retail does not make", "1 of "]);
+    cells("--world theirs.world.json")
+        .expect(1, &["which retail does not make", "1 object that retail"]);
 }
 
 fn serve(options: &str) -> String {

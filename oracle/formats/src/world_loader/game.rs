@@ -1,8 +1,10 @@
 //! Retail's loader at work on the game's files, in a world of its own.
 
+use std::collections::HashSet;
+
 use asheron_dat::Dat;
 use asheron_physics::geometry::Geometry;
-use asheron_physics::loading::{Loader, Model, Placed, StaticKind};
+use asheron_physics::loading::{Loader, Model, Placed, Skipped, StaticKind};
 use asheron_physics::{self as physics, CellId};
 use asheron_scenario::{Hex, Object, Pose, Position};
 
@@ -39,6 +41,13 @@ impl Game {
     pub fn placed(&self) -> Vec<Placed> {
         self.loader.placed(&self.world)
     }
+}
+
+/// The first place of each thing that is skipped for one cause. Scenery fails in many.
+pub(super) fn distinct(skipped: &[Skipped]) -> Vec<&Skipped> {
+    let mut seen = HashSet::new();
+    let is_new = |it: &&Skipped| seen.insert((it.model, it.cause.clone()));
+    skipped.iter().filter(is_new).collect()
 }
 
 pub(super) fn pose(frame: physics::Frame) -> Pose {

@@ -6,7 +6,7 @@ use asheron_physics::loading::{Placed, Skipped, StaticKind};
 use asheron_scenario::{Hex, Position};
 use serde::Serialize;
 
-use super::game::{Game, position};
+use super::game::{Game, distinct, position};
 use crate::cells::landblock_of;
 use crate::error::{Error, Result};
 
@@ -25,6 +25,7 @@ pub struct Listing {
     /// How many more rooms the file has there.
     #[serde(skip)]
     pub other_cells: usize,
+    /// Each cause once.
     #[serde(skip)]
     pub skipped: Vec<Skipped>,
 }
@@ -81,6 +82,7 @@ impl Listing {
         indoors.sort_by_key(|it| it.position.objcell_id);
         let cells: Vec<_> = game.loader.rooms().map(|room| Hex(room.0)).collect();
         let buildings = game.loader.buildings(&game.world, CellId(id.0));
+        let skipped = game.loader.take_skipped();
         Ok(Listing {
             id,
             buildings: buildings.into_iter().map(building).collect(),
@@ -89,7 +91,7 @@ impl Listing {
             outdoors: of_kind(StaticKind::Outdoors).map(listed).collect(),
             indoors,
             scenery: of_kind(StaticKind::Scenery).map(scattered).collect(),
-            skipped: game.loader.take_skipped(),
+            skipped: distinct(&skipped).into_iter().cloned().collect(),
         })
     }
 }

@@ -8,7 +8,7 @@ use asheron_dat::Dat;
 use asheron_physics::loading::Skipped;
 use asheron_scenario::{Hex, Scenario, Stage, WorldFile};
 
-use super::game::Game;
+use super::game::{Game, distinct};
 use super::records::Records;
 use super::region::Region;
 use super::routes::Routes;
@@ -167,10 +167,9 @@ fn first_few<T: ToString>(all: impl ExactSizeIterator<Item = T>, separator: &str
 
 fn left_out(skipped: &[Skipped]) -> Vec<String> {
     let caveat = |is_damage, why| {
-        let these: Vec<_> = skipped
-            .iter()
-            .filter(|it| it.is_damage == is_damage)
-            .collect();
+        let mut these = distinct(skipped);
+        // A scene or a room that the files lack is nothing that a user would miss.
+        these.retain(|it| it.is_damage == is_damage && (is_damage || it.model.is_some()));
         (!these.is_empty()).then(|| format!("left out, {why}: {}", first_few(these.iter(), "; ")))
     };
     let damaged = caveat(true, "so that a frame that differs near it is skipped");

@@ -58,13 +58,12 @@ fn geometry_that_cannot_be_right_is_refused() {
         |s| s["world"]["gfxobjs"][0]["vertices"][0][0] = "NaN".into(),
         &["NaN"],
     );
-    assert_scenario_refused(
-        |s| {
-            let tree = &mut s["world"]["gfxobjs"][0]["physics_bsp"];
-            for _ in 0..150 {
-                *tree = json!({ "plane": [0, 0, 1, 0], "sphere": tree["sphere"].clone(), "pos": tree.take() });
-            }
-        },
-        &["nested deeper"],
-    );
+    fn deepen(s: &mut serde_json::Value, levels: usize) {
+        let tree = &mut s["world"]["gfxobjs"][0]["physics_bsp"];
+        for _ in 0..levels {
+            *tree = json!({ "plane": [0, 0, 1, 0], "sphere": tree["sphere"].clone(), "pos": tree.take() });
+        }
+    }
+    assert_scenario_refused(|s| deepen(s, 210), &["over 200 levels"]);
+    assert_scenario_refused(|s| deepen(s, 260), &["nested deeper"]);
 }
