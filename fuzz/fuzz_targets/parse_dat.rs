@@ -11,7 +11,17 @@ use asheron_scenario::Hex;
 
 const MARKER: &[u8] = b"--cell--";
 /// Those of the files in `corpus/dat`, and then in `corpus/scenery`.
-const CELLS: [u32; 9] = [0x1BE0_0100, 0x64C0_0040, 0x93EB_0100, 0xE0D6_0022, 0x3F0B_0101, 0x6BF0_001C, 0x9722_0001, 0xA9B4_0100, 0xDA85_0001];
+const CELLS: [u32; 9] = [
+    0x1BE0_0100,
+    0x64C0_0040,
+    0x93EB_0100,
+    0xE0D6_0022,
+    0x3F0B_0101,
+    0x6BF0_001C,
+    0x9722_0001,
+    0xA9B4_0100,
+    0xDA85_0001,
+];
 const HUMAN: u32 = 0x0200_0001;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -10,6 +10,7 @@ mod corrections;
 mod geometry;
 mod jumping;
 mod limits;
+mod loading;
 mod motion_tables;
 mod placement;
 mod properties;
