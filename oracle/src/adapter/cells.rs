@@ -25,7 +25,7 @@ pub struct Cells {
     pub outcome: Outcome,
     /// Counts an object once for each landblock that it reaches into.
     checked: usize,
-    /// The build's entries that cannot be judged: for objects that `--world` lacks, or near damage.
+    /// The build's entries that cannot be judged: for models that retail's side lacks, or near damage.
     skipped: usize,
     differences: Vec<Misplaced>,
     /// What retail's side has gone without.
@@ -156,11 +156,12 @@ impl Cells {
         self.add_extras(retail, unknown.map(|(&entry, _)| entry));
     }
 
-    /// The game's files say all that a landblock holds, where a world may hold only some of it.
+    /// One more of a model that the game's files put here is wrong. Any other may be the server's.
     fn add_extras<'a>(&mut self, retail: &Loaded, entries: impl Iterator<Item = &'a Registration>) {
+        let models: BTreeSet<Hex> = retail.world.models_from_game().map(model).collect();
         let mut extras: BTreeMap<_, BTreeSet<Hex>> = BTreeMap::new();
         for it in entries {
-            if retail.world.from_game.is_none() || retail.world.is_damaged_near(it.cell) {
+            if !models.contains(&model(it.setup)) || retail.world.is_damaged_near(it.cell) {
                 self.skipped += 1;
             } else {
                 extras
@@ -207,7 +208,7 @@ impl Cells {
         if self.skipped > 0 {
             let skipped = count(self.skipped, "registration");
             out.line(format!(
-                "skipped: {skipped} of objects that --world lacks, or near a damaged record"
+                "skipped: {skipped} of models that retail's side lacks here, or near a damaged record"
             ));
         }
         let objects = count(self.checked, "solid object");

@@ -108,6 +108,15 @@ impl World {
         self.from_game.as_ref()?.unknown.get(&cell).copied()
     }
 
+    /// The setups and gfxobjs that the game's files put here, whether or not they load.
+    pub fn models_from_game(&self) -> impl Iterator<Item = Hex> {
+        self.from_game.iter().flat_map(|game| {
+            let objects = self.file.objects.iter().chain(&game.ornaments);
+            let made = objects.filter(|it| it.id == Hex(0)).map(|it| it.setup);
+            made.chain(game.skipped.iter().filter_map(|it| it.model.map(Hex)))
+        })
+    }
+
     /// Whether the cell may lack something, for a record that cannot be used.
     pub fn is_damaged_near(&self, cell: Hex) -> bool {
         self.unknown_at(cell) == Some(DAMAGED)
