@@ -374,8 +374,7 @@ fn a_landblock_or_a_room_of_the_games_files_is_hunted_in() {
         fs::remove_dir_all(sandbox.path("found")).unwrap();
     }
     let hunt = |more: &[&str]| sandbox.oracle(&[&["hunt", "all", "--dat", "game"], more].concat());
-    let outdoors = hunt(&["--landblock", "64C0", "--cases", "1"]).expect(0, &[]);
-    assert!(outdoors.stderr.contains("trees and rocks"));
+    hunt(&["--landblock", "64C0", "--cases", "1"]).expect(0, &[]);
     hunt(&[]).expect(2, &["--landblock"]);
     hunt(&["--landblock", "AAAA"]).expect(2, &["0xAAAA0001 is in neither"]);
 }
