@@ -75,7 +75,7 @@ pub use math::CellId;
 pub use math::landdefs::{BLOCK_LENGTH, CELL_LENGTH};
 pub use motion::{Animation, Character, Command, JumpError, MotionError, RootMotion, formulas};
 pub use object::{PlaceFlags, Report, State, Transient, Weenie, WeenieFlags};
-pub use scene::{Handle, Limit};
+pub use scene::{Handle, Limit, update_bucket};
 #[doc(hidden)]
 pub use shortcuts::with_shortcuts;
 

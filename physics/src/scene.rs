@@ -125,8 +125,14 @@ pub struct Objects {
     unmeasured: usize,
     /// The latest object of each id other than 0.
     ids: BTreeMap<u32, Handle>,
-    /// The objects that have an id, in order of entry.
-    pub with_ids: Vec<Handle>,
+    /// The objects that have an id, each after its bucket, in the order of retail's table.
+    pub with_ids: Vec<(u8, Handle)>,
+}
+
+/// An id's bucket among the 128 of retail's table of objects. [`World::use_time`](crate::World::use_time)
+/// takes the buckets in order, and within one the newest object first.
+pub const fn update_bucket(id: u32) -> u8 {
+    ((id ^ id >> 8) & 0x7F) as u8
 }
 
 impl Objects {
@@ -158,7 +164,9 @@ impl Objects {
         };
         if id != 0 {
             self.ids.insert(id, handle);
-            self.with_ids.push(handle);
+            let bucket = update_bucket(id);
+            let head = self.with_ids.partition_point(|it| it.0 < bucket);
+            self.with_ids.insert(head, (bucket, handle));
         }
         handle
     }
@@ -191,7 +199,7 @@ impl Objects {
         let handle = object.handle;
         self.slots[handle.slot as usize].generation = handle.generation.wrapping_add(1);
         self.free.push(handle.slot);
-        self.with_ids.retain(|&listed| listed != handle);
+        self.with_ids.retain(|listed| listed.1 != handle);
         if self.ids.get(&object.id) == Some(&handle) {
             self.ids.remove(&object.id);
         }

@@ -6,13 +6,14 @@ use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
 use syn::{Error, Ident, Result, Token};
 
-const NAMES: [&str; 6] = [
+const NAMES: [&str; 7] = [
     "bookkeeping",
     "edits_lists",
     "contact_test",
     "relay",
     "loading",
     "animation",
+    "poses",
 ];
 
 #[derive(Default)]

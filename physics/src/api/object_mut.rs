@@ -9,7 +9,7 @@ use crate::math::{self, F32};
 use crate::object::PhysicsObj;
 use crate::scene::Scene;
 use crate::transition::Transition;
-use crate::{Animation, Limit};
+use crate::{Animation, Limit, State};
 
 /// An object in a world, to change or move. Its reports go out when this is dropped.
 #[derive(Debug)]
@@ -45,6 +45,11 @@ impl<'a> ObjectMut<'a> {
             .as_deref_mut()
             .expect("only the drop takes the object");
         (object, &mut self.world.scene, &mut self.world.pool)
+    }
+
+    pub(super) fn with_its_world(&mut self) -> (&mut PhysicsObj, &World) {
+        let object = self.object.as_deref_mut();
+        (object.expect("only the drop takes the object"), self.world)
     }
 
     /// The object, to read.
@@ -106,6 +111,13 @@ impl<'a> ObjectMut<'a> {
     pub fn set_ethereal(&mut self, ethereal: bool) -> bool {
         let (object, scene, pool) = self.split();
         object.set_ethereal(scene, pool, ethereal)
+    }
+
+    /// Takes the server's new state bits: retail's `set_state`. Hiding it, or showing it again, also
+    /// changes how it reports collisions, and cuts its animations short.
+    pub fn set_physics_state(&mut self, state: State) {
+        let (object, scene, _) = self.split();
+        object.set_state(scene, state);
     }
 
     /// Works its acceleration out from its flags, as each commit does.

@@ -4,18 +4,18 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
-use super::geometry::Geometry;
-use super::{Frame, ObjectMut};
+use super::{Frame, ObjectMut, ObjectRef, World};
 use crate::cells::CellRef;
 use crate::math;
 pub use crate::math::F32;
 pub use crate::motion::{
-    ActionNode, AnimSequence, HoldKey, InterpretedMotionState, MotionInterp, MotionList,
-    MotionMessage, MotionTableManager, MovementFlags, MovementParameters, MovementStruct, Readings,
+    ActionNode, AnimNode, AnimSequence, AnimSequenceNode, HoldKey, InterpretedMotionState,
+    MotionInterp, MotionList, MotionMessage, MotionNode, MotionTableManager, MovementFlags,
+    MovementParameters, MovementStruct, RawMotionState,
 };
 use crate::motion::{MotionTables, MovementManager};
 use crate::object::{PartArray, PhysicsObj};
-use crate::{Command, JumpError, Limit, MotionError, State, Transient, Weenie};
+use crate::{Command, Handle, JumpError, Limit, MotionError, State, Transient, Weenie};
 
 /// What `inquire` asks.
 #[derive(Clone, Copy, Debug)]
@@ -30,19 +30,18 @@ pub struct Inquiry {
 #[derive(Debug)]
 pub struct Controls<'a> {
     object: &'a mut PhysicsObj,
-    tables: Arc<MotionTables>,
+    tables: &'a MotionTables,
     cur_time: f64,
 }
 
 impl ObjectMut<'_> {
     #[doc(hidden)]
     pub fn controls(&mut self) -> Controls<'_> {
-        let tables = self.world.geometry.motion_tables.clone();
-        let (object, scene, _) = self.split();
+        let (object, world) = self.with_its_world();
         Controls {
             object,
-            tables,
-            cur_time: scene.cur_time,
+            tables: &world.geometry.motion_tables,
+            cur_time: world.scene.cur_time,
         }
     }
 }
@@ -86,7 +85,7 @@ impl Controls<'_> {
     }
 
     pub fn set_motion_table_id(&mut self, id: u32) -> bool {
-        (self.object).set_motion_table_id(&self.tables, id, self.cur_time)
+        (self.object).set_motion_table_id(self.tables, id, self.cur_time)
     }
 
     pub fn set_weenie_obj_ptr(&mut self, weenie: Option<Arc<dyn Weenie>>) {
@@ -150,13 +149,6 @@ impl Controls<'_> {
     }
 }
 
-/// One object's motion layer, with no world: nothing moves it, and it is told what it stands on.
-#[derive(Clone, Debug)]
-pub struct Rig {
-    object: PhysicsObj,
-    tables: Arc<MotionTables>,
-}
-
 /// How a tick would move the object.
 #[derive(Clone, Copy, Debug)]
 pub struct Tick {
@@ -166,48 +158,42 @@ pub struct Tick {
     pub scaled_offset: Vec3,
 }
 
-impl Rig {
-    /// An object as retail's constructor leaves it, with a part array and no motion table.
-    pub fn new(geometry: &Geometry, scale: f32, weenie: Option<Arc<dyn Weenie>>) -> Self {
-        let part_array = PartArray {
-            sequence: Some(AnimSequence::empty()),
-            ..PartArray::default()
-        };
-        Self {
-            object: PhysicsObj {
-                scale: F32(scale),
-                weenie_obj: weenie,
-                part_array: Some(part_array),
-                ..PhysicsObj::default()
-            },
-            tables: geometry.motion_tables.clone(),
-        }
+impl World {
+    /// Adds an object as retail's constructor leaves it, with a part array, no shape and no cell.
+    #[doc(hidden)]
+    pub fn add_rig(&mut self, scale: f32, weenie: Option<Arc<dyn Weenie>>) -> Handle {
+        let handle = self.scene.objects.reserve(0);
+        self.scene.objects.put_back(Box::new(PhysicsObj {
+            handle,
+            scale: F32(scale),
+            weenie_obj: weenie,
+            part_array: Some(PartArray {
+                sequence: Some(AnimSequence::empty()),
+                ..PartArray::default()
+            }),
+            ..PhysicsObj::default()
+        }));
+        handle
     }
+}
 
-    pub fn controls(&mut self) -> Controls<'_> {
-        self.object.reports.clear();
-        Controls {
-            object: &mut self.object,
-            tables: self.tables.clone(),
-            cur_time: 0.0,
-        }
-    }
-
+/// Driving the motion layer with no physics under it.
+impl Controls<'_> {
     /// What a commit does with the contact that it has found.
     pub fn ground(&mut self, contact: bool, on_walkable: bool) {
-        let object = &mut self.object;
+        let object = &mut *self.object;
         object.body.transient_state.set(Transient::CONTACT, contact);
         if contact {
-            object.set_on_walkable(on_walkable, 0.0);
+            object.set_on_walkable(on_walkable, self.cur_time);
         } else {
-            object.leave_walkable(0.0);
+            object.leave_walkable(self.cur_time);
         }
     }
 
     /// The motion layer's part of `UpdateObjectInternal`, whose commit, if there is one, finds
     /// the given contact and walkable ground.
     pub fn tick(&mut self, quantum: f32, ground: Option<(bool, bool)>) -> Tick {
-        let object = &mut self.object;
+        let object = &mut *self.object;
         let (mut root, mut scaled) = (math::Frame::IDENTITY, math::Vec3::ZERO);
         let transient_state = object.body.transient_state;
         if transient_state.contains(Transient::ACTIVE) && object.cell.is_some() {
@@ -231,29 +217,25 @@ impl Rig {
             scaled_offset: scaled.into(),
         }
     }
+}
 
-    pub fn set_readings(&mut self, readings: Readings) {
-        if let Some(sequence) =
-            (self.object.part_array.as_mut()).and_then(|it| it.sequence.as_mut())
-        {
-            sequence.readings = readings;
-        }
-    }
-
+/// Writing a field, with no other effect.
+impl Controls<'_> {
     pub fn set_state(&mut self, state: State) {
         self.object.body.state = state;
     }
 
+    /// For a rig alone. It takes its world's first cell, which does not list it.
     pub fn set_has_cell(&mut self, has_cell: bool) {
         self.object.cell = has_cell.then(CellRef::default);
     }
 
-    pub fn set_active(&mut self, active: bool) {
-        (self.object.body.transient_state).set(Transient::ACTIVE, active);
+    pub fn transient_state(&mut self) -> &mut Transient {
+        &mut self.object.body.transient_state
     }
 
     pub fn set_rotation(&mut self, rotation: Quat) {
-        let origin = Vec3::ZERO;
+        let origin = self.object.position.frame.origin.into();
         self.object.position.frame = Frame { origin, rotation }.into();
     }
 
@@ -269,35 +251,65 @@ impl Rig {
         self.object.position_manager = is_constrained.then(|| {
             // Any distance is past a greatest distance under 0.
             let mut manager = Box::<crate::motion::PositionManager>::default();
-            manager.constrain_to(&self.object, &self.object.position, -F32::ONE, -F32::ONE);
+            manager.constrain_to(self.object, &self.object.position, -F32::ONE, -F32::ONE);
             manager
         });
     }
 
-    pub fn transient_state(&self) -> Transient {
-        self.object.body.transient_state
+    pub fn motion_interpreter(&mut self) -> Option<&mut MotionInterp> {
+        self.object.interpreter()
     }
 
+    pub fn motion_table_manager(&mut self) -> Option<&mut MotionTableManager> {
+        (self.object.part_array.as_mut()?.motion_table_manager).as_deref_mut()
+    }
+
+    pub fn sequence(&mut self) -> Option<&mut AnimSequence> {
+        self.object.part_array.as_mut()?.sequence.as_deref_mut()
+    }
+
+    /// A stretch of an animation that some table plays, unless its ends are not frames of that.
+    pub fn stretch(&self, id: u32, ends: [i32; 2], framerate: f32) -> Option<AnimSequenceNode> {
+        let entries = self.tables.values().flat_map(|table| {
+            let links = table.links.values().flat_map(|to| to.values());
+            links.chain(table.cycles.values())
+        });
+        let mut anims = entries.flat_map(|entry| &entry.anims);
+        let anim = anims.find(|it| it.anim_id == id)?.anim.clone()?;
+        let fits = ends.iter().all(|end| (0..anim.num_frames).contains(end));
+        fits.then_some(AnimSequenceNode {
+            anim_id: id,
+            anim,
+            low_frame: ends[0],
+            high_frame: ends[1],
+            framerate: F32(framerate),
+        })
+    }
+}
+
+#[doc(hidden)]
+impl<'a> ObjectRef<'a> {
     pub fn last_move_was_autonomous(&self) -> bool {
-        self.object.last_move_was_autonomous
+        self.0.last_move_was_autonomous
     }
 
-    pub fn velocity(&self) -> Vec3 {
-        self.object.body.velocity.into()
-    }
-
-    pub fn motion_interpreter(&self) -> Option<&MotionInterp> {
-        match &self.object.movement_manager {
+    pub fn motion_interpreter(&self) -> Option<&'a MotionInterp> {
+        match &self.0.movement_manager {
             Some(MovementManager::Interpreted(interp)) => Some(interp),
             _ => None,
         }
     }
 
-    pub fn motion_table_manager(&self) -> Option<&MotionTableManager> {
-        (self.object.part_array.as_ref()?.motion_table_manager).as_deref()
+    pub fn motion_table_manager(&self) -> Option<&'a MotionTableManager> {
+        (self.0.part_array.as_ref()?.motion_table_manager).as_deref()
     }
 
-    pub fn sequence(&self) -> Option<&AnimSequence> {
-        self.object.part_array.as_ref()?.sequence.as_deref()
+    pub fn sequence(&self) -> Option<&'a AnimSequence> {
+        self.0.part_array.as_ref()?.sequence.as_deref()
+    }
+
+    /// Where each part is.
+    pub fn part_positions(&self) -> impl Iterator<Item = crate::Position> + 'a {
+        self.0.parts().iter().map(|part| part.pos.into())
     }
 }

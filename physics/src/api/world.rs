@@ -274,7 +274,7 @@ impl World {
     /// Catches every object that has an id up with the clock, unless under 1/30 s has passed since
     /// it last did. Says whether it ran.
     ///
-    /// Objects go in the order in which they were added, where retail goes by its hash table.
+    /// Objects go in retail's order, which is by [`update_bucket`](crate::update_bucket).
     ///
     /// # Errors
     /// Some object's move passed a limit. The others have moved all the same.

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{AnimData, AnimSequenceNode, Guard, Readings, Sequence};
+use super::{AnimData, AnimSequenceNode, Guard, Sequence};
 use crate::annotation::retail;
 use crate::math::{F32, Frame, real};
 use crate::scene::Limit;
@@ -17,7 +17,6 @@ pub struct AnimSequence {
     pub frame_number: f64,
     pub physics: Sequence,
     pub guard: Guard,
-    pub readings: Readings,
 }
 
 #[retail(animation)]
@@ -31,7 +30,6 @@ impl AnimSequence {
             frame_number: 0.0,
             physics: Sequence::default(),
             guard: Guard::default(),
-            readings: Readings::LISTED,
         })
     }
 
@@ -56,7 +54,7 @@ impl AnimSequence {
     /// Adds an animation, which becomes the one that loops. A missing one is passed over.
     #[retail(CSequence::append_animation, 0x0052_5510, 0x0052_6110)]
     pub fn append_animation(&mut self, new_data: AnimData) {
-        if let Some(node) = AnimSequenceNode::new(new_data, self.readings) {
+        if let Some(node) = AnimSequenceNode::new(new_data) {
             if self.anim_list.is_empty() {
                 self.frame_number = node.get_starting_frame();
             }

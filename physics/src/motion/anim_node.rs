@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::Readings;
 use crate::annotation::retail;
 use crate::math::{EPSILON, F32, Frame, Store, real};
 
@@ -38,27 +37,26 @@ impl AnimData {
 }
 
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct AnimSequenceNode {
     pub anim_id: u32,
     pub anim: Arc<AnimationFile>,
     pub low_frame: i32,
     pub high_frame: i32,
     pub framerate: F32,
-    pub readings: Readings,
 }
 
 #[retail(animation)]
 impl AnimSequenceNode {
     /// Makes a node, unless its animation is missing.
     #[retail(AnimSequenceNode::AnimSequenceNode, 0x0052_5F90, 0x0052_6B90)]
-    pub fn new(data: AnimData, readings: Readings) -> Option<Self> {
+    pub fn new(data: AnimData) -> Option<Self> {
         let mut node = Self {
             anim_id: data.anim_id,
             anim: data.anim?,
             low_frame: data.low_frame,
             high_frame: data.high_frame,
             framerate: data.framerate,
-            readings,
         };
         node.set_animation_id();
         Some(node)
@@ -88,11 +86,11 @@ impl AnimSequenceNode {
         self.framerate = (multiplier * self.framerate).store();
     }
 
-    /// Where play begins.
+    /// Where play begins. It is declared `float`, but the listing shows no rounding, here or at the end.
     #[retail(AnimSequenceNode::get_starting_frame, 0x0052_5C80, 0x0052_6880)]
     pub fn get_starting_frame(&self) -> f64 {
         if self.framerate < 0.0 {
-            self.readings.end(f64::from(self.high_frame + 1) - EPSILON)
+            f64::from(self.high_frame + 1) - EPSILON
         } else {
             f64::from(self.low_frame)
         }
@@ -104,7 +102,7 @@ impl AnimSequenceNode {
         if self.framerate < 0.0 {
             f64::from(self.low_frame)
         } else {
-            self.readings.end(f64::from(self.high_frame + 1) - EPSILON)
+            f64::from(self.high_frame + 1) - EPSILON
         }
     }
 

@@ -14,6 +14,7 @@ const MAX_ACTIONS: usize = 6;
 
 /// A command whose animations have yet to end.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub struct MotionNode {
     pub context_id: u32,
     pub motion: Command,

@@ -77,6 +77,7 @@ impl PartArray {
     }
 
     /// The arm of `UpdateParts` for an animation that has poses. Says whether it has.
+    #[retail(within = 0x0051_90F0)]
     pub fn pose_parts(&mut self, frame: &Frame) -> bool {
         let sequence = self.sequence.as_deref();
         let Some(poses) = sequence.and_then(AnimSequence::get_curr_animframe) else {

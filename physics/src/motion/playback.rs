@@ -80,7 +80,7 @@ impl AnimSequence {
         while self.guard.allows(Limit::AnimationFrames) {
             let node = &self.anim_list[self.curr_anim];
             let (low, high) = (f64::from(node.low_frame), f64::from(node.high_frame));
-            let frame_quantum = self.readings.frame_quantum(node.framerate * quantum);
+            let frame_quantum = node.framerate * quantum;
             let mut frame = real::floor_to_int(self.frame_number);
             let mut time_left = None;
             self.frame_number += frame_quantum;

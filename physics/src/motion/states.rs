@@ -29,6 +29,7 @@ impl ActionNode {
 
 /// The keys as pressed.
 #[derive(Clone, Debug, Fields)]
+#[doc(hidden)]
 pub struct RawMotionState {
     pub current_holdkey: HoldKey,
     pub current_style: Command,

@@ -39,12 +39,6 @@ impl MotionTable {
         self.cycles.get(&key(style, motion))
     }
 
-    /// The stance's own, or else the one for every stance.
-    pub(super) fn modifier(&self, style: Command, motion: Command) -> Option<&MotionData> {
-        (self.modifiers.get(&key(style, motion)))
-            .or_else(|| self.modifiers.get(&key(Command::NONE, motion)))
-    }
-
     fn link(&self, style: Command, from: Command, to: Command) -> Option<&MotionData> {
         self.links.get(&key(style, from))?.get(&to.0)
     }
@@ -125,8 +119,11 @@ impl MotionTable {
             return None;
         }
         let place = (curr_state.modifiers.iter()).position(|it| it.motion == motion)?;
-        let data = self.modifier(curr_state.style, motion)?;
-        subtract_motion(sequence, data, curr_state.modifiers[place].speed_mod);
+        let mut data = self.modifiers.get(&key(curr_state.style, motion));
+        if data.is_none() {
+            data = self.modifiers.get(&key(Command::NONE, motion));
+        }
+        subtract_motion(sequence, data?, curr_state.modifiers[place].speed_mod);
         curr_state.remove_modifier(place);
         Some(0)
     }

@@ -16,6 +16,7 @@ const NOT_STYLES: u32 = 0x7000_0000;
 
 /// A command, and the number of animations that play before its cycle.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub struct AnimNode {
     pub motion: Command,
     pub num_anims: u32,

@@ -3,7 +3,7 @@
 use super::motion_data::{
     add_motion, change_cycle_speed, combine_motion, num_anims, same_sign, subtract_motion,
 };
-use super::{AnimSequence, Command, MotionState, MotionTable};
+use super::{AnimSequence, Command, MotionState, MotionTable, key};
 use crate::annotation::retail;
 use crate::math::F32;
 
@@ -187,7 +187,12 @@ impl MotionTable {
         if self.cycle(state.style, state.substate)?.bars_modifiers {
             return None;
         }
-        let data = self.modifier(state.style, motion)?;
+        // The stance's own, or else the one for every stance.
+        let mut data = self.modifiers.get(&key(state.style, motion));
+        if data.is_none() {
+            data = self.modifiers.get(&key(Command::NONE, motion));
+        }
+        let data = data?;
         if !state.add_modifier(motion, speed_mod) {
             self.stop_sequence_motion(motion, state, sequence);
             if !state.add_modifier(motion, speed_mod) {

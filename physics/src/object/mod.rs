@@ -10,6 +10,7 @@ mod parts;
 mod placement;
 mod reports;
 mod shadows;
+mod state;
 #[cfg(test)]
 mod tests;
 mod tick;

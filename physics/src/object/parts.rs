@@ -252,7 +252,7 @@ impl PartArray {
     }
 
     /// Works out each part's frame from the object's and the pose.
-    #[retail(CPartArray::UpdateParts, 0x0051_90F0, 0x0051_9C20)]
+    #[retail(CPartArray::UpdateParts, 0x0051_90F0, 0x0051_9C20, poses)]
     #[inline]
     pub fn update_parts(&mut self, frame: &Frame) {
         if self.sequence.is_some() && self.pose_parts(frame) {

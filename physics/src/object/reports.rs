@@ -47,7 +47,7 @@ pub enum Report {
 /// An object that was touched lately.
 #[derive(Clone, Copy, Debug)]
 pub struct CollisionRecord {
-    id: u32,
+    pub id: u32,
     touched_time: f64,
     ethereal: bool,
 }

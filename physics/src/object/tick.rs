@@ -30,8 +30,6 @@ pub struct Physics {
 #[retail]
 impl Physics {
     /// Updates every object that has an id, once 1/30 s has passed since it last did.
-    ///
-    /// Retail takes them in the order of its hash table; this takes them in order of entry.
     #[retail(CPhysics::UseTime, 0x0050_9950, 0x0050_A420)]
     pub fn use_time(
         &mut self,
@@ -41,7 +39,7 @@ impl Physics {
         let quantum = scene.cur_time - self.last_update;
         if quantum >= MIN_QUANTUM {
             for index in 0..scene.objects.with_ids.len() {
-                update_object(scene, scene.objects.with_ids[index]);
+                update_object(scene, scene.objects.with_ids[index].1);
             }
             self.last_update = scene.cur_time;
             return true;

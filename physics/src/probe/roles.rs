@@ -17,6 +17,8 @@ pub struct Roles {
     pub loading: bool,
     /// It turns commands into root motion, so it has no part in a scenario that gives that itself.
     pub animation: bool,
+    /// It puts parts where an animation has them, and they stay there for others to meet.
+    pub poses: bool,
 }
 
 impl Roles {
@@ -27,5 +29,6 @@ impl Roles {
         relay: false,
         loading: false,
         animation: false,
+        poses: false,
     };
 }

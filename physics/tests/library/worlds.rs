@@ -36,12 +36,13 @@ fn use_time_starts_again_from_a_clock_that_went_wrong() {
 }
 
 #[test]
-fn use_time_takes_objects_with_ids_in_order_of_entry() {
+fn use_time_takes_objects_with_ids_by_bucket_and_the_newest_first() {
     let mut world = field();
     let mut enter = |id, x| world.enter_world(&monster(id, at(x, 12.0))).unwrap();
     let [gone, second, _, third] = [enter(5, 2.0), enter(9, 4.0), enter(0, 6.0), enter(1, 8.0)];
     world.remove_object(gone);
-    let last = world.enter_world(&monster(7, at(2.0, 12.0))).unwrap();
+    // 0x0C ^ 0x05 is 9, so this shares the second one's bucket. Bit 7 does not count.
+    let last = world.enter_world(&monster(0x058C, at(2.0, 12.0))).unwrap();
     assert!(world.object(gone).is_none(), "its slot is another's now");
 
     let mut order = Vec::new();
@@ -49,7 +50,7 @@ fn use_time_takes_objects_with_ids_in_order_of_entry() {
     world
         .use_time(&mut |handle, _: &mut RootMotion| order.push(handle))
         .unwrap();
-    assert_eq!(order, [second, third, last]);
+    assert_eq!(order, [third, last, second]);
 }
 
 #[test]
