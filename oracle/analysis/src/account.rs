@@ -93,8 +93,8 @@ impl<'a> Trial<'a> {
     }
 
     fn matters(&self, patch: &Patch) -> Option<bool> {
-        let retail = self.play(self.options, None)?.state();
-        let patched = self.play(&self.options.assuming(patch), None)?.state();
+        let retail = self.play(self.options, None)?.states();
+        let patched = self.play(&self.options.assuming(patch), None)?.states();
         let rules = self.options.rules(self.playback.source);
         Some(!rules.compare_states(&retail, &patched).agrees())
     }

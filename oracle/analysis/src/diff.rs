@@ -1,9 +1,10 @@
 //! A whole run: every input compared, then the divergences blamed.
 
+use std::collections::BTreeMap;
 use std::mem::take;
 
 use asheron_engine::compare::{Compared, Options, check_inputs, read_consoles};
-use asheron_formats::{Error, Library, Provenance, Result, Source};
+use asheron_formats::{Error, Library, Offer, Provenance, Result, Source};
 use asheron_results::values::{count, join};
 use asheron_results::{Check, Counts, DiffResult, Field, Input, Scope, Subject, skip_gaps};
 
@@ -109,24 +110,29 @@ pub fn diff(
 /// Skips the frames with gaps, and takes out what the build was free to decline, which it describes.
 fn settle(inputs: &mut Vec<Compared>) -> Option<String> {
     skip_gaps(inputs.iter_mut().flat_map(|it| &mut it.input.checks));
-    let (mut frames, mut vectors) = (0, 0);
+    let mut declined: BTreeMap<_, usize> = BTreeMap::new();
     inputs.retain_mut(|Compared { input, .. }| {
-        for check in &input.checks {
-            match check.subject {
-                Subject::Vectors { .. } => vectors += check.not_asked,
-                _ => frames += check.not_asked,
-            }
+        for check in input.checks.iter().filter(|it| it.not_asked > 0) {
+            let is_vectors = matches!(check.subject, Subject::Vectors { .. });
+            *declined.entry((check.not_offered, is_vectors)).or_default() += check.not_asked;
         }
         input.checks.retain(|check| check.summary.total() > 0);
         let (checks, errors) = (take(&mut input.checks), take(&mut input.errors));
         *input = Input::new(take(&mut input.name), checks, errors);
         !input.checks.is_empty() || !input.errors.is_empty()
     });
-    let kinds = [(frames, "frame"), (vectors, "vector")].into_iter();
-    let kinds = kinds
-        .filter(|it| it.0 > 0)
-        .map(|(number, noun)| count(number, noun));
-    let all = kinds.reduce(|frames, vectors| format!("{frames} and {vectors}"))?;
+    let describe = |(kind, number)| match kind {
+        (Some(Offer::Keys), _) => count(number, "frame") + " with keys",
+        (Some(Offer::MotionCases), _) => count(number, "tick") + " of motion cases",
+        (Some(_), _) => count(number, "frame") + " with moving objects",
+        (None, true) => count(number, "vector"),
+        (None, false) => count(number, "frame"),
+    };
+    let mut kinds: Vec<_> = declined.into_iter().map(describe).collect();
+    let all = match kinds.pop()? {
+        last if kinds.is_empty() => last,
+        last => format!("{} and {last}", kinds.join(", ")),
+    };
     Some(format!("not asked: {all} that the build does not offer"))
 }
 

@@ -1,6 +1,6 @@
 //! What the oracle asks of anything under test.
 
-use asheron_formats::{Case, Error, Record};
+use asheron_formats::{Case, Error, Offer, Record};
 use asheron_scenario::{Frame, Hex};
 use serde_json::Value;
 
@@ -8,6 +8,9 @@ use crate::registration::Registration;
 
 /// A physics engine that the oracle can drive. After a [`Failure`] it takes a new `load`.
 pub trait Build: Send {
+    /// Whether it may be sent a case that needs this. One that cannot say so fails on `load`.
+    fn offers(&mut self, offer: Offer) -> bool;
+
     /// Sets up a scenario's world, objects and mover, with the clock at 0. Returns the functions
     /// that its records' calls index into.
     fn load(&mut self, case: &Case) -> Result<Vec<String>, Failure>;
@@ -30,6 +33,18 @@ pub trait Build: Send {
     }
 }
 
+impl dyn Build + '_ {
+    /// Something that the case needs and the build does not offer.
+    pub fn lacks_for(&mut self, case: &Case) -> Option<Offer> {
+        case.needs().into_iter().find(|&it| !self.offers(it))
+    }
+
+    pub(crate) fn require_offers(&mut self, case: &Case) -> Result<(), Failure> {
+        self.lacks_for(case)
+            .map_or(Ok(()), |it| Err(Failure::not_offered(it)))
+    }
+}
+
 /// Why a build gave no answer.
 #[derive(Clone, Debug, PartialEq, Eq, strum::Display)]
 #[non_exhaustive]
@@ -45,6 +60,13 @@ pub enum Failure {
 impl Failure {
     pub(crate) fn not_loaded() -> Self {
         Failure::Broken("no scenario is loaded".to_owned())
+    }
+
+    #[doc(hidden)]
+    pub fn not_offered(name: impl std::fmt::Display) -> Self {
+        Failure::Unsupported(format!(
+            "the build does not list \"{name}\" under \"supports\""
+        ))
     }
 
     /// A build's own word that it does not do `what`.

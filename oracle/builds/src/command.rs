@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 use std::{fs, io};
 
-use asheron_formats::{Case, Error, Header, Record, Result, Source};
+use asheron_formats::{Case, Error, Header, Offer, Record, Result, Source};
 use asheron_scenario::{Frame, Hex};
 use serde_json::Value;
 use tempfile::TempDir;
@@ -17,15 +17,18 @@ use crate::process::{FOLDERS, Process};
 const RECORD_KEYS: &[&str] = &["state", "calls"];
 
 impl Launcher {
-    /// A command that is given a scenario's path in place of `{}`, and prints its trace.
-    pub fn command(line: &str, timeout: Duration) -> Result<Arc<Self>> {
+    /// A command that is given a scenario's path in place of `{}`, and prints its trace. It has no
+    /// `hello`, so its user says what it `offers`.
+    pub fn command(line: &str, offers: &[Offer], timeout: Duration) -> Result<Arc<Self>> {
         if !line.contains("{}") {
             let cause =
                 format!("--build needs {{}} where the scenario's path goes, as in '{line} {{}}'");
             return Err(Error::new(cause));
         }
-        let make = |launcher| CommandBuild {
+        let offers = offers.to_vec();
+        let make = move |launcher| CommandBuild {
             launcher,
+            offers: offers.clone(),
             run: None,
         };
         Ok(Launcher::new(words_of(line)?, timeout, make))
@@ -34,6 +37,7 @@ impl Launcher {
 
 struct CommandBuild {
     launcher: Arc<Launcher>,
+    offers: Vec<Offer>,
     run: Option<Run>,
 }
 
@@ -46,8 +50,13 @@ struct Run {
 }
 
 impl Build for CommandBuild {
+    fn offers(&mut self, offer: Offer) -> bool {
+        self.offers.contains(&offer)
+    }
+
     fn load(&mut self, case: &Case) -> Result<Vec<String>, Failure> {
         self.run = None;
+        <dyn Build>::require_offers(self, case)?;
         let unwritable =
             |error| format!("the scenario could not be written for the build: {error}");
         let (path, folder) = on_disk(case).map_err(unwritable).map_err(Failure::Broken)?;
@@ -108,7 +117,8 @@ fn malformed(process: &Process, error: &Error) -> Failure {
 }
 
 fn on_disk(case: &Case) -> io::Result<(PathBuf, Option<TempDir>)> {
-    if let Some(Source::Disk(path)) = &case.source {
+    // A build is given frames in place of `keys`, and the tables and the order that a file may leave out.
+    if let Some(Source::Disk(path)) = case.source.as_ref().filter(|_| case.needs().is_empty()) {
         // Absolute, so that it is never taken for an option.
         return Ok((std::path::absolute(path)?, None));
     }

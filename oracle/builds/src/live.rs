@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use asheron_formats::{Case, Error, Layer, Record, Result, World};
-use asheron_scenario::{Frame, Hex, Scenario, WorldSource};
+use asheron_formats::{Case, Error, Layer, Offer, Record, Result, States, World};
+use asheron_scenario::{Frame, Hex, MotionHeader, Scenario, WorldSource};
 use serde_json::Value;
 
 use crate::build::{Build, Failure};
@@ -28,6 +28,8 @@ pub struct LiveBuild {
     launcher: Arc<Launcher>,
     session: Option<Session>,
     has_said_hello: bool,
+    /// Why it did not start when it was asked what it offers. The next request reports that.
+    failure: Option<Failure>,
 }
 
 struct Session {
@@ -37,6 +39,9 @@ struct Session {
     unanswered: usize,
     /// That of the last `load`, if the build took it.
     world: Option<Arc<World>>,
+    /// The same for `load_motion`.
+    tables: Option<Arc<World>>,
+    is_in_a_motion_case: bool,
 }
 
 impl Session {
@@ -47,6 +52,8 @@ impl Session {
             functions: 0,
             unanswered: 0,
             world: None,
+            tables: None,
+            is_in_a_motion_case: false,
         };
         let protocol = PROTOCOL.to_owned();
         let reply = session.ask(Request::Hello { protocol });
@@ -82,6 +89,9 @@ impl Session {
         if reply.state.is_some() {
             line.check_spelling().map_err(|error| self.refuse(error))?;
         }
+        if reply.motion.is_some() {
+            (line.check_motion_spelling("motion")).map_err(|error| self.refuse(error))?;
+        }
         match (&reply.unsupported, &reply.failed) {
             (Some(what), _) => Err(Failure::declined(what)),
             (_, Some(cause)) => Err(self.process.fail(&format!("failed: {cause}"))),
@@ -100,23 +110,41 @@ impl Session {
 
     fn load(&mut self, case: &Case) -> Result<Reply, Failure> {
         let (given, world) = (&case.scenario, &case.world);
+        self.is_in_a_motion_case = case.is_a_motion_case();
+        if let Some(header) = &given.motion_case {
+            return self.load_motion(header, world);
+        }
         let mut scenario = Scenario::new(&given.name, given.mover, Vec::new());
         scenario.about.clone_from(&given.about);
         scenario.objects.clone_from(&given.objects);
+        scenario.updated.clone_from(&given.updated);
         let is_the_same = |last: Arc<World>| Arc::ptr_eq(&last, world) || last.file == world.file;
         if !(self.supports(SAME_WORLD) && self.world.take().is_some_and(is_the_same)) {
-            scenario.world = Some(WorldSource::Inline(case.world.file.clone()));
+            let mut file = world.file.clone();
+            if !self.supports(&Offer::Keys.to_string()) {
+                file.motion_tables.clear();
+            }
+            scenario.world = Some(WorldSource::Inline(file));
         }
         let reply = self.ask(Request::Load(Box::new(scenario)))?;
         self.world = Some(world.clone());
         Ok(reply)
     }
 
+    fn load_motion(&mut self, header: &MotionHeader, world: &Arc<World>) -> Result<Reply, Failure> {
+        let is_new = !(self.tables.take()).is_some_and(|last| Arc::ptr_eq(&last, world));
+        let reply = self.ask(Request::LoadMotion {
+            header: Cow::Borrowed(header),
+            tables: is_new.then(|| Cow::Borrowed(&world.file.motion_tables[..])),
+        })?;
+        self.tables = Some(world.clone());
+        Ok(reply)
+    }
+
     /// Asks what a build need not understand.
     fn ask_if_supported(&mut self, name: &str, request: Request<'_>) -> Result<Reply, Failure> {
         if !self.supports(name) {
-            let reason = format!("the build does not list {name:?} under \"supports\"");
-            return Err(Failure::Unsupported(reason));
+            return Err(Failure::not_offered(name));
         }
         self.ask(request)
     }
@@ -137,6 +165,7 @@ impl LiveBuild {
             launcher,
             session: None,
             has_said_hello: false,
+            failure: None,
         }
     }
 
@@ -173,6 +202,7 @@ impl LiveBuild {
         &mut self,
         exchange: impl FnOnce(&mut Session) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
+        self.failure.take().map_or(Ok(()), Err)?;
         let mut session = match self.session.take() {
             Some(session) => session,
             None => Session::open(&self.launcher).inspect_err(|_| {
@@ -191,8 +221,16 @@ impl LiveBuild {
 }
 
 impl Build for LiveBuild {
+    fn offers(&mut self, offer: Offer) -> bool {
+        if self.session.is_none() && self.failure.is_none() {
+            self.failure = self.hello().err();
+        }
+        (self.session.as_ref()).is_none_or(|it| it.supports(&offer.to_string()))
+    }
+
     fn load(&mut self, case: &Case) -> Result<Vec<String>, Failure> {
         self.drop_steps_ahead();
+        <dyn Build>::require_offers(self, case)?;
         self.talk(|session| {
             let reply = session.load(case)?;
             if reply.ok != Some(true) {
@@ -207,11 +245,25 @@ impl Build for LiveBuild {
         self.talk(|session| {
             if session.unanswered == 0 {
                 let frames = std::iter::once(frame).chain(ahead).take(STEPS_AHEAD);
-                session.send(frames.map(|frame| Request::Step(Cow::Borrowed(frame))));
+                let is_a_tick = session.is_in_a_motion_case;
+                session.send(frames.map(|frame| match is_a_tick {
+                    true => Request::Tick(frame.into()),
+                    false => Request::Step(Cow::Borrowed(frame)),
+                }));
             }
             let reply = session.receive()?;
-            let state = reply.state.ok_or_else(|| session.lacks("step", "state"))?;
-            let record = Record::new(None, state, reply.calls);
+            if session.is_in_a_motion_case {
+                let output = reply
+                    .motion
+                    .ok_or_else(|| session.lacks("tick", "motion"))?;
+                return Ok(Record::new(None, *output, None));
+            }
+            let states = States {
+                mover: reply.state.ok_or_else(|| session.lacks("step", "state"))?,
+                others: reply.objects,
+                motion: None,
+            };
+            let record = Record::new(None, states, reply.calls);
             record
                 .validated(0, session.functions)
                 .map_err(|error| session.refuse(error))

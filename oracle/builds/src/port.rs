@@ -1,12 +1,15 @@
 //! A build in the oracle's own process.
 
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
-use asheron_formats::{Case, Layer, Record};
+use asheron_formats::{Case, Layer, Offer, Record, States};
 use asheron_physics::quirks::Quirks;
-use asheron_scenario::{Frame, Hex, Scenario, State, WorldFile};
+use asheron_scenario::{
+    Frame, Hex, MotionHeader, MotionInput, MotionOutput, MotionTable, Scenario, State, WorldFile,
+};
 use serde_json::Value;
 
 use crate::build::{Build, Failure};
@@ -28,6 +31,30 @@ pub trait Port {
     /// Runs the frame's commands, advances the clock and updates the mover. What the state leaves
     /// out is not compared.
     fn step(&mut self, frame: &Frame) -> Result<State, Failure>;
+
+    /// What it may be sent besides plain scenarios.
+    fn offers(&self) -> &[Offer] {
+        &[]
+    }
+
+    /// With [`Offer::Objects`]: after a step, each object of `updated` but the mover, by id.
+    fn objects(&self) -> BTreeMap<Hex, State> {
+        BTreeMap::new()
+    }
+
+    /// With [`Offer::MotionCases`]: makes the object of a motion case, which may use any of the tables.
+    fn load_motion(
+        &mut self,
+        _case: &MotionHeader,
+        _tables: &[MotionTable],
+    ) -> Result<(), Failure> {
+        Err(Failure::Unsupported("motion cases".to_owned()))
+    }
+
+    /// Runs a line of that case. What the output leaves out is not compared.
+    fn tick(&mut self, _line: &MotionInput) -> Result<MotionOutput, Failure> {
+        Err(Failure::Unsupported("motion cases".to_owned()))
+    }
 
     /// Calls the port of the retail function at `address` on a vector's `in`, and returns its `out`.
     fn call(&mut self, _address: Hex, _input: &Value) -> Result<Value, Failure> {
@@ -51,6 +78,7 @@ impl Launcher {
             launcher,
             make: make.clone(),
             port: None,
+            is_in_a_motion_case: false,
         })
     }
 }
@@ -59,6 +87,7 @@ struct PortBuild<P> {
     launcher: Arc<Launcher>,
     make: Arc<dyn Fn() -> P + Send + Sync>,
     port: Option<P>,
+    is_in_a_motion_case: bool,
 }
 
 impl<P: Port> PortBuild<P> {
@@ -88,14 +117,32 @@ impl<P: Port> PortBuild<P> {
 }
 
 impl<P: Port + Send> Build for PortBuild<P> {
+    fn offers(&mut self, offer: Offer) -> bool {
+        self.ask(|port| Ok(port.offers().contains(&offer))) != Ok(false)
+    }
+
     fn load(&mut self, case: &Case) -> Result<Vec<String>, Failure> {
-        self.ask(|port| port.load(&case.scenario, &case.world.file))?;
+        <dyn Build>::require_offers(self, case)?;
+        let (scenario, world) = (&case.scenario, &case.world.file);
+        self.is_in_a_motion_case = case.is_a_motion_case();
+        self.ask(|port| match &scenario.motion_case {
+            Some(header) => port.load_motion(header, &world.motion_tables),
+            None => port.load(scenario, world),
+        })?;
         Ok(Vec::new())
     }
 
     fn step(&mut self, frame: &Frame, _: &[Frame]) -> Result<Record, Failure> {
-        let state = self.ask(|port| port.step(frame))?;
-        Ok(Record::new(None, state, None))
+        let is_a_tick = self.is_in_a_motion_case;
+        let states = self.ask(|port| match is_a_tick {
+            true => Ok(port.tick(&frame.into())?.into()),
+            false => Ok(States {
+                mover: port.step(frame)?,
+                others: port.objects(),
+                motion: None,
+            }),
+        })?;
+        Ok(Record::new(None, states, None))
     }
 
     fn answer(&mut self, address: Hex, input: &Value) -> Result<Value, Failure> {

@@ -1,9 +1,12 @@
 //! The messages of the live protocol: one JSON object a line, one reply to each request, in order.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use asheron_formats::{Layer, ListedCall};
-use asheron_scenario::{Frame, Hex, Scenario, State};
+use asheron_scenario::{
+    Frame, Hex, MotionHeader, MotionInput, MotionOutput, MotionTable, Scenario, State,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -17,6 +20,7 @@ pub const REPLY_KEYS: &[&str] = &[
     "state",
     "ok",
     "out",
+    "motion",
     "registered",
     "protocol",
     "unsupported",
@@ -34,6 +38,14 @@ pub enum Request<'a> {
     Load(Box<Scenario>),
     Step(Cow<'a, Frame>),
     SetState(State),
+    /// Only if the build supports `motion_cases`, as is `tick`.
+    LoadMotion {
+        header: Cow<'a, MotionHeader>,
+        /// Left out if they are those of the last request of this kind.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        tables: Option<Cow<'a, [MotionTable]>>,
+    },
+    Tick(MotionInput),
     Vector {
         address: Hex,
         #[serde(rename = "in")]
@@ -44,7 +56,16 @@ pub enum Request<'a> {
     },
 }
 
-pub const REQUEST_KEYS: &[&str] = &["hello", "load", "step", SET_STATE, VECTOR, LANDBLOCK];
+pub const REQUEST_KEYS: &[&str] = &[
+    "hello",
+    "load",
+    "step",
+    "load_motion",
+    "tick",
+    SET_STATE,
+    VECTOR,
+    LANDBLOCK,
+];
 /// The requests that a build need not understand. It lists those that it does.
 pub const SET_STATE: &str = "set_state";
 pub const VECTOR: &str = "vector";
@@ -68,6 +89,10 @@ pub struct Reply {
     pub functions: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub state: Option<State>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub objects: BTreeMap<Hex, State>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub motion: Option<Box<MotionOutput>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub calls: Option<Vec<ListedCall>>,
     #[serde(skip_serializing_if = "Option::is_none")]

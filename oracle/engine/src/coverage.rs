@@ -4,16 +4,15 @@ use std::collections::BTreeSet;
 use std::iter::zip;
 
 use asheron_formats::{
-    Case, Contents, Error, Library, MotionReader, Provenance, Result, Source, VectorReader,
-    find_inputs, motion_cases, open_input,
+    Case, Contents, Error, Library, Provenance, Result, Source, VectorReader, find_inputs,
+    open_input,
 };
 use asheron_physics::probe::{Probe, call_vector_under, functions};
 use asheron_results::Patch;
-use asheron_scenario::{MotionStage, Stage};
+use asheron_scenario::Stage;
 use itertools::Itertools;
 use rayon::prelude::*;
 use serde::Serialize;
-use serde::de::IgnoredAny;
 
 use crate::replay::Replay;
 
@@ -62,9 +61,7 @@ pub fn measure() -> Result<Vec<Coverage>> {
         add_file(&source, &library, &mut coverage).map_err(|error| error.in_file(&source))?;
         Ok(coverage)
     };
-    let mut files = find_inputs(&[], false);
-    files.extend(motion_cases().map(Ok));
-    let files = files.into_par_iter().map(of_file);
+    let files = find_inputs(&[], false).into_par_iter().map(of_file);
     files.try_reduce(nothing, |mut all, more| {
         zip(&mut all, &more).for_each(|(all, more)| all.add(more));
         Ok(all)
@@ -82,7 +79,8 @@ fn add_file(source: &Source, library: &Library, coverage: &mut [Coverage]) -> Re
             add_vectors(reader, coverage)
         }
         Contents::Motion(reader) if reader.source < Provenance::Physics => {
-            add_motion(*reader, source, coverage)
+            let evidence = reader.source;
+            add_trace(&reader.read(source, library)?.case, evidence, coverage)
         }
         // A bundled file holds one trace. What `physics` wrote is no evidence about retail.
         Contents::Traces(mut reader) => match reader.next_trace()? {
@@ -108,7 +106,9 @@ pub(crate) fn watched_replay(case: &Case, patch: &Patch) -> Result<(Replay, BTre
     let mut probe = Probe::new().recording(functions());
     let mut replay = probe.run(|| {
         // The case's geometry was built before anything watched.
-        drop(Stage::geometry(&case.world.file));
+        if !case.is_a_motion_case() {
+            drop(Stage::geometry(&case.world.file));
+        }
         Replay::new(case, patch)
     })?;
     let set_up = called(&probe).collect();
@@ -131,21 +131,6 @@ fn add_trace(case: &Case, source: Provenance, coverage: &mut [Coverage]) -> Resu
             _ => coverage[function].reference_traces += 1,
         }
     }
-    Ok(())
-}
-
-fn add_motion(mut reader: MotionReader, source: &Source, coverage: &mut [Coverage]) -> Result<()> {
-    let tables = reader.tables(source)?;
-    let mut probe = Probe::new().recording(functions());
-    probe.run(|| {
-        let mut stage = MotionStage::new(&tables, &reader.header);
-        while let Some((number, line)) = reader.next_tick::<IgnoredAny>()? {
-            (stage.play(&line.input, &mut ()))
-                .map_err(|limit| Error::new(limit).at_line(number))?;
-        }
-        Ok::<_, Error>(())
-    })?;
-    called(&probe).for_each(|function| coverage[function].reference_traces += 1);
     Ok(())
 }
 

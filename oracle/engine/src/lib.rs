@@ -12,7 +12,6 @@ pub mod replay;
 mod serve;
 pub mod space;
 
-pub use motion_calls::MotionCalls;
 pub use physics_build::PhysicsBuild;
 pub use player::{PLAYER_ID, player};
 pub use serve::serve;

@@ -26,7 +26,7 @@ const LISTED: [(u32, &[&str]); 13] = [
     (0x0051_14D0, &["new_velocity"]),
 ];
 
-/// Gives a [`MotionStage`](asheron_scenario::MotionStage) its `calls`.
+/// Gives the lines of a motion case their `calls`.
 pub struct MotionCalls(Probe);
 
 impl Default for MotionCalls {

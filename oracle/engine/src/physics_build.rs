@@ -1,7 +1,7 @@
 //! `physics` as a build.
 
 use asheron_builds::{Build, Failure, Loaded, Registration};
-use asheron_formats::{Case, Error, Record, Result, WorldLoader, landblock_of};
+use asheron_formats::{Case, Error, Offer, Record, Result, WorldLoader, landblock_of};
 use asheron_physics::probe::{self, Probe, VectorError};
 use asheron_results::{FunctionList, Patch, our_function_names};
 use asheron_scenario::{Frame, Hex};
@@ -50,6 +50,12 @@ impl PhysicsBuild {
         self.replay = None;
         let replay = self.replay.insert(Replay::borrowing(case, &self.patch)?);
         let has_calls = !self.names.is_empty();
+        if case.is_a_motion_case() {
+            if has_calls {
+                replay.list_motion_calls();
+            }
+            return Ok(Vec::new());
+        }
         replay.watch(has_calls.then(|| Probe::new().recording(self.listed.functions())));
         Ok(self.names.to_vec())
     }
@@ -62,18 +68,26 @@ impl PhysicsBuild {
 }
 
 impl Build for PhysicsBuild {
+    fn offers(&mut self, _: Offer) -> bool {
+        true
+    }
+
     fn load(&mut self, case: &Case) -> Result<Vec<String>, Failure> {
         Ok(self.set_up(case)?)
     }
 
     fn step(&mut self, frame: &Frame, _: &[Frame]) -> Result<Record, Failure> {
         let replay = self.replay()?;
+        if !frame.commands.is_empty() && !replay.with_stage(|stage| stage.can_play(frame)) {
+            return Err(Error::new("a command is for an object that is not in `updated`").into());
+        }
         replay.play(frame).map_err(Error::new)?;
-        let (state, calls) = (replay.state(), replay.calls());
+        let (states, calls) = (replay.states(), replay.calls());
+        let has_calls = !self.names.is_empty() && states.motion.is_none();
         Ok(Record::new(
             None,
-            state,
-            (!self.names.is_empty()).then(|| self.listed.encode(&calls)),
+            states,
+            has_calls.then(|| self.listed.encode(&calls)),
         ))
     }
 

@@ -7,16 +7,13 @@ pub const PLAYER_ID: Hex = Hex(0x5000_0001);
 
 /// A player at rest, with retail's defaults.
 pub fn player(setup: Hex, position: Position) -> Mover {
+    let state = State::EDGE_SLIDE | State::GRAVITY | State::REPORT_COLLISIONS;
     Mover::new(Object {
-        id: PLAYER_ID,
-        setup,
-        position,
-        state: Hex((State::EDGE_SLIDE | State::GRAVITY | State::REPORT_COLLISIONS).bits()),
-        scale: 1.0,
         weenie: Some(Weenie {
             is_player: true,
             is_creature: true,
             ..Weenie::default()
         }),
+        ..Object::new(PLAYER_ID, setup, position, Hex(state.bits()))
     })
 }

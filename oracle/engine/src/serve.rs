@@ -8,8 +8,8 @@ use asheron_builds::{
     Build, Failure, LANDBLOCK, PROTOCOL, REQUEST_KEYS, Reply, Request, SAME_WORLD, SET_STATE,
     VECTOR,
 };
-use asheron_formats::{Case, Layer, Line, Lines, World};
-use asheron_scenario::{Scenario, WorldSource};
+use asheron_formats::{Case, Error, Layer, Line, Lines, Offer, World, world_of_tables};
+use asheron_scenario::{Frame, Scenario, WorldSource};
 use serde::de::IgnoredAny;
 
 use crate::physics_build::PhysicsBuild;
@@ -28,11 +28,11 @@ pub fn serve(
 fn answer_all(build: &mut PhysicsBuild, lines: Lines, replies: &mut dyn Write) -> io::Result<()> {
     // Even a panic flushes it, so that a crash shows in the frame that has it.
     let mut replies = BufWriter::with_capacity(1 << 16, replies);
-    let mut world = None;
+    let mut last = Last::default();
     for batch in lines.batches() {
         for line in batch {
             let request = line.map_err(Failure::from).and_then(|line| parse(&line));
-            let reply = request.and_then(|request| answer(build, &mut world, request));
+            let reply = request.and_then(|request| answer(build, &mut last, request));
             serde_json::to_writer(&mut replies, &reply.unwrap_or_else(Reply::from))?;
             replies.write_all(b"\n")?;
         }
@@ -53,10 +53,16 @@ fn parse(line: &Line) -> Result<Request<'static>, Failure> {
     })
 }
 
-/// `world` is that of the last `load`.
+/// What a later request may leave out.
+#[derive(Default)]
+struct Last {
+    world: Option<Arc<World>>,
+    tables: Option<Arc<World>>,
+}
+
 fn answer(
     build: &mut PhysicsBuild,
-    world: &mut Option<Arc<World>>,
+    last: &mut Last,
     request: Request<'_>,
 ) -> Result<Reply, Failure> {
     let mut reply = Reply::default();
@@ -67,16 +73,34 @@ fn answer(
             reply.supports = [SET_STATE, VECTOR, LANDBLOCK, SAME_WORLD]
                 .map(str::to_owned)
                 .into();
+            (reply.supports).extend(Offer::ALL.iter().map(Offer::to_string));
             reply.layers = Some(Layer::ALL.to_vec());
         }
         Request::Load(scenario) => {
-            reply.functions = build.load(&case(*scenario, world)?)?;
+            reply.functions = build.load(&case(*scenario, &mut last.world)?)?;
             reply.ok = Some(true);
         }
         Request::Step(frame) => {
             let record = build.step(&frame, &[])?;
             reply.state = Some(record.state);
+            reply.objects = record.objects;
             reply.calls = record.calls;
+        }
+        Request::LoadMotion { header, tables } => {
+            if let Some(tables) = tables {
+                last.tables = None;
+                last.tables = Some(world_of_tables(tables.into_owned()).map_err(Error::new)?);
+            }
+            let world = (last.tables.clone()).ok_or(Error::new("`load_motion` needs `tables`"))?;
+            build.load(&Case::new(header.into_owned().scenario(Vec::new()), world))?;
+            reply.ok = Some(true);
+        }
+        Request::Tick(line) => {
+            let record = build.step(&Frame::try_from(line).map_err(Error::new)?, &[])?;
+            let output = record
+                .motion
+                .ok_or(Error::new("no motion case is loaded"))?;
+            reply.motion = Some(Box::new(Arc::unwrap_or_clone(output)));
         }
         Request::SetState(state) => {
             build.replay()?.set_state(&state);

@@ -1,6 +1,5 @@
 //! The table of bugs, each an edit to one function of `physics`.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -57,7 +56,8 @@ pub fn list(workspace: &Path) -> Result<Vec<Bug>> {
             return Err(fault("a row needs four columns").into());
         };
         let address = parse_address(address).ok_or_else(|| fault("a bad address"))?;
-        let body = (bodies.get(&address).filter(|body| body.text.contains(old)))
+        let mut own = bodies.iter().filter(|it| it.0 == address).map(|it| &it.1);
+        let body = (own.find(|body| body.text.contains(old)))
             .ok_or_else(|| fault("the function no longer has this source"))?;
         Ok(Bug {
             number,
@@ -75,17 +75,22 @@ fn parse_address(text: &str) -> Option<u32> {
     u32::from_str_radix(&text.strip_prefix("0x")?.replace('_', ""), 16).ok()
 }
 
-fn bodies(workspace: &Path) -> Result<BTreeMap<u32, Body>> {
-    let mut bodies = BTreeMap::new();
+/// With their addresses. A function's own comes before those of its helpers.
+fn bodies(workspace: &Path) -> Result<Vec<(u32, Body)>> {
+    let (mut bodies, mut of_helpers) = (Vec::new(), Vec::new());
     for layer in LAYERS {
         for entry in fs::read_dir(workspace.join("physics/src").join(layer))? {
             let path = entry?.path();
             let (file, source) = (path.strip_prefix(workspace)?, fs::read_to_string(&path)?);
             for (start, _) in source.match_indices("#[retail(") {
-                bodies.extend(body_at(file, &source, start));
+                match source[start..].starts_with("#[retail(within") {
+                    true => of_helpers.extend(body_at(file, &source, start)),
+                    false => bodies.extend(body_at(file, &source, start)),
+                }
             }
         }
     }
+    bodies.extend(of_helpers);
     Ok(bodies)
 }
 
@@ -93,9 +98,6 @@ fn bodies(workspace: &Path) -> Result<BTreeMap<u32, Body>> {
 fn body_at(file: &Path, source: &str, start: usize) -> Option<(u32, Body)> {
     let after = |from: usize, text: &str| Some(from + source[from..].find(text)?);
     let annotation = &source[start..after(start, ")]")?];
-    if annotation.contains("within =") {
-        return None;
-    }
     let address = parse_address(annotation[annotation.find("0x")?..].split(',').next()?)?;
     let indent = &source[source[..start].rfind('\n')? + 1..start];
     let open = after(after(start, "fn ")?, "{\n")? + 1;

@@ -8,6 +8,7 @@ use asheron_scenario::{
 };
 
 use crate::error::{Error, Result};
+use crate::offer::Offer;
 use crate::source::Source;
 
 /// A world as it was written, and its geometry as `physics` needs it.
@@ -29,6 +30,15 @@ impl World {
         let mut world = World::new(file)?;
         Arc::get_mut(&mut world).expect("it is new").caveats = caveats;
         Ok(world)
+    }
+
+    pub(crate) fn built(file: WorldFile, geometry: Geometry) -> Arc<Self> {
+        Arc::new(World {
+            file,
+            geometry,
+            caveats: Vec::new(),
+            source: None,
+        })
     }
 
     pub(crate) fn read_from(file: WorldFile, source: Option<&Source>) -> Result<Arc<Self>> {
@@ -53,11 +63,22 @@ pub struct Case {
 impl Case {
     pub fn new(mut scenario: Scenario, world: Arc<World>) -> Self {
         scenario.world = None;
+        // Settled now, so that it holds however the frames are cut.
+        scenario.updated = scenario.update_order(&world.file);
         Case {
             scenario,
             world,
             source: None,
         }
+    }
+
+    /// What a build must offer to be sent it.
+    pub fn needs(&self) -> Vec<Offer> {
+        Offer::needed_by(&self.scenario, &self.world.file)
+    }
+
+    pub fn is_a_motion_case(&self) -> bool {
+        self.scenario.motion_case.is_some()
     }
 
     /// The same with no more than so many frames.

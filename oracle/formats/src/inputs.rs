@@ -41,15 +41,21 @@ pub enum Contents {
 /// bundled scenario may be given by its name.
 pub fn find_inputs(paths: &[PathBuf], scenarios: bool) -> Vec<Result<Source>> {
     if paths.is_empty() {
-        return Source::bundled().filter(is_json_lines).map(Ok).collect();
+        let results = Source::bundled().filter(is_json_lines);
+        return results
+            .chain(Source::bundled_motion_cases())
+            .map(Ok)
+            .collect();
     }
     let mut inputs = Vec::new();
     for path in paths {
         if path.is_dir() {
             inputs.extend(walk(path, scenarios));
         } else {
-            let trace = format!("{}.trace.jsonl", path.display()).to_ascii_lowercase();
-            let bundled = Source::bundled_as(&trace).filter(|_| scenarios && !path.exists());
+            let name = path.display().to_string().to_ascii_lowercase();
+            let bundled = Source::bundled_as(&format!("{name}.trace.jsonl"));
+            let bundled = (bundled.or_else(|| Source::bundled_motion_case(&name)))
+                .filter(|_| scenarios && !path.exists());
             inputs.push(Ok(bundled.unwrap_or_else(|| Source::from_argument(path))));
         }
     }

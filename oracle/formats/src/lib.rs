@@ -9,9 +9,12 @@ mod layer;
 mod library;
 mod lines;
 mod motion;
+mod offer;
 pub mod openac;
 mod source;
 mod spelling;
+mod states;
+mod tables;
 mod trace;
 mod vectors;
 mod world_loader;
@@ -27,9 +30,14 @@ pub use inputs::{ACTUAL_TRACE, Contents, find_inputs, is_json_lines, open_input}
 pub use layer::Layer;
 pub use library::{LeftOut, Library};
 pub use lines::{Line, Lines};
-pub use motion::{MotionReader, motion_cases};
+pub use motion::{MotionCase, MotionReader, motion_case_text};
+pub use offer::Offer;
 pub use source::Source;
 pub use spelling::{misspelt, resembles};
+pub use states::States;
+pub use tables::{
+    DOOR_TABLE, HUMAN_TABLE, MONSTER_TABLE, bundled_table, bundled_tables, world_of_tables,
+};
 pub use trace::{Header, ListedCall, Provenance, Record, Return, TRANSITION_STATES, TraceReader};
 pub use vectors::{Vector, VectorHeader, VectorReader};
 pub use world_loader::{NO_SCENERY, WorldLoader};

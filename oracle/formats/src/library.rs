@@ -9,8 +9,8 @@ use asheron_scenario::{Scenario, WorldFile, WorldSource};
 use crate::case::{Case, World};
 use crate::cells::has_cell;
 use crate::error::{Error, Result};
-use crate::motion::is_motion_table;
 use crate::source::Source;
+use crate::tables::{bundled_table, bundled_tables, is_motion_table, with_its_neighbours};
 use crate::world_loader::WorldLoader;
 
 type WorldSlot = Arc<OnceLock<Result<Arc<World>>>>;
@@ -93,13 +93,14 @@ impl Library {
         left_out
     }
 
-    /// The bundled scenario of this name, with or without `.scenario.json`.
+    /// The bundled scenario of this name, with or without `.scenario.json`, or else the motion case.
     pub fn bundled(&self, name: &str) -> Option<Source> {
         let name = name.to_ascii_lowercase();
         Source::bundled_as(&format!(
             "{}.scenario.json",
             name.trim_end_matches(".scenario.json")
         ))
+        .or_else(|| Source::bundled_motion_case(&name))
     }
 
     pub fn load(&self, source: &Source) -> Result<Case> {
@@ -108,7 +109,10 @@ impl Library {
         let is_enough = |own: &WorldFile| self.loader.is_empty() || has_cell(own, start);
         let own = scenario.world.take();
         let completed = |own: &WorldFile| {
-            let world = self.loader.for_scenario(&scenario, own);
+            let more = with_bundled_tables(&scenario, own);
+            let world = self
+                .loader
+                .for_scenario(&scenario, more.as_ref().unwrap_or(own));
             world.map_err(|error| error.in_file(source))
         };
         let world = match own {
@@ -133,19 +137,65 @@ impl Library {
             }
             None => completed(&WorldFile::default()),
         }?;
-        Ok(Case {
-            scenario,
-            world,
-            source: Some(source.clone()),
-        })
+        let world = match with_bundled_tables(&scenario, &world.file) {
+            Some(file) => World::with_caveats(file, world.caveats.clone())
+                .map_err(|error| error.in_file(source))?,
+            None => world,
+        };
+        let mut case = Case::new(scenario, world);
+        case.source = Some(source.clone());
+        Ok(case)
+    }
+
+    /// The tables of a motion case: those of the folder that has the one which it names. That is its
+    /// own, or `tables` beside that, or else the bundled one.
+    pub(crate) fn tables(&self, named: &str, case: &Source) -> Result<Arc<World>> {
+        let name = format!("{named}.json");
+        let at = |folder: &str| case.beside(&format!("{folder}/{name}")).existing();
+        if let Some(Source::Disk(path)) = [".", "../tables"].into_iter().find_map(at) {
+            return self.once(Source::Disk(path.clone()), || with_its_neighbours(&path));
+        }
+        if !(bundled_tables().file.motion_tables.iter()).any(|it| it.name == named) {
+            let cause = format!(
+                "its table {name:?} is not beside it, in ../tables or in the bundled corpus"
+            );
+            return Err(Error::new(cause).at_line(1));
+        }
+        Ok(bundled_tables().clone())
     }
 
     fn world(&self, source: Source) -> Result<Arc<World>> {
+        self.once(source.clone(), || {
+            World::read_from(source.parse()?, Some(&source))
+        })
+    }
+
+    fn once(
+        &self,
+        source: Source,
+        load: impl FnOnce() -> Result<Arc<World>>,
+    ) -> Result<Arc<World>> {
         let mut worlds = self.worlds.lock().unwrap();
-        let slot = worlds.entry(source.clone()).or_default().clone();
+        let slot = worlds.entry(source).or_default().clone();
         // So that only those who need this world wait while it is parsed.
         drop(worlds);
-        let load = || World::read_from(source.parse()?, Some(&source));
         slot.get_or_init(load).clone()
     }
+}
+
+/// The world with the bundled tables that its objects name and it lacks, if there are any.
+fn with_bundled_tables(scenario: &Scenario, world: &WorldFile) -> Option<WorldFile> {
+    let objects = world.objects.iter().chain(&scenario.objects);
+    let mut ids: BTreeSet<_> = objects.filter_map(|it| it.motion_table).collect();
+    ids.extend(scenario.mover.motion_table);
+    ids.retain(|&id| world.motion_tables.iter().all(|it| it.id != id));
+    let mut tables = ids
+        .into_iter()
+        .filter_map(bundled_table)
+        .cloned()
+        .peekable();
+    tables.peek()?;
+    let mut world = world.clone();
+    world.motion_tables.extend(tables);
+    Some(world)
 }

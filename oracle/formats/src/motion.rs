@@ -1,112 +1,106 @@
-//! `motion/1` cases, and finding their motion tables.
+//! `motion/1` cases, each read as a scenario and its trace.
 
-use std::path::Path;
-use std::sync::LazyLock;
+use asheron_scenario::{Frame, MotionHeader, MotionLine};
+use serde::{Deserialize, Serialize};
 
-use asheron_scenario::{Geometry, MotionHeader, MotionLine, MotionStage, MotionTable, Record};
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
-
+use crate::case::Case;
 use crate::error::{Error, Result};
+use crate::library::Library;
 use crate::lines::Lines;
 use crate::source::Source;
-use crate::trace::Provenance;
+use crate::trace::{Provenance, Record};
 
 const FORMAT: &str = "motion/1";
-/// Where a case's tables are sought, from its own folder.
-const TABLE_FOLDERS: [&str; 2] = [".", "../tables"];
 
 pub struct MotionReader {
     pub header: MotionHeader,
     pub source: Provenance,
     lines: Lines,
-    ticks: usize,
+}
+
+pub struct MotionCase {
+    pub case: Case,
+    /// What each tick gives, with its line in the file.
+    pub records: Vec<(usize, Record)>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Sourced<Header> {
+    #[serde(flatten)]
+    header: Header,
+    #[serde(default, deserialize_with = "Provenance::in_any_case")]
+    source: Provenance,
 }
 
 impl MotionReader {
     pub(crate) fn new(mut lines: Lines) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Sourced {
-            #[serde(default, deserialize_with = "Provenance::in_any_case")]
-            source: Provenance,
-        }
-        let header = lines.next().expect("its first line was seen")?;
-        header.expect_format(FORMAT)?;
+        let first = lines.next().expect("its first line was seen")?;
+        first.expect_format(FORMAT)?;
+        let Sourced { header, source } = first.parse()?;
         Ok(MotionReader {
-            header: header.parse()?,
-            source: header.parse::<Sourced>()?.source,
+            header,
+            source,
             lines,
-            ticks: 0,
         })
     }
 
-    /// The next line, with its number in the file.
-    pub fn next_tick<Output: DeserializeOwned>(
-        &mut self,
-    ) -> Result<Option<(usize, MotionLine<Output>)>> {
-        let Some(line) = self.lines.next().transpose()? else {
-            return match self.ticks {
-                0 => Err(Error::new("the file has a header and no ticks").at_line(1)),
-                _ => Ok(None),
-            };
-        };
-        let parsed: MotionLine<Output> = line.parse()?;
-        if parsed.tick != self.ticks {
-            let cause = format!("this is tick {}, where {} is next", parsed.tick, self.ticks);
-            return Err(Error::new(cause).at_line(line.number));
-        }
-        self.ticks += 1;
-        Ok(Some((line.number, parsed)))
+    /// How many ticks it has, without reading them.
+    pub fn length(self) -> usize {
+        self.lines.take_while(Result::is_ok).count()
     }
 
-    /// The table that the header names, with every other in its folder, since a case may switch.
-    /// That folder is the case's, or `tables` beside that, or else the bundled one.
-    pub fn tables(&self, case: &Source) -> Result<Geometry> {
-        let name = format!("{}.json", self.header.table);
-        let at = |folder: &str| case.beside(&format!("{folder}/{name}")).existing();
-        if let Some(Source::Disk(path)) = TABLE_FOLDERS.into_iter().find_map(at) {
-            let is_neighbour =
-                |it: &Source| matches!(it, Source::Disk(other) if other.parent() == path.parent());
-            let files = Source::walk(path.parent().unwrap_or(Path::new("."))).flatten();
-            let is_wanted = |it: &Source| it.file_name() == Some(&name) || is_motion_table(it);
-            return load(files.filter(is_neighbour).filter(is_wanted).collect());
+    /// The rest of `file`, with its tables.
+    pub fn read(self, file: &Source, library: &Library) -> Result<MotionCase> {
+        let world = library.tables(&self.header.table, file)?;
+        let (mut frames, mut records) = (Vec::new(), Vec::new());
+        for line in self.lines {
+            let line = line?;
+            let (
+                MotionLine {
+                    tick,
+                    input,
+                    output,
+                },
+                next,
+            ) = (line.parse()?, frames.len());
+            let placed = |cause: &str| Error::new(cause).at_line(line.number);
+            if tick != next {
+                return Err(placed(&format!(
+                    "this is tick {tick}, where {next} is next"
+                )));
+            }
+            if self.source == Provenance::Build {
+                line.check_motion_spelling("out")?;
+            }
+            frames.push(Frame::try_from(input).map_err(placed)?);
+            records.push((line.number, Record::new(None, output, None)));
         }
-        if !bundled("tables").any(|it| it.file_name() == Some(&name)) {
-            let cause = format!(
-                "its table {name:?} is not beside it, in ../tables or in the bundled corpus"
-            );
-            return Err(Error::new(cause).at_line(1));
+        if frames.is_empty() {
+            return Err(Error::new("the file has a header and no ticks").at_line(1));
         }
-        static BUNDLED: LazyLock<Result<Geometry>> =
-            LazyLock::new(|| load(bundled("tables").collect()));
-        BUNDLED.clone()
+        let mut case = Case::new(self.header.scenario(frames), world);
+        case.source = Some(file.clone());
+        Ok(MotionCase { case, records })
     }
 }
 
-fn bundled(folder: &str) -> impl Iterator<Item = Source> {
-    let paths = asheron_corpus::motion_files(folder).map(|(path, _)| path.to_owned());
-    paths.map(Source::Bundled)
-}
-
-/// The bundled cases.
-pub fn motion_cases() -> impl Iterator<Item = Source> {
-    bundled("cases")
-}
-
-pub(crate) fn is_motion_table(file: &Source) -> bool {
-    const HEAD_BYTES: usize = 4096;
-    let mut lines = (file.stem(".json").and_then(|_| file.open().ok()))
-        .map(Lines::new)
-        .unwrap_or_default();
-    lines.comes_within(HEAD_BYTES, |line| line.text.contains("\"motion-table/"))
-}
-
-fn load(files: Vec<Source>) -> Result<Geometry> {
-    let tables = files.iter().map(Source::parse::<MotionTable>);
-    MotionStage::geometry(&tables.collect::<Result<Vec<_>>>()?).map_err(|error| {
-        match error.record {
-            Record::MotionTable(index) => files[index].error_at("\"id\"", error),
-            _ => Error::new(error),
-        }
-    })
+/// The file of a motion case with these results.
+pub fn motion_case_text(
+    header: &MotionHeader,
+    source: Provenance,
+    frames: &[Frame],
+    records: &[Record],
+) -> String {
+    let line = |(tick, (frame, record)): (usize, (&Frame, &Record))| {
+        serde_json::to_string(&MotionLine {
+            tick,
+            input: frame.into(),
+            output: record.motion.as_deref().cloned().unwrap_or_default(),
+        })
+    };
+    let first = serde_json::to_string(&Sourced { header, source });
+    let lines = std::iter::once(first).chain(frames.iter().zip(records).enumerate().map(line));
+    lines
+        .map(|it| it.expect("it is plain data") + "\n")
+        .collect()
 }

@@ -53,6 +53,15 @@ impl Source {
         BY_NAME.get(name).cloned()
     }
 
+    pub(crate) fn bundled_motion_cases() -> impl Iterator<Item = Source> {
+        asheron_corpus::motion_files("cases").map(|(path, _)| Source::Bundled(path.to_owned()))
+    }
+
+    pub(crate) fn bundled_motion_case(name: &str) -> Option<Source> {
+        let wanted = format!("{name}.jsonl.gz");
+        Source::bundled_motion_cases().find(|it| it.file_name() == Some(&wanted))
+    }
+
     /// The files in a folder and all below it, in a stable order.
     pub(crate) fn walk(folder: &Path) -> impl Iterator<Item = Result<Source>> {
         let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name();

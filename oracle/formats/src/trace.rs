@@ -1,15 +1,18 @@
 //! `trace/1`: a header, then the mover's state after each frame and the functions that ran in it.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::{fmt, vec};
 
-use asheron_scenario::State;
+use asheron_scenario::{Hex, MotionOutput, State};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{self, IgnoredAny, IntoDeserializer, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::error::{Error, Result};
 use crate::lines::{Line, Lines};
+use crate::states::States;
 
 const FORMAT: &str = "trace/1";
 
@@ -78,6 +81,12 @@ pub struct Record {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub frame: Option<usize>,
     pub state: State,
+    /// The other objects that are updated, by id.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub objects: BTreeMap<Hex, State>,
+    /// In a motion case, in place of those two.
+    #[serde(skip)]
+    pub motion: Option<Arc<MotionOutput>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub calls: Option<Vec<ListedCall>>,
     /// Only a header has one.
@@ -87,12 +96,27 @@ pub struct Record {
 }
 
 impl Record {
-    pub fn new(frame: Option<usize>, state: State, calls: Option<Vec<ListedCall>>) -> Self {
+    pub fn new(
+        frame: Option<usize>,
+        states: impl Into<States>,
+        calls: Option<Vec<ListedCall>>,
+    ) -> Self {
+        let states = states.into();
         Record {
             frame,
-            state,
+            state: states.mover,
+            objects: states.others,
+            motion: states.motion,
             calls,
             format: None,
+        }
+    }
+
+    pub fn states(&self) -> States {
+        States {
+            mover: self.state,
+            others: self.objects.clone(),
+            motion: self.motion.clone(),
         }
     }
 

@@ -164,7 +164,7 @@ impl Referee {
             rules.tolerance.position *= ticks;
             rules.tolerance.velocity *= ticks;
             rules.tolerance.direction *= ticks;
-            let theirs = &playback.records[frame].state;
+            let theirs = &playback.records[frame].states();
             let mismatch = rules.compare_states(&lockstep.ours[frame], theirs);
             ticks > 1.0 && mismatch.agrees()
         };
@@ -198,7 +198,7 @@ pub(crate) fn first_change(target: &Target, seen: &Playback, again: &Playback) -
     (0..seen.records.len()).find(|&frame| {
         let (seen, again) = (&seen.records[frame], again.records.get(frame));
         again.is_none_or(|again| {
-            let mismatch = rules.compare_states(&seen.state, &again.state);
+            let mismatch = rules.compare_states(&seen.states(), &again.states());
             let is_broken = |field: Field| {
                 let is_finite = |state| field.read(state).is_none_or(|it| it.is_finite());
                 !is_finite(&seen.state) && !is_finite(&again.state)
@@ -218,7 +218,7 @@ fn exact_moves(playback: &Playback, lockstep: &Lockstep) -> Option<usize> {
             continue;
         }
         let is_reported = |field: &Field| field.bits(theirs).is_some();
-        let mut differing = Field::differing(ours, theirs).filter(is_reported);
+        let mut differing = Field::differing(&ours.mover, theirs).filter(is_reported);
         if differing.any(|it| !it.is_pooled()) {
             return None;
         }
@@ -239,7 +239,7 @@ fn split(case: &Case) -> Arc<Case> {
     let mut scenario = case.scenario.clone();
     let pieces = |whole: &Frame| {
         let ticks = ticks(whole).max(1.0);
-        let (mut first, mut later) = (*whole, Frame::lasting(whole.dt / ticks));
+        let (mut first, mut later) = (whole.clone(), Frame::lasting(whole.dt / ticks));
         first.dt = later.dt;
         (later.root_velocity, later.root_omega) = (whole.root_velocity, whole.root_omega);
         std::iter::once(first).chain(std::iter::repeat_n(later, ticks as usize - 1))

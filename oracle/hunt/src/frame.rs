@@ -14,7 +14,7 @@ fn before(playback: &Playback, frame: usize, options: &Options) -> Option<Replay
     let mut replay = replay.judging_by(options.rules(playback.source));
     let inputs = &playback.case.scenario.frames[..frame];
     for (input, record) in inputs.iter().zip(&playback.records) {
-        replay.follow(input, &record.state).ok()?;
+        replay.follow(input, &record.states()).ok()?;
     }
     Some(replay)
 }
@@ -46,7 +46,7 @@ pub(crate) fn is_shaky(playback: &Playback, frame: usize, options: &Options) -> 
         replay.restore(&start);
         replay.watch(probe);
         replay.play(&playback.case.scenario.frames[frame]).ok()?;
-        Some(replay.state())
+        Some(replay.states())
     });
     let plain = ends.next();
     plain.is_some_and(|plain| ends.any(|it| !rules.compare_states(&plain, &it).agrees()))

@@ -170,7 +170,9 @@ impl Run {
                 let refuse = |cause| Error::new(cause).at_line(line.number);
                 match (line.parse()?, cases.last_mut()) {
                     (Request::Hello { .. }, _) => {}
-                    (Request::Step(frame), Some(case)) => case.scenario.frames.push(*frame),
+                    (Request::Step(frame), Some(case)) => {
+                        case.scenario.frames.push(frame.into_owned())
+                    }
                     (Request::Load(mut scenario), last) => {
                         let Some(WorldSource::Inline(file)) = scenario.world.take() else {
                             return Err(refuse("a `load` needs its world written inside it"));

@@ -49,11 +49,13 @@ impl Target {
             return Err(need.to_owned());
         }
         let differs = |(ours, theirs)| Field::differing(ours, theirs).next().is_some();
-        let mut diverged =
-            states != expected || options.exact && zip(expected, &states).any(differs);
+        let mut diverged = !are_the_same(expected, &states)
+            || options.exact && zip(expected, &states).any(differs);
         let (records, mut skips) = (&trial.playback.records, None);
-        // A build may differ in its calls alone.
-        if is_compared && (diverged || records.iter().any(|it| it.calls.is_some())) {
+        // A build may differ in its calls alone, or in the other objects.
+        let has_more = !trial.playback.case.scenario.updated.is_empty()
+            || records.iter().any(|it| it.calls.is_some());
+        if is_compared && (diverged || has_more) {
             skips = self.compare(trial, known)?;
             diverged = trial.diverges.is_some();
         }
@@ -126,6 +128,16 @@ impl Target {
         trial.hits.extend(is_wanted.then(|| of_divergence(&first)));
         Ok(skips)
     }
+}
+
+/// But for the `state` bits, where only one side has them.
+pub(crate) fn are_the_same(some: &[State], others: &[State]) -> bool {
+    let is_the_same = |(&a, &b): (&State, &State)| {
+        let (mut a, mut b) = (a, b);
+        (a.state, b.state) = (a.state.or(b.state), b.state.or(a.state));
+        a == b
+    };
+    some.len() == others.len() && zip(some, others).all(is_the_same)
 }
 
 fn is_a_faulty_wedge(hit: &Hit) -> bool {

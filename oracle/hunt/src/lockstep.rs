@@ -4,12 +4,12 @@ use std::ops::RangeInclusive;
 
 use asheron_engine::compare::{Options, Playback};
 use asheron_engine::replay::{Excuses, Observed, Replay, Rules, Verdict};
+use asheron_formats::States;
 use asheron_results::Patch;
-use asheron_scenario::State;
 
 pub(crate) struct Lockstep {
     /// What `physics` makes of each frame, for as long as it can follow.
-    pub ours: Vec<State>,
+    pub ours: Vec<States>,
     /// The frames in which the other side has something else.
     pub wrong: Vec<usize>,
     rules: Rules,
@@ -35,12 +35,13 @@ impl Lockstep {
             let mut replay = replay.judging_by(rules);
             let frames = playback.case.scenario.frames.iter().zip(&playback.records);
             for (index, (frame, record)) in frames.take(last + 1).enumerate() {
-                let theirs = Observed::of(&record.state);
+                let states = record.states();
+                let theirs = Observed::of(&states);
                 let Ok(judged) = replay.step_with(frame, theirs, |_| Excuses::Leftovers) else {
                     break;
                 };
-                ours.push(judged.states[0]);
                 wrong.extend((judged.verdict == Verdict::Diverged).then_some(index));
+                ours.push(judged.states);
                 if judged.dead_end.is_some() {
                     break;
                 }

@@ -97,7 +97,7 @@ impl Reproduction {
             let last = shown.hit.symptom.shown_by.max(parting.unwrap_or(0));
             // The build's states lead into a lost object, where no case should start.
             Some(match shown.hit.symptom.objects.is_empty() {
-                true => Sighting::at(last).following(shown.playback().states()),
+                true => Sighting::at(last).following(shown.playback().all_states()),
                 false => Sighting::at(last),
             })
         })?;

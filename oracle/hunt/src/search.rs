@@ -146,7 +146,7 @@ impl<'a> Search<'a> {
                 self.result.unchecked = need.map(str::to_owned);
             }
             if let Some(last) = trial.playback.records.last() {
-                let lacking = self.gaps.see(&last.state, &last.state);
+                let lacking = self.gaps.see_state(&last.state, &last.state, "");
                 if let Some(field) = lacking.iter().find(|&it| self.gaps.reported.contains(it)) {
                     let reason = format!("the build reports {field} in some cases only");
                     self.result.skipped += 1;

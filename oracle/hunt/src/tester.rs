@@ -180,6 +180,9 @@ impl Tester {
 
     /// Fails with the reason where the case cannot be played.
     pub fn test(&mut self, case: &Arc<Case>, known: &Known) -> Result<Trial, Unplayed> {
+        if let Some(offer) = self.build.as_mut().and_then(|it| it.lacks_for(case)) {
+            return Err(Unplayed::NotAsked(Failure::not_offered(offer).to_string()));
+        }
         let allowed = self.target.options.allowed;
         let retail = match allowed {
             // They change no bit, and any frame that differs is played again without them.

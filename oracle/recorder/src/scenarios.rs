@@ -129,7 +129,7 @@ fn scenario(segment: &Segment, name: String, client: Client) -> RecordedScenario
     let mut header = Header::ours(format!("{name}.scenario.json"), Vec::new());
     (header.source, header.client) = (Provenance::Retail, client.into());
     let (ticks, first_line) = (segment.ticks.iter(), segment.ticks[0].line);
-    let inputs = ticks.clone().map(|tick| tick.frame).collect();
+    let inputs = ticks.clone().map(|tick| tick.frame.clone()).collect();
     let mut scenario = Scenario::new(name, segment.mover, inputs);
     scenario.about = format!("Recorded in client {client}, from line {first_line} of its log");
     scenario.objects = segment.objects();

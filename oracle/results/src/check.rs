@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use asheron_formats::{Error, Provenance, Source};
+use asheron_formats::{Error, Offer, Provenance, Source};
 use asheron_scenario::{Frame, Hex, Real, State};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -134,6 +134,9 @@ pub struct Check {
     /// How many the build declined, and was free to.
     #[serde(skip)]
     pub not_asked: usize,
+    /// What they need that it does not offer, if that is why.
+    #[serde(skip)]
+    pub not_offered: Option<Offer>,
 }
 
 /// What must be equal for two checks to be of the same thing.
@@ -181,6 +184,7 @@ impl Check {
             function_counts: FunctionCounts::default(),
             gaps: Gaps::default(),
             not_asked: 0,
+            not_offered: None,
         }
     }
 

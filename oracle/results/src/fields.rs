@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 
 use asheron_physics::Transient;
-use asheron_scenario::{Hex, Real, State, narrow};
+use asheron_scenario::{Hex, Path, Real, State, narrow};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
-/// A part of the mover's state that a trace can carry.
+/// A part of an object's state that a trace can carry, or of what a tick of a motion case gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Field {
     Cell,
@@ -23,9 +23,42 @@ pub enum Field {
     ContactPlaneCell,
     SlidingNormal,
     UpdateTime,
+    /// The `PhysicsState` bits.
+    State,
+    /// By its place in [`TICK_PARTS`].
+    Tick(u8),
 }
 
+/// The paths under which a tick's values are told apart. A value is in the first that its own begins with.
+const TICK_PARTS: [&str; 20] = [
+    "commands",
+    "root_offset",
+    "root_quat",
+    "scaled_offset",
+    "calls",
+    "state.transient_state",
+    "state.last_move_was_autonomous",
+    "state.m_velocityVector",
+    "state.motion_interpreter.raw_state",
+    "state.motion_interpreter.interpreted_state",
+    "state.motion_interpreter.pending_motions",
+    "state.motion_interpreter",
+    "state.motion_table_manager.modifiers",
+    "state.motion_table_manager.pending_animations",
+    "state.motion_table_manager",
+    "state.sequence.anim_list",
+    "state.sequence.velocity",
+    "state.sequence.omega",
+    "state.sequence.frame_number",
+    "state",
+];
+
 impl Field {
+    pub const ROOT_OFFSET: Field = Field::Tick(1);
+    /// How many there are of every kind.
+    pub const COUNT: usize = Field::ALL.len() + 1 + TICK_PARTS.len();
+
+    /// Those that every trace is expected to have.
     pub const ALL: [Field; 12] = [
         Field::Cell,
         Field::Origin,
@@ -40,6 +73,42 @@ impl Field {
         Field::SlidingNormal,
         Field::UpdateTime,
     ];
+
+    /// Those and the bits, which only the server's commands make worth reporting.
+    pub fn of_a_state() -> impl Iterator<Item = Field> + Clone {
+        Field::ALL.into_iter().chain([Field::State])
+    }
+
+    /// In the order of [`index`](Self::index).
+    pub fn every() -> impl Iterator<Item = Field> + Clone {
+        Field::of_a_state().chain((0..TICK_PARTS.len() as u8).map(Field::Tick))
+    }
+
+    /// The part of a tick's output that a path is in.
+    pub fn of_a_tick(path: &Path<'_>) -> Field {
+        let part = TICK_PARTS.iter().position(|it| path.starts_with(it));
+        Field::Tick(part.unwrap_or(0) as u8)
+    }
+
+    #[inline]
+    pub fn index(self) -> usize {
+        match self {
+            Field::Tick(part) => Field::ALL.len() + 1 + usize::from(part),
+            Field::Cell => 0,
+            Field::Origin => 1,
+            Field::Quat => 2,
+            Field::Velocity => 3,
+            Field::Acceleration => 4,
+            Field::Omega => 5,
+            Field::CachedVelocity => 6,
+            Field::TransientState => 7,
+            Field::ContactPlane => 8,
+            Field::ContactPlaneCell => 9,
+            Field::SlidingNormal => 10,
+            Field::UpdateTime => 11,
+            Field::State => 12,
+        }
+    }
 
     /// Its name in a trace, which is retail's.
     pub fn name(self) -> &'static str {
@@ -56,6 +125,8 @@ impl Field {
             Field::ContactPlaneCell => "contact_plane_cell_id",
             Field::SlidingNormal => "sliding_normal",
             Field::UpdateTime => "update_time",
+            Field::State => "state",
+            Field::Tick(part) => TICK_PARTS[usize::from(part)],
         }
     }
 
@@ -77,6 +148,8 @@ impl Field {
             Field::ContactPlane => state.contact_plane.map(four),
             Field::ContactPlaneCell => state.contact_plane_cell_id.map(word),
             Field::SlidingNormal => state.sliding_normal.map(three),
+            Field::State => state.state.map(word),
+            Field::Tick(_) => None,
             Field::UpdateTime => {
                 (state.update_time.map(f64::to_bits)).map(|it| [it as u32, (it >> 32) as u32, 0, 0])
             }
@@ -87,7 +160,7 @@ impl Field {
     #[inline]
     pub fn differing(a: &State, b: &State) -> impl Iterator<Item = Field> {
         let differs = |it: &Field| (it.bits(a).zip(it.bits(b))).is_some_and(|(a, b)| a != b);
-        Field::ALL.into_iter().filter(differs)
+        Field::of_a_state().filter(differs)
     }
 
     pub fn read(self, state: &State) -> Option<Reading> {
@@ -104,6 +177,8 @@ impl Field {
             Field::ContactPlaneCell => state.contact_plane_cell_id.map(Reading::Id),
             Field::SlidingNormal => state.sliding_normal.map(Reading::Three),
             Field::UpdateTime => state.update_time.map(Reading::Double),
+            Field::State => state.state.map(Reading::Id),
+            Field::Tick(_) => None,
         }
     }
 
@@ -212,7 +287,7 @@ impl From<Value> for Reading {
 /// A value that is not the same, to the bit, on both sides.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Difference {
-    /// A state's field, or a path in a vector's `out`.
+    /// A state's field, with "of" and an id unless it is the mover's, or a path in an `out`.
     pub field: Cow<'static, str>,
     #[schemars(with = "Value")]
     pub expected: Reading,
@@ -222,4 +297,28 @@ pub struct Difference {
     pub distance: Option<f64>,
     pub unit: Cow<'static, str>,
     pub within_tolerance: bool,
+}
+
+impl Difference {
+    /// Of two values with no unit. `tolerance` is a share of the expected one, or of 1 if that is more.
+    pub fn between(path: String, expected: Reading, actual: Reading, tolerance: f64) -> Self {
+        let widen = |reading: &Reading| match reading {
+            Reading::Double(double) => vec![*double],
+            _ => reading.floats().iter().copied().map(f64::from).collect(),
+        };
+        let (ours, theirs) = (widen(&expected), widen(&actual));
+        let gaps = ours.iter().zip(&theirs).map(|(a, b)| (a - b).abs());
+        let distance =
+            (gaps.reduce(f64::max)).filter(|_| actual.is_finite() && expected.is_finite());
+        let is_near =
+            |(ours, theirs): (&f64, &f64)| (ours - theirs).abs() <= tolerance * ours.abs().max(1.0);
+        Difference {
+            field: path.into(),
+            within_tolerance: distance.is_some() && ours.iter().zip(&theirs).all(is_near),
+            expected,
+            actual,
+            distance,
+            unit: "".into(),
+        }
+    }
 }

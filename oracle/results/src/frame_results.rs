@@ -46,6 +46,9 @@ impl FrameResults {
         let mut fingerprint = Fingerprint::default();
         fingerprint.add(&(&scenario.objects, &scenario.mover, &scenario.frames));
         fingerprint.add(&case.world.file);
+        if !scenario.updated.is_empty() {
+            fingerprint.add(&scenario.updated);
+        }
         FrameResults {
             fingerprint: fingerprint.finish(),
             listed,

@@ -11,6 +11,7 @@ use crate::baseline::Changes;
 use crate::check::{Check, Subject};
 use crate::fields::Field;
 use crate::frame_results::CALLS;
+use crate::gaps::OF_OTHERS;
 use crate::tolerance::Tolerance;
 use crate::values::{count, join, some_of};
 
@@ -74,6 +75,16 @@ impl Scope {
                 .filter(|it| !has_builds || it.actual == Provenance::Build);
             let reported: BTreeSet<_> = judged.flat_map(|it| &it.gaps.reported).collect();
             scope = Scope::of_fields(|name| reported.contains(name));
+            let is_further =
+                |name: &&String| name.starts_with(OF_OTHERS) || *name == Field::State.name();
+            let lacking = moves.iter().flat_map(|it| it.gaps.lacking.keys().flatten());
+            let unreported = lacking
+                .filter(is_further)
+                .filter(|it| !reported.contains(it));
+            scope.leave_out("further field", unreported.cloned().collect());
+            let further = reported.into_iter().filter(is_further);
+            let tops = further.filter_map(|name| name.split('.').next());
+            (scope.compared).extend(BTreeSet::from_iter(tops).into_iter().map(str::to_owned));
         }
         let unknown = moves.iter().flat_map(|it| it.gaps.unknown_calls.clone());
         scope.leave_out("unknown function", unknown.collect());

@@ -1,14 +1,19 @@
 //! `physics` as a port would offer it: states only, with no calls and no vectors.
 //!
-//! `plain_build serve` speaks the live protocol. `plain_build traces CORPUS FOLDER` writes the
+//! `plain_build serve` speaks the live protocol, and offers what follows that word, or else all it can.
+//! `plain_build traces CORPUS FOLDER` writes the
 //! trace of each core scenario of the repository's `corpus` folder.
 
+use std::collections::BTreeMap;
 use std::error::Error;
 use std::fs::{self, File};
 use std::io::{BufWriter, Write, stdin, stdout};
 use std::path::Path;
 
-use asheron_scenario::{Frame, Scenario, Stage, WorldFile, WorldSource};
+use asheron_scenario::{
+    Frame, Geometry, MotionHeader, MotionInput, MotionTable, Scenario, Stage, WorldFile,
+    WorldSource,
+};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
@@ -21,12 +26,30 @@ struct Request {
     hello: Option<IgnoredAny>,
     load: Option<Scenario>,
     step: Option<Frame>,
+    load_motion: Option<LoadMotion>,
+    tick: Option<MotionInput>,
+}
+
+#[derive(Deserialize)]
+struct LoadMotion {
+    header: MotionHeader,
+    tables: Option<Vec<MotionTable>>,
+}
+
+#[derive(Default)]
+struct Server {
+    offers: Vec<String>,
+    stage: Option<Stage>,
+    tables: Option<(WorldFile, Geometry)>,
 }
 
 fn main() -> Result<()> {
     let words: Vec<String> = std::env::args().skip(1).collect();
     match &words[..] {
-        [command] if command == "serve" => serve(),
+        [command] if command == "serve" => {
+            serve(&["keys", "objects", "motion_cases"].map(String::from))
+        }
+        [command, offers @ ..] if command == "serve" => serve(offers),
         [command, corpus, folder] if command == "traces" => {
             write_traces(Path::new(corpus), Path::new(folder))
         }
@@ -68,31 +91,53 @@ fn write_traces(corpus: &Path, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-fn serve() -> Result<()> {
-    let mut stage = None;
+fn serve(offers: &[String]) -> Result<()> {
+    let mut server = Server {
+        offers: offers.to_vec(),
+        ..Server::default()
+    };
     for line in stdin().lines() {
-        let reply = answer(&line?, &mut stage);
+        let reply = server.answer(&line?);
         let reply = reply.unwrap_or_else(|error| json!({"failed": error.to_string()}).to_string());
         stdout().write_all((reply + "\n").as_bytes())?;
     }
     Ok(())
 }
 
-fn answer(line: &str, stage: &mut Option<Stage>) -> Result<String> {
-    let request: Request = serde_json::from_str(line)?;
-    if let Some(frame) = request.step {
-        let state = play(stage.as_mut().ok_or("no scenario is loaded")?, &frame)?;
-        Ok(format!(r#"{{"state":{state}}}"#))
-    } else if let Some(mut scenario) = request.load {
-        *stage = None;
-        let Some(WorldSource::Inline(world)) = scenario.world.take() else {
-            return Err("`load` needs the world inside its scenario".into());
-        };
-        *stage = Some(set_up(&world, &scenario)?);
-        Ok(json!({"ok": true}).to_string())
-    } else if request.hello.is_some() {
-        Ok(json!({"protocol": "oracle/1"}).to_string())
-    } else {
-        Ok(json!({"unsupported": "only hello, load and step"}).to_string())
+impl Server {
+    fn answer(&mut self, line: &str) -> Result<String> {
+        let request: Request = serde_json::from_str(line)?;
+        let stage = self.stage.as_mut().ok_or("nothing is loaded");
+        if let Some(frame) = request.step {
+            let stage = stage?;
+            let state = play(stage, &frame)?;
+            let objects = serde_json::to_string(&BTreeMap::from_iter(stage.others()))?;
+            Ok(format!(r#"{{"state":{state},"objects":{objects}}}"#))
+        } else if let Some(tick) = request.tick {
+            let output = stage?.play_line(&tick.try_into()?, &mut ())?;
+            Ok(format!(
+                r#"{{"motion":{}}}"#,
+                serde_json::to_string(&output)?
+            ))
+        } else if let Some(mut scenario) = request.load {
+            self.stage = None;
+            let Some(WorldSource::Inline(world)) = scenario.world.take() else {
+                return Err("`load` needs the world inside its scenario".into());
+            };
+            self.stage = Some(set_up(&world, &scenario)?);
+            Ok(json!({"ok": true}).to_string())
+        } else if let Some(LoadMotion { header, tables }) = request.load_motion {
+            if let Some(world) = tables.map(WorldFile::of_a_motion_case) {
+                let geometry = Stage::geometry(&world)?;
+                self.tables = Some((world, geometry));
+            }
+            let (world, geometry) = self.tables.as_ref().ok_or("there are no tables")?;
+            self.stage = Some(Stage::new(geometry, world, &header.scenario(Vec::new()))?);
+            Ok(json!({"ok": true}).to_string())
+        } else if request.hello.is_some() {
+            Ok(json!({"protocol": "oracle/1", "supports": self.offers}).to_string())
+        } else {
+            Ok(json!({"unsupported": "this request"}).to_string())
+        }
     }
 }

@@ -1,19 +1,22 @@
-//! `scenario/1`: a world, one mover and its input for each frame.
+//! `scenario/1`: a world, what moves in it, and the input for each frame.
 
+use std::collections::HashSet;
 use std::fmt;
+use std::sync::Arc;
 
-use asheron_physics::Transient;
+use asheron_physics::update_bucket;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::value::{flag, is_default};
-use crate::{Hex, Object, Position, Weenie, WorldFile};
+use crate::keys::{Stroke, frames_of};
+use crate::{Frame, Hex, MotionHeader, Mover, Object, WorldFile};
 
 /// A `NAME.scenario.json`. It holds no results.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
+#[serde(remote = "Self", deny_unknown_fields)]
+#[cfg_attr(feature = "schema", schemars(!remote))]
 #[non_exhaustive]
 pub struct Scenario {
     pub format: ScenarioFormat,
@@ -27,7 +30,20 @@ pub struct Scenario {
     #[serde(default)]
     pub objects: Vec<Object>,
     pub mover: Mover,
+    /// The ids of the objects that are updated, if the mover is not alone. A build is given them all,
+    /// the mover's too, in the order of update. A file need list only those that get no command,
+    /// and have no `motion_table` or `transient_state`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub updated: Vec<Hex>,
+    #[serde(default)]
     pub frames: Vec<Frame>,
+    /// The mover's keys, which become further frames as the file is read.
+    #[serde(default, skip_serializing)]
+    keys: Vec<Stroke>,
+    /// It stands for this motion case, and has no mover.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub motion_case: Option<Arc<MotionHeader>>,
 }
 
 impl Scenario {
@@ -40,8 +56,53 @@ impl Scenario {
             world: None,
             objects: Vec::new(),
             mover,
+            updated: Vec::new(),
             frames,
+            keys: Vec::new(),
+            motion_case: None,
         }
+    }
+
+    /// What [`updated`](Self::updated) comes to in this world, as `CPhysics::UseTime` takes them.
+    pub fn update_order(&self, world: &WorldFile) -> Vec<Hex> {
+        let commands = self.frames.iter().flat_map(|frame| &frame.commands);
+        let mut ids: HashSet<Hex> = commands.filter_map(|it| it.object).collect();
+        let objects = || world.objects.iter().chain(&self.objects);
+        let is_alive = |it: &&Object| it.motion_table.or(it.transient_state).is_some();
+        let alive = objects().filter(is_alive).filter(|it| it.id != Hex(0));
+        ids.extend(alive.map(|it| it.id).chain(self.updated.iter().copied()));
+        ids.remove(&self.mover.id);
+        if ids.is_empty() {
+            return Vec::new();
+        }
+        let mut order = vec![self.mover.id];
+        order.extend(objects().rev().map(|it| it.id).filter(|id| ids.remove(id)));
+        // Those of no object are kept, for the stage to refuse.
+        let mut unknown = Vec::from_iter(ids);
+        unknown.sort();
+        order.extend(unknown);
+        order.sort_by_key(|id| update_bucket(id.0));
+        order
+    }
+}
+
+impl Serialize for Scenario {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Scenario::serialize(self, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Scenario {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut scenario = Scenario::deserialize(deserializer)?;
+        let keys = std::mem::take(&mut scenario.keys);
+        if !keys.is_empty() && scenario.mover.motion_table.is_none() {
+            return Err(de::Error::custom(
+                "`keys` need a mover with a `motion_table`",
+            ));
+        }
+        (scenario.frames).extend(frames_of(&keys).map_err(de::Error::custom)?);
+        Ok(scenario)
     }
 }
 
@@ -101,200 +162,4 @@ impl<'de> Deserialize<'de> for WorldSource {
 
         deserializer.deserialize_any(SourceVisitor)
     }
-}
-
-/// The one object that is simulated.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Mover {
-    pub id: Hex,
-    pub setup: Hex,
-    pub position: Position,
-    /// `PhysicsState` bits.
-    pub state: Hex,
-    pub scale: f32,
-    pub weenie: Option<Weenie>,
-    pub transient_state: Hex,
-    #[serde(rename = "m_velocityVector")]
-    pub velocity: [f32; 3],
-    #[serde(rename = "m_omegaVector")]
-    pub omega: [f32; 3],
-    /// By default, what `calc_acceleration` gives.
-    #[serde(rename = "m_accelerationVector")]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub acceleration: Option<[f32; 3]>,
-    pub elasticity: f32,
-    pub friction: f32,
-    pub contact_plane: [f32; 4],
-    pub contact_plane_cell_id: Hex,
-    pub sliding_normal: [f32; 3],
-    #[serde(with = "flag")]
-    #[cfg_attr(feature = "schema", schemars(with = "flag::Schema"))]
-    pub has_movement_manager: bool,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub max_speed: f32,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub adjusted_max_speed: f32,
-    /// A local velocity, taken on leaving the ground.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub leave_ground_velocity: Option<[f32; 3]>,
-}
-
-impl Mover {
-    /// An active mover at rest in the air, with retail's elasticity and friction.
-    pub fn new(object: Object) -> Self {
-        Mover {
-            id: object.id,
-            setup: object.setup,
-            position: object.position,
-            state: object.state,
-            scale: object.scale,
-            weenie: object.weenie,
-            transient_state: Hex(Transient::ACTIVE.bits()),
-            velocity: [0.0; 3],
-            omega: [0.0; 3],
-            acceleration: None,
-            elasticity: 0.05,
-            friction: 0.95,
-            contact_plane: [0.0; 4],
-            contact_plane_cell_id: Hex(0),
-            sliding_normal: [0.0; 3],
-            has_movement_manager: true,
-            max_speed: 0.0,
-            adjusted_max_speed: 0.0,
-            leave_ground_velocity: None,
-        }
-    }
-
-    /// The fields that it shares with every other object.
-    pub fn object(&self) -> Object {
-        Object {
-            id: self.id,
-            setup: self.setup,
-            position: self.position,
-            state: self.state,
-            scale: self.scale,
-            weenie: self.weenie,
-        }
-    }
-}
-
-/// One frame's input. The commands run in the order of these fields, then the clock advances by
-/// `dt` and `CPhysicsObj::update_object` runs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(remote = "Self", deny_unknown_fields)]
-#[cfg_attr(feature = "schema", schemars(!remote))]
-#[non_exhaustive]
-pub struct Frame {
-    pub dt: f64,
-    #[serde(default, with = "flag", skip_serializing_if = "is_default")]
-    #[cfg_attr(feature = "schema", schemars(with = "flag::Schema"))]
-    pub teleport_hook: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub set_position: Option<SetPosition>,
-    #[serde(default, with = "flag", skip_serializing_if = "is_default")]
-    #[cfg_attr(feature = "schema", schemars(with = "flag::Schema"))]
-    pub unconstrain: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub constrain_to: Option<ConstrainTo>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub interpolate_to: Option<InterpolateTo>,
-    #[serde(default, with = "flag", skip_serializing_if = "is_default")]
-    #[cfg_attr(feature = "schema", schemars(with = "flag::Schema"))]
-    pub unstick_from_object: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub stick_to_object: Option<Hex>,
-    /// In degrees.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub set_heading: Option<f32>,
-    /// In world space.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub set_velocity: Option<[f32; 3]>,
-    /// The animation's local velocity, for this frame only.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub root_velocity: Option<[f32; 3]>,
-    /// The animation's local spin, in radians a second.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub root_omega: Option<[f32; 3]>,
-    /// The animation's local offset, for a frame of one tick; in place of the two above.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub root_offset: Option<[f32; 3]>,
-    /// The animation's rotation; only with `root_offset`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub root_quat: Option<[f32; 4]>,
-    /// In place of the update: one `CPhysicsObj::transition` to this origin, in the mover's
-    /// landblock. Only the position, the contact and the sliding normal are taken from it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub transition_to: Option<[f32; 3]>,
-}
-
-impl Frame {
-    /// One with no input.
-    pub fn lasting(dt: f64) -> Self {
-        Frame {
-            dt,
-            ..Frame::default()
-        }
-    }
-
-    /// One in which the animation moves at this local velocity.
-    pub fn walking(dt: f64, velocity: [f32; 3]) -> Self {
-        Frame {
-            root_velocity: Some(velocity),
-            ..Frame::lasting(dt)
-        }
-    }
-}
-
-impl Serialize for Frame {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Frame::serialize(self, serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Frame {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let frame = Frame::deserialize(deserializer)?;
-        let has_rates = frame.root_velocity.is_some() || frame.root_omega.is_some();
-        if frame.root_offset.is_some() && has_rates {
-            return Err(de::Error::custom(
-                "a frame has either `root_offset`, or `root_velocity` and `root_omega`",
-            ));
-        }
-        if frame.root_quat.is_some() && frame.root_offset.is_none() {
-            return Err(de::Error::custom("`root_quat` needs a `root_offset`"));
-        }
-        Ok(frame)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub struct SetPosition {
-    pub position: Position,
-    /// `SetPositionFlag` bits.
-    pub flags: Hex,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub struct ConstrainTo {
-    pub position: Position,
-    pub start_distance: f32,
-    pub max_distance: f32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub struct InterpolateTo {
-    pub position: Position,
-    #[serde(with = "flag")]
-    #[cfg_attr(feature = "schema", schemars(with = "flag::Schema"))]
-    pub keep_heading: bool,
 }

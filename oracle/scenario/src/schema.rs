@@ -33,3 +33,13 @@ schema!(Real<f64>, "Real", {
     "description": "A float that may not be finite. Null is read as NaN.",
     "anyOf": [{ "type": "number" }, { "enum": ["NaN", "Infinity", "-Infinity", null] }]
 });
+
+impl JsonSchema for Real<f32> {
+    fn schema_name() -> Cow<'static, str> {
+        Real::<f64>::schema_name()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        Real::<f64>::json_schema(generator)
+    }
+}

@@ -1,4 +1,4 @@
-//! The mover's state as a trace reports it.
+//! An object's state as a trace reports it.
 
 use std::fmt;
 
@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{Hex, Position};
 
-/// The mover after a frame. An absent field is unknown, not zero; unknown fields are ignored.
+/// An object after a frame. An absent field is unknown, not zero; unknown fields are ignored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -44,6 +44,9 @@ pub struct State {
     #[serde(with = "time", skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "schema", schemars(with = "Option<Real<f64>>"))]
     pub update_time: Option<f64>,
+    /// `PhysicsState` bits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub state: Option<Hex>,
 }
 
 impl State {
@@ -98,7 +101,7 @@ impl StatePosition {
 }
 
 /// A JSON number, or one of the three strings that stand for what JSON cannot write.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Real<T>(pub T);
 
 impl<T: Copy + Into<f64> + Serialize> Serialize for Real<T> {
@@ -115,6 +118,12 @@ impl<T: Copy + Into<f64> + Serialize> Serialize for Real<T> {
 impl<'de> Deserialize<'de> for Real<f64> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(RealVisitor).map(Real)
+    }
+}
+
+impl<'de> Deserialize<'de> for Real<f32> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Real::<f64>::deserialize(deserializer).map(|wide| Real(narrow(wide.0)))
     }
 }
 

@@ -4,7 +4,7 @@ use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::value::{flag, is_default};
-use crate::{CylSphere, Hex, Pose, Position, Sphere};
+use crate::{CylSphere, Hex, MotionTable, Pose, Position, Sphere, Weenie};
 
 /// A `NAME.world.json`, or the same written inside a scenario.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -17,9 +17,27 @@ pub struct WorldFile {
     pub landblocks: Vec<Landblock>,
     pub cells: Vec<Cell>,
     pub objects: Vec<Object>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub motion_tables: Vec<MotionTable>,
 }
 
 impl WorldFile {
+    /// These tables, and a landblock to lend the object a cell.
+    #[doc(hidden)]
+    pub fn of_a_motion_case(motion_tables: Vec<MotionTable>) -> Self {
+        let landblock = Landblock {
+            id: Hex(0x0101_0000),
+            heights: vec![0.0; 81],
+            terrain: vec![0; 81],
+            buildings: Vec::new(),
+        };
+        WorldFile {
+            landblocks: vec![landblock],
+            motion_tables,
+            ..WorldFile::default()
+        }
+    }
+
     pub fn setup(&self, id: Hex) -> Option<&Setup> {
         self.setups.iter().find(|setup| setup.id == id)
     }
@@ -301,26 +319,26 @@ pub struct Object {
     pub state: Hex,
     pub scale: f32,
     pub weenie: Option<Weenie>,
+    /// The id of one of the world's `motion_tables`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub motion_table: Option<Hex>,
+    /// With this it is updated. With CONTACT it stands on a level plane through its origin.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub transient_state: Option<Hex>,
 }
 
-/// The game's answers about an object.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(default, deny_unknown_fields)]
-pub struct Weenie {
-    #[serde(with = "flag")]
-    #[cfg_attr(feature = "schema", schemars(with = "flag::Schema"))]
-    pub is_player: bool,
-    #[serde(with = "flag")]
-    #[cfg_attr(feature = "schema", schemars(with = "flag::Schema"))]
-    pub is_creature: bool,
-    #[serde(with = "flag")]
-    #[cfg_attr(feature = "schema", schemars(with = "flag::Schema"))]
-    pub is_pk: bool,
-    #[serde(with = "flag")]
-    #[cfg_attr(feature = "schema", schemars(with = "flag::Schema"))]
-    pub is_pk_lite: bool,
-    #[serde(with = "flag")]
-    #[cfg_attr(feature = "schema", schemars(with = "flag::Schema"))]
-    pub is_impenetrable: bool,
+impl Object {
+    /// One of scale 1, with no weenie and no motion table.
+    pub fn new(id: Hex, setup: Hex, position: Position, state: Hex) -> Self {
+        Object {
+            id,
+            setup,
+            position,
+            state,
+            scale: 1.0,
+            weenie: None,
+            motion_table: None,
+            transient_state: None,
+        }
+    }
 }

@@ -35,7 +35,7 @@ mod conformance;
 mod template;
 
 pub use asheron_builds::{Failure, Port, Registration};
-pub use asheron_formats::Layer;
+pub use asheron_formats::{Layer, Offer};
 
 pub(crate) use self::cells::compare_cells;
 pub(crate) use self::check::{AdapterCheck, Verdict};

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use asheron_builds::Launcher;
 use asheron_formats::{Error, Result, landblock_of};
 use asheron_report::terminal::describe_suspect;
 use asheron_report::text::{Text, bold, dim, green, red};
@@ -8,7 +9,7 @@ use asheron_results::values::count;
 use asheron_scenario::Hex;
 
 use super::geometry::GeometryArgs;
-use super::judging::{launcher, seconds};
+use super::judging::seconds;
 use super::output::{Format, Status, print, print_note};
 use super::world::cell_or_landblock;
 use crate::adapter::{AdapterCheck, CSHARP, FileStatus, RUST, Template, Verdict, compare_cells};
@@ -109,7 +110,7 @@ impl New {
 
 impl Subject {
     fn check(&self) -> Result<Status> {
-        let launcher = launcher(&self.command, true, self.timeout)?;
+        let launcher = Launcher::live(&self.command, self.timeout)?;
         let check = AdapterCheck::run(&launcher, self.allow_skips)?;
         launcher.note().iter().for_each(print_note);
         self.format.print(&check, |out| self.write(out, &check))?;
@@ -172,7 +173,7 @@ impl Cells {
             ));
         }
         let landblocks: Vec<_> = self.landblocks.iter().copied().map(landblock_of).collect();
-        let launcher = launcher(&self.subject.command, true, self.subject.timeout)?;
+        let launcher = Launcher::live(&self.subject.command, self.subject.timeout)?;
         let cells = compare_cells(
             &mut *launcher.build(),
             &loader,

@@ -4,7 +4,7 @@ use asheron_analysis::audit::{Audit, Finding, Row, Verdict, audit};
 use asheron_formats::{Error, Result};
 use asheron_report::text::{Text, bold, dim, red, yellow};
 
-use super::judging::{launcher, seconds};
+use super::judging::{Supports, launcher, seconds};
 use super::output::{Format, Status, print_note};
 
 /// Measure a build's gravity, friction, speeds, slope limit, step heights and time steps from outside
@@ -20,6 +20,8 @@ pub struct Args {
     /// Measure this command, which gets a scenario's path for {} and prints a trace
     #[arg(long, value_name = "'CMD {}'", group = "subject")]
     build: Option<String>,
+    #[command(flatten)]
+    supports: Supports,
     /// The longest that the build may take over one frame, or to start
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     timeout: Duration,
@@ -34,7 +36,7 @@ impl Args {
     pub(super) fn run(self) -> Result<Status> {
         let line = self.live.as_ref().or(self.build.as_ref());
         let line = line.expect("one of the two is required");
-        let launcher = launcher(line, self.live.is_some(), self.timeout)?;
+        let launcher = launcher(line, self.live.is_some(), &self.supports, self.timeout)?;
         let audit = audit(&mut *launcher.build())?;
         launcher.note().iter().for_each(print_note);
         self.format.print(&audit, |out| {

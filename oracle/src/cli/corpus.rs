@@ -51,9 +51,13 @@ impl Action {
     }
 }
 
-/// All scenarios go in one folder, so that it can be a build's input and `--scenarios` alike.
+/// The plain scenarios go in one folder, so that it can be a build's input and `--scenarios` alike.
+/// Those that not every build can play stay apart.
 fn destination(dir: &Path, bundled: &Path) -> PathBuf {
-    let top_folders = if bundled.starts_with("vectors") { 0 } else { 1 };
+    let stays_apart = ["vectors", "keys", "objects"]
+        .iter()
+        .any(|it| bundled.starts_with(it));
+    let top_folders = usize::from(!stays_apart);
     dir.join(bundled.iter().skip(top_folders).collect::<PathBuf>())
 }
 

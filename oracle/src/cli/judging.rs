@@ -7,10 +7,11 @@ use std::time::Duration;
 
 use asheron_builds::Launcher;
 use asheron_engine::compare::Options;
-use asheron_formats::{Error, Library, Result};
+use asheron_formats::{Error, Library, Offer, Result};
 use asheron_physics::quirks::Quirks;
 use asheron_results::Tolerance;
 use asheron_results::values::quirk_list;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::geometry::GeometryArgs;
@@ -24,6 +25,8 @@ pub(super) struct Judging {
     /// Judge this command, which speaks the protocol on standard input and output
     #[arg(long, value_name = "CMD", conflicts_with = "build")]
     live: Option<String>,
+    #[command(flatten)]
+    supports: Supports,
     /// Seek a trace's scenario here, before beside the trace and in the bundled corpus
     #[arg(long, value_name = "DIR")]
     scenarios: Vec<PathBuf>,
@@ -31,6 +34,20 @@ pub(super) struct Judging {
     strictness: Strictness,
     #[command(flatten)]
     geometry: GeometryArgs,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Supports {
+    /// What a --build command can play besides plain scenarios, since it has no `hello`
+    #[arg(
+        long = "supports",
+        value_name = "keys,objects",
+        value_delimiter = ',',
+        requires = "build",
+        conflicts_with = "live"
+    )]
+    #[arg(value_parser = PossibleValuesParser::new(["keys", "objects"]).try_map(|it| it.parse::<Offer>()))]
+    pub offers: Vec<Offer>,
 }
 
 #[derive(clap::Args)]
@@ -68,10 +85,15 @@ impl Strictness {
     }
 }
 
-pub(super) fn launcher(line: &str, is_live: bool, timeout: Duration) -> Result<Arc<Launcher>> {
+pub(super) fn launcher(
+    line: &str,
+    is_live: bool,
+    supports: &Supports,
+    timeout: Duration,
+) -> Result<Arc<Launcher>> {
     match is_live {
         true => Launcher::live(line, timeout),
-        false => Launcher::command(line, timeout),
+        false => Launcher::command(line, &supports.offers, timeout),
     }
 }
 
@@ -92,7 +114,14 @@ impl Judging {
     }
 
     pub fn options(&self) -> Result<Options> {
-        let launch = |line: &String| launcher(line, self.live.is_some(), self.strictness.timeout);
+        let launch = |line: &String| {
+            launcher(
+                line,
+                self.live.is_some(),
+                &self.supports,
+                self.strictness.timeout,
+            )
+        };
         Ok(Options {
             build: self.command().map(launch).transpose()?,
             ..self.strictness.options()
@@ -112,9 +141,17 @@ impl Judging {
     pub fn words(&self) -> Vec<String> {
         let strictness = &self.strictness;
         let allowed = quirk_list(union(&strictness.allow));
+        let offers = &self.supports.offers;
         let single = [
             ("--build", self.build.clone()),
             ("--live", self.live.clone()),
+            (
+                "--supports",
+                offers
+                    .iter()
+                    .map(Offer::to_string)
+                    .reduce(|all, it| all + "," + &it),
+            ),
             ("--allow", (!allowed.is_empty()).then_some(allowed)),
             ("--tolerance", strictness.tolerance.map(|it| it.to_string())),
         ];

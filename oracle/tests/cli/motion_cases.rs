@@ -1,7 +1,5 @@
 //! `oracle diff` on `motion/1` cases.
 
-use asheron_physics::rig::Readings;
-use asheron_scenario::{MotionStage, MotionTable};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -46,14 +44,11 @@ fn the_first_tick_and_field_that_differ_are_named() {
     lines[21]["out"]["state"]["sequence"]["frame_number"] = 99.5.into();
     let sandbox = with_case(&lines);
     let phrases = ["walk-01", "tick 20 of", "state.sequence.frame_number"];
-    sandbox.oracle(&["diff", FILE]).expect(1, &phrases);
-
-    // Nothing counts the functions that a case runs, so none may be said to conform.
-    let report = ["diff", FILE, "--report", "out"];
-    sandbox.oracle(&report).expect(1, &[]);
-    let report: Value = serde_json::from_str(&sandbox.read("out/report.json")).unwrap();
-    let mut rows = report["functions"].as_array().unwrap().iter();
-    assert!(rows.all(|row| row["builds"][0]["status"] == "not-exercised"));
+    sandbox
+        .oracle(&["diff", FILE, "--no-blame"])
+        .expect(1, &phrases);
+    let phrases = ["state.sequence.frame_number", "CSequence::update_internal"];
+    sandbox.oracle(&["explain", FILE]).expect(1, &phrases);
 }
 
 #[test]
@@ -61,7 +56,7 @@ fn a_wrong_call_or_return_diverges() {
     for pointer in ["/out/commands/0/return", "/out/commands/0/calls/0/0"] {
         let mut lines = a_builds("walk-01");
         *lines[1].pointer_mut(pointer).unwrap() = 67.into();
-        let result = with_case(&lines).diff(&[FILE], 1);
+        let result = with_case(&lines).diff(&[FILE, "--no-blame"], 1);
         assert_eq!(result["summary"]["diverged"], 1);
     }
 }
@@ -81,26 +76,33 @@ fn a_field_may_be_left_out_everywhere_but_not_here_and_there() {
 }
 
 #[test]
-fn another_reading_of_the_uncertain_roundings_is_not_accused() {
-    let human: MotionTable = serde_json::from_value(table("human")).unwrap();
-    let tables = MotionStage::geometry(&[human]).unwrap();
-    let mut lines = a_builds("walk-01");
-    // At 30 frames a second this is just under 21 frames, and is 21 when rounded.
-    let quantum = 0.7_f32;
-    let header = serde_json::from_value(lines[0].clone()).unwrap();
-    let mut stage = MotionStage::new(&tables, &header).reading(Readings::ALL[3]);
-    for line in &mut lines[1..] {
-        if !line["in"]["quantum"].is_null() {
-            line["in"]["quantum"] = json!(quantum);
-        }
-        let input = serde_json::from_value(line["in"].clone()).unwrap();
-        let played = serde_json::to_string(&stage.play(&input, &mut ()).unwrap());
-        line["out"] = serde_json::from_str(&played.unwrap()).unwrap();
+fn a_misspelt_field_is_an_error() {
+    let text = join_lines(&a_builds("door-01")).replace("frame_number", "frameNumber");
+    let sandbox = Sandbox::new();
+    sandbox.write(FILE, text);
+    let phrases = ["mine.jsonl:2", "\"frameNumber\"", "\"frame_number\""];
+    sandbox.oracle(&["diff", FILE]).expect(2, &phrases);
+}
+
+#[test]
+fn a_state_that_retail_could_not_be_in_ends_the_case() {
+    for (pointer, value) in [
+        ("/curr_anim", json!(9)),
+        ("/anim_list/0/0", json!("0x03000000")),
+        ("/anim_list/0/2", json!(i32::MAX)),
+        ("/frame_number", json!("NaN")),
+    ] {
+        let mut lines = a_builds("door-01");
+        *lines[3]["out"]["state"]["sequence"]
+            .pointer_mut(pointer)
+            .unwrap() = value;
+        let summary = &with_case(&lines).diff(&[FILE, "--no-blame"], 1)["summary"];
+        assert_eq!(
+            [&summary["exact"], &summary["diverged"]],
+            [2, 1],
+            "{pointer}"
+        );
     }
-    let sandbox = with_case(&lines);
-    let result = sandbox.diff(&[FILE], 0);
-    assert_ne!(result["summary"]["rounding"], 0);
-    sandbox.diff(&[FILE, "--exact"], 1);
 }
 
 #[test]
@@ -110,16 +112,31 @@ fn a_table_beside_the_case_comes_before_the_bundled_one() {
     let sandbox = with_case(&a_builds("door-01"));
     sandbox.diff(&[FILE], 0);
     sandbox.write("door.json", faster.to_string());
-    sandbox.diff(&[FILE], 1);
+    sandbox.diff(&[FILE, "--no-blame"], 1);
 }
 
 #[test]
-fn a_build_is_not_asked_for_a_case() {
-    let sandbox = with_case(&a_builds("door-01"));
-    let arguments = ["diff", FILE, "ledge-01", "--live", "oracle serve"];
-    sandbox.oracle(&arguments).expect(0, &["not asked"]);
-    let alone = sandbox.oracle(&["diff", FILE, "--live", "oracle serve"]);
-    assert_eq!(alone.status, 2);
+fn a_live_build_is_asked_and_its_bug_is_named_and_shrunk() {
+    let sandbox = Sandbox::new();
+    let result = sandbox.diff(&["door-01", "--live", "oracle serve", "--exact"], 0);
+    assert_eq!(result["summary"]["exact"], a_builds("door-01").len() - 1);
+
+    let build = ["--live", "oracle serve --quirk holtburger-backstep"];
+    let cases = ["backstep-01", "backstep-02", "diagonal-01", "--blind"];
+    let result = sandbox.diff(&[&cases[..], &build].concat(), 1);
+    assert_eq!(
+        result["causes"][0]["suspects"][0]["function"],
+        "CMotionInterp::adjust_motion"
+    );
+    assert_eq!(result["unexplained"], 0);
+
+    let shrink = ["shrink", "backstep-01", "-o", "small"];
+    sandbox
+        .oracle(&[&shrink[..], &build].concat())
+        .expect(0, &[]);
+    let small = sandbox.diff(&[&["small", "--no-blame"][..], &build].concat(), 1);
+    assert_eq!(small["inputs"][0]["checks"][0]["length"], 1);
+    sandbox.diff(&["small", "--live", "oracle serve", "--exact"], 0);
 }
 
 #[test]
@@ -143,7 +160,13 @@ fn bad_cases_and_tables_are_refused_with_their_place() {
         (0, "/format", json!("motion/2"), [":1", "a newer oracle"]),
         (3, "/tick", json!(7), ["mine.jsonl:4", "where 2 is next"]),
         (1, "/in/commands/0/op", json!("Fly"), [":2", "`Fly`"]),
-        (2, "/out", json!(3), ["mine.jsonl:3", "not an object"]),
+        (
+            1,
+            "/in/commands/0",
+            json!({"op": "set_heading", "degrees": 9}),
+            [":2", "needs a world"],
+        ),
+        (2, "/out", json!(3), ["mine.jsonl:3", "invalid type"]),
     ] {
         refuse(&changed(line, pointer, value), None, &phrases);
     }

@@ -74,6 +74,8 @@ impl Layout {
             state: Hex(block_state.bits()),
             scale: 1.0,
             weenie: None,
+            motion_table: None,
+            transient_state: None,
         };
         let start = at(0.0, self.height + 0.01 - self.step.min(0.0));
         let mut mover = player(HUMAN, start);

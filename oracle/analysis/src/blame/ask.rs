@@ -6,9 +6,8 @@ use std::sync::Arc;
 use asheron_builds::{Build, Failure};
 use asheron_engine::compare::{Options, Playback};
 use asheron_engine::replay::Replay;
-use asheron_formats::Case;
+use asheron_formats::{Case, States};
 use asheron_results::Patch;
-use asheron_scenario::State;
 use fastrand::Rng;
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
@@ -116,8 +115,8 @@ impl Search<'_> {
                 .map(|it| run(&case, &it.change.onto(patch.clone(), at.trace)));
             let runs = runs.collect::<Option<Vec<_>>>()?;
             let rules = &study.traces[at.trace].rules;
-            let differ = |a: &State, b: &State| Fit::of(&rules.compare_states(a, b)).is_far();
-            let parts = |a: &[State], b: &[State]| a.iter().zip(b).any(|(a, b)| differ(a, b));
+            let differ = |a: &States, b: &States| Fit::of(&rules.compare_states(a, b)).is_far();
+            let parts = |a: &[States], b: &[States]| a.iter().zip(b).any(|(a, b)| differ(a, b));
             let others = [&plain].into_iter().chain(&runs[1..]);
             let tells = others.map(|other| parts(&runs[0], other)).collect();
             // What is known of one trace alone, would be forgotten in a new one.
@@ -143,8 +142,8 @@ impl Search<'_> {
     }
 }
 
-fn run(case: &Case, patch: &Patch) -> Option<Vec<State>> {
+fn run(case: &Case, patch: &Patch) -> Option<Vec<States>> {
     let mut replay = Replay::new(case, patch).ok()?;
-    let play = |frame| replay.play(frame).ok().map(|()| replay.state());
+    let play = |frame| replay.play(frame).ok().map(|()| replay.states());
     case.scenario.frames.iter().map(play).collect()
 }

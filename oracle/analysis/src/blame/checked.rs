@@ -19,15 +19,7 @@ const TRACES: usize = 2;
 
 pub(super) fn count(study: &Study<'_>, findings: &[Finding]) -> FunctionCounts {
     let mut counts = FunctionCounts::default();
-    // Agreeing in spin or time alone says next to nothing of what ran.
-    let has_a_place = |&sample: &usize| {
-        study
-            .frame(study.samples.all[sample].at)
-            .theirs
-            .position
-            .origin
-            .is_some()
-    };
+    let has_a_place = |&it: &usize| study.frame(study.samples.all[it].at).theirs.has_a_place();
     let passing: FixedBitSet = study.samples.passing.ones().filter(has_a_place).collect();
     let has_run =
         |site: &Site| (0..study.traces.len()).any(|trace| has_visited(study, site, trace));
@@ -111,8 +103,8 @@ fn in_open_frames(study: &Study<'_>) -> impl Iterator<Item = usize> {
     let is_doubted = move |site: &&Site| {
         !samples.visiting(site).is_disjoint(&open)
             || traces.iter().any(|&trace| {
-                samples.is_in_set_up(site, trace)
-                    || keeps_state(site) && samples.is_in_frames(site, trace)
+                let is_kept = keeps_state(site) || study.traces[trace].remembers(site.function());
+                samples.is_in_set_up(site, trace) || is_kept && samples.is_in_frames(site, trace)
             })
     };
     sites()

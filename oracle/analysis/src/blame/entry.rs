@@ -39,7 +39,7 @@ pub fn blame(
     progress: &(dyn Fn(usize, usize) + Sync),
 ) -> Blame {
     let diverged: usize = inputs.iter().map(|it| it.input.summary.diverged).sum();
-    let mut traces = choose_traces(inputs, None);
+    let mut traces = choose_traces(inputs, None, options.for_report);
     if !options.for_report && !traces.iter().any(|it| it.diverges()) {
         traces.clear();
     }
@@ -99,7 +99,7 @@ pub fn blame_frame(
 ) -> Vec<Cause> {
     let inputs = std::slice::from_ref(input);
     let study = Study::new(
-        choose_traces(inputs, Some((scenario, frame))),
+        choose_traces(inputs, Some((scenario, frame)), false),
         options.patch(),
     );
     let mut search = Search::new(study, options.blind, None);
@@ -110,7 +110,7 @@ pub fn blame_frame(
 
 /// The features that a young port lacks, in the order in which to build them.
 pub fn missing_features(inputs: &[Compared], options: &Options) -> Vec<Cause> {
-    let traces = choose_traces(inputs, None);
+    let traces = choose_traces(inputs, None, false);
     if !traces.iter().any(|it| it.diverges()) {
         return Vec::new();
     }

@@ -1,14 +1,16 @@
 //! A frame's mismatch, scored for comparison with others.
 
 use asheron_engine::replay::Mismatch;
+use asheron_formats::States;
 use asheron_results::Field;
-use asheron_scenario::State;
+
+use super::residual::residual;
 
 /// What a wrong flag, cell or call adds to a [`Fit::distance`]: as much as 4 cm does.
 const DISCRETE: f64 = 6.0;
 /// A field's error counts by its logarithm, in units of this.
 const UNIT: f64 = 1e-4;
-const CALLS: u64 = 1 << Field::ALL.len();
+const CALLS: u64 = 1 << Field::COUNT;
 
 /// From this [`likeness`] up, a change gives the other side's state.
 pub(super) const WHOLLY: f32 = 0.9;
@@ -32,7 +34,7 @@ pub(super) struct Fit {
 }
 
 fn bit(field: Field) -> u64 {
-    1 << field as u64
+    1 << field.index()
 }
 
 impl Fit {
@@ -50,8 +52,8 @@ impl Fit {
                     .distance
                     .map_or(DISCRETE, |d| libm::log1p(d / UNIT));
             }
-            if field == Field::Origin {
-                fit.metres = difference.distance.unwrap_or(f64::INFINITY);
+            if field == Field::Origin || field == Field::ROOT_OFFSET {
+                fit.metres = fit.metres.max(difference.distance.unwrap_or(f64::INFINITY));
             }
         }
         if mismatch.call.is_some() {
@@ -95,25 +97,23 @@ impl Fit {
     }
 }
 
-/// A state of ours, and how it fits the other side's.
-#[derive(Clone, Copy)]
+/// States of ours, and how they fit the other side's.
+#[derive(Clone)]
 pub(super) struct Outcome {
-    pub state: State,
+    pub states: States,
     pub fit: Fit,
 }
 
 /// How like the other side's error a change is, from 0 to 1. `moved` is `new` against `old`.
-pub(super) fn likeness(old: &Outcome, new: &Outcome, moved: &Fit, theirs: &State) -> f32 {
+pub(super) fn likeness(old: &Outcome, new: &Outcome, moved: &Fit, theirs: &States) -> f32 {
     if new.fit.agrees() {
         return 1.0;
     }
     if old.fit.is_far() && !new.fit.is_far() {
         return WHOLLY;
     }
-    let is_measured = |it: Field| it.read(theirs).is_some_and(|it| !it.floats().is_empty());
-    let mut fields = Field::ALL
-        .into_iter()
-        .filter(|&it| moved.far & bit(it) != 0);
+    let is_measured = |it: Field| !residual(it, &new.states, theirs).is_empty();
+    let mut fields = Field::every().filter(|&it| moved.far & bit(it) != 0);
     if new.fit.wrong & (moved.wrong | CALLS) == 0 && fields.any(is_measured) {
         return REPRODUCED;
     }
@@ -123,8 +123,8 @@ pub(super) fn likeness(old: &Outcome, new: &Outcome, moved: &Fit, theirs: &State
     }
     let (ours, wanted) = (moved.wrong, old.fit.wrong & !CALLS);
     let share = (ours & wanted).count_ones() as f32 / (ours | wanted).count_ones().max(1) as f32;
-    let lines = Field::ALL.into_iter().filter(|&it| wanted & bit(it) != 0);
-    let alignment = |field| alignment(field, &old.state, &new.state, theirs);
+    let lines = Field::every().filter(|&it| wanted & bit(it) != 0);
+    let alignment = |field| alignment(field, &old.states, &new.states, theirs);
     let (sum, count) = (lines.filter_map(alignment)).fold((0.0, 0.0), |(s, n), a| (s + a, n + 1.0));
     0.2 * share + 0.2 * sum / f32::max(count, 1.0) + 0.3 * nearer
 }
@@ -144,11 +144,11 @@ pub(super) fn stillness(old: &Fit, mut moved: Mismatch) -> f32 {
 
 /// Whether a change moves a field along the line of its error, either way: a wrong formula may
 /// give too much or too little.
-fn alignment(field: Field, old: &State, new: &State, theirs: &State) -> Option<f32> {
-    let [old, new, theirs] = [field.read(old)?, field.read(new)?, field.read(theirs)?];
+fn alignment(field: Field, old: &States, new: &States, theirs: &States) -> Option<f32> {
+    let [old, new] = [old, new].map(|ours| residual(field, ours, theirs));
     let (mut along, mut moved, mut wanted) = (0.0, 0.0, 0.0);
-    for ((old, new), theirs) in old.floats().iter().zip(new.floats()).zip(theirs.floats()) {
-        let (a, b) = (f64::from(new - old), f64::from(theirs - old));
+    for (old, new) in old.iter().zip(new) {
+        let (a, b) = (new - old, -old);
         (along, moved, wanted) = (along + a * b, moved + a * a, wanted + b * b);
     }
     let squared_cosine = (along * along / (moved * wanted)) as f32;
@@ -166,7 +166,7 @@ pub(super) fn field_names(fits: &[Fit]) -> Vec<String> {
     let far = fits.iter().fold(0, |bits, fit| bits | fit.far);
     let any = fits.iter().fold(0, |bits, fit| bits | fit.differing);
     let wrong = if far == 0 { any } else { far };
-    let fields = Field::ALL.into_iter().filter(|&it| wrong & bit(it) != 0);
+    let fields = Field::every().filter(|&it| wrong & bit(it) != 0);
     let calls = (wrong & CALLS != 0).then_some("calls");
     let names = fields.map(Field::name).chain(calls);
     names.map(String::from).collect()

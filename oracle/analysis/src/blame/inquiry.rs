@@ -180,10 +180,14 @@ impl Search<'_> {
             with_geometry && self.rare_by_seed.len() < GEOMETRY_SEEDS + self.findings.len();
         let seed = Seed::new(study, sample);
         let mut found = seed.unusual();
-        found.extend(seed.in_set_up(with_geometry, &is_open));
-        found.extend(seed.in_history(&is_open));
-        let missing = find_missing(study, [study.samples.all[sample].at.trace], None);
-        found.extend(missing.and_then(|it| seed.attempt(it, Reach::History)));
+        let trace = study.samples.all[sample].at.trace;
+        // A motion case has no world, and its ticks report all their state.
+        if !study.traces[trace].is_a_motion_case() {
+            found.extend(seed.in_set_up(with_geometry, &is_open));
+            found.extend(seed.in_history(&is_open));
+            let missing = find_missing(study, [trace], None);
+            found.extend(missing.and_then(|it| seed.attempt(it, Reach::History)));
+        }
         let ids = self.enter(found);
         self.rare_by_seed.insert(sample, ids.clone());
         ids
@@ -272,9 +276,12 @@ impl Search<'_> {
         let mut changes = self.untried_quirks();
         changes.extend(FEATURES.iter().map(|it| (Change::Lacking(it), it.reach())));
         let trace = self.study.samples.all[sample].at.trace;
+        let of_seed = &self.study.traces[trace];
+        let is_handed_its_motion = !of_seed.is_animated && !of_seed.is_a_motion_case();
         changes.extend(
             INPUTS
                 .iter()
+                .filter(|_| is_handed_its_motion)
                 .filter_map(|input| {
                     let factor = fit_factor(&self.study, sample, input.site())?;
                     let switch = input

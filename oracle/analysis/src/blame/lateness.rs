@@ -20,7 +20,9 @@ const LEAST_FIXED: usize = 3;
 fn put_back<'a>(trace: &Trace<'a>, patch: &Patch) -> Trace<'a> {
     let later = trace.segment.frames.iter().skip(1);
     let mut segment = Segment {
-        frames: later.map(|it| KeptFrame::new(it.theirs, true)).collect(),
+        frames: later
+            .map(|it| KeptFrame::new(it.theirs.clone(), true))
+            .collect(),
         ..Segment::clone(&trace.segment)
     };
     let results = Trace::new(Cow::Borrowed(&segment), None).replay(patch, &[]);

@@ -22,6 +22,7 @@ mod inquiry;
 mod lateness;
 mod pool;
 mod proposals;
+mod residual;
 mod samples;
 mod search;
 mod study;

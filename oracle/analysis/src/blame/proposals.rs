@@ -1,6 +1,6 @@
 //! The changes that are tried on one diverged frame, the seed.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use asheron_physics::probe::{
     Addition, Alteration, Domain, Hit, Probe, Site, SiteKind, Switch, functions,
@@ -93,10 +93,30 @@ fn returns(hit: &Hit) -> Vec<Switch> {
     answers.filter_map(answer).collect()
 }
 
+/// One for each site, in the order in which they first come, with the outcomes of all.
+fn merged(hits: impl Iterator<Item = Hit>) -> Vec<Hit> {
+    let (mut all, mut places) = (Vec::new(), BTreeMap::new());
+    for hit in hits {
+        let place = *places.entry(hit.site.index).or_insert(all.len());
+        all.extend((place == all.len()).then_some(hit));
+        all[place].outcomes |= hit.outcomes;
+    }
+    all
+}
+
 impl<'s, 'a> Seed<'s, 'a> {
     pub fn new(study: &'s Study<'a>, sample: usize) -> Self {
         let (at, mut hits) = (study.samples.all[sample].at, Vec::new());
         study.cover(&[at], |_, probe| hits = probe.coverage().to_vec());
+        let trace = &study.traces[at.trace];
+        if trace.is_animated {
+            let mut earlier = study.set_up_hits(at.trace);
+            let frames = study.frames_of(at.trace).take(at.frame).collect_vec();
+            study.cover(&frames, |_, probe| earlier.extend(probe.coverage()));
+            earlier.retain(|it| trace.remembers(it.site.function()));
+            // The latest visit has the likeliest values.
+            hits = merged(hits.into_iter().chain(earlier.into_iter().rev()));
+        }
         hits.retain(|hit| is_retail(hit.site));
         Seed {
             study,
@@ -188,14 +208,13 @@ impl<'s, 'a> Seed<'s, 'a> {
             .frames_of(self.at.trace)
             .take(self.at.frame + 1)
             .collect_vec();
-        let mut hits = std::collections::BTreeMap::new();
+        let mut hits = Vec::new();
         self.study.cover(&so_far, |_, probe| {
-            for hit in probe.coverage().iter().filter(|it| keeps_state(it.site)) {
-                hits.entry(hit.site.index).or_insert(*hit).outcomes |= hit.outcomes;
-            }
+            hits.extend(probe.coverage().iter().filter(|it| keeps_state(it.site)));
         });
-        let mut found =
-            self.beyond_the_frame(&hits.into_values().collect_vec(), Reach::History, is_open);
+        let mut hits = merged(hits.into_iter());
+        hits.sort_by_key(|it| it.site.index);
+        let mut found = self.beyond_the_frame(&hits, Reach::History, is_open);
         // Whatever runs in every frame matters in every history.
         let runs_now = |site: &Site| self.hits.iter().any(|it| it.site.index == site.index);
         found.retain(|it| {
@@ -207,7 +226,10 @@ impl<'s, 'a> Seed<'s, 'a> {
 
     /// Those that do no more than they do in the frame alone are there already.
     fn beyond_the_frame(&self, hits: &[Hit], reach: Reach, is_open: IsOpen<'_>) -> Vec<Hypothesis> {
-        let hits = hits.iter().filter(|it| is_retail(it.site));
+        // What the trace remembers is among the seed's own sites, and is always played from the start.
+        let trace = &self.study.traces[self.at.trace];
+        let hits =
+            (hits.iter()).filter(|it| is_retail(it.site) && !trace.remembers(it.site.function()));
         let mut found = self.scan(hits.clone().collect(), reach, is_open);
         // Geometry is too slow to build for these.
         let quick = hits.filter(|it| reach == Reach::SetUp && !it.site.function().roles.loading);

@@ -10,6 +10,7 @@ use itertools::Itertools;
 use super::fit::stillness;
 use super::hypothesis::{Change, Reach};
 use super::study::{At, Study};
+use super::trace::animates;
 use crate::parallel::par_map;
 
 /// A frame that needs more fuel than this is too slow to experiment on.
@@ -47,6 +48,8 @@ pub(super) struct Samples {
     by_trace: Vec<Vec<usize>>,
     in_set_up: Vec<FixedBitSet>,
     in_frames: Vec<FixedBitSet>,
+    /// The traces in which motion tables play.
+    animated: FixedBitSet,
 }
 
 fn ways_taken(hit: &Hit) -> impl Iterator<Item = u32> {
@@ -113,8 +116,13 @@ impl Samples {
             },
             None => FixedBitSet::with_capacity(self.all.len()),
         };
+        let is_remembered = animates(change.function());
         for (trace, samples) in self.by_trace.iter().enumerate() {
             let is_whole = match (switch, reach) {
+                _ if is_remembered && self.animated.contains(trace) => {
+                    self.may_reach(change, trace)
+                }
+                (Some(_), Reach::Frame) if is_remembered => false,
                 (Some(_), Reach::Frame) => break,
                 (Some(switch), Reach::SetUp) => self.is_in_set_up(switch.site, trace),
                 _ => self.may_reach(change, trace),
@@ -148,6 +156,12 @@ impl Study<'_> {
         let visited = par_map(added, visited);
         let samples = &mut self.samples;
         samples.in_set_up.extend(visited);
+        (samples.animated).extend(
+            added
+                .iter()
+                .copied()
+                .filter(|&it| self.traces[it].is_animated),
+        );
         samples.by_trace.resize(self.traces.len(), Vec::new());
         let none = FixedBitSet::with_capacity(sites().len());
         samples.in_frames.resize(self.traces.len(), none);
@@ -170,7 +184,10 @@ impl Study<'_> {
         let mut footprints: Vec<Footprint> = footprints.into_iter().flatten().collect();
         // Heavier and cheaper samples tend to come first.
         let mut rng = fastrand::Rng::with_seed(0);
-        let dearness = |it: &Footprint| (1 + it.rank as u64).pow(2) * (it.fuel + 1000).isqrt();
+        let dearness = |it: &Footprint| {
+            let earlier = it.at.frame as u64 * u64::from(self.traces[it.at.trace].is_animated);
+            (1 + it.rank as u64).pow(2) * ((it.fuel + 1000) * (1 + earlier)).isqrt()
+        };
         footprints.sort_by_cached_key(|it| dearness(it) * rng.u64(200..1200));
 
         let samples = &mut self.samples;

@@ -58,16 +58,28 @@ impl Effects {
     }
 }
 
-/// The traces of a run that there is time for. Those that diverge come first.
+/// The traces of a run that there is time for. Those that diverge come first. Unless it `wants_all`,
+/// those are left out that cannot bear on any of them.
 pub(super) fn choose_traces<'a>(
     inputs: &'a [Compared],
     focus: Option<(&str, usize)>,
+    wants_all: bool,
 ) -> Vec<Trace<'a>> {
     let inputs = inputs.iter().enumerate();
     let all = inputs.flat_map(|(index, input)| Trace::all_of(index, input, focus));
     let (diverging, agreeing): (Vec<_>, Vec<_>) = all.partition(Trace::diverges);
-    let mut traces = thin(diverging, MAX_DIVERGING);
-    traces.extend(thin(agreeing, MAX_AGREEING));
+    // The ticks of motion cases are many, and speak of the motion layer alone.
+    let needs_ticks = wants_all
+        || diverging
+            .iter()
+            .any(|it| it.is_animated || it.is_a_motion_case());
+    let mut traces = Vec::new();
+    for (all, most) in [(diverging, MAX_DIVERGING), (agreeing, MAX_AGREEING)] {
+        let (cases, scenarios): (Vec<_>, Vec<_>) =
+            all.into_iter().partition(Trace::is_a_motion_case);
+        traces.extend(thin(scenarios, most));
+        traces.extend(thin(cases, if needs_ticks { most / 2 } else { 0 }));
+    }
     traces
 }
 
@@ -120,7 +132,7 @@ impl<'a> Study<'a> {
                 if let Some(new) = new.filter(|it| !it.agrees && it.outcome.fit != *before) {
                     let moved = self.traces[*trace]
                         .rules
-                        .compare_states(&new.outcome.state, &old.outcome.state);
+                        .compare_states(&new.outcome.states, &old.outcome.states);
                     effects.near_misses.extend(
                         new.outcome
                             .fit

@@ -5,7 +5,8 @@ use std::sync::Mutex;
 
 use asheron_engine::compare::{Compared, Segment};
 use asheron_engine::replay::{Excuses, Mismatch, Observed, Replay, Restart, Rules, Verdict};
-use asheron_physics::probe::Probe;
+use asheron_formats::Offer;
+use asheron_physics::probe::{Function, Probe};
 use asheron_results::Patch;
 use asheron_scenario::Snapshot;
 
@@ -35,6 +36,8 @@ pub(super) struct Trace<'a> {
     focus: Option<usize>,
     /// Whether it has too little state to restart from.
     pub is_weak: bool,
+    /// Whether it is a scenario in which motion tables play.
+    pub is_animated: bool,
     /// Set up under the study's patch, and not in use.
     pub idle: Mutex<Vec<Replay>>,
 }
@@ -45,6 +48,11 @@ pub(super) struct FrameResult {
     pub outcome: Outcome,
     /// It may agree though it does not fit: by rounding, or as only leftovers differ.
     pub agrees: bool,
+}
+
+/// Whether it has a part in what an object's animation does.
+pub(super) fn animates(function: &Function) -> bool {
+    function.layer == "motion" || function.roles.animation || function.roles.poses
 }
 
 impl<'a> Trace<'a> {
@@ -58,7 +66,8 @@ impl<'a> Trace<'a> {
             },
             own: Patch::RETAIL,
             focus: None,
-            is_weak: !frames.any(|frame| Observed::of(&frame.theirs).can_restart()),
+            is_weak: !frames.any(|frame| frame.theirs.can_restart()),
+            is_animated: segment.case.needs().contains(&Offer::Keys),
             idle: Mutex::default(),
             segment,
         }
@@ -81,6 +90,15 @@ impl<'a> Trace<'a> {
             }
         };
         input.evidence.segments().enumerate().map(trace).collect()
+    }
+
+    pub fn is_a_motion_case(&self) -> bool {
+        self.segment.case.is_a_motion_case()
+    }
+
+    /// Whether what a function does in one frame lives on, unreported, in the next.
+    pub fn remembers(&self, function: &Function) -> bool {
+        self.is_animated && animates(function)
     }
 
     pub fn scenario(&self) -> &str {
@@ -123,7 +141,7 @@ impl<'a> Trace<'a> {
         let theirs = self.observe(replay, frame, patch);
         let mismatch = replay.attempt(self.segment.input(frame), theirs).ok()?;
         Some(Outcome {
-            state: replay.state(),
+            states: replay.states(),
             fit: Fit::of(&mismatch),
         })
     }
@@ -166,10 +184,12 @@ impl<'a> Trace<'a> {
             };
             let agrees = judged.verdict != Verdict::Diverged;
             in_vain += usize::from(chosen == Excuses::ALL && !agrees);
-            let state = judged.states[0];
             results.push(FrameResult {
                 before: judged.before,
-                outcome: Outcome { state, fit },
+                outcome: Outcome {
+                    states: judged.states,
+                    fit,
+                },
                 agrees,
             });
             if judged.dead_end.is_some() {

@@ -73,14 +73,14 @@ impl Study<'_> {
         let theirs = trace.segment.observed(at.frame);
         let before = Observed {
             held_to: theirs.held_to,
-            ..Observed::of(&old.state)
+            ..Observed::of(&old.states)
         };
         let dt = trace.segment.input(at.frame).dt;
-        let moved = Fit::of(&trace.rules.compare(&[new.state], &[], before, dt));
+        let moved = Fit::of(&trace.rules.compare(&new.states, &[], before, dt));
         let matters = !moved.agrees()
             || new.fit.agrees()
             || new.fit.has_other_calls() != old.fit.has_other_calls();
-        matters.then(|| likeness(old, &new, &moved, &theirs.states[0]))
+        matters.then(|| likeness(old, &new, &moved, theirs.states))
     }
 
     /// The switch at the one visit, if any, that gives the other side's state.
@@ -120,7 +120,7 @@ impl Study<'_> {
     }
 
     pub fn outcome(&self, change: &Change, reach: Reach, sample: usize) -> Option<Outcome> {
-        self.outcomes(change, reach, &[sample])[0]
+        self.outcomes(change, reach, &[sample]).pop().flatten()
     }
 
     /// Of some samples of one trace, in order of time.
@@ -141,7 +141,13 @@ impl Study<'_> {
             trace.set_up(&patch)
         };
         // A mutation's effect may be slow to show in a weak trace, but there are too many of them.
-        if reach == Reach::History || trace.is_weak && change.switch().is_none() {
+        let is_slow_to_show = trace.is_weak && change.switch().is_none();
+        // A tick of a motion case reports all that the next depends on.
+        let is_told_all = trace.is_a_motion_case() && !trace.is_weak;
+        if reach == Reach::History && !is_told_all
+            || is_slow_to_show
+            || trace.remembers(change.function())
+        {
             return self.replayed_from_the_start(set_up(), samples, &patch);
         }
         let needs_own_stage = reach == Reach::SetUp || roles.is_some_and(|it| it.edits_lists);
@@ -231,9 +237,9 @@ impl Study<'_> {
                     trace.observe(&mut replay, frame, patch),
                 );
                 let judged = replay.step_with(input, theirs, |_| Excuses::None).ok()?;
-                let (state, fit) = (judged.states[0], Fit::of(&judged.mismatch));
                 if at(outcomes.len()).frame == frame {
-                    outcomes.push(Some(Outcome { state, fit }));
+                    let (states, fit) = (judged.states, Fit::of(&judged.mismatch));
+                    outcomes.push(Some(Outcome { states, fit }));
                 }
                 if judged.dead_end.is_some() && self.results[index][frame].outcome.fit.agrees() {
                     break;

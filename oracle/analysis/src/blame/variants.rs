@@ -1,10 +1,12 @@
 //! New cases near a diverged frame.
 
+use std::sync::Arc;
+
 use asheron_engine::replay::Replay;
 use asheron_formats::Case;
 use asheron_physics::State;
 use asheron_physics::glam::{Quat, Vec3};
-use asheron_scenario::Scenario;
+use asheron_scenario::{MotionCommand, Scenario};
 use fastrand::Rng;
 
 use super::study::{At, Study};
@@ -40,7 +42,9 @@ pub(super) fn variant(
     let segment = &study.traces[at.trace].segment;
     let mut whole = segment.case.scenario.clone();
     whole.frames.truncate(segment.start + at.frame + 1 + AFTER);
-    let mut scenario = match needs_history {
+    // No scenario can start in the middle of an animation.
+    let has_commands = !segment.case.needs().is_empty();
+    let mut scenario = match needs_history || has_commands {
         true => whole,
         false => {
             let first = at.frame.saturating_sub(rng.usize(..=BEFORE));
@@ -53,7 +57,10 @@ pub(super) fn variant(
     };
     scenario.name += "-varied";
     for _ in 0..rng.usize(1..=3) {
-        vary(&mut scenario, rng);
+        match segment.case.is_a_motion_case() || has_commands && rng.bool() {
+            true => vary_commands(&mut scenario, rng),
+            false => vary(&mut scenario, rng),
+        }
     }
     Some(Case::new(scenario, segment.case.world.clone()))
 }
@@ -106,5 +113,51 @@ fn vary(scenario: &mut Scenario, rng: &mut Rng) {
             }
         }
         _ => move_otherwise(&|it| turn * it),
+    }
+}
+
+/// Other skills, speeds or frame times, or one command less.
+fn vary_commands(scenario: &mut Scenario, rng: &mut Rng) {
+    let factor = libm::exp2f(rng.f32() * 2.0 - 1.0);
+    let frames = scenario.frames.iter_mut();
+    match rng.usize(..4) {
+        0 => {
+            if let Some(weenie) = &mut scenario.mover.weenie {
+                (weenie.run_skill, weenie.jump_skill) = (rng.i32(0..900), rng.i32(0..900));
+                weenie.burden = rng.i32(0..=weenie.strength.clamp(0, 1000) * 300);
+            }
+            if let Some(header) = &mut scenario.motion_case {
+                Arc::make_mut(header).weenie = scenario.mover.weenie;
+            }
+        }
+        1 => frames.for_each(|frame| match &mut frame.tick {
+            Some(tick) => {
+                (tick.quantum, frame.dt) = (tick.quantum * factor, (tick.quantum * factor).into())
+            }
+            None => frame.dt *= f64::from(factor),
+        }),
+        2 => frames
+            .flat_map(|it| &mut it.commands)
+            .for_each(|it| match &mut it.op {
+                MotionCommand::DoMotion(given) | MotionCommand::PerformMovement(given) => {
+                    given.speed *= factor
+                }
+                MotionCommand::Jump { extent } => *extent *= factor,
+                MotionCommand::UnpackMovement { state, .. } => {
+                    state.forward_speed *= factor;
+                    state.turn_speed *= factor;
+                }
+                _ => {}
+            }),
+        // The first frame may hold the set-up.
+        _ => {
+            let given: Vec<_> = frames
+                .skip(1)
+                .filter(|it| !it.commands.is_empty())
+                .collect();
+            if let Some(frame) = rng.choice(given) {
+                frame.commands.remove(rng.usize(..frame.commands.len()));
+            }
+        }
     }
 }

@@ -47,7 +47,7 @@ pub(super) fn find_missing(
 /// entered in the other cells that it reaches. That is the work of a search, by its kind of shape.
 fn search_that_misses(trace: &Trace<'_>, pieces: &[Removal], frames: &[usize]) -> Option<u32> {
     let case = &trace.segment.case;
-    let cell = |&frame: &usize| trace.segment.frames[frame].theirs.position.objcell_id;
+    let cell = |&frame: &usize| trace.segment.frames[frame].theirs.mover.position.objcell_id;
     let cells: Vec<_> = frames.iter().map(cell).collect::<Option<_>>()?;
     let objects = pieces
         .iter()

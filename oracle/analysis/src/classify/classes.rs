@@ -130,8 +130,11 @@ impl Classes {
                     format!("the trace is cut off, or has no finite origin, at frame {index}");
                 Error::new(cause).at_line(reader.line())
             })?;
-            let judged = watch.run(|| replay.follow(frame, &theirs));
-            let before = judged.map_err(|it| case.refusal(index, it))?.states_before[0];
+            let judged = watch.run(|| replay.follow(frame, &theirs.into()));
+            let before = judged
+                .map_err(|it| case.refusal(index, it))?
+                .states_before
+                .mover;
             *self.replayed_steps.get_or_insert_default() += steps(&watch);
             if frame.set_position.is_none() {
                 let step = frame_move(wanted(&watch), &before, &replay.state());

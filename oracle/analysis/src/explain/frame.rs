@@ -49,7 +49,7 @@ pub fn explain(
         other_side: verdict.map(|_| playback.source),
         verdict: verdict.map(|(name, _)| name),
         state_before: probed.state_before,
-        input: case.scenario.frames[judged.frame],
+        input: case.scenario.frames[judged.frame].clone(),
         state_after: probed.state_after,
         divergence: judged.divergence,
         leans: judged.leans,

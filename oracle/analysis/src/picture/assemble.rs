@@ -90,9 +90,21 @@ fn assemble(
     suspect: Option<&Suspect>,
     options: &Options,
 ) -> Option<Picture> {
+    // Nothing moves in it.
+    if segment.case.is_a_motion_case() {
+        return None;
+    }
     let suspected = suspect.and_then(|it| Suspected::of(it, &options.patch()));
     let view = View::new(segment, key, own, suspected.as_ref(), options)?;
-    let mut notes = Vec::new();
+    let mut notes = Vec::from_iter(
+        view.object
+            .map(|id| format!("The paths are those of object {id}.")),
+    );
+    if !view.moved.is_empty() {
+        notes.push(
+            "Whatever else moves is drawn where retail has it in the frame in question.".to_owned(),
+        );
+    }
     let missing = suspect.map_or(&[][..], |suspect| &suspect.missing_objects);
     let (bodies, is_whole) = scenery::near(&segment.case, &view, missing);
     if !is_whole {

@@ -19,6 +19,38 @@ const ADD_POLYGON: u32 = 0x0053_10D0;
 const REACH: f32 = 3.0;
 const MAX_SHAPES: usize = 600;
 
+/// An object that is updated, as it stands on a stage.
+pub(super) struct Moved {
+    object: Object,
+    parts: Vec<Pose>,
+}
+
+impl Moved {
+    pub fn all(case: &Case, stage: &mut Stage) -> Vec<Moved> {
+        let pose = |it: asheron_physics::Position| {
+            let [x, y, z, w] = it.rotation.to_array();
+            Pose {
+                origin: it.origin.into(),
+                quat: [w, x, y, z],
+            }
+        };
+        let (world, mover) = (&*stage.world(), case.scenario.mover.object());
+        let moved = |given: &Object| {
+            let now = world.object(world.find(given.id.0)?)?;
+            let Pose { origin, quat } = pose(now.position());
+            let mut object = *given;
+            (object.position.origin, object.position.quat) = (origin, quat);
+            object.position.objcell_id = Hex(now.position().cell.0);
+            object.state = Hex(now.state().state.bits());
+            let parts = now.part_positions().map(pose).collect();
+            Some(Moved { object, parts })
+        };
+        let objects = case.objects().chain([&mover]);
+        let updated = objects.filter(|it| case.scenario.updated.contains(&it.id));
+        updated.filter_map(moved).collect()
+    }
+}
+
 enum Shape {
     Polygon(Vec<Vec3>),
     Sphere(Vec3, f32),
@@ -94,10 +126,27 @@ pub(super) fn near(case: &Case, view: &View, missing: &[ObjectKey]) -> (Vec<Body
         add(named(format!("cell {}", cell.id)), shapes);
     }
     let missing: Vec<_> = missing.iter().filter_map(|it| it.index_in(case)).collect();
-    for (index, object) in case.objects().enumerate() {
+    let moved = |id| view.moved.iter().find(|it| it.object.id == id);
+    for (index, object) in case
+        .objects()
+        .enumerate()
+        .filter(|it| Some(it.1.id) != view.object)
+    {
         let mut body = named(format!("object {}", object.id));
         body.is_missing = missing.contains(&index);
-        add(body, shapes_of(object, world, space));
+        add(
+            body,
+            match moved(object.id) {
+                Some(it) => shapes_of(&it.object, &it.parts, world, space),
+                None => shapes_of(object, &[], world, space),
+            },
+        );
+    }
+    if let Some(it) = view.object.and(moved(case.scenario.mover.id)) {
+        add(
+            named("the mover".to_owned()),
+            shapes_of(&it.object, &it.parts, world, space),
+        );
     }
 
     let is_whole = shapes.len() <= MAX_SHAPES;
@@ -142,7 +191,8 @@ fn mesh(world: &WorldFile, id: Hex, place: Affine3A) -> Vec<Shape> {
 }
 
 /// What `CPhysicsObj::FindObjCollisions` tests: its parts, or else its cylspheres, or else its spheres.
-fn shapes_of(object: &Object, world: &WorldFile, space: Space) -> Vec<Shape> {
+/// The first parts may be `posed`, in the object's landblock.
+fn shapes_of(object: &Object, posed: &[Pose], world: &WorldFile, space: Space) -> Vec<Shape> {
     let (origin, quat, scale) = (object.position.origin, object.position.quat, object.scale);
     let place = space.place(object.position.objcell_id, Pose { origin, quat })
         * Affine3A::from_scale(Vec3::splat(scale));
@@ -151,9 +201,17 @@ fn shapes_of(object: &Object, world: &WorldFile, space: Space) -> Vec<Shape> {
     };
     let at = |local: [f32; 3]| place.transform_point3(local.into());
     if object.state.0 & State::HAS_PHYSICS_BSP.bits() != 0 {
-        let parts = setup.parts.iter().flat_map(|part| {
+        let parts = setup.parts.iter().enumerate().flat_map(|(index, part)| {
             // Collisions take a part's height as its scale on every axis.
             let (size, Pose { origin, quat }) = (Vec3::splat(part.scale[2]), part.frame);
+            if let Some(&pose) = posed.get(index) {
+                let place = space.place(object.position.objcell_id, pose);
+                return mesh(
+                    world,
+                    part.gfxobj,
+                    place * Affine3A::from_scale(size * scale),
+                );
+            }
             let own = Affine3A::from_scale_rotation_translation(
                 size,
                 rotation(quat).normalize(),

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use asheron_engine::compare::{Options, Segment};
 use asheron_engine::replay::{Replay, Rules};
-use asheron_formats::{Case, Provenance};
+use asheron_formats::{Case, Offer, Provenance, States};
 use asheron_results::picture::SmallCase;
 use asheron_results::values::count;
 use asheron_results::{Field, Patch};
-use asheron_scenario::{Snapshot, State};
+use asheron_scenario::Snapshot;
 
 use super::suspected::Suspected;
 use crate::shrink::{Shrinker, Sighting, Size};
@@ -20,7 +20,7 @@ const TOO_LARGE: &str =
     "The shrunk scenario is too large to be kept here. `oracle shrink` writes it.";
 
 /// What a last frame gives in retail, and with the bug if that is known.
-type Ending = (State, Option<State>);
+type Ending = (States, Option<States>);
 
 /// The smallest case that ends as frame `key` of the segment does, or why there is none.
 pub(super) fn shrink(
@@ -33,11 +33,13 @@ pub(super) fn shrink(
     let whole = segment.case.truncated(segment.start + key + 1);
     let (allowed, rules) = (&options.patch(), options.rules(Provenance::Build));
     let shows = |(retail, other): &Ending| {
-        other.is_some_and(|it| !rules.compare_states(retail, &it).agrees())
+        other
+            .as_ref()
+            .is_some_and(|it| !rules.compare_states(retail, it).agrees())
     };
     // A scenario that starts later has another clock, and cannot give a `cached_velocity`.
     let exact = false;
-    let is_alike = |a: &State, b: &State| {
+    let is_alike = |a: &States, b: &States| {
         let mismatch = Rules { exact, ..rules }.compare_states(a, b);
         (mismatch.decisive())
             .all(|it| matches!(it.field, Field::UpdateTime | Field::CachedVelocity))
@@ -53,14 +55,16 @@ pub(super) fn shrink(
     let test = |case: &Arc<Case>| {
         let (states, ending) = play(case, allowed, bug)?;
         let is_kept = is_alike(&ending.0, &wanted.0)
-            && (ending.1.zip(wanted.1)).is_none_or(|(a, b)| is_alike(&a, &b))
+            && (ending.1.as_ref().zip(wanted.1.as_ref())).is_none_or(|(a, b)| is_alike(a, b))
             && (suspected.is_none() || shows(&ending));
         is_kept.then(|| Sighting::at(states.len()).following(states))
     };
 
     // Leading frames go first, by starting from the other side's own states.
-    let theirs = segment.frames[..key].iter().map(|frame| frame.theirs);
-    let states = std::iter::repeat_n(State::default(), segment.start).chain(theirs);
+    let theirs = segment.frames[..key]
+        .iter()
+        .map(|frame| frame.theirs.clone());
+    let states = std::iter::repeat_n(States::default(), segment.start).chain(theirs);
     let mut given = Some(Sighting::at(segment.start + key).following(states.collect()));
     let mut shrinker = Shrinker {
         inputs: false,
@@ -75,11 +79,11 @@ pub(super) fn shrink(
 }
 
 /// The states before the last frame, and how that one ends.
-fn play(case: &Case, allowed: &Patch, bug: Option<&Patch>) -> Option<(Vec<State>, Ending)> {
+fn play(case: &Case, allowed: &Patch, bug: Option<&Patch>) -> Option<(Vec<States>, Ending)> {
     let mut replay = Replay::new(case, allowed).ok()?;
     replay.set_patch(case, bug.unwrap_or(allowed));
     let (_, earlier) = case.scenario.frames.split_last()?;
-    let play = |frame| replay.play(frame).ok().map(|()| replay.state());
+    let play = |frame| replay.play(frame).ok().map(|()| replay.states());
     let states = earlier.iter().map(play).collect::<Option<_>>()?;
     Some((states, ending(case, replay, allowed, bug)?))
 }
@@ -87,9 +91,17 @@ fn play(case: &Case, allowed: &Patch, bug: Option<&Patch>) -> Option<(Vec<State>
 fn ending(case: &Case, mut replay: Replay, allowed: &Patch, bug: Option<&Patch>) -> Option<Ending> {
     let (before, last) = (replay.snapshot(), case.scenario.frames.last()?);
     let mut end = |patch| {
+        // A bug in an animation may have acted in any frame so far.
+        if case.needs().contains(&Offer::Keys) {
+            let mut whole = Replay::new(case, patch).ok()?;
+            (case.scenario.frames.iter())
+                .try_for_each(|frame| whole.play(frame))
+                .ok()?;
+            return Some(whole.states());
+        }
         replay.set_patch(case, patch);
         replay.restore(&before);
-        replay.play(last).ok().map(|()| replay.state())
+        replay.play(last).ok().map(|()| replay.states())
     };
     match bug {
         Some(bug) => Some((end(allowed)?, Some(end(bug)?))),

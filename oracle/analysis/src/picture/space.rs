@@ -4,7 +4,7 @@ use asheron_engine::space::{across, rotation};
 use asheron_formats::Case;
 use asheron_physics::glam::{Affine3A, Vec3};
 use asheron_results::picture::Point;
-use asheron_scenario::{Hex, Pose, Sphere};
+use asheron_scenario::{Hex, Object, Pose, Sphere};
 
 /// What retail sweeps for a mover that has no spheres.
 const DUMMY_SPHERE: Sphere = Sphere {
@@ -46,8 +46,7 @@ pub(super) fn rounded(metres: f32) -> f32 {
 }
 
 /// Retail sweeps the first two.
-pub(super) fn mover_spheres(case: &Case) -> Vec<Sphere> {
-    let mover = &case.scenario.mover;
+pub(super) fn swept_spheres(case: &Case, mover: &Object) -> Vec<Sphere> {
     let setup = case.world.file.setup(mover.setup);
     let scaled = |sphere: &Sphere| Sphere {
         center: point(Vec3::from(sphere.center) * mover.scale),

@@ -6,15 +6,16 @@ use std::ops::Range;
 use asheron_engine::compare::{Options, Segment, overview};
 use asheron_engine::replay::{Excuses, FrameVerdict, Replay};
 use asheron_engine::space::rotation;
-use asheron_formats::Return;
+use asheron_formats::{Return, States};
 use asheron_physics::Transient;
 use asheron_physics::glam::Vec3;
 use asheron_physics::probe::{Function, Probe, functions};
 use asheron_results::picture::{MoverView, ViewFrame};
 use asheron_results::{Call, Difference, values};
-use asheron_scenario::{Snapshot, Sphere, State};
+use asheron_scenario::{Hex, Snapshot, Sphere, State};
 
-use super::space::{Space, mover_spheres, point};
+use super::scenery::Moved;
+use super::space::{Space, point, swept_spheres};
 use super::suspected::Suspected;
 
 pub(super) const MAX_FRAMES: usize = 120;
@@ -26,7 +27,11 @@ pub(super) struct View {
     pub first: usize,
     pub parts_at: Option<usize>,
     pub space: Space,
+    /// The object whose paths are drawn, unless that is the mover.
+    pub object: Option<Hex>,
     pub spheres: Vec<Sphere>,
+    /// The rest of what is updated, as retail ends the key frame.
+    pub moved: Vec<Moved>,
     pub frames: Vec<ViewFrame>,
     pub lines: Vec<String>,
     pub other_calls: Option<String>,
@@ -49,11 +54,18 @@ impl View {
         for (index, frame) in segment.frames[..window.start].iter().enumerate() {
             replay.follow(segment.input(index), &frame.theirs).ok()?;
         }
+        let object = wrong_object(segment, key, options)?;
+        let given = segment.case.objects().find(|it| Some(it.id) == object);
+        let given = given
+            .copied()
+            .unwrap_or(segment.case.scenario.mover.object());
         let mut view = View {
             first: window.start,
             parts_at,
-            space: Space(replay.state().position.objcell_id?),
-            spheres: mover_spheres(&segment.case),
+            space: Space(replay.states().of(object)?.position.objcell_id?),
+            object,
+            spheres: swept_spheres(&segment.case, &given),
+            moved: Vec::new(),
             frames: Vec::new(),
             lines: Vec::new(),
             other_calls: None,
@@ -76,8 +88,8 @@ impl View {
                 free.restore(&judged.before);
             }
             is_running = is_running && free.play(input).is_ok();
-            let mover = |state| view.mover(state, &judged.states[0]);
-            let ours = free.state();
+            let mover = |all: &States| view.mover(all.of(object)?, judged.states.of(object)?);
+            let ours = free.states();
             let [retail, build] =
                 rules.rank(mover(&ours).filter(|_| is_running), mover(&frame.theirs));
             let differences = judged.mismatch.decisive().filter(|_| frame.diverged);
@@ -90,6 +102,7 @@ impl View {
             };
             view.frames.push(frame);
             if index == key {
+                view.moved = free.with_stage(|stage| Moved::all(&segment.case, stage));
                 view.before_key = judged.before;
             }
         }
@@ -159,6 +172,17 @@ impl View {
             flags: state.transient_state.map(values::flags).unwrap_or_default(),
         })
     }
+}
+
+/// The mover, unless only other objects are wrong in the frame.
+fn wrong_object(segment: &Segment, frame: usize, options: &Options) -> Option<Option<Hex>> {
+    if segment.case.scenario.updated.is_empty() {
+        return Some(None);
+    }
+    let mut replay = segment.replay(&options.patch(), segment.rules)?;
+    let follow = |index: usize| replay.follow(segment.input(index), &segment.frames[index].theirs);
+    let judged = (0..=frame).map(follow).last()?.ok()?;
+    Some(judged.mismatch.decisive().next().and_then(|it| it.object))
 }
 
 /// The frames to show, and the first of the cause's `own` that is near enough to `key` to be among them.

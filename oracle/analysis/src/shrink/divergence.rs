@@ -114,7 +114,7 @@ fn last_divergence(playback: &Playback, options: &Options) -> Option<(Divergence
 }
 
 fn sighting(playback: &Playback, frame: usize) -> Sighting {
-    Sighting::at(frame).following(playback.states())
+    Sighting::at(frame).following(playback.all_states())
 }
 
 /// `playback` is the other side on `smallest`, perhaps with further frames.
@@ -264,16 +264,21 @@ fn excerpt(whole: &Playback, case: &Arc<Case>, with_calls: bool) -> Playback {
     let mut new_clock = duration(case);
     let mut records = Vec::new();
     for (record, frame) in whole.records[cut..].iter().zip(&case.scenario.frames).rev() {
-        let update_time = record.state.update_time.map(|time| match time - old_clock {
+        let on_the_new_clock = |time: f64| match time - old_clock {
             _ if cut == 0 => time,
             // What is left of the sums' rounding is no difference of the build's.
             lag if lag.abs() < 1e-9 => new_clock,
             lag => (new_clock + lag).max(0.0),
-        });
-        let mut state = record.state;
-        state.update_time = update_time;
+        };
+        let mut states = record.states();
+        states
+            .others
+            .retain(|id, _| case.scenario.updated.contains(id));
+        for state in states.others.values_mut().chain([&mut states.mover]) {
+            state.update_time = state.update_time.map(on_the_new_clock);
+        }
         let calls = record.calls.clone().filter(|_| with_calls);
-        records.push(Record::new(None, state, calls));
+        records.push(Record::new(None, states, calls));
         old_clock -= frame.dt;
         new_clock -= frame.dt;
     }

@@ -1,7 +1,7 @@
 //! Fewer frames, and fewer commands in them.
 
 use asheron_engine::replay::{Replay, Restart};
-use asheron_scenario::{Frame, Hex, Position, Scenario, Stage};
+use asheron_scenario::{Frame, MotionCommand, Position, Scenario, Stage, State};
 
 use super::search::Search;
 
@@ -42,7 +42,7 @@ fn starts(search: &Search<'_>, cuts: &[usize]) -> Vec<(usize, Scenario)> {
             let start = replay.with_stage(|stage| start_at(whole, index, stage));
             starts.extend(start.map(|scenario| (index, scenario)));
         }
-        let theirs = search.states.get(index).copied().unwrap_or_default();
+        let theirs = search.states.get(index).cloned().unwrap_or_default();
         if replay.follow(frame, &theirs).is_err() {
             break;
         }
@@ -52,18 +52,24 @@ fn starts(search: &Search<'_>, cuts: &[usize]) -> Vec<(usize, Scenario)> {
 
 /// Folds the mover on `stage`, which is about to play frame `cut`, into the scenario's own.
 ///
-/// A scenario cannot say what the transition pool or the position manager hold, nor give a
+/// A scenario cannot say what the transition pool, the position manager or an animation hold, nor give a
 /// `cached_velocity`. Where those matter the test fails, and an earlier cut is tried.
 pub(crate) fn start_at(whole: &Scenario, cut: usize, stage: &mut Stage) -> Option<Scenario> {
-    let state = stage.state();
     let mut scenario = whole.clone();
-    let mover = &mut scenario.mover;
-    mover.position = Position {
-        objcell_id: state.position.objcell_id?,
-        origin: state.position.origin?,
-        quat: state.position.quat?,
-    };
-    mover.state = Hex(stage.mover().get().state().state.bits());
+    scenario.frames.drain(..cut);
+    if whole.motion_case.is_some() {
+        return Some(scenario);
+    }
+    for (id, state) in stage.others() {
+        let object = scenario.objects.iter_mut().find(|it| it.id == id)?;
+        (object.position, object.state) = (place(&state)?, state.state?);
+        object.transient_state = state.transient_state;
+        if let Some(velocity) = state.velocity.filter(|it| *it != [0.0; 3]) {
+            (scenario.frames[0].commands).insert(0, MotionCommand::SetVelocity { velocity }.to(id));
+        }
+    }
+    let (state, mover) = (stage.state(), &mut scenario.mover);
+    (mover.position, mover.state) = (place(&state)?, state.state?);
     mover.transient_state = state.transient_state?;
     mover.velocity = state.velocity?;
     mover.omega = state.omega?;
@@ -72,13 +78,20 @@ pub(crate) fn start_at(whole: &Scenario, cut: usize, stage: &mut Stage) -> Optio
     mover.contact_plane_cell_id = state.contact_plane_cell_id?;
     mover.sliding_normal = state.sliding_normal?;
 
-    scenario.frames.drain(..cut);
     // Both clocks start again at 0, so time that the mover had yet to catch up on goes in the frame.
     let behind = stage.world().time() - state.update_time?;
     if behind > 0.0 && mover.transient_state.0 & ACTIVE != 0 {
         scenario.frames[0].dt += behind;
     }
     Some(scenario)
+}
+
+fn place(state: &State) -> Option<Position> {
+    Some(Position {
+        objcell_id: state.position.objcell_id?,
+        origin: state.position.origin?,
+        quat: state.position.quat?,
+    })
 }
 
 const ACTIVE: u32 = asheron_physics::Transient::ACTIVE.bits();
@@ -96,6 +109,13 @@ fn repeat_standing_commands(dropped: &[Frame], first: &mut Frame) {
         let target = (standing.stick_to_object).filter(|_| !frame.unstick_from_object);
         standing.stick_to_object = frame.stick_to_object.or(target);
     }
+    // What the others did is in the state already.
+    let lasts =
+        |op: &MotionCommand| !op.needs_a_world() && !matches!(op, MotionCommand::Jump { .. });
+    let commands = dropped.iter().flat_map(|it| &it.commands);
+    first
+        .commands
+        .splice(..0, commands.filter(|it| lasts(&it.op)).cloned());
     first.constrain_to = standing.constrain_to;
     first.interpolate_to = standing.interpolate_to;
     first.stick_to_object = standing.stick_to_object;
@@ -119,6 +139,9 @@ const COMMAND_REMOVERS: [fn(&mut Frame); 12] = [
 /// Drops frames from the middle, then each kind of command from the frames that do without it.
 pub(super) fn thin_out(search: &mut Search<'_>) {
     search.thin_scenario(|scenario| &mut scenario.frames);
+    if !search.best.needs().is_empty() {
+        thin_commands(search);
+    }
     for remove in COMMAND_REMOVERS {
         search.remove_runs(
             |search| search.best.scenario.frames.len(),
@@ -127,4 +150,37 @@ pub(super) fn thin_out(search: &mut Search<'_>) {
             },
         );
     }
+}
+
+/// Drops frames whose commands can be given a frame later, then the commands that are not needed.
+fn thin_commands(search: &mut Search<'_>) {
+    search.remove_runs(
+        |search| search.best.scenario.frames.len() - 1,
+        |search, run| {
+            search.try_scenario(|scenario| {
+                let moved: Vec<_> = scenario.frames.drain(run.clone()).collect();
+                let moved = moved.into_iter().flat_map(|it| it.commands);
+                scenario.frames[run.start].commands.splice(..0, moved);
+            })
+        },
+    );
+    search.remove_runs(
+        |search| {
+            search
+                .best
+                .scenario
+                .frames
+                .iter()
+                .map(|it| it.commands.len())
+                .sum()
+        },
+        |search, run| {
+            search.try_scenario(|scenario| {
+                let mut places = 0..;
+                for frame in &mut scenario.frames {
+                    (frame.commands).retain(|_| places.next().is_some_and(|it| !run.contains(&it)));
+                }
+            })
+        },
+    );
 }

@@ -11,6 +11,7 @@ mod patch;
 mod search;
 mod shrinker;
 mod size;
+mod tables;
 mod world;
 
 pub use divergence::{Basis, Shrunk, shrink_divergence};

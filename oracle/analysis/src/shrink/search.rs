@@ -5,16 +5,16 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use asheron_engine::replay::Replay;
-use asheron_formats::{Case, World};
+use asheron_formats::{Case, States, World};
 use asheron_physics::CellId;
 use asheron_results::Patch;
-use asheron_scenario::{Scenario, State, WorldFile};
+use asheron_scenario::{Scenario, WorldFile};
 
 /// What a test says of a case that shows the thing sought.
 #[derive(Clone, Debug)]
 pub struct Sighting {
     frame: usize,
-    states: Vec<State>,
+    states: Vec<States>,
 }
 
 impl Sighting {
@@ -26,9 +26,9 @@ impl Sighting {
         }
     }
 
-    /// The mover's state after each frame, where that is not what plain `physics` gives. Leading
+    /// The states after each frame, where that is not what plain `physics` gives. Leading
     /// frames are then cut by starting from these.
-    pub fn following(self, states: Vec<State>) -> Self {
+    pub fn following(self, states: Vec<States>) -> Self {
         Sighting { states, ..self }
     }
 }
@@ -38,7 +38,7 @@ pub(super) struct Search<'a> {
     pub allowed: Patch,
     pub best: Arc<Case>,
     /// Those of the best case's sighting.
-    pub states: Vec<State>,
+    pub states: Vec<States>,
     /// The cells that the first case already lacked.
     pub lacked: HashSet<CellId>,
     pub test: &'a mut dyn FnMut(&Arc<Case>) -> Option<Sighting>,
@@ -103,11 +103,12 @@ impl Search<'_> {
         );
     }
 
-    fn try_case(&mut self, scenario: Scenario, world: Arc<World>) -> bool {
+    fn try_case(&mut self, mut scenario: Scenario, world: Arc<World>) -> bool {
         if self.is_spent() || scenario.frames.is_empty() {
             return false;
         }
         self.trials += 1;
+        forget_missing_objects(&mut scenario, &world.file);
         let case = Arc::new(Case::new(scenario, world));
         // What a port does at the edge of the loaded world is a question of its own.
         if !missing_cells(&case, &self.allowed).is_some_and(|cells| cells.is_subset(&self.lacked)) {
@@ -134,4 +135,14 @@ pub(super) fn missing_cells(case: &Case, allowed: &Patch) -> Option<HashSet<Cell
     let _ = (case.scenario.frames.iter()).try_for_each(|frame| replay.play(frame));
     let cells = replay.with_stage(|stage| stage.world().take_missing_cells());
     Some(cells.into_iter().collect())
+}
+
+/// What is said to an object goes with it.
+fn forget_missing_objects(scenario: &mut Scenario, world: &WorldFile) {
+    let objects = world.objects.iter().chain(&scenario.objects);
+    let ids: HashSet<_> = objects.map(|it| it.id).chain([scenario.mover.id]).collect();
+    scenario.updated.retain(|id| ids.contains(id));
+    for frame in &mut scenario.frames {
+        (frame.commands).retain(|it| it.object.is_none_or(|id| ids.contains(&id)));
+    }
 }

@@ -6,14 +6,14 @@ use asheron_formats::Case;
 use asheron_physics::quirks::Quirks;
 
 use super::search::{Search, Sighting, missing_cells};
-use super::{frames, world};
+use super::{frames, tables, world};
 
 /// What may be taken away. Leading and trailing frames always may.
 #[derive(Clone, Copy, Debug)]
 pub struct Shrinker {
     /// Frames in the middle, and single commands.
     pub inputs: bool,
-    /// Objects, cells and polygons.
+    /// Objects, cells, polygons and the entries of motion tables.
     pub world: bool,
     /// After so many tests, the smallest case so far is the result.
     pub max_trials: usize,
@@ -75,7 +75,10 @@ impl Shrinker {
                 frames::thin_out(&mut search);
             }
             if self.world {
-                world::clear_out(&mut search);
+                if !case.is_a_motion_case() {
+                    world::clear_out(&mut search);
+                }
+                tables::clear_out(&mut search);
             }
             if search.successes == successes {
                 break;

@@ -147,7 +147,7 @@ impl Port for Faulty {
         let [fast, turn, veer, push, north, late] =
             ["fast", "turn", "veer", "push", "north", "late"]
                 .map(|key| self.get(key).unwrap_or(0.0) as f32);
-        let mut frame = *frame;
+        let mut frame = frame.clone();
         let gain = |key, part: f32| part * self.get(key).unwrap_or(1.0) as f32;
         frame.root_velocity = frame.root_velocity.map(|[x, y, z]| {
             let x = gain(if x < 0.0 { "left" } else { "right" }, x);

@@ -152,6 +152,7 @@ impl MoverShape {
             is_pk: has(PK),
             is_pk_lite: has(PK_LITE),
             is_impenetrable: has(IMPENETRABLE),
+            ..Weenie::default()
         });
         mover
     }

@@ -122,7 +122,7 @@ impl Staged {
         let mut scenario = scenario(self.shape, &call.before);
         scenario.name = name;
         "One call of a port's collision resolver, from a capture.".clone_into(&mut scenario.about);
-        scenario.frames.push(call.input);
+        scenario.frames.push(call.input.clone());
         Case::new(scenario, self.case.world.clone())
     }
 

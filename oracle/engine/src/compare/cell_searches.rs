@@ -42,7 +42,8 @@ pub(super) fn check_cell_searches(
             }
             Ok(ours) => {
                 let rules = options.rules(Provenance::Retail);
-                let mismatch = rules.compare_states(&in_cell(ours), &in_cell(search.picked));
+                let mismatch =
+                    rules.compare_states(&in_cell(ours).into(), &in_cell(search.picked).into());
                 let mut divergence = mismatch.divergence(index, Some(search.line));
                 let mut before = in_cell(search.seed);
                 before.position.origin = Some(search.feet);

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use asheron_formats::Case;
+use asheron_formats::{Case, States};
 use asheron_physics::probe::Function;
 use asheron_results::{Call, Check, FunctionList, Input, Patch, Tolerance};
-use asheron_scenario::{Frame, Snapshot, State};
+use asheron_scenario::{Frame, MotionOutput, Snapshot};
 
 use super::doubt::{Doubt, Error};
 use super::ties::Tie;
@@ -21,7 +21,7 @@ const MAX_AGREEING_SAMPLES: usize = 48;
 /// The other side's frame.
 #[derive(Clone)]
 pub struct KeptFrame {
-    pub theirs: State,
+    pub theirs: States,
     pub diverged: bool,
     /// The tolerance that it fails, if it took other frames to show that it diverges.
     held_to: Option<Tolerance>,
@@ -31,7 +31,11 @@ pub struct KeptFrame {
 }
 
 impl KeptFrame {
-    pub fn new(theirs: State, diverged: bool) -> Self {
+    pub fn new(mut theirs: States, diverged: bool) -> Self {
+        // A mutated `physics` cannot list a tick's calls.
+        if let Some(output) = theirs.motion.as_mut().filter(|it| it.has_calls()) {
+            *output = Arc::new(MotionOutput::clone(output).without_calls());
+        }
         KeptFrame {
             theirs,
             diverged,

@@ -30,7 +30,7 @@ impl Identity {
 
     pub fn check(&mut self, index: usize, frame: &Frame, theirs: &State) -> Result<()> {
         // After a placement the mover may be anywhere.
-        if index != self.far_frames || frame.set_position.is_some() {
+        if index != self.far_frames || frame.set_position.is_some() || !frame.commands.is_empty() {
             return Ok(());
         }
         self.elapsed += frame.dt;

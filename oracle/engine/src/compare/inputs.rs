@@ -4,17 +4,17 @@ use std::sync::{Arc, Mutex};
 
 use asheron_builds::Build;
 use asheron_formats::{
-    Contents, Error, Library, Provenance, Result, Source, TraceReader, open_input,
+    Case, Contents, Error, Header, Library, MotionCase, MotionReader, Offer, Provenance, Result,
+    Source, TraceReader, open_input,
 };
 use asheron_recorder::name_of;
-use asheron_results::{Check, Input};
+use asheron_results::{Check, Input, Subject};
 use rayon::prelude::*;
 
 use super::capture::check_capture;
 use super::cell_searches::check_cell_searches;
 use super::evidence::{Compared, Evidence};
 use super::meter::count_samples;
-use super::motion::check_motion;
 use super::options::Options;
 use super::recording::check_recording;
 use super::settle::settle;
@@ -126,11 +126,7 @@ impl Tally<'_> {
                     self.add(Ok(checked));
                 }
             }
-            // No function is counted in a motion case.
-            Contents::Motion(_) if !self.options.functions.is_empty() => {}
-            Contents::Motion(reader) => {
-                self.add(Ok(check_motion(*reader, self.source, self.options)));
-            }
+            Contents::Motion(reader) => self.motion_case(*reader)?,
             Contents::Capture(_) | Contents::CellSearches(..) if self.build.is_some() => {
                 return Err(Error::new(
                     "a capture or an [fcl] log is compared with `physics` only, without --build or --live",
@@ -183,20 +179,44 @@ impl Tally<'_> {
             let scenario = scenario.map_err(|error| error.at_line(reader.line()));
             let checked = scenario.and_then(|scenario| {
                 let case = Arc::new(self.library.load(&scenario)?);
-                let trace = Trace {
-                    header: &header,
-                    reader: &mut reader,
-                };
-                match self.build.as_deref_mut() {
-                    Some(build) => {
-                        check_build(build, Some(trace), &case, self.options, &mut self.evidence)
-                    }
-                    None => check_trace(trace, &case, self.options, &mut self.evidence),
-                }
+                self.check(&header, &mut reader, &case)
             });
             self.add(checked);
         }
         Ok(())
+    }
+
+    fn motion_case(&mut self, reader: MotionReader) -> Result<()> {
+        let (motion, source) = (reader.header.name.clone(), reader.source);
+        if (self.build.as_mut()).is_some_and(|it| !it.offers(Offer::MotionCases)) {
+            let mut check = Check::against_physics(Subject::Motion { motion }, source);
+            (check.not_asked, check.not_offered) = (reader.length(), Some(Offer::MotionCases));
+            self.checks.push(check);
+            return Ok(());
+        }
+        let MotionCase { case, records } = reader.read(self.source, self.library)?;
+        let mut header = Header::ours(motion, Vec::new());
+        header.source = source;
+        let checked = self.check(
+            &header,
+            &mut TraceReader::of_frames(records),
+            &Arc::new(case),
+        );
+        self.add(checked);
+        Ok(())
+    }
+
+    fn check(
+        &mut self,
+        header: &Header,
+        reader: &mut TraceReader,
+        case: &Arc<Case>,
+    ) -> Result<Checked> {
+        let (trace, evidence) = (Trace { header, reader }, &mut self.evidence);
+        match self.build.as_deref_mut() {
+            Some(build) => check_build(build, Some(trace), case, self.options, evidence),
+            None => check_trace(trace, case, self.options, evidence),
+        }
     }
 
     fn add(&mut self, checked: Result<Checked>) {

@@ -1,9 +1,8 @@
 //! Counting a replay's verdicts on one scenario, and keeping what blame and a report need.
 
-use std::slice;
 use std::sync::Arc;
 
-use asheron_formats::{Case, Provenance, Record, Result};
+use asheron_formats::{Case, Offer, Provenance, Record, Result, States};
 use asheron_physics::probe::Probe;
 use asheron_results::{
     CALLS, Call, Check, Counts, Divergence, FrameResults, FunctionList, Subject, check_spelling,
@@ -59,10 +58,8 @@ impl<'a> Judge<'a> {
         functions: &[String],
         options: &'a Options,
     ) -> Result<Self> {
-        let subject = Subject::Trace {
-            scenario: case.scenario.name.clone(),
-        };
-        let mut check = Check::against_physics(subject, source);
+        let mut check = Check::against_physics(subject_of(case), source);
+        check.gaps.expects_state_bits = case.needs().contains(&Offer::Objects);
         check.length = case.scenario.frames.len();
         check.notes.clone_from(&case.world.caveats);
         let (listed, unknown) = FunctionList::resolve(functions);
@@ -119,20 +116,21 @@ impl<'a> Judge<'a> {
     pub fn frame(&mut self, place: Place, record: &Record, evidence: &mut Evidence) -> Result<()> {
         let (index, listed) = (place.0, self.listed.clone());
         let calls = record.calls.as_ref().map(|calls| listed.decode(calls));
-        let theirs = observed(record, &listed, &calls);
+        let states = record.states();
+        let theirs = observed(&states, &listed, &calls);
         if index >= FRAMES_AHEAD {
             self.look_at(&record.state);
         }
-        let mut kept = KeptFrame::new(record.state, false);
+        let mut kept = KeptFrame::new(states.clone(), false);
         let mut judged = self.step(place, theirs)?;
         let mut ties = Vec::new();
         if let Some(judged) = &mut judged {
             ties = self.seek_rounding(index, judged, theirs);
             self.stopped = judged.dead_end;
             self.failures += usize::from(judged.verdict == Verdict::Diverged);
-            self.check.weak |= !theirs.can_restart();
+            self.check.weak |= !states.can_restart();
             if !self.replay.restarts_from(theirs) {
-                self.note_drift(index, &judged.states[0], &record.state);
+                self.note_drift(index, &judged.states.mover, &record.state);
             }
             if self.counts(index, judged) {
                 self.tally(place, judged, theirs);
@@ -167,7 +165,7 @@ impl<'a> Judge<'a> {
             (evidence.tipped).push((ties, self.doubt(place, &judged, theirs)));
         } else if self.replay.restarts_from(theirs) {
             for error in errors(
-                &judged.states[0],
+                &judged.states.mover,
                 &record.state,
                 &self.replay.rules,
                 lasting,
@@ -212,8 +210,8 @@ impl<'a> Judge<'a> {
         let ties = ties.unwrap_or_default();
         let excused = match mutation {
             _ if !is_open => None,
-            Some(mutation) => experiment.tipping(&ties, mutation, &judged.states[0]),
-            None if self.failures == 0 => experiment.jittered(&judged.states[0]),
+            Some(mutation) => experiment.tipping(&ties, mutation, &judged.states),
+            None if self.failures == 0 => experiment.jittered(&judged.states),
             None => None,
         };
         if let Some((excused, spare)) = excused.zip(self.spare.as_ref()) {
@@ -236,7 +234,7 @@ impl<'a> Judge<'a> {
                 .mismatch
                 .fields
                 .iter()
-                .any(|known| known.field == it.field)
+                .any(|known| (known.object, known.field) == (it.object, it.field))
         });
         let mut divergence = judged.divergence(index, line, input);
         divergence.differences = mismatch.divergence(index, line).differences;
@@ -267,22 +265,23 @@ impl<'a> Judge<'a> {
         let decode = |calls| trace.listed.restrict(&self.listed.decode(calls));
         let (listed, calls) = (self.listed.clone(), record.calls.as_deref().map(decode));
         let calls = calls.filter(|_| expected.calls.is_some());
-        let theirs = observed(record, &listed, &calls);
+        let (states, expected_states) = (record.states(), expected.states());
+        let theirs = observed(&states, &listed, &calls);
         let Some(mut judged) = self.step(place, theirs)? else {
             return Ok(());
         };
-        if !have_a_common_field(&expected.state, &record.state) {
+        if !have_a_common_field(&expected_states, &states) {
             (self.check).skip(1, "the trace and the build report no field in common");
             return Ok(());
         }
         let is_wanted = self.counts(place.0, &judged);
         self.note_drift(place.0, &expected.state, &record.state);
         judged.calls = (trace.listed).decode(expected.calls.as_deref().unwrap_or_default());
-        let (states, dt) = ([expected.state], self.case.scenario.frames[place.0].dt);
+        let dt = self.case.scenario.frames[place.0].dt;
         judged.mismatch = self
             .replay
             .rules
-            .compare(&states, &judged.calls, theirs, dt);
+            .compare(&expected_states, &judged.calls, theirs, dt);
         if trace.replay.rules.source == Provenance::Retail {
             judged.mismatch.fields.retain(|it| !it.is_invalid);
         }
@@ -300,7 +299,10 @@ impl<'a> Judge<'a> {
         let mut reason = self.stopped;
         if self.stopped.is_none() {
             if line.is_some() {
-                self.identity.check(index, input, &theirs.states[0])?;
+                self.identity.check(index, input, &theirs.states.mover)?;
+            }
+            if (theirs.states.motion.as_ref()).is_some_and(|it| it.has_calls()) {
+                self.replay.list_motion_calls();
             }
             match self.replay.step(input, theirs) {
                 Ok(FrameVerdict {
@@ -309,7 +311,9 @@ impl<'a> Judge<'a> {
                 }) => reason = Some(why),
                 Ok(judged) => return Ok(Some(judged)),
                 Err(halt) if self.failures == 0 => {
-                    return Err(self.case.refusal(index, halt));
+                    let mut error = self.case.refusal(index, halt);
+                    error.line = line.filter(|_| self.case.is_a_motion_case());
+                    return Err(error);
                 }
                 Err(_) => {
                     self.stopped = Some("the diverged state is past what `physics` will play")
@@ -333,32 +337,42 @@ impl<'a> Judge<'a> {
             });
         }
         judged.verdict.add_to(&mut self.check.summary);
-        self.note_gaps(judged, theirs);
-        self.keep_for_report(index, judged, theirs);
+        let lacking = self.gaps_in(judged, theirs);
+        self.keep_for_report(index, judged, theirs, &lacking);
+        let counts: &mut Counts = self.check.gaps.lacking.entry(lacking).or_default();
+        judged.verdict.add_to(counts);
     }
 
-    fn note_gaps(&mut self, judged: &FrameVerdict, theirs: Observed) {
+    fn gaps_in(&mut self, judged: &FrameVerdict, theirs: Observed) -> Vec<String> {
+        // Only a build is held to the same fields in every tick.
+        if self.case.is_a_motion_case() && self.check.actual != Provenance::Build {
+            return Vec::new();
+        }
         let gaps = &mut self.check.gaps;
-        let mut lacking = gaps.see(&judged.states[0], &theirs.states[0]);
+        let mut lacking = gaps.see(&judged.states, theirs.states);
         match theirs.calls {
             Some(_) if self.listed.functions().next().is_some() => gaps.report(CALLS),
             None if !self.listed.restrict(&judged.calls).is_empty() => lacking.push(CALLS.into()),
             _ => {}
         }
-        let counts: &mut Counts = gaps.lacking.entry(lacking).or_default();
-        judged.verdict.add_to(counts);
+        lacking
     }
 
-    fn keep_for_report(&mut self, index: usize, judged: &FrameVerdict, theirs: Observed) {
+    fn keep_for_report(
+        &mut self,
+        index: usize,
+        judged: &FrameVerdict,
+        theirs: Observed,
+        lacking: &[String],
+    ) {
         let Some((frame_results, meter)) =
             self.check.frame_results.as_mut().zip(self.meter.as_mut())
         else {
             return;
         };
-        let (state, diverged) = (&theirs.states[0], judged.verdict == Verdict::Diverged);
+        let diverged = judged.verdict == Verdict::Diverged;
         let has_calls = theirs.calls.is_some() && frame_results.listed > 0;
-        // Agreeing in spin or time alone says next to nothing of what ran.
-        if has_calls || state.position.origin.is_some() || diverged {
+        if has_calls || theirs.states.has_a_place() || diverged {
             let input = &self.case.scenario.frames[index];
             meter.count(
                 &judged.before,
@@ -367,7 +381,15 @@ impl<'a> Judge<'a> {
                 &mut self.check.function_counts,
             );
         }
-        frame_results.add_state(index, state, has_calls);
+        match self.case.is_a_motion_case() {
+            true => frame_results.checked.push(index),
+            false => frame_results.add_state(index, &theirs.states.mover, has_calls),
+        }
+        for field in lacking {
+            if !frame_results.lacks(index, field) {
+                frame_results.add_lack(index, field);
+            }
+        }
         if !diverged {
             return;
         }
@@ -397,13 +419,21 @@ impl<'a> Judge<'a> {
     }
 }
 
+pub(super) fn subject_of(case: &Case) -> Subject {
+    let name = case.scenario.name.clone();
+    match case.is_a_motion_case() {
+        true => Subject::Motion { motion: name },
+        false => Subject::Trace { scenario: name },
+    }
+}
+
 fn observed<'a>(
-    record: &'a Record,
+    states: &'a States,
     listed: &'a FunctionList,
     calls: &'a Option<Vec<Call>>,
 ) -> Observed<'a> {
     Observed {
-        states: slice::from_ref(&record.state),
+        states,
         calls: calls.as_deref().map(|calls| (listed, calls)),
         held_to: None,
     }

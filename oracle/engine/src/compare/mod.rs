@@ -11,7 +11,6 @@ mod inputs;
 mod judge;
 mod lean;
 mod meter;
-mod motion;
 mod options;
 mod playback;
 mod recording;

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use asheron_builds::{Build, Failure};
 use asheron_formats::{
-    Case, Contents, Error, Library, Provenance, Record, Result, Source, open_input,
+    Case, Contents, Error, Library, MotionCase, Provenance, Record, Result, Source, States,
+    open_input,
 };
 use asheron_results::{Check, Counts, Divergence, Input, Lean, Patch, skip_gaps};
 use asheron_scenario::{Snapshot, State};
@@ -116,6 +117,11 @@ impl Playback {
         self
     }
 
+    pub fn all_states(&self) -> Vec<States> {
+        self.records.iter().map(Record::states).collect()
+    }
+
+    /// The mover's.
     pub fn states(&self) -> Vec<State> {
         self.records.iter().map(|record| record.state).collect()
     }
@@ -145,9 +151,13 @@ impl Playback {
                 let cause = "an [fcl] log has no moves, so only `oracle diff` takes it";
                 return Err(placed(Error::new(cause)));
             }
-            Contents::Motion(_) => {
-                let cause = "a motion case has no moves, so only `oracle diff` takes it";
-                return Err(placed(Error::new(cause)));
+            Contents::Motion(reader) => {
+                let written_by = reader.source;
+                let MotionCase { case, records } = reader.read(source, library).map_err(placed)?;
+                let mut playback = Playback::of_scenario(Arc::new(case));
+                playback.source = written_by;
+                (playback.lines, playback.records) = records.into_iter().unzip();
+                return choose(playback).map_err(placed);
             }
             Contents::Vectors(_) => {
                 let cause =

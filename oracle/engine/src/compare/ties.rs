@@ -4,11 +4,11 @@
 //! sign of that decides whether it is a hit. Rounding tips such a tie now and then. A bug, such as
 //! `<` for `<=`, tips it the same way whenever it comes up.
 
-use asheron_formats::Case;
+use asheron_formats::{Case, States};
 use asheron_physics::probe::{Alteration, Function, Probe, Site, Switch, Visit, functions};
 use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_results::Patch;
-use asheron_scenario::{Frame, Snapshot, State};
+use asheron_scenario::{Frame, Snapshot};
 
 use crate::replay::{Excuses, FrameVerdict, Mismatch, Observed, Replay, Rules, Verdict};
 
@@ -31,7 +31,11 @@ pub(super) struct Tie {
 
 impl Tie {
     fn of(visit: &Visit) -> Option<Self> {
-        let sides = visit.operands.filter(|sides| sides.are_real)?;
+        // An animation counts in whole frames, which always tie. A nudge to its time is the test there.
+        let is_measured = !visit.site.function().roles.animation;
+        let sides = visit
+            .operands
+            .filter(|sides| sides.are_real && is_measured)?;
         let gap = match visit.site.text.ends_with("EPSILON * EPSILON") {
             // The square of every length up to 5 mm is that near to this limit.
             true => (sides.left.sqrt() - sides.right.sqrt()).abs(),
@@ -101,7 +105,7 @@ impl Experiment<'_> {
         &mut self,
         ties: &[Tie],
         mutation: Switch,
-        ours: &State,
+        ours: &States,
     ) -> Option<FrameVerdict> {
         let fits = |&&quirk: &&Quirk| self.agrees_with(&Quirks::from(quirk).into());
         let fitting: Vec<_> = Quirk::ALL.iter().filter(fits).collect();
@@ -117,14 +121,14 @@ impl Experiment<'_> {
 
     /// The frame as it goes when errors of a float step, in all of the arithmetic, give the other
     /// side's: they may tip several ties, or grow.
-    pub fn jittered(&mut self, unjittered: &State) -> Option<FrameVerdict> {
+    pub fn jittered(&mut self, unjittered: &States) -> Option<FrameVerdict> {
         let mut is_steady = true;
         for seed in 0..JITTERED_TRIALS {
             let judged = self.play(&Patch::RETAIL, Probe::new().jittering(seed))?;
             if judged.verdict != Verdict::Diverged {
                 return Some(judged);
             }
-            is_steady &= (self.rules.compare_states(unjittered, &judged.states[0])).agrees();
+            is_steady &= (self.rules.compare_states(unjittered, &judged.states)).agrees();
             if is_steady && seed >= FIRST_TRIALS {
                 break;
             }

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use asheron_builds::{Build, Failure};
 use asheron_formats::{Case, Error, Header, Provenance, Record, Result, TraceReader};
-use asheron_results::{Check, Patch};
+use asheron_results::{Check, Patch, Subject};
 use asheron_scenario::State;
 
 use super::evidence::Evidence;
-use super::judge::{FRAMES_AHEAD, Judge};
+use super::judge::{FRAMES_AHEAD, Judge, subject_of};
 use super::options::Options;
 use crate::detect::examine;
 use crate::replay::NO_KNOWN_FIELD;
@@ -108,6 +108,11 @@ pub(super) fn check_build(
     evidence: &mut Evidence,
 ) -> Result<Checked> {
     let frames = &case.scenario.frames;
+    if let Some(offer) = build.lacks_for(case) {
+        let mut check = Check::against_physics(subject_of(case), Provenance::Build);
+        (check.not_asked, check.not_offered) = (frames.len(), Some(offer));
+        return Ok((check, Ok(())));
+    }
     let strictly = Options {
         exact: true,
         ..Options::default()
@@ -209,9 +214,14 @@ fn require_something(check: &Check) -> Result<()> {
     } else if check.summary.skipped == check.length
         && check.skip_reason.as_deref() == Some(NO_KNOWN_FIELD)
     {
-        Err(Error::new(
-            "no frame has a known field, such as \"state\": {\"m_position\": {\"origin\": [x, y, z]}}, so nothing was checked",
-        ))
+        let example = match check.subject {
+            Subject::Motion { .. } => "\"root_offset\": [x, y, z]",
+            _ => "\"state\": {\"m_position\": {\"origin\": [x, y, z]}}",
+        };
+        Err(Error::new(format_args!(
+            "no {} has a known field, such as {example}, so nothing was checked",
+            check.subject.unit()
+        )))
     } else {
         Ok(())
     }

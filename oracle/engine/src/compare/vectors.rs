@@ -232,7 +232,7 @@ fn carry_changes(output: &mut Value, old: &Value, new: &Value) {
 }
 
 /// A walk over every field of an expected `out`.
-pub(super) struct Walk {
+struct Walk {
     tolerance: f64,
     absent_is_unknown: bool,
     path: Vec<String>,
@@ -326,11 +326,7 @@ impl Walk {
     }
 
     fn scalar(&self, value: &Value, is_real: bool) -> Reading {
-        let is_named_double = |name: &String| {
-            ["_time", "frame_number", "_max_speed"]
-                .iter()
-                .any(|it| name.ends_with(it))
-        };
+        let is_named_double = |name: &String| name.ends_with("_time");
         let is_double = self.path == ["return"] || self.path.last().is_some_and(is_named_double);
         match (value, value.as_f64().filter(|_| is_real)) {
             (_, Some(real)) if is_double => Reading::Double(real),
@@ -346,28 +342,10 @@ impl Walk {
     fn leaf(&mut self, expected: Reading, actual: Reading) {
         self.compared += 1;
         (self.present).extend(self.absent_is_unknown.then(|| self.path.join(".")));
-        if expected == actual {
-            return;
+        if expected != actual {
+            let path = self.path.join(".");
+            (self.differences).push(Difference::between(path, expected, actual, self.tolerance));
         }
-        let widen = |reading: &Reading| match reading {
-            Reading::Double(double) => vec![*double],
-            _ => reading.floats().iter().copied().map(f64::from).collect(),
-        };
-        let (ours, theirs) = (widen(&expected), widen(&actual));
-        let gaps = ours.iter().zip(&theirs).map(|(a, b)| (a - b).abs());
-        let distance = gaps.reduce(f64::max).filter(|_| actual.is_finite());
-        let is_near = |(ours, theirs): (&f64, &f64)| {
-            (ours - theirs).abs() <= self.tolerance * ours.abs().max(1.0)
-        };
-        let is_close = distance.is_some() && ours.iter().zip(&theirs).all(is_near);
-        self.differences.push(Difference {
-            field: self.path.join(".").into(),
-            expected,
-            actual,
-            distance,
-            unit: "".into(),
-            within_tolerance: is_close,
-        });
     }
 }
 

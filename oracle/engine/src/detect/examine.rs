@@ -16,6 +16,9 @@ const MOST_REPLAYED: usize = 16;
 /// The symptoms in `states`, which some physics gave for the first frames of `case`. What the
 /// `allowed` patch does too is no fault. Unless the states have `diverged`, no object can have been lost.
 pub fn examine(case: &Case, allowed: &Patch, states: &[State], diverged: bool) -> Vec<Symptom> {
+    if case.is_a_motion_case() {
+        return Vec::new();
+    }
     let mut symptoms = of_motion(case, states);
     for symptom in symptoms.iter_mut().take(MOST_REPLAYED) {
         let shares = recurs(case, &Patch::RETAIL, states, symptom);

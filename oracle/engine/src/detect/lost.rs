@@ -46,9 +46,9 @@ pub(super) fn following(
 ) -> Option<(Replay, Vec<State>)> {
     let mut replay = Replay::new(case, patch).ok()?;
     replay.rules.restart = Restart::Always;
-    let follow = |(frame, theirs)| {
-        let judged = replay.follow(frame, theirs).ok()?;
-        judged.dead_end.is_none().then(|| judged.states[0])
+    let follow = |(frame, &theirs): (_, &State)| {
+        let judged = replay.follow(frame, &theirs.into()).ok()?;
+        judged.dead_end.is_none().then(|| judged.states.mover)
     };
     let frames = case.scenario.frames.iter().zip(theirs);
     let ours = frames.map_while(follow).collect();

@@ -1,16 +1,15 @@
 //! What it means for two sides to agree on a frame.
 
-use std::slice;
-
-use asheron_formats::Provenance;
+use asheron_formats::{Provenance, States};
 use asheron_physics::glam::Vec3;
 use asheron_results::{
     Call, CallDifference, Counts, Difference, Divergence, Field, FunctionList, Tolerance,
 };
-use asheron_scenario::State;
+use asheron_scenario::{Hex, State};
 
 use super::differences::differences;
 use super::printing::Printing;
+use super::tick_differences::tick_differences;
 
 /// How another side is held to `physics`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -38,8 +37,7 @@ pub enum Restart {
 /// A frame as one side saw it.
 #[derive(Clone, Copy)]
 pub struct Observed<'a> {
-    /// Of the movers in order, or of the first few.
-    pub states: &'a [State],
+    pub states: &'a States,
     /// The functions that this side reports, and its calls of them.
     pub calls: Option<(&'a FunctionList, &'a [Call])>,
     /// Where other frames have shown this one to be wrong: its tolerance, with no excuse.
@@ -47,10 +45,10 @@ pub struct Observed<'a> {
 }
 
 impl<'a> Observed<'a> {
-    /// The player's state, and no calls.
-    pub fn of(state: &'a State) -> Self {
+    /// With no calls.
+    pub fn of(states: &'a States) -> Self {
         Observed {
-            states: slice::from_ref(state),
+            states,
             calls: None,
             held_to: None,
         }
@@ -64,14 +62,9 @@ impl<'a> Observed<'a> {
         }
     }
 
-    pub fn can_restart(&self) -> bool {
-        let is_enough = |it: &State| it.position.origin.is_some() && it.velocity.is_some();
-        self.states.iter().all(is_enough)
-    }
-
     pub(super) fn has_a_field(&self) -> bool {
         let has_calls = (self.calls).is_some_and(|(listed, _)| listed.functions().next().is_some());
-        has_calls || self.states.iter().any(|it| *it != State::default())
+        has_calls || self.states.has_a_field()
     }
 }
 
@@ -87,7 +80,8 @@ pub struct Mismatch {
 
 #[derive(Clone, Debug)]
 pub struct FieldMismatch {
-    pub mover: usize,
+    /// `None` for the mover.
+    pub object: Option<Hex>,
     pub field: Field,
     pub difference: Difference,
     /// A side's flags say that the field holds only a leftover.
@@ -140,21 +134,17 @@ impl Rules {
 
     /// Whether printing loses more of a position than the tolerance allows.
     pub(super) fn is_too_coarse(&self, theirs: Observed) -> bool {
-        let mut parts = theirs
-            .states
-            .iter()
-            .filter_map(|it| it.position.origin)
-            .flatten();
+        let mut parts = theirs.states.mover.position.origin.into_iter().flatten();
         parts.any(|part| {
             self.printing.error(Field::Origin, part.into()) > 1.01 * self.tolerance.position
         })
     }
 
     /// The other side's frame of `dt` seconds against our states and calls.
-    pub fn compare(&self, ours: &[State], calls: &[Call], theirs: Observed, dt: f64) -> Mismatch {
+    pub fn compare(&self, ours: &States, calls: &[Call], theirs: Observed, dt: f64) -> Mismatch {
         let (mut fields, mut rests_on_printing) = (Vec::new(), false);
         let tolerance = theirs.held_to.unwrap_or(self.tolerance);
-        for (mover, (ours, theirs)) in ours.iter().zip(theirs.states).enumerate() {
+        for (object, ours, theirs) in ours.beside(theirs.states) {
             let [expected, actual] = self.rank(ours, theirs);
             let mut all = differences(expected, actual, dt, &tolerance);
             let is_far = all.iter().any(|it| !it.1.within_tolerance);
@@ -171,18 +161,24 @@ impl Rules {
                     rests_on_printing |= !is_far && *field == Field::Origin;
                 }
             }
-            for (field, difference) in all {
+            for (field, mut difference) in all {
                 let is_invalid = difference.actual.is_finite()
                     && (field.is_marked_invalid(ours) || field.is_marked_invalid(theirs));
                 if !is_invalid || self.is_strict() {
+                    if let Some(id) = object {
+                        difference.field = format!("{} of {id}", field.name()).into();
+                    }
                     fields.push(FieldMismatch {
-                        mover,
+                        object,
                         field,
                         difference,
                         is_invalid,
                     });
                 }
             }
+        }
+        if let Some((ours, theirs)) = ours.motion.as_deref().zip(theirs.states.motion.as_deref()) {
+            fields.extend(tick_differences(ours, theirs, self, tolerance.value));
         }
         let call = theirs.calls.and_then(|(listed, theirs)| {
             let ours = listed.restrict(calls);
@@ -198,9 +194,9 @@ impl Rules {
         }
     }
 
-    /// Two states of one mover, with no frame between them.
-    pub fn compare_states(&self, ours: &State, theirs: &State) -> Mismatch {
-        self.compare(slice::from_ref(ours), &[], Observed::of(theirs), 0.0)
+    /// With no frame between them.
+    pub fn compare_states(&self, ours: &States, theirs: &States) -> Mismatch {
+        self.compare(ours, &[], Observed::of(theirs), 0.0)
     }
 }
 

@@ -1,15 +1,15 @@
 //! How far apart two states are, field by field.
 
+use asheron_formats::States;
 use asheron_results::{Difference, Field, Tolerance};
 use asheron_scenario::State;
 
 use crate::space::separation;
 
-/// Whether both states carry any one field.
-pub fn have_a_common_field(a: &State, b: &State) -> bool {
-    Field::ALL
-        .iter()
-        .any(|field| field.bits(a).is_some() && field.bits(b).is_some())
+/// Whether both sides carry any one field.
+pub fn have_a_common_field(a: &States, b: &States) -> bool {
+    let is_common = |field: &Field| field.bits(&a.mover).and(field.bits(&b.mover)).is_some();
+    Field::ALL.iter().any(is_common) || a.motion.is_some() && b.motion.is_some()
 }
 
 /// The fields that both states carry and that differ, after a frame of `dt` seconds.
@@ -65,7 +65,11 @@ fn gap(
 ) -> Option<Gap> {
     let apart = distance(ours, theirs);
     let (distance, allowed, unit) = match field {
-        Field::Cell | Field::TransientState | Field::ContactPlaneCell => return None,
+        Field::Cell
+        | Field::TransientState
+        | Field::ContactPlaneCell
+        | Field::State
+        | Field::Tick(_) => return None,
         Field::Origin => (separation(expected, actual)?, tolerance.position, "m"),
         Field::Velocity => (apart, tolerance.velocity, "m/s"),
         Field::Acceleration => (apart, tolerance.velocity, "m/s²"),

@@ -1,19 +1,20 @@
 //! [`Replay`]: it owns the stage, the patch, fuel, restarts, and the experiments that excuse a frame.
 
 use std::fmt;
+use std::sync::Arc;
 
-use asheron_formats::{Case, Provenance, Result, Return};
+use asheron_formats::{Case, Provenance, Result, Return, States};
 use asheron_physics::probe::{self, Probe};
 use asheron_physics::quirks::Piece;
-use asheron_results::{Call, Field, ObjectKey, Patch, Removal};
-use asheron_scenario::{Frame, Refusal, Snapshot, Stage, State};
+use asheron_results::{Call, ObjectKey, Patch, Removal};
+use asheron_scenario::{Frame, Hex, MotionOutput, Refusal, Snapshot, Stage, State};
 
 use super::agreement::{FieldMismatch, Mismatch, Observed, Restart, Rules};
 use super::nudge::{Nudge, TRIALS};
 use super::set_up::{acts_on_geometry, set_up};
 use super::spare::Loan;
 use super::verdict::{FrameVerdict, NO_KNOWN_FIELD, TOO_FEW_DIGITS, Verdict};
-use crate::space::separation;
+use crate::motion_calls::MotionCalls;
 
 /// A mutated loop may spin.
 const FUEL: u64 = 1_000_000;
@@ -29,6 +30,9 @@ pub struct Replay {
     /// Until a frame differs, our transition pool has had the same history as theirs.
     same_pool: bool,
     has_diverged: bool,
+    /// In a motion case: what the last line gave, and what sees its calls if they are wanted.
+    output: Option<Arc<MotionOutput>>,
+    motion_calls: Option<MotionCalls>,
 }
 
 /// Why a frame was not played to its end.
@@ -78,6 +82,8 @@ impl Replay {
             fuel: None,
             same_pool: true,
             has_diverged: false,
+            output: None,
+            motion_calls: None,
         };
         if *patch != replay.patch {
             replay.set_patch(case, patch);
@@ -134,6 +140,11 @@ impl Replay {
         });
     }
 
+    /// Has the lines of a motion case list their calls, unless a probe is watching.
+    pub fn list_motion_calls(&mut self) {
+        self.motion_calls.get_or_insert_default();
+    }
+
     /// What it saw of the last frame that was played, which may have been an experiment.
     pub fn probe(&self) -> Option<&Probe> {
         self.probe.as_ref()
@@ -150,9 +161,24 @@ impl Replay {
         self.patch.quirks.run(|| work(&mut self.stage))
     }
 
-    /// The player's.
+    /// The mover's.
     pub fn state(&self) -> State {
         self.stage.state()
+    }
+
+    /// Those of a motion case are of the last line that was played.
+    pub fn states(&self) -> States {
+        match self.stage.is_a_motion_case() {
+            true => States {
+                motion: self.output.clone(),
+                ..States::default()
+            },
+            false => States {
+                mover: self.stage.state(),
+                others: self.stage.others().collect(),
+                motion: None,
+            },
+        }
     }
 
     pub fn set_state(&mut self, state: &State) {
@@ -176,7 +202,20 @@ impl Replay {
     pub fn play(&mut self, frame: &Frame) -> Result<(), Halt> {
         let is_mutated = !self.patch.mutations.is_empty();
         let fuel = self.fuel.or(is_mutated.then_some(FUEL));
-        let mut play = || self.patch.quirks.run(|| self.stage.play(frame));
+        let watcher = self.motion_calls.as_mut().filter(|_| self.probe.is_none());
+        let (stage, output) = (&mut *self.stage, &mut self.output);
+        let play = || {
+            self.patch.quirks.run(|| {
+                if !stage.is_a_motion_case() {
+                    return stage.play(frame);
+                }
+                *output = Some(Arc::new(match watcher {
+                    Some(watcher) => stage.play_line(frame, watcher)?,
+                    None => stage.play_line(frame, &mut ())?,
+                }));
+                Ok(())
+            })
+        };
         let played = match (&mut self.probe, fuel) {
             (None, _) => play(),
             (Some(probe), None) => probe.run(play),
@@ -232,7 +271,7 @@ impl Replay {
             (Verdict::Diverged, Excuses::Rounding(trials))
                 if theirs.held_to.is_none()
                     && self.may_round(&mismatch)
-                    && self.rounds(trials, &before, frame, theirs) =>
+                    && self.rounds(trials, &before, frame, theirs, &mismatch) =>
             {
                 Verdict::Rounding
             }
@@ -240,7 +279,7 @@ impl Replay {
         };
         self.has_diverged |= verdict == Verdict::Diverged;
         Ok(FrameVerdict {
-            dead_end: self.restart(theirs, verdict).err(),
+            dead_end: self.restart(theirs, verdict, &mismatch).err(),
             verdict,
             mismatch,
             before,
@@ -251,73 +290,15 @@ impl Replay {
     }
 
     /// Steps beside a mover whose verdict is not wanted.
-    pub fn follow(&mut self, frame: &Frame, theirs: &State) -> Result<FrameVerdict, Halt> {
+    pub fn follow(&mut self, frame: &Frame, theirs: &States) -> Result<FrameVerdict, Halt> {
         self.step_with(frame, Observed::of(theirs), |_| Excuses::None)
     }
 
     pub fn restarts_from(&self, theirs: Observed) -> bool {
         match self.rules.restart {
-            Restart::IfPossible => theirs.can_restart(),
+            Restart::IfPossible => theirs.states.can_restart(),
             Restart::Always => true,
             Restart::Never => false,
-        }
-    }
-
-    fn states(&self) -> Vec<State> {
-        self.stage.states().collect()
-    }
-
-    fn restart(&mut self, theirs: Observed, verdict: Verdict) -> Result<(), &'static str> {
-        if self.restarts_from(theirs) {
-            let (mut starts, mut is_the_same) = (Vec::new(), true);
-            for (ours, theirs) in self.stage.states().zip(theirs.states) {
-                let is_broken = |it: Field| it.read(theirs).is_some_and(|it| !it.is_finite());
-                if Field::differing(&ours, theirs).any(is_broken) {
-                    return Err("no frame can start from a state that is not finite");
-                }
-                let mut start = self.rules.nearest(&ours, theirs);
-                // The scenario sets the clock. A hair's difference in it can cost a long frame whole.
-                let is_close = |time: f64| {
-                    ours.update_time
-                        .is_some_and(|it| (it - time).abs() <= self.rules.tolerance.time)
-                };
-                start
-                    .update_time
-                    .take_if(|time| self.rules.source == Provenance::Build && is_close(*time));
-                is_the_same &= Field::differing(&ours, &start).next().is_none();
-                starts.push(start);
-            }
-            if !is_the_same {
-                self.with_stage(|stage| stage.set_states(&starts));
-            }
-        } else if self.rules.restart == Restart::IfPossible && verdict == Verdict::Close {
-            self.absorb_noise(theirs);
-        }
-        let has_cells = (theirs.states.iter()).all(|it| it.position.objcell_id.is_some());
-        let is_lost = verdict == Verdict::Diverged && !(theirs.can_restart() && has_cells);
-        if is_lost && self.rules.restart == Restart::IfPossible {
-            return Err(
-                "after a divergence, a trace needs objcell_id, origin and m_velocityVector to restart from",
-            );
-        }
-        Ok(())
-    }
-
-    /// Running free, float steps would add up over a long run. So an origin that is no further off
-    /// than they explain is taken on.
-    fn absorb_noise(&mut self, theirs: Observed) {
-        let start = |(ours, theirs): (State, &State)| {
-            let (mut start, nearest) = (State::default(), self.rules.nearest(&ours, theirs));
-            let is_noise = |gap: f64| gap > 0.0 && gap <= self.rules.noise(&ours).position;
-            let is_near = separation(&ours, &nearest).is_some_and(is_noise);
-            start.position.origin = nearest.position.origin.filter(|_| is_near);
-            start
-        };
-        let starts: Vec<_> = self.stage.states().zip(theirs.states).map(start).collect();
-        if self.rules.source == Provenance::Build
-            && starts.iter().any(|it| it.position.origin.is_some())
-        {
-            self.with_stage(|stage| stage.set_states(&starts));
         }
     }
 
@@ -335,7 +316,8 @@ impl Replay {
         let other = self.states();
         self.restore(&after);
         mismatch.fields.retain(|it| {
-            !may_be(it) || it.field.bits(&other[it.mover]) == it.field.bits(&ours[it.mover])
+            let bits = |states: &States| it.field.bits(states.of(it.object)?);
+            !may_be(it) || bits(&other) == bits(&ours)
         });
     }
 
@@ -349,18 +331,26 @@ impl Replay {
 
     /// Whether a nudge to the frame's inputs makes `physics` go the other side's way. If one does,
     /// `physics` goes on from there.
-    fn rounds(&mut self, trials: u64, before: &Snapshot, frame: &Frame, theirs: Observed) -> bool {
+    fn rounds(
+        &mut self,
+        trials: u64,
+        before: &Snapshot,
+        frame: &Frame,
+        theirs: Observed,
+        mismatch: &Mismatch,
+    ) -> bool {
         let after = self.snapshot();
-        for mut nudge in (0..trials).map(Nudge::new) {
-            let printing = self.rules.printing;
+        let wrong: Vec<_> = mismatch.decisive().map(|it| it.object).collect();
+        // Only the animation can be nudged there, one way or the other.
+        let most = if self.stage.is_a_motion_case() {
+            4
+        } else {
+            trials
+        };
+        for trial in 0..trials.min(most) {
             self.restore(before);
-            let states: Vec<_> = self
-                .stage
-                .states()
-                .map(|it| nudge.state(it, printing))
-                .collect();
-            self.with_stage(|stage| stage.set_states(&states));
-            let (before, frame) = (self.snapshot(), nudge.frame(*frame));
+            let frame = self.nudge(trial, frame, &wrong);
+            let before = self.snapshot();
             if let Ok(mut mismatch) = self.attempt(&frame, theirs) {
                 // Only the pooled fields can be leftovers, so the rest must agree already.
                 if mismatch.decisive().all(|it| it.field.is_pooled()) {
@@ -373,6 +363,28 @@ impl Replay {
         }
         self.restore(&after);
         false
+    }
+
+    /// Nudges every state and the frame. Most trials nudge the animation of only the `wrong` objects,
+    /// since the others' may be on a tie too.
+    fn nudge(&mut self, trial: u64, frame: &Frame, wrong: &[Option<Hex>]) -> Frame {
+        let (mut nudge, printing) = (Nudge::new(trial), self.rules.printing);
+        self.with_stage(|stage| {
+            let others: Vec<_> = stage.others().collect();
+            if !stage.is_a_motion_case() {
+                stage.set_state(&nudge.state(stage.state(), printing));
+            }
+            for &(id, state) in &others {
+                stage.set_state_of(id, &nudge.state(state, printing));
+            }
+            let (frame, seconds) = (nudge.frame(frame.clone()), stage.world().time());
+            for object in others.iter().map(|it| Some(it.0)).chain([None]) {
+                if trial % 3 == 2 || wrong.contains(&object) {
+                    stage.shift_animation(object, nudge.animation(seconds));
+                }
+            }
+            frame
+        })
     }
 }
 

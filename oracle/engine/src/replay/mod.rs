@@ -5,8 +5,10 @@ mod differences;
 mod lockstep;
 mod nudge;
 mod printing;
+mod restart;
 mod set_up;
 mod spare;
+mod tick_differences;
 mod verdict;
 
 pub use agreement::{FieldMismatch, Mismatch, Observed, Restart, Rules};

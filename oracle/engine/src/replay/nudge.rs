@@ -10,6 +10,9 @@ use super::printing::Printing;
 /// How many nudged runs may be tried on one frame or vector.
 pub const TRIALS: u64 = 64;
 const MAX_STEPS: i8 = 4;
+/// In frames of animation, for each second and in all.
+const DRIFT: f64 = 8e-5;
+const MOST_DRIFT: f64 = 5e-3;
 
 /// One trial's nudges, which are the same on every run.
 pub struct Nudge {
@@ -56,6 +59,14 @@ impl Nudge {
         self.vector(&mut frame.root_offset);
         self.vector(&mut frame.transition_to);
         frame
+    }
+
+    /// How far a port's animation may have run ahead by this time, in frames of it. That is the drift
+    /// of a 32-bit frame number, which covers the two roundings that the listing leaves uncertain too.
+    pub fn animation(&mut self, seconds: f64) -> f64 {
+        let most = (DRIFT * (0.5 + seconds)).min(MOST_DRIFT);
+        let way = if self.steps % 2 == 0 { 1.0 } else { -1.0 };
+        way * most * (1.0 - self.rng.f64().powi(2))
     }
 
     /// The floats of a function vector's `in`. Doubles are left as they are.

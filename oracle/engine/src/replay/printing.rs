@@ -93,16 +93,16 @@ impl Printing {
         let mut state = *state;
         for (field, floats) in floats(&mut state)
             .into_iter()
-            .filter(|it| is_new[it.0 as usize])
+            .filter(|it| is_new[it.0.index()])
         {
             for &mut float in floats.into_iter().flatten().filter(|it| **it != 0.0) {
-                if self.fields[field as usize] != Digits::WHOLE {
-                    self.fields[field as usize].learn(float);
+                if self.fields[field.index()] != Digits::WHOLE {
+                    self.fields[field.index()].learn(float);
                     self.all.learn(float);
                 }
             }
         }
-        let clock = &mut self.fields[Field::UpdateTime as usize];
+        let clock = &mut self.fields[Field::UpdateTime.index()];
         if let Some(time) = state.update_time.filter(|_| *clock != Digits::WHOLE) {
             clock.learn(time);
         }
@@ -112,7 +112,7 @@ impl Printing {
     pub fn error(&self, field: Field, printed: f64) -> f64 {
         let (all, own, fewest) = (
             self.all,
-            self.fields[field as usize],
+            self.fields[field.index()],
             Digits::FEWEST_OF_A_FIELD,
         );
         // Only a limit on significant digits gives a small number as many decimals as that.

@@ -51,7 +51,8 @@ impl Origin {
 
 impl Loan {
     pub fn of(case: &Case, quirks: Quirks) -> Result<Self> {
-        if case.world.file.cells.len() + case.world.file.objects.len() < LARGE {
+        let is_small = case.world.file.cells.len() + case.world.file.objects.len() < LARGE;
+        if is_small || !case.scenario.updated.is_empty() {
             return Ok(quirks.run(|| case.stage())?.into());
         }
         let spare = SPARES.with_borrow_mut(|spares| {

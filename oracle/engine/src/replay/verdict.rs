@@ -1,7 +1,8 @@
 //! How a frame came out.
 
+use asheron_formats::States;
 use asheron_results::{Call, Counts, Divergence};
-use asheron_scenario::{Frame, Snapshot, State};
+use asheron_scenario::{Frame, Snapshot};
 
 use super::agreement::Mismatch;
 
@@ -24,9 +25,9 @@ pub struct FrameVerdict {
     pub mismatch: Mismatch,
     /// What `physics` started from.
     pub before: Snapshot,
-    pub states_before: Vec<State>,
-    /// What it made of the frame: each mover's state, and the calls that are watched.
-    pub states: Vec<State>,
+    pub states_before: States,
+    /// What it made of the frame: the states, and the calls that are watched.
+    pub states: States,
     pub calls: Vec<Call>,
     /// Why no later frame can be judged.
     pub dead_end: Option<&'static str>,
@@ -60,8 +61,8 @@ impl Verdict {
 impl FrameVerdict {
     pub fn divergence(&self, frame: usize, line: Option<usize>, input: &Frame) -> Divergence {
         Divergence {
-            state_before: Some(self.states_before[0]),
-            input: Some(*input),
+            state_before: Some(self.states_before.mover),
+            input: Some(input.clone()),
             ..self.mismatch.divergence(frame, line)
         }
     }

@@ -1,25 +1,31 @@
-//! The bundled `motion/1` cases, with their calls.
+//! The bundled `motion/1` cases with their calls, and what rounding does to an animation.
 
-use std::io::{BufRead, BufReader};
+use std::sync::Arc;
 
-use asheron_engine::MotionCalls;
+use asheron_engine::compare::{Options, Playback};
+use asheron_engine::replay::Replay;
+use asheron_formats::{Case, Contents, Library, Lines, Source, find_inputs, open_input};
 use asheron_physics::probe::{Probe, functions};
-use asheron_scenario::{Geometry, MotionHeader, MotionLine, MotionStage, MotionTable};
-use flate2::read::GzDecoder;
+use asheron_results::{Counts, Patch};
+use asheron_scenario::Frame;
 use rayon::prelude::*;
 use serde_json::Value;
 
-fn geometry() -> Geometry {
-    let read = |(_, bytes)| serde_json::from_slice(bytes).unwrap();
-    let tables: Vec<MotionTable> = asheron_corpus::motion_files("tables").map(read).collect();
-    MotionStage::geometry(&tables).unwrap()
-}
+use crate::support::*;
 
-fn read(bytes: &[u8]) -> (MotionHeader, Vec<MotionLine<Value>>) {
-    let mut lines = BufReader::new(GzDecoder::new(bytes)).lines();
-    let header = serde_json::from_str(&lines.next().unwrap().unwrap()).unwrap();
-    let lines = lines.map(|line| serde_json::from_str(&line.unwrap()).unwrap());
-    (header, lines.collect())
+fn motion_cases() -> Vec<(Source, Arc<Case>)> {
+    let read = |source: Source| match open_input(&source).unwrap() {
+        Contents::Motion(reader) => {
+            let case = reader.read(&source, &Library::default()).unwrap().case;
+            Some((source, Arc::new(case)))
+        }
+        _ => None,
+    };
+    (find_inputs(&[], false)
+        .into_par_iter()
+        .flatten()
+        .filter_map(read))
+    .collect()
 }
 
 /// Unlike `==`, it tells −0 from 0.
@@ -42,38 +48,82 @@ fn is_identical(actual: &Value, expected: &Value) -> bool {
 /// What is expected is read as plain JSON, so that no field can go unchecked.
 #[test]
 fn every_motion_case_agrees_in_every_field_return_and_call() {
-    let (geometry, cases): (_, Vec<_>) =
-        (geometry(), asheron_corpus::motion_files("cases").collect());
-    let check = |(_, bytes): &(_, &[u8])| {
-        let (header, lines) = read(bytes);
-        let mut stage = MotionStage::new(&geometry, &header);
-        let mut calls = MotionCalls::default();
-        for line in &lines {
-            let played = stage.play(&line.input, &mut calls).unwrap();
-            let actual = serde_json::to_string(&played).unwrap();
-            let (name, tick, expected) = (&header.name, line.tick, &line.output);
+    let cases = motion_cases();
+    let check = |(source, case): &(Source, Arc<Case>)| {
+        let played = Playback::of_patch(case, &Patch::RETAIL, true)
+            .unwrap()
+            .records;
+        for (line, record) in Lines::new(source.open().unwrap()).skip(1).zip(&played) {
+            let line: Value = line.unwrap().parse().unwrap();
+            let actual = serde_json::to_string(record.motion.as_deref().unwrap()).unwrap();
             assert!(
-                is_identical(&serde_json::from_str(&actual).unwrap(), expected),
-                "{name}, tick {tick}: expected {expected}, got {actual}"
+                is_identical(&serde_json::from_str(&actual).unwrap(), &line["out"]),
+                "{source}: expected {line}, got {actual}"
             );
         }
-        lines.len()
+        played.len()
     };
     let lines: usize = cases.par_iter().map(check).sum();
     assert_eq!((cases.len(), lines), (168, 30_101));
+
+    // The twins compute what the plain functions do.
+    let mut probe = Probe::new().covering(functions());
+    for (source, case) in cases.iter().step_by(9) {
+        let play = || {
+            format!(
+                "{:?}",
+                Playback::of_patch(case, &Patch::RETAIL, false)
+                    .unwrap()
+                    .records
+            )
+        };
+        assert!(probe.run(play) == play(), "{source}");
+        assert!(!probe.coverage().is_empty());
+    }
+}
+
+/// The verdicts on a walk in frames of `dt`, whose frame number goes through `round` after each.
+fn walk_with(dt: f64, round: fn(f64) -> f64, exact: bool) -> Counts {
+    let given = case("keys-walk-and-run");
+    let mut scenario = given.scenario.clone();
+    scenario.frames.truncate(13);
+    scenario.frames.resize(600, Frame::default());
+    scenario.frames.iter_mut().for_each(|it| it.dt = dt);
+    scenario.mover.scale = 0.3;
+    let case = Arc::new(Case::new(scenario, given.world.clone()));
+    let mut playback = Playback::of_patch(&case, &Patch::RETAIL, false).unwrap();
+    let mut build = Replay::new(&case, &Patch::RETAIL).unwrap();
+    for (frame, record) in case.scenario.frames.iter().zip(&mut playback.records) {
+        build.play(frame).unwrap();
+        record.state = build.state();
+        build.with_stage(|stage| {
+            let mut mover = stage.mover();
+            let mut controls = mover.controls();
+            let number = &mut controls.sequence().unwrap().frame_number;
+            *number = round(*number);
+        });
+    }
+    let options = Options {
+        exact,
+        ..Options::default()
+    };
+    playback.check(&options).unwrap().summary
 }
 
 #[test]
-fn the_twins_of_the_motion_layer_compute_what_its_plain_functions_do() {
-    let (geometry, mut probe) = (geometry(), Probe::new().covering(functions()));
-    for (_, bytes) in asheron_corpus::motion_files("cases").step_by(9) {
-        let (header, lines) = read(bytes);
-        let play = || {
-            let mut stage = MotionStage::new(&geometry, &header);
-            let step = |line: &MotionLine<_>| format!("{:?}", stage.play(&line.input, &mut ()));
-            lines.iter().map(step).collect::<Vec<_>>()
-        };
-        assert_eq!(probe.run(play), play(), "{}", header.name);
-        assert!(!probe.coverage().is_empty());
+fn an_animation_that_drifts_as_32_bits_do_is_rounding_and_one_that_runs_fast_is_not() {
+    let mut excused = 0;
+    for dt in [1.0 / 144.0, 1.0 / 60.0, 1.0 / 30.0, 0.05, 0.07] {
+        let narrowed = walk_with(dt, |it| f64::from(it as f32), false);
+        assert_eq!(narrowed.diverged, 0, "in frames of {dt} s");
+        excused += narrowed.rounding;
+        assert_eq!(walk_with(dt, |it| f64::from(it as f32), true).rounding, 0);
+        let fast = walk_with(
+            dt,
+            |it| it + f64::min(0.002, (1.0 - it.fract()) / 2.0),
+            false,
+        );
+        assert_ne!(fast.diverged, 0, "in frames of {dt} s");
     }
+    assert_ne!(excused, 0);
 }

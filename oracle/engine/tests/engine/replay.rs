@@ -8,7 +8,7 @@ use asheron_formats::{Case, Provenance};
 use asheron_physics::probe::{Alteration, functions};
 use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_results::{Field, ObjectKey, Patch};
-use asheron_scenario::{Hex, Stage, State};
+use asheron_scenario::{Hex, State};
 
 use super::support::case;
 
@@ -21,7 +21,7 @@ fn verdicts(case: &Case, patch: &Patch, rules: Rules, theirs: &[State]) -> Vec<V
     let mut replay = Replay::new(case, patch).unwrap().judging_by(rules);
     let mut verdicts = Vec::new();
     for (frame, theirs) in case.scenario.frames.iter().zip(theirs) {
-        let judged = replay.step(frame, Observed::of(theirs)).unwrap();
+        let judged = replay.step(frame, Observed::of(&(*theirs).into())).unwrap();
         verdicts.push(judged.verdict);
         if judged.dead_end.is_some() {
             break;
@@ -140,7 +140,7 @@ fn an_invalid_normal_counts_only_when_every_bit_does() {
             source,
             ..Rules::default()
         };
-        rules.compare_states(&ours, &theirs).agrees()
+        rules.compare_states(&ours.into(), &theirs.into()).agrees()
     };
     assert!(agrees(false, Provenance::Build));
     assert!(!agrees(true, Provenance::Build));
@@ -149,40 +149,24 @@ fn an_invalid_normal_counts_only_when_every_bit_does() {
 
 #[test]
 fn a_second_mover_is_judged_and_restarted_too() {
-    let walk = case("walk-01");
-    let mut other = walk.scenario.mover;
-    other.id = Hex(0x5000_0002);
-    other.position.origin[0] += 4.0;
-    let (world, others) = (&walk.world, [other]);
-    let stage = || Stage::with_movers(&world.geometry, &world.file, &walk.scenario, &others);
-    let (mut build, mut replay) = (
-        stage().unwrap(),
-        Replay::new(&walk, &Patch::RETAIL).unwrap(),
-    );
-    replay.with_stage(|own| *own = stage().unwrap());
-
-    let mut wrong = Vec::new();
-    for (index, frame) in walk.scenario.frames.iter().enumerate() {
+    let crowd = case("crowd");
+    let [mut build, mut replay] = [(); 2].map(|()| Replay::new(&crowd, &Patch::RETAIL).unwrap());
+    let (id, mut wrong) = (crowd.scenario.objects[1].id, Vec::new());
+    for (index, frame) in crowd.scenario.frames.iter().enumerate() {
         build.play(frame).unwrap();
-        let mut states: Vec<_> = build.states().collect();
         if index == 3 {
-            states[1] = raised(states[1], 0.2);
-            build.set_states(&states);
+            let higher = raised(build.states().others[&id], 0.2);
+            build.with_stage(|stage| stage.set_state_of(id, &higher));
         }
-        let theirs = Observed {
-            states: &states,
-            calls: None,
-            held_to: None,
-        };
-        let judged = replay.step(frame, theirs).unwrap();
+        let judged = replay.step(frame, Observed::of(&build.states())).unwrap();
         wrong.extend(
             judged
                 .mismatch
                 .decisive()
-                .map(|it| (index, it.mover, it.field)),
+                .map(|it| (index, it.object, it.field)),
         );
     }
-    assert_eq!(wrong, [(3, 1, Field::Origin)]);
+    assert_eq!(wrong, [(3, Some(id), Field::Origin)]);
 }
 
 #[test]
@@ -195,7 +179,7 @@ fn a_mutation_that_spins_runs_out_of_fuel() {
     let spins = |site: &&'static asheron_physics::probe::Site| {
         let mut replay = Replay::new(&walk, &site.always(Alteration::Set(1.0)).into()).unwrap();
         replay.set_fuel(5000);
-        let mut long = walk.scenario.frames[0];
+        let mut long = walk.scenario.frames[0].clone();
         long.dt = 0.5;
         matches!(replay.play(&long), Err(Halt::OutOfFuel))
     };

@@ -33,7 +33,7 @@ impl Port for Faulty {
     }
 
     fn step(&mut self, frame: &Frame) -> Result<State, Failure> {
-        Ok((self.step)(self.replay.as_mut().unwrap(), *frame))
+        Ok((self.step)(self.replay.as_mut().unwrap(), frame.clone()))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use asheron_scenario::{Cell, GfxObj, Hex, Landblock, Object, Setup, WorldFile};
+use asheron_scenario::{Cell, GfxObj, Hex, Landblock, MotionTable, Object, Setup, WorldFile};
 
 use crate::cells::landblock_of;
 
@@ -13,6 +13,7 @@ pub(super) struct Records {
     pub landblocks: BTreeMap<Hex, Landblock>,
     pub cells: BTreeMap<Hex, Cell>,
     pub objects: Vec<Object>,
+    pub motion_tables: BTreeMap<Hex, MotionTable>,
     /// The cells and gfxobjs that came from dumps.
     pub made_trees: BTreeSet<Hex>,
 }
@@ -31,6 +32,9 @@ impl Records {
             .or(put(&mut self.setups, world.setups, |it| it.id))
             .or(put(&mut self.landblocks, world.landblocks, landblock))
             .or(put(&mut self.cells, world.cells, |it| it.id))
+            .or(put(&mut self.motion_tables, world.motion_tables, |it| {
+                it.id
+            }))
     }
 
     pub fn has_cell(&self, id: Hex) -> bool {
@@ -47,6 +51,7 @@ impl Records {
         world.landblocks.extend(self.landblocks.into_values());
         world.cells.extend(self.cells.into_values());
         world.objects = self.objects;
+        world.motion_tables.extend(self.motion_tables.into_values());
         world
     }
 }

@@ -97,6 +97,8 @@ impl Region<'_> {
             state: Hex(state.bits()),
             scale: 1.0,
             weenie: None,
+            motion_table: None,
+            transient_state: None,
         }))
     }
 

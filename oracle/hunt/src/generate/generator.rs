@@ -6,9 +6,12 @@ use asheron_engine::replay::Replay;
 use asheron_formats::{Case, Result, World};
 use asheron_physics::{PlaceFlags, State};
 use asheron_results::Patch;
-use asheron_scenario::{Hex, Position, Scenario, SetPosition, Sphere};
+use asheron_scenario::{
+    Hex, MotionTable, Mover, Position, Scenario, SetPosition, Sphere, WorldFile,
+};
 use glam::{Quat, Vec3};
 
+use super::company;
 use super::input::{self, Surroundings};
 use super::oddities::with_odd_flag;
 use super::plan::{self, Plan};
@@ -81,22 +84,29 @@ fn invent(plan: &Plan, last: Option<Arc<World>>) -> Result<Case> {
         .mover(position.expect("the start is in the world"));
     let state = State::from_bits_retain(mover.state.0);
     mover.state.0 = with_odd_flag(state, plan.rarities.flag).bits();
+    plan.character.embody(&mut mover, &mut builder.world);
     let around = Surroundings {
         heading: site.heading(),
         place: &place,
         target: builder.objects.first().map(|object| object.id),
         has_movement_manager: mover.has_movement_manager,
+        table: table_of(&mover, &builder.world),
     };
     let mut frames = input::frames(plan, &around);
     if let Some(position) = landing(plan, &builder, foot, mover.scale, frames[0].dt) {
         let flags = Hex((PlaceFlags::PLACEMENT | PlaceFlags::SLIDE).bits());
         frames[0].set_position = Some(SetPosition { position, flags });
     }
+    company::add(plan, &mut builder, &mut frames);
     let mut scenario = Scenario::new(NAME, mover, frames);
     scenario.objects = builder.objects;
     let last = last.filter(|it| it.file == builder.world);
     let world = last.map_or_else(|| World::new(builder.world), Ok)?;
     Ok(Case::new(scenario, world))
+}
+
+fn table_of<'a>(mover: &Mover, world: &'a WorldFile) -> Option<&'a MotionTable> {
+    (world.motion_tables.iter()).find(|it| Some(it.id) == mover.motion_table)
 }
 
 /// A place with no margin: over the border of two cells, or in the face of a prop. The `foot` is
@@ -152,9 +162,11 @@ fn vary(base: &Case, plan: &Plan) -> Result<Case> {
         place: &place,
         target: given.objects.first().map(|object| object.id),
         has_movement_manager: given.mover.has_movement_manager,
+        table: table_of(&given.mover, &base.world.file),
     };
     frames.extend(input::frames(plan, &around));
     let mut scenario = Scenario::new(NAME, given.mover, frames);
     scenario.objects = given.objects.clone();
+    scenario.updated = given.updated.clone();
     Ok(Case::new(scenario, base.world.clone()))
 }

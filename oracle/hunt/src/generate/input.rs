@@ -2,7 +2,9 @@
 
 use asheron_formats::is_outdoors;
 use asheron_physics::PlaceFlags;
-use asheron_scenario::{ConstrainTo, Frame, Hex, InterpolateTo, Position, SetPosition};
+use asheron_scenario::{
+    ConstrainTo, Frame, Hex, InterpolateTo, MotionTable, Position, SetPosition,
+};
 use glam::{DVec2, Vec3};
 
 use super::plan::{Order, Plan, Stroke};
@@ -25,6 +27,8 @@ pub(super) struct Surroundings<'a> {
     pub place: &'a dyn Fn(Vec3) -> Option<Position>,
     pub target: Option<Hex>,
     pub has_movement_manager: bool,
+    /// The mover's, if it goes by keys.
+    pub table: Option<&'a MotionTable>,
 }
 
 pub(super) fn frames(plan: &Plan, around: &Surroundings<'_>) -> Vec<Frame> {
@@ -42,6 +46,7 @@ pub(super) fn frames(plan: &Plan, around: &Surroundings<'_>) -> Vec<Frame> {
     };
     let mut frames = vec![Frame::default(); SETTLING_FRAMES * stretch];
     let mut facing = Some(around.heading);
+    let mut pressed = Vec::new();
     let strokes = &plan.strokes[..2 + plan.stroke_count.index(plan.strokes.len() - 1)];
     let laps = (0..laps).flat_map(|lap| (0..strokes.len()).map(move |order| (lap, order)));
     for (lap, order) in laps {
@@ -49,24 +54,35 @@ pub(super) fn frames(plan: &Plan, around: &Surroundings<'_>) -> Vec<Frame> {
         let heading = around.heading + stroke.heading.skew(if order == 0 { 35.0 } else { 180.0 });
         // Every other lap leads back, so that a long run stays among the props.
         let heading = heading + 180.0 * (lap % 2) as f32;
-        let (held, velocity) = stroke.action(heading, order == 0);
-        let mut first = held;
+        let (mut held, velocity) = stroke.action(heading, order == 0);
+        let mut first = held.clone();
         first.set_velocity = velocity.map(Into::into);
+        let is_turning = held.root_omega.is_some() || around.table.is_some();
+        if let Some(table) = around.table {
+            let keys = stroke.keys(order == 0);
+            let commands = keys
+                .commands(&pressed)
+                .into_iter()
+                .chain(stroke.aside(table));
+            (first, held, pressed) = (Frame::default(), Frame::default(), keys.hold.clone());
+            first.commands = commands.map(Into::into).collect();
+        }
         first.set_heading = (facing != Some(heading)).then_some(heading.rem_euclid(360.0));
         stroke.command(&mut first, around);
+        let constraint = first.constrain_to;
         frames.push(first);
         let length = stroke.frames.between(24.0, 6.0) as usize * stretch;
         frames.resize(frames.len() + length, held);
         // A server repeats itself, and by then the mover may be asleep.
         let last = frames.len() - 1;
-        frames[last].constrain_to = first.constrain_to;
+        frames[last].constrain_to = constraint;
         plan.orders[order].give(&mut frames[last - length..], stroke, around);
         if stroke.hitch.one_in(8) {
             let hitch = usize::from(stroke.hitch.byte());
             let index = last - hitch % length;
             frames[index].dt = HITCHES[hitch % HITCHES.len()];
         }
-        facing = held.root_omega.is_none().then_some(heading);
+        facing = (!is_turning).then_some(heading);
     }
 
     let mut noise = fastrand::Rng::with_seed(plan.jitter.byte().into());

@@ -1,7 +1,9 @@
 //! From bytes to cases: a made-up world, or the user's own with new movement.
 
+mod company;
 mod generator;
 mod input;
+mod keys;
 mod mover;
 mod oddities;
 mod plan;

@@ -62,6 +62,9 @@ pub struct Plan {
     pub(super) rarities: Rarities,
     /// One for each stroke.
     pub(super) orders: [Order; 5],
+    pub(super) character: Character,
+    pub(super) has_company: Parameter,
+    pub(super) company: [Companion; 3],
 }
 
 impl Plan {
@@ -118,6 +121,30 @@ pub(super) struct Rarities {
     pub laps: Parameter,
     /// Whether the mover is put exactly on a plane, on which, and how high.
     pub landing: [Parameter; 3],
+}
+
+/// Whether the mover goes by keys, and who it is then.
+#[derive(Arbitrary, Clone, Copy, Debug)]
+pub(super) struct Character {
+    pub has_keys: Parameter,
+    pub run_skill: Parameter,
+    pub jump_skill: Parameter,
+    pub burden: Parameter,
+    pub stamina: Parameter,
+}
+
+/// Something else that moves.
+#[derive(Arbitrary, Clone, Copy, Debug)]
+pub(super) struct Companion {
+    pub kind: Parameter,
+    pub id: Parameter,
+    pub ahead: Parameter,
+    pub aside: Parameter,
+    pub heading: Parameter,
+    pub speed: Parameter,
+    /// When it is first told something, and how long until the next.
+    pub times: [Parameter; 2],
+    pub detail: Parameter,
 }
 
 /// What goes on all through a stroke.

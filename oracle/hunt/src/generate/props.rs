@@ -237,6 +237,7 @@ impl WorldBuilder<'_> {
             is_pk: prop.state.one_in(8),
             is_pk_lite: prop.state.one_in(16),
             is_impenetrable: prop.state.one_in(32),
+            ..Weenie::default()
         };
         for index in 0..count {
             let degrees = prop.angle.skew(90.0) + 360.0 * index as f32 / count as f32;
@@ -365,6 +366,8 @@ impl WorldBuilder<'_> {
             state: Hex(state.bits()),
             scale: scale(prop),
             weenie,
+            motion_table: None,
+            transient_state: None,
         });
     }
 

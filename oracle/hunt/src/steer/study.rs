@@ -99,7 +99,7 @@ impl<'a> Study<'a> {
         let mut frames = Vec::new();
         let played = case.scenario.frames.iter().zip(&playback.records);
         for (index, (frame, record)) in played.take(MOST_FRAMES).enumerate() {
-            let Ok(judged) = replay.follow(frame, &record.state) else {
+            let Ok(judged) = replay.follow(frame, &record.states()) else {
                 break;
             };
             let agrees = matches!(judged.verdict, Verdict::Exact | Verdict::Close);
@@ -190,7 +190,8 @@ impl<'a> Study<'a> {
         replay.set_fuel(FUEL);
         for index in first..end {
             let frame = &self.playback.case.scenario.frames[index];
-            let theirs = Observed::of(&self.playback.records[index].state);
+            let states = self.playback.records[index].states();
+            let theirs = Observed::of(&states);
             let agreed = self.frames[index].1;
             match replay.step_with(frame, theirs, |_| Excuses::Leftovers) {
                 Ok(judged) if agreed && judged.verdict == Verdict::Diverged => return Some(index),

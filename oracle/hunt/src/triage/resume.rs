@@ -16,6 +16,7 @@ use crate::confirm::Confirmation;
 use crate::evidence::Failing;
 use crate::folder::read_trace;
 use crate::history::Run;
+use crate::inspect::are_the_same;
 use crate::known::{Home, Known, KnownBug, is_general};
 use crate::lockstep::Account;
 use crate::tester::{Subject, Trial, Unplayed};
@@ -88,7 +89,8 @@ impl Triage<'_> {
 
     /// The first release made findings of rounding too.
     fn was_rounding(&mut self, finding: &Finding, trial: &Trial) -> bool {
-        let is_as_seen = || seen(finding).is_some_and(|it| it.states() == trial.playback.states());
+        let is_as_seen =
+            || seen(finding).is_some_and(|it| are_the_same(&it.states(), &trial.playback.states()));
         if !finding.is_open() || finding.kind == Kind::Crash || !is_as_seen() {
             return false;
         }

@@ -24,8 +24,8 @@ fn a_borrowed_stage_plays_as_a_new_one_does() {
         let quirks = sets[number / 4 % sets.len()];
         let mut borrowed = || {
             let mut replay = Replay::borrowing(&case, &quirks.into()).unwrap();
-            let player = replay.with_stage(|stage| stage.movers()[0]);
-            has_borrowed |= player != case.stage().unwrap().movers()[0];
+            let player = replay.with_stage(|stage| stage.mover().get().handle());
+            has_borrowed |= player != case.stage().unwrap().mover().get().handle();
             let step = |frame| replay.play(frame).map(|()| replay.state()).unwrap();
             case.scenario.frames.iter().map(step).collect::<Vec<_>>()
         };

@@ -1,156 +1,192 @@
-//! What a line of a `motion/1` case gives. Lists run from head to tail.
+//! What a line of a `motion/1` case gives. Lists run from head to tail, and a field that is `None`
+//! is not reported.
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::HoldKey;
-use crate::Hex;
+use super::{Pairs, Path, Zip};
 use crate::value::flag;
-
-/// The `out` of a line. A line with no tick has only `commands` and `state`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct MotionOutput {
-    pub commands: Vec<CommandOutput>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub root_offset: Option<[f32; 3]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub root_quat: Option<[f32; 4]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub scaled_offset: Option<[f32; 3]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub calls: Option<Vec<MotionCall>>,
-    pub state: MotionState,
-}
-
-impl MotionOutput {
-    /// Whether the offsets, the velocities and the frame number are, on which all else shows.
-    pub fn is_finite(&self) -> bool {
-        let (state, sequence) = (&self.state, &self.state.sequence);
-        let offsets = [self.root_offset, self.scaled_offset].into_iter().flatten();
-        let vectors = offsets.chain([state.velocity, sequence.velocity, sequence.omega]);
-        vectors.flatten().all(f32::is_finite) && sequence.frame_number.is_finite()
-    }
-}
-
-/// What one command gives.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct CommandOutput {
-    #[serde(rename = "return", skip_serializing_if = "Option::is_none")]
-    pub result: Option<u32>,
-    /// Of `jump`. It is null if `jump` did not write it.
-    #[serde(deserialize_with = "present", skip_serializing_if = "Option::is_none")]
-    pub stamina_cost: Option<Option<i32>>,
-    /// This and the next three are of `inquire`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub motions_pending: Option<u8>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub is_standing_still: Option<u8>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub get_max_speed: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub get_adjusted_max_speed: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub calls: Option<Vec<MotionCall>>,
-}
+use crate::{Hex, Real};
 
 /// Tells a null from a field that is absent.
-fn present<'de, D: Deserializer<'de>>(field: D) -> Result<Option<Option<i32>>, D::Error> {
-    Option::deserialize(field).map(Some)
+fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    input: D,
+) -> Result<Option<T>, D::Error> {
+    T::deserialize(input).map(Some)
 }
 
+/// Records in which any field may be absent, and which can be walked beside each other.
+macro_rules! reported {
+    ($($(#[$about:meta])* $name:ident { $($(#[$own:meta])* $field:ident $(as $key:literal)?: $type:ty,)* })*) => {
+        impl MotionOutput {
+            /// Every key that it may have, at any depth.
+            #[doc(hidden)]
+            pub const KEYS: &[&str] = &[$($([$($key,)? stringify!($field)][0],)*)*];
+        }
+        $(
+        $(#[$about])*
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+        #[serde(default)]
+        pub struct $name {$(
+            $(#[$own])*
+            $(#[serde(rename = $key)])?
+            #[serde(deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+            pub $field: Option<$type>,
+        )*}
+
+        impl Zip for $name {
+            fn zip(&self, theirs: Option<&Self>, path: &Path<'_>, pairs: &mut impl Pairs) {$(
+                if let Some(ours) = &self.$field {
+                    let path = path.field([$($key,)? stringify!($field)][0]);
+                    Zip::zip(ours, theirs.and_then(|it| it.$field.as_ref()), &path, pairs);
+                }
+            )*}
+        }
+    )*};
+}
+
+type Float = Real<f32>;
+
+/// An action, its speed, its stamp, and whether it is autonomous.
+pub type ActionOutput = (Hex, Float, u32, Flag);
 /// A function of `CPhysicsObj` by name, then its arguments, then any result.
 pub type MotionCall = Vec<CallItem>;
 
+reported! {
+    /// The `out` of a line. A line with no tick has only `commands` and `state`.
+    MotionOutput {
+        commands: Vec<CommandOutput>,
+        root_offset: [Float; 3],
+        root_quat: [Float; 4],
+        scaled_offset: [Float; 3],
+        calls: Vec<MotionCall>,
+        state: StateOutput,
+    }
+
+    /// What one command gives.
+    CommandOutput {
+        result as "return": u32,
+        /// Of `jump`. It is null if `jump` did not write it.
+        stamina_cost: Option<i32>,
+        /// This and the next three are of `inquire`.
+        motions_pending: Flag,
+        is_standing_still: Flag,
+        get_max_speed: Real<f64>,
+        get_adjusted_max_speed: Real<f64>,
+        calls: Vec<MotionCall>,
+    }
+
+    StateOutput {
+        transient_state: Hex,
+        last_move_was_autonomous: Flag,
+        velocity as "m_velocityVector": [Float; 3],
+        motion_interpreter: Option<InterpreterOutput>,
+        motion_table_manager: Option<TableManagerOutput>,
+        sequence: SequenceOutput,
+    }
+
+    /// `CMotionInterp`.
+    InterpreterOutput {
+        raw_state: RawOutput,
+        interpreted_state: InterpretedOutput,
+        standing_longjump: u32,
+        jump_extent: Float,
+        server_action_stamp: u32,
+        my_run_rate: Float,
+        /// Each is a context, a motion and the error that a jump would get.
+        pending_motions: Vec<(u32, Hex, u32)>,
+    }
+
+    /// `RawMotionState`.
+    RawOutput {
+        current_holdkey: u32,
+        current_style: Hex,
+        forward_command: Hex,
+        forward_holdkey: u32,
+        forward_speed: Float,
+        sidestep_command: Hex,
+        sidestep_holdkey: u32,
+        sidestep_speed: Float,
+        turn_command: Hex,
+        turn_holdkey: u32,
+        turn_speed: Float,
+        actions: Vec<ActionOutput>,
+    }
+
+    /// `InterpretedMotionState`.
+    InterpretedOutput {
+        current_style: Hex,
+        forward_command: Hex,
+        forward_speed: Float,
+        sidestep_command: Hex,
+        sidestep_speed: Float,
+        turn_command: Hex,
+        turn_speed: Float,
+        actions: Vec<ActionOutput>,
+    }
+
+    /// `MotionTableManager`.
+    TableManagerOutput {
+        style: Hex,
+        substate: Hex,
+        substate_mod: Float,
+        modifiers: Vec<(Hex, Float)>,
+        actions: Vec<(Hex, Float)>,
+        animation_counter: u32,
+        /// Each is a motion, and the number of animations that it waits for.
+        pending_animations: Vec<(Hex, u32)>,
+    }
+
+    /// `CSequence`.
+    SequenceOutput {
+        /// Each is an animation, its low and high frames, and its frame rate.
+        anim_list: Vec<(Hex, i32, i32, Float)>,
+        first_cyclic: Option<u32>,
+        curr_anim: Option<u32>,
+        velocity: [Float; 3],
+        omega: [Float; 3],
+        frame_number: Real<f64>,
+    }
+}
+
+impl MotionOutput {
+    /// Whether it has the three parts of the state that a later tick depends on.
+    pub fn can_restart(&self) -> bool {
+        self.state.as_ref().is_some_and(|it| {
+            it.motion_interpreter.is_some()
+                && it.motion_table_manager.is_some()
+                && it.sequence.is_some()
+        })
+    }
+
+    #[must_use]
+    pub fn without_calls(mut self) -> Self {
+        self.calls = None;
+        (self.commands.iter_mut().flatten()).for_each(|it| it.calls = None);
+        self
+    }
+
+    pub fn has_calls(&self) -> bool {
+        self.calls.is_some() || self.commands.iter().flatten().any(|it| it.calls.is_some())
+    }
+}
+
+/// 0 or 1.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(transparent)]
+pub struct Flag(
+    #[serde(with = "flag")]
+    #[cfg_attr(feature = "schema", schemars(with = "flag::Schema"))]
+    pub bool,
+);
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(untagged)]
 pub enum CallItem {
     Text(String),
     Integer(i64),
     Real(f32),
-    Vector([f32; 3]),
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct MotionState {
-    pub transient_state: Hex,
-    #[serde(with = "flag")]
-    pub last_move_was_autonomous: bool,
-    #[serde(rename = "m_velocityVector")]
-    pub velocity: [f32; 3],
-    pub motion_interpreter: Option<InterpreterState>,
-    pub motion_table_manager: Option<TableManagerState>,
-    pub sequence: SequenceState,
-}
-
-/// `CMotionInterp`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct InterpreterState {
-    pub raw_state: RawState,
-    pub interpreted_state: InterpretedState,
-    pub standing_longjump: u32,
-    pub jump_extent: f32,
-    pub server_action_stamp: u32,
-    pub my_run_rate: f32,
-    /// Each is a context, a motion and the error that a jump would get.
-    pub pending_motions: Vec<(u32, Hex, u32)>,
-}
-
-/// An action, its speed, its stamp, and whether it is autonomous.
-pub type ActionState = (Hex, f32, u32, u8);
-
-/// `RawMotionState`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct RawState {
-    pub current_holdkey: HoldKey,
-    pub current_style: Hex,
-    pub forward_command: Hex,
-    pub forward_holdkey: HoldKey,
-    pub forward_speed: f32,
-    pub sidestep_command: Hex,
-    pub sidestep_holdkey: HoldKey,
-    pub sidestep_speed: f32,
-    pub turn_command: Hex,
-    pub turn_holdkey: HoldKey,
-    pub turn_speed: f32,
-    pub actions: Vec<ActionState>,
-}
-
-/// `InterpretedMotionState`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct InterpretedState {
-    pub current_style: Hex,
-    pub forward_command: Hex,
-    pub forward_speed: f32,
-    pub sidestep_command: Hex,
-    pub sidestep_speed: f32,
-    pub turn_command: Hex,
-    pub turn_speed: f32,
-    pub actions: Vec<ActionState>,
-}
-
-/// `MotionTableManager`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct TableManagerState {
-    pub style: Hex,
-    pub substate: Hex,
-    pub substate_mod: f32,
-    pub modifiers: Vec<(Hex, f32)>,
-    pub actions: Vec<(Hex, f32)>,
-    pub animation_counter: u32,
-    /// Each is a motion, and the number of animations that it waits for.
-    pub pending_animations: Vec<(Hex, u32)>,
-}
-
-/// `CSequence`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct SequenceState {
-    /// Each is an animation, its low and high frames, and its frame rate.
-    pub anim_list: Vec<(Hex, i32, i32, f32)>,
-    pub first_cyclic: Option<usize>,
-    pub curr_anim: Option<usize>,
-    pub velocity: [f32; 3],
-    pub omega: [f32; 3],
-    pub frame_number: f64,
+    Vector([Float; 3]),
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Hex, Pose};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub enum MotionTableFormat {
     #[default]
     #[serde(rename = "motion-table/1")]
@@ -15,6 +16,7 @@ pub enum MotionTableFormat {
 
 /// A motion table, with its animations. A key is `style << 16 | motion & 0xFFFFFF`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct MotionTable {
@@ -36,6 +38,7 @@ pub struct MotionTable {
 
 /// One entry of a motion table.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct MotionData {
     /// 0x1 clears and refuses modifiers, and 0x2 allows a cycle only from its stance's default.
@@ -47,6 +50,7 @@ pub struct MotionData {
 
 /// A stretch of an animation.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct AnimData {
     pub anim_id: Hex,
@@ -57,6 +61,7 @@ pub struct AnimData {
 
 /// What the physics needs of an animation.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct AnimationFrames {
     pub num_frames: u32,

@@ -1,72 +1,33 @@
-//! What a motion command does to an object.
-
-use std::sync::Arc;
+//! What a command does to an object.
 
 use asheron_physics::rig::{
     self, ActionNode, Controls, F32, InterpretedMotionState, MotionMessage, MovementFlags,
     MovementParameters, MovementStruct,
 };
-use asheron_physics::{Character, Command, JumpError, MotionError, Weenie};
+use asheron_physics::{Command, JumpError, MotionError, ObjectMut, ServerUpdate, State, Transient};
 
 use super::Refusal;
+use super::convert::{position, rotation, weenie};
 use crate::{
-    ActionState, CommandOutput, HoldKey, InterpretedState, MotionCommand, MotionParameters,
-    MotionWeenie,
+    Action, CommandOutput, Flag, HoldKey, InterpretedState, MotionCommand, MotionParameters, Real,
+    SetFields,
 };
 
-impl MotionWeenie {
-    fn character(&self) -> Option<Character> {
-        let mut character = Character::new(self.run_skill, self.jump_skill);
-        character.strength = self.strength;
-        character.encumb_augmentations = self.encumb_augmentations;
-        character.burden = self.burden;
-        character.stamina = self.stamina;
-        self.is_the_player.then_some(character)
+pub fn hold_key(key: HoldKey) -> rig::HoldKey {
+    match key {
+        HoldKey::Invalid => rig::HoldKey::Invalid,
+        HoldKey::None => rig::HoldKey::None,
+        HoldKey::Run => rig::HoldKey::Run,
     }
-}
-
-impl Weenie for MotionWeenie {
-    fn is_the_player(&self) -> bool {
-        self.is_the_player
-    }
-
-    fn is_creature(&self) -> bool {
-        self.is_creature
-    }
-
-    fn run_rate(&self) -> Option<f32> {
-        self.character()?.run_rate()
-    }
-
-    fn jump_velocity(&self, extent: f32) -> Option<f32> {
-        self.character()?.jump_velocity(extent)
-    }
-
-    fn can_jump(&self, extent: f32) -> bool {
-        self.character().is_some_and(|it| it.can_jump(extent))
-    }
-
-    fn jump_stamina_cost(&self, extent: f32) -> Option<i32> {
-        self.character()?.jump_stamina_cost(extent)
-    }
-}
-
-pub fn weenie(given: Option<MotionWeenie>) -> Option<Arc<dyn Weenie>> {
-    given.map(|it| Arc::new(it) as _)
 }
 
 fn parameters(given: &MotionParameters) -> (Command, MovementParameters) {
-    let new = MovementParameters::standard();
     let params = MovementParameters {
-        bitfield: (given.bitfield).map_or(new.bitfield, |it| MovementFlags::from_bits_retain(it.0)),
-        speed: given.speed.map_or(new.speed, F32),
-        hold_key_to_apply: match given.hold_key_to_apply {
-            Some(HoldKey::Invalid) | None => rig::HoldKey::Invalid,
-            Some(HoldKey::None) => rig::HoldKey::None,
-            Some(HoldKey::Run) => rig::HoldKey::Run,
-        },
-        context_id: given.context_id.unwrap_or(new.context_id),
-        action_stamp: given.action_stamp.unwrap_or(new.action_stamp),
+        bitfield: MovementFlags::from_bits_retain(given.bitfield.0),
+        speed: F32(given.speed),
+        hold_key_to_apply: hold_key(given.hold_key_to_apply),
+        context_id: given.context_id,
+        action_stamp: given.action_stamp,
     };
     (Command(given.motion.0), params)
 }
@@ -84,7 +45,7 @@ fn request(given: &MotionParameters) -> MovementStruct {
 }
 
 fn interpreted(given: &InterpretedState) -> InterpretedMotionState {
-    let action = |&(action, speed, stamp, autonomous): &ActionState| ActionNode {
+    let action = |&(action, speed, stamp, autonomous): &Action| ActionNode {
         action: Command(action.0),
         speed: F32(speed),
         stamp,
@@ -110,8 +71,54 @@ fn jump_code<T>(outcome: Result<T, JumpError>) -> Option<u32> {
     Some(outcome.map_or_else(|error| error as u32, |_| 0))
 }
 
-/// `ground` and `set` are no calls, and are left to the caller.
-pub fn run(mut object: Controls<'_>, command: &MotionCommand) -> Result<CommandOutput, Refusal> {
+/// Only a rig's cell can be set, which is left to the caller.
+fn set(object: &mut Controls<'_>, fields: &SetFields) {
+    if let Some(bits) = fields.state {
+        object.set_state(State::from_bits_retain(bits.0));
+    }
+    if let Some(flag) = fields.active {
+        object.transient_state().set(Transient::ACTIVE, flag != 0);
+    }
+    if let Some(quat) = fields.quat {
+        object.set_rotation(rotation(quat));
+    }
+    if let Some(velocity) = fields.velocity {
+        object.set_velocity(velocity.into());
+    }
+    if let Some(flag) = fields.last_move_was_autonomous {
+        object.set_last_move_was_autonomous(flag != 0);
+    }
+    if let Some(flag) = fields.fully_constrained {
+        object.set_fully_constrained(flag != 0);
+    }
+}
+
+pub fn run(object: &mut ObjectMut<'_>, command: &MotionCommand) -> Result<CommandOutput, Refusal> {
+    match *command {
+        MotionCommand::SetState { state } => {
+            object.set_physics_state(State::from_bits_retain(state.0));
+        }
+        MotionCommand::SetEthereal { ethereal } => _ = object.set_ethereal(ethereal),
+        MotionCommand::MoveOrTeleport {
+            position: place,
+            teleport_timestamp,
+            contact,
+        } => {
+            let mut update = ServerUpdate::new(position(place), teleport_timestamp);
+            update.in_contact = contact;
+            object.move_or_teleport(update)?;
+        }
+        MotionCommand::SetVelocity { velocity } => object.set_velocity(velocity.into()),
+        MotionCommand::SetHeading { degrees } => object.set_heading(degrees),
+        MotionCommand::StickToObject { target } => object.stick_to(target.0),
+        _ => {}
+    }
+    let mut object = object.controls();
+    let out = in_the_motion_layer(&mut object, command);
+    object.within_limits().map(|()| out)
+}
+
+fn in_the_motion_layer(object: &mut Controls<'_>, command: &MotionCommand) -> CommandOutput {
     let mut out = CommandOutput::default();
     match command {
         MotionCommand::DoMotion(given) => {
@@ -156,13 +163,15 @@ pub fn run(mut object: Controls<'_>, command: &MotionCommand) -> Result<CommandO
         MotionCommand::ExitWorld {} => object.handle_exit_world(),
         MotionCommand::Inquire {} => {
             if let Some(answers) = object.inquire() {
-                out.motions_pending = Some(answers.motions_pending.into());
-                out.is_standing_still = Some(answers.is_standing_still.into());
-                out.get_max_speed = Some(answers.max_speed);
-                out.get_adjusted_max_speed = Some(answers.adjusted_max_speed);
+                out.motions_pending = Some(Flag(answers.motions_pending));
+                out.is_standing_still = Some(Flag(answers.is_standing_still));
+                out.get_max_speed = Some(Real(answers.max_speed));
+                out.get_adjusted_max_speed = Some(Real(answers.adjusted_max_speed));
             }
         }
-        MotionCommand::Ground(_) | MotionCommand::Set(_) => {}
+        MotionCommand::Ground(ground) => object.ground(ground.contact, ground.on_walkable),
+        MotionCommand::Set(fields) => set(object, fields),
+        _ => {}
     }
-    object.within_limits().map(|()| out)
+    out
 }

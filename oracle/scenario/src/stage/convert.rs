@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use asheron_physics::glam::{Quat, Vec3};
-use asheron_physics::{self as physics, CellId, WeenieFlags};
+use asheron_physics::{self as physics, CellId};
 
 use crate::{Hex, Object, Pose, Position, Weenie};
 
@@ -37,20 +37,15 @@ pub fn plane([x, y, z, d]: [f32; 4]) -> physics::Plane {
     }
 }
 
-fn weenie(weenie: Weenie) -> Arc<dyn physics::Weenie> {
-    let mut flags = WeenieFlags::empty();
-    flags.set(WeenieFlags::PLAYER, weenie.is_player);
-    flags.set(WeenieFlags::CREATURE, weenie.is_creature);
-    flags.set(WeenieFlags::PK, weenie.is_pk);
-    flags.set(WeenieFlags::PK_LITE, weenie.is_pk_lite);
-    flags.set(WeenieFlags::IMPENETRABLE, weenie.is_impenetrable);
-    Arc::new(flags)
+pub fn weenie(given: Option<Weenie>) -> Option<Arc<dyn physics::Weenie>> {
+    given.map(|it| Arc::new(it) as _)
 }
 
 pub fn object(object: &Object) -> physics::Object {
     let mut made = physics::Object::new(object.id.0, object.setup.0, position(object.position));
     made.state = Some(physics::State::from_bits_retain(object.state.0));
     made.scale = object.scale;
-    made.weenie = object.weenie.map(weenie);
+    made.weenie = weenie(object.weenie);
+    made.motion_table = object.motion_table.map(|id| id.0);
     made
 }

@@ -19,6 +19,8 @@ pub enum Record {
     ScenarioObject(usize),
     Mover,
     MotionTable(usize),
+    /// An id that is to be updated, or that a command names.
+    Updated,
 }
 
 /// Geometry or an object that cannot be right.
@@ -43,7 +45,7 @@ impl fmt::Display for StageError {
             Record::Setup(_) => "setup",
             Record::Landblock(_) => "landblock",
             Record::Cell(_) => "cell",
-            Record::WorldObject(_) | Record::ScenarioObject(_) => "object",
+            Record::WorldObject(_) | Record::ScenarioObject(_) | Record::Updated => "object",
             Record::Mover => "mover",
             Record::MotionTable(_) => "motion table",
         };

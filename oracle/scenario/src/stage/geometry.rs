@@ -6,7 +6,7 @@ use asheron_physics::geometry::{self as physics, Bsp, Geometry, Mesh};
 use asheron_physics::{Error, Plane};
 
 use super::convert::{self, cell, frame};
-use super::{Record, StageError};
+use super::{Record, StageError, motion_tables};
 use crate::{Building, Cell, Hex, Landblock, Node, Polygon, Setup, Sphere, WorldFile};
 
 const OUTDOORS: Hex = Hex(0xFFFF_FFFF);
@@ -37,6 +37,7 @@ pub fn load(world: &WorldFile) -> Result<Geometry, StageError> {
             .and_then(|room| builder.add_cell(cell(given.id), &room))
             .map_err(StageError::at(Record::Cell(index), given.id))?;
     }
+    motion_tables::add(&mut builder, &world.motion_tables)?;
     Ok(builder.build())
 }
 

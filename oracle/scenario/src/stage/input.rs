@@ -23,6 +23,8 @@ pub fn has_commands(frame: &Frame) -> bool {
             set_heading: None,
             set_velocity: None,
             dt: _,
+            commands: _,
+            tick: _,
             root_velocity: _,
             root_omega: _,
             root_offset: _,

@@ -1,10 +1,9 @@
-//! Entering a mover, and reading and writing its state.
+//! Entering an object that is updated, and reading and writing its state.
 
 use asheron_physics::glam::Vec3;
 use asheron_physics::{self as physics, Handle, Movement, ObjectMut, Transient, World};
 
 use super::convert::{self, cell, plane, rotation};
-use super::{Record, StageError};
 use crate::{Hex, Mover, State, StatePosition};
 
 const STAYS: &str = "a mover stays in its world";
@@ -14,20 +13,27 @@ pub fn lend(world: &mut World, mover: Handle) -> ObjectMut<'_> {
     world.object_mut(mover).expect(STAYS)
 }
 
-pub fn enter(world: &mut World, given: &Mover) -> Result<Handle, StageError> {
+pub fn enter(world: &mut World, given: &Mover) -> Result<Handle, physics::Error> {
     let mut object = convert::object(&given.object());
     object.movement = given.has_movement_manager.then(|| Movement::Given {
         max_speed: given.max_speed,
         adjusted_max_speed: given.adjusted_max_speed,
         leave_ground_velocity: given.leave_ground_velocity.map(Vec3::from),
     });
-    let handle = require_finite(given)
-        .and_then(|()| world.add_object(&object))
-        .map_err(StageError::at(Record::Mover, given.id))?;
+    require_finite(given)?;
+    let handle = world.add_object(&object)?;
 
     let mut mover = lend(world, handle);
+    let flags = Transient::from_bits_retain(given.transient_state.0);
+    if given.motion_table.is_some() {
+        let mut controls = mover.controls();
+        let [contact, on_walkable] = [Transient::CONTACT, Transient::ON_WALKABLE];
+        controls.ground(flags.contains(contact), flags.contains(on_walkable));
+        controls.handle_enter_world();
+        controls.within_limits()?;
+    }
     let mut state = mover.get().state();
-    state.transient_state = Transient::from_bits_retain(given.transient_state.0);
+    state.transient_state = flags;
     state.velocity = given.velocity.into();
     state.omega = given.omega.into();
     state.acceleration = given.acceleration.unwrap_or_default().into();
@@ -94,6 +100,7 @@ pub fn state(world: &World, mover: Handle) -> State {
         contact_plane_cell_id: Some(Hex(state.contact_plane_cell.0)),
         sliding_normal: Some(state.sliding_normal.into()),
         update_time: Some(state.update_time),
+        state: Some(Hex(state.state.bits())),
     }
 }
 
@@ -121,6 +128,7 @@ pub fn set_state(world: &mut World, mover: Handle, given: &State) {
         .map_or(old.contact_plane_cell, cell);
     new.sliding_normal = given.sliding_normal.map_or(old.sliding_normal, Vec3::from);
     new.update_time = given.update_time.unwrap_or(old.update_time);
+    new.state = (given.state).map_or(old.state, |bits| physics::State::from_bits_retain(bits.0));
     lend(world, mover).set_state(&new);
 
     // Whoever committed another plane or normal has it left over in their pool too.

@@ -1,25 +1,29 @@
-//! The stage: a world with its movers, played a frame at a time.
+//! The stage: a world with what moves in it, played a frame at a time.
 
-use std::slice;
+use std::collections::{BTreeMap, HashSet};
 
 use asheron_physics::geometry::Geometry;
 use asheron_physics::glam::Vec3;
-use asheron_physics::{CellId, Handle, ObjectMut, Snapshot, SnapshotScope, World};
+use asheron_physics::{CellId, Error, Handle, ObjectMut, Snapshot, SnapshotScope, World};
 
 use super::convert::{self, plane};
 use super::error::{Record, Refusal, StageError};
-use super::{geometry, input, mover};
-use crate::{Frame, Mover, Object, Scenario, State, WorldFile};
+use super::{CallWatcher, commands, geometry, input, motion_case, motion_restart, mover};
+use crate::{Frame, Hex, MotionOutput, Mover, Object, Scenario, State, StateOutput, WorldFile};
 
-/// A scenario's world and movers, ready for the next frame.
+/// A scenario's world and mover, ready for the next frame.
 #[derive(Debug)]
 pub struct Stage {
     world: World,
     /// In order of entry, which in a new world is the order of handles too.
     objects: Vec<Handle>,
-    /// In the order of play. The first is the player.
-    movers: Vec<Handle>,
+    mover: Handle,
+    /// The objects that are updated besides the mover.
+    others: BTreeMap<Hex, Handle>,
+    /// Those and the mover in the order of update, unless it is alone.
+    order: Vec<Handle>,
     scope: SnapshotScope,
+    is_a_motion_case: bool,
 }
 
 impl Stage {
@@ -34,8 +38,8 @@ impl Stage {
         geometry: &Geometry,
         world_file: &WorldFile,
     ) -> Result<(World, Vec<Handle>), StageError> {
-        let mut world = World::new(geometry);
-        let handles = enter(&mut world, &world_file.objects, Record::WorldObject)?;
+        let (mut world, none) = (World::new(geometry), HashSet::new());
+        let handles = enter(&mut world, &world_file.objects, &none, Record::WorldObject)?;
         Ok((world, handles))
     }
 
@@ -45,44 +49,72 @@ impl Stage {
         world_file: &WorldFile,
         scenario: &Scenario,
     ) -> Result<Self, StageError> {
-        Self::with_movers(geometry, world_file, scenario, &[])
-    }
-
-    /// Like [`new`](Self::new), and enters more movers after the scenario's own, which is the player.
-    pub fn with_movers(
-        geometry: &Geometry,
-        world_file: &WorldFile,
-        scenario: &Scenario,
-        others: &[Mover],
-    ) -> Result<Self, StageError> {
-        let (mut world, mut objects) = Self::populate(geometry, world_file)?;
+        let (mut world, given) = (World::new(geometry), &scenario.mover);
+        let ids = scenario.update_order(world_file);
+        let updated: HashSet<_> = ids.iter().copied().collect();
+        let mut objects = enter(
+            &mut world,
+            &world_file.objects,
+            &updated,
+            Record::WorldObject,
+        )?;
         objects.extend(enter(
             &mut world,
             &scenario.objects,
+            &updated,
             Record::ScenarioObject,
         )?);
-        let given = [&scenario.mover].into_iter().chain(others);
-        let movers = given.map(|given| mover::enter(&mut world, given));
-        let movers = movers.collect::<Result<Vec<_>, _>>()?;
-        world.set_player(Some(movers[0]));
-        let scope = world.snapshot_scope(&movers);
+        let mover = match scenario.motion_case {
+            Some(_) => world.add_rig(given.scale, convert::weenie(given.weenie)),
+            None => {
+                mover::enter(&mut world, given).map_err(StageError::at(Record::Mover, given.id))?
+            }
+        };
+        world.set_player(Some(mover));
+
+        let mut others = BTreeMap::new();
+        for (object, &handle) in world_file
+            .objects
+            .iter()
+            .chain(&scenario.objects)
+            .zip(&objects)
+        {
+            let id = object.id;
+            if updated.contains(&id)
+                && (others.insert(id, handle).is_some() || id == given.id || id == Hex(0))
+            {
+                let cause = "an object that is updated needs an id of its own, other than 0";
+                return Err(not_updated(id, cause));
+            }
+        }
+        let handle = |&id: &Hex| {
+            let found = (id == given.id)
+                .then_some(mover)
+                .or(others.get(&id).copied());
+            found.ok_or_else(|| not_updated(id, "no object has this id"))
+        };
+        let order: Vec<_> = ids.iter().map(handle).collect::<Result<_, _>>()?;
         Ok(Self {
+            scope: world.snapshot_scope(&[&order[..], &[mover]].concat()),
             world,
             objects,
-            movers,
-            scope,
+            mover,
+            others,
+            order,
+            is_a_motion_case: scenario.motion_case.is_some(),
         })
     }
 
-    /// Takes the player out, and enters another as the scenario's own. On a stage that has one
-    /// mover and is as it was set up, that gives what [`new`](Self::new) would.
+    /// Takes the mover out, and enters another. On a stage that updates nothing else and is as it
+    /// was set up, that gives what [`new`](Self::new) would.
     #[doc(hidden)]
     pub fn replace_player(&mut self, given: &Mover) -> Result<(), StageError> {
-        self.world.remove_object(self.movers[0]);
+        self.world.remove_object(self.mover);
         self.world.take_missing_cells();
-        self.movers[0] = mover::enter(&mut self.world, given)?;
-        self.world.set_player(Some(self.movers[0]));
-        self.scope = self.world.snapshot_scope(&self.movers);
+        let entered = mover::enter(&mut self.world, given);
+        self.mover = entered.map_err(StageError::at(Record::Mover, given.id))?;
+        self.world.set_player(Some(self.mover));
+        self.scope = self.world.snapshot_scope(&[self.mover]);
         Ok(())
     }
 
@@ -91,15 +123,10 @@ impl Stage {
         &mut self.world
     }
 
-    /// The player, for what a scenario cannot say.
+    /// The mover, for what a scenario cannot say.
     #[inline]
     pub fn mover(&mut self) -> ObjectMut<'_> {
-        mover::lend(&mut self.world, self.movers[0])
-    }
-
-    /// The movers, in the order of play. The first is the player.
-    pub fn movers(&self) -> &[Handle] {
-        &self.movers
+        mover::lend(&mut self.world, self.mover)
     }
 
     /// The object at a place among the world's objects and then the scenario's.
@@ -107,62 +134,81 @@ impl Stage {
         self.objects.get(index).copied()
     }
 
-    /// The reverse of [`object_handle`](Self::object_handle). A mover has no such place.
+    /// The reverse of [`object_handle`](Self::object_handle). The mover has no such place.
     pub fn object_index(&self, handle: Handle) -> Option<usize> {
         self.objects.binary_search(&handle).ok()
     }
 
-    /// Runs a frame's commands on the player, advances the clock and updates each mover.
-    pub fn play(&mut self, frame: &Frame) -> Result<(), Refusal> {
-        self.play_each(slice::from_ref(frame))
+    /// One of the other objects that are updated, or else the mover.
+    fn lend(&mut self, id: Option<Hex>) -> ObjectMut<'_> {
+        let other = id.and_then(|id| self.others.get(&id).copied());
+        mover::lend(&mut self.world, other.unwrap_or(self.mover))
     }
 
-    /// Plays one frame with an input for each mover: all their commands run, the clock advances by
-    /// the player's `dt`, and each is updated in turn. Movers past the last input are given none.
-    ///
-    /// # Panics
-    /// If there is no input, or there are more than movers.
+    /// Whether each of a frame's commands is for the mover, or for an object that is updated.
+    pub fn can_play(&self, frame: &Frame) -> bool {
+        let is_the_mover = |id| {
+            self.world
+                .object(self.mover)
+                .is_some_and(|it| Hex(it.id()) == id)
+        };
+        let mut ids = frame.commands.iter().filter_map(|it| it.object);
+        ids.all(|id| self.others.contains_key(&id) || is_the_mover(id))
+    }
+
+    /// Runs a frame's commands, advances the clock and updates the objects.
     #[inline]
-    pub fn play_each(&mut self, inputs: &[Frame]) -> Result<(), Refusal> {
-        let (driven, idle) = self.movers.split_at(inputs.len());
-        let world = &mut self.world;
-        for (&mover, input) in driven.iter().zip(inputs) {
-            if input::has_commands(input) {
-                input::run_commands(&mut mover::lend(world, mover), input)?;
-            }
+    pub fn play(&mut self, frame: &Frame) -> Result<(), Refusal> {
+        if input::has_commands(frame) {
+            input::run_commands(&mut self.mover(), frame)?;
         }
-        world.set_time(world.time() + inputs[0].dt);
-        for (&mover, input) in driven.iter().zip(inputs) {
-            input::advance(&mut mover::lend(world, mover), input)?;
+        for command in &frame.commands {
+            commands::run(&mut self.lend(command.object), &command.op)?;
         }
-        for &mover in idle {
-            input::advance(&mut mover::lend(world, mover), &Frame::default())?;
+        self.world.set_time(self.world.time() + frame.dt);
+        if self.order.is_empty() {
+            return input::advance(&mut self.mover(), frame);
         }
-        Ok(())
+        self.advance_all(frame)
     }
 
-    /// The player as a trace records it, with every field.
+    fn advance_all(&mut self, frame: &Frame) -> Result<(), Refusal> {
+        let idle = Frame::default();
+        self.order.iter().try_for_each(|&handle| {
+            let input = if handle == self.mover { frame } else { &idle };
+            input::advance(&mut mover::lend(&mut self.world, handle), input)
+        })
+    }
+
+    /// The mover as a trace records it, with every field.
     pub fn state(&self) -> State {
-        mover::state(&self.world, self.movers[0])
+        mover::state(&self.world, self.mover)
     }
 
-    /// The [`state`](Self::state) of each mover, in order.
-    pub fn states(&self) -> impl ExactSizeIterator<Item = State> {
-        self.movers.iter().map(|&it| mover::state(&self.world, it))
+    /// The same of each other object that is updated, by id.
+    pub fn others(&self) -> impl ExactSizeIterator<Item = (Hex, State)> {
+        (self.others.iter()).map(|(&id, &it)| (id, mover::state(&self.world, it)))
     }
 
-    /// Gives the player the fields that a state has, and keeps the rest.
+    /// Gives the mover the fields that a state has, and keeps the rest.
     pub fn set_state(&mut self, given: &State) {
-        self.set_states(slice::from_ref(given));
+        mover::set_state(&mut self.world, self.mover, given);
     }
 
-    /// [`set_state`](Self::set_state) for each mover in order. Those past the last state keep theirs.
-    ///
-    /// # Panics
-    /// If there are more states than movers.
-    pub fn set_states(&mut self, given: &[State]) {
-        for (&mover, given) in self.movers[..given.len()].iter().zip(given) {
-            mover::set_state(&mut self.world, mover, given);
+    /// The same for another object, if it is one that is updated.
+    pub fn set_state_of(&mut self, id: Hex, given: &State) {
+        if let Some(&handle) = self.others.get(&id) {
+            mover::set_state(&mut self.world, handle, given);
+        }
+    }
+
+    /// Moves the animation of an object, or of the mover, on or back within the frame that it is in.
+    #[doc(hidden)]
+    pub fn shift_animation(&mut self, id: Option<Hex>, frames: f64) {
+        if let Some(sequence) = self.lend(id).controls().sequence() {
+            let whole = sequence.frame_number.floor();
+            let shifted = sequence.frame_number + frames;
+            sequence.frame_number = shifted.max(whole).min((whole + 1.0).next_down());
         }
     }
 
@@ -179,10 +225,10 @@ impl Stage {
         );
     }
 
-    /// Saves all that a frame can change, for every mover.
+    /// Saves all that a frame can change.
     pub fn snapshot(&self) -> Snapshot {
         let snapshot = self.world.snapshot_of(&self.scope);
-        snapshot.expect("the movers stay in their world")
+        snapshot.expect("what is updated stays in its world")
     }
 
     /// Goes back to a snapshot of this stage, or of one with the same geometry and objects.
@@ -197,13 +243,54 @@ impl Stage {
     }
 }
 
+/// For a scenario that stands for a motion case.
+#[doc(hidden)]
+impl Stage {
+    pub fn is_a_motion_case(&self) -> bool {
+        self.is_a_motion_case
+    }
+
+    /// In place of [`play`](Self::play).
+    pub fn play_line(
+        &mut self,
+        line: &Frame,
+        watcher: &mut impl CallWatcher,
+    ) -> Result<MotionOutput, Refusal> {
+        motion_case::play(&mut self.mover(), line, watcher)
+    }
+
+    /// Takes the fields that a state has. Says whether retail could be in it; if not, nothing changes.
+    pub fn set_motion_state(&mut self, given: &StateOutput) -> bool {
+        let before = self.snapshot();
+        let is_taken = motion_restart::take(&mut self.mover().controls(), given).is_some();
+        if !is_taken {
+            self.restore(&before);
+        }
+        is_taken
+    }
+}
+
+fn not_updated(id: Hex, cause: &str) -> StageError {
+    StageError::at(Record::Updated, id)(Error::Invalid(cause.to_owned()))
+}
+
 fn enter(
     world: &mut World,
     objects: &[Object],
+    updated: &HashSet<Hex>,
     record: fn(usize) -> Record,
 ) -> Result<Vec<Handle>, StageError> {
-    let add = |(index, object)| {
-        let added = world.add_object(&convert::object(object));
+    let add = |(index, object): (usize, &Object)| {
+        let added = match object.motion_table.is_some() || updated.contains(&object.id) {
+            true => mover::enter(
+                world,
+                &Mover {
+                    has_movement_manager: false,
+                    ..Mover::new(*object)
+                },
+            ),
+            false => world.add_object(&convert::object(object)),
+        };
         added.map_err(StageError::at(record(index), object.id))
     };
     objects.iter().enumerate().map(add).collect()

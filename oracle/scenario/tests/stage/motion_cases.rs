@@ -4,7 +4,7 @@
 use std::io::{BufRead, BufReader};
 
 use asheron_physics::with_shortcuts;
-use asheron_scenario::{MotionHeader, MotionLine, MotionStage, MotionTable};
+use asheron_scenario::{MotionHeader, MotionLine, MotionTable, Stage, WorldFile};
 use flate2::read::GzDecoder;
 
 fn tables() -> Vec<MotionTable> {
@@ -14,18 +14,18 @@ fn tables() -> Vec<MotionTable> {
 
 #[test]
 fn every_motion_case_is_reproduced_to_the_bit() {
-    let geometry = MotionStage::geometry(&tables()).unwrap();
+    let world = WorldFile::of_a_motion_case(tables());
+    let geometry = Stage::geometry(&world).unwrap();
     let (mut cases, mut ticks) = (0, 0);
     for (_, bytes) in asheron_corpus::motion_files("cases") {
         let mut lines = BufReader::new(GzDecoder::new(bytes)).lines();
         let header: MotionHeader = serde_json::from_str(&lines.next().unwrap().unwrap()).unwrap();
-        let mut stage = MotionStage::new(&geometry, &header);
+        let mut stage =
+            Stage::new(&geometry, &world, &header.clone().scenario(Vec::new())).unwrap();
         for text in lines {
             let line: MotionLine = serde_json::from_str(&text.unwrap()).unwrap();
-            let mut expected = line.output;
-            expected.calls = None;
-            (expected.commands.iter_mut()).for_each(|command| command.calls = None);
-            let actual = with_shortcuts(|| stage.play(&line.input, &mut ())).unwrap();
+            let (input, expected) = (line.input.try_into().unwrap(), line.output.without_calls());
+            let actual = with_shortcuts(|| stage.play_line(&input, &mut ())).unwrap();
             // As text, since `==` would take −0 for 0.
             let [actual, expected] = [actual, expected].map(|it| serde_json::to_string(&it));
             let (name, tick) = (&header.name, line.tick);

@@ -1,83 +1,127 @@
-//! Several movers on one stage, and the places of its objects.
+//! Keys, several things that move on one stage, and the places of its objects.
 
-use asheron_scenario::{Frame, Hex, Stage};
+use asheron_physics::{State as Bits, Transient};
+use asheron_scenario::{Frame, Hex, MotionCommand, Stage, State};
 
-use crate::load;
+use crate::{load, stage};
 
-/// A maker of stages where a second mover follows the player into a crowd, and the frames.
-fn follow_the_player() -> (impl Fn() -> Stage, Vec<Frame>) {
-    let (mut scenario, world) = load("scenarios/crowd-walk-01");
-    let frames = std::mem::take(&mut scenario.frames);
-    let geometry = Stage::geometry(&world).unwrap();
-    let mut follower = scenario.mover;
-    (follower.id, follower.weenie) = (Hex(0x8000_1000), None);
-    follower.position.origin[1] -= 1.2;
-    let south = follower.position.origin[1];
-    scenario
-        .objects
-        .retain(|it| it.position.origin[1] > south + 1.5);
-    let set_up = move || Stage::with_movers(&geometry, &world, &scenario, &[follower]).unwrap();
-    (set_up, frames)
-}
-
-/// As text, so that the sign of zero counts.
-fn play(stage: &mut Stage, frames: &[Frame]) -> Vec<String> {
-    let step = |frame: &Frame| {
-        let mut run = Frame::default();
-        run.root_velocity = Some([0.0, 4.0, 0.0]);
-        stage.play_each(&[*frame, run]).unwrap();
-        format!("{:?}", stage.states().collect::<Vec<_>>())
+/// The mover's state after each frame, and those of the others.
+fn play(stage: &mut Stage, frames: &[Frame]) -> Vec<(State, Vec<(Hex, State)>)> {
+    let step = |frame| {
+        stage.play(frame).unwrap();
+        (stage.state(), stage.others().collect())
     };
     frames.iter().map(step).collect()
 }
 
+fn whole(stem: &str) -> Vec<(State, Vec<(Hex, State)>)> {
+    let (mut stage, scenario) = stage(stem);
+    play(&mut stage, &scenario.frames)
+}
+
+fn north(state: &State) -> f32 {
+    state.position.origin.unwrap()[1]
+}
+
+fn has(state: &State, bits: Bits) -> bool {
+    state.state.unwrap().0 & bits.bits() != 0
+}
+
 #[test]
-fn a_snapshot_replays_the_same_bits_for_two_movers() {
-    let (set_up, frames) = follow_the_player();
-    for split in [0, 7, 30, 60] {
-        let (before, after) = frames.split_at(split);
-        let mut stage = set_up();
+fn a_snapshot_replays_the_same_bits_for_all_that_moves() {
+    for (name, split) in [
+        ("crowd", 0),
+        ("crowd", 17),
+        ("door-shuts", 12),
+        ("missile", 9),
+    ] {
+        let (mut stage, scenario) = stage(&format!("objects/{name}"));
+        let (before, after) = scenario.frames.split_at(split);
         play(&mut stage, before);
         let snapshot = stage.snapshot();
-        let first = play(&mut stage, after);
-        assert_ne!(first.first(), first.last());
-        let end = format!("{:?}", stage.snapshot());
-        for mut stage in [stage, set_up()] {
-            stage.restore(&snapshot);
-            assert_eq!(play(&mut stage, after), first, "from frame {split}");
-            assert!(
-                format!("{:?}", stage.snapshot()) == end,
-                "from frame {split}"
-            );
-        }
+        // As text, so that the sign of zero counts.
+        let rest = |stage: &mut Stage| format!("{:?} {:?}", play(stage, after), stage.snapshot());
+        let first = rest(&mut stage);
+        stage.restore(&snapshot);
+        assert!(rest(&mut stage) == first, "{name}");
     }
 }
 
 #[test]
-fn a_mover_is_stopped_by_another() {
-    let (set_up, frames) = follow_the_player();
-    let mut stage = set_up();
-    let wait = frames[0];
-    play(&mut stage, &[wait; 10]);
-    let north = stage.states().map(|it| it.position.origin.unwrap()[1]);
-    let north: Vec<_> = north.collect();
-    assert!((0.9..1.1).contains(&(north[0] - north[1])), "{north:?}");
+fn the_order_of_update_is_by_bucket_and_the_newest_first() {
+    let (mut scenario, world) = load("objects/crowd");
+    scenario.updated.clear();
+    // The first and the third share bucket 0, and the mover is in bucket 1.
+    let order = [
+        0x8000_0101,
+        0x8000_0000,
+        0x5000_0001,
+        0x8000_0005,
+        0x8000_0011,
+        0x8000_0042,
+    ];
+    assert_eq!(scenario.update_order(&world), order.map(Hex));
 }
 
 #[test]
-fn each_mover_takes_its_own_state_and_is_updated_without_an_input() {
-    let (set_up, frames) = follow_the_player();
-    let mut stage = set_up();
-    let mut states: Vec<_> = stage.states().collect();
-    states[1].velocity = Some([0.0, 0.0, 5.0]);
-    stage.set_states(&states);
-    assert_eq!(stage.states().collect::<Vec<_>>(), states);
-    assert_eq!(stage.state(), states[0]);
+fn a_crowd_walks_and_is_in_the_way() {
+    let (mut scenario, world) = load("objects/crowd");
+    let with_it = whole("objects/crowd");
+    let [first, last] = [with_it.first(), with_it.last()].map(Option::unwrap);
+    for ((_, then), (_, now)) in first.1.iter().zip(&last.1) {
+        assert_ne!(then.position.origin, now.position.origin);
+    }
+    (scenario.objects, scenario.updated) = Default::default();
+    (scenario.frames.iter_mut()).for_each(|it| it.commands.retain(|it| it.object.is_none()));
+    let mut alone = Stage::new(&Stage::geometry(&world).unwrap(), &world, &scenario).unwrap();
+    let end = play(&mut alone, &scenario.frames).pop().unwrap().0;
+    assert!(north(&end) > north(&last.0) + 1.0);
+}
 
-    stage.play(&frames[0]).unwrap();
-    let heights = stage.states().map(|it| it.position.origin.unwrap()[2]);
-    let heights: Vec<_> = heights.collect();
-    assert!(heights[1] > heights[0] + 0.1, "{heights:?}");
+#[test]
+fn a_door_blocks_where_its_animation_has_it() {
+    let frames = whole("objects/door-opens");
+    // Its near face is at 82.4, and the mover's radius is 0.48.
+    assert!((81.8..81.93).contains(&north(&frames[23].0)));
+    assert!(north(&frames.last().unwrap().0) > 83.5);
+}
+
+#[test]
+fn a_door_that_shuts_on_the_mover_stays_ethereal_until_it_is_clear() {
+    let frames = whole("objects/door-shuts");
+    let door = |frame: usize| &frames[frame].1[0].1;
+    assert!(has(door(21), Bits::ETHEREAL) && door(21).has(Transient::CHECK_ETHEREAL));
+    assert!(!has(door(33), Bits::ETHEREAL));
+    assert!(north(&frames.last().unwrap().0) > 83.0, "it cannot go back");
+}
+
+#[test]
+fn one_missile_misses_a_moving_target_and_one_hits() {
+    let (_, others) = whole("objects/missile").pop().unwrap();
+    let [_, missed, hit] = [0, 1, 2].map(|it| others[it].1);
+    assert!(has(&missed, Bits::MISSILE) && north(&missed) > 90.0);
+    assert!(!has(&hit, Bits::MISSILE) && north(&hit) < 86.0);
+}
+
+#[test]
+fn hiding_an_object_has_others_ignore_it() {
+    let (mut stage, scenario) = stage("objects/server-states");
+    let (id, mut frame) = (scenario.objects[0].id, Frame::lasting(0.04));
+    let mut set = |bits: Bits| {
+        frame.commands = vec![
+            MotionCommand::SetState {
+                state: Hex(bits.bits()),
+            }
+            .to(id),
+        ];
+        stage.play(&frame).unwrap();
+        Bits::from_bits_retain(stage.others().next().unwrap().1.state.unwrap().0)
+    };
+    assert_eq!(
+        set(Bits::HIDDEN | Bits::REPORT_COLLISIONS),
+        Bits::HIDDEN | Bits::IGNORE_COLLISIONS
+    );
+    assert_eq!(set(Bits::IGNORE_COLLISIONS), Bits::REPORT_COLLISIONS);
 }
 
 #[test]
@@ -93,5 +137,6 @@ fn objects_are_numbered_in_order_of_entry() {
         assert_eq!(stage.world().object(handle).unwrap().id(), object.id.0);
     }
     assert_eq!(stage.object_handle(4), None);
-    assert_eq!(stage.object_index(stage.movers()[0]), None);
+    let mover = stage.mover().get().handle();
+    assert_eq!(stage.object_index(mover), None);
 }

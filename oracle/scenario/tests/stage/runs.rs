@@ -15,7 +15,7 @@ fn with_fault(name: &str, first: usize, fault: impl Fn(&mut Frame)) -> Vec<(Stat
     let (early, late) = scenario.frames.split_at(first);
     early.iter().for_each(|frame| stage.play(frame).unwrap());
     let both = |frame: &Frame| {
-        let (before, mut faulty) = (stage.snapshot(), *frame);
+        let (before, mut faulty) = (stage.snapshot(), frame.clone());
         fault(&mut faulty);
         stage.play(&faulty).unwrap();
         let wrong = stage.state();

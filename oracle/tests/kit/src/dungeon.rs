@@ -43,6 +43,8 @@ pub fn dungeon(rooms: usize) -> WorldFile {
             state: Hex(State::STATIC.bits()),
             scale: 1.0,
             weenie: None,
+            motion_table: None,
+            transient_state: None,
         }));
         world.cells.push(cell);
     }

@@ -92,8 +92,8 @@ impl Ladder {
         let expected = state((after.flags() - RUNGS) | retail, velocity.into());
         let actual = state(after.flags(), after.velocity.into());
         let rules = options.rules(Provenance::Build);
-        let mut breach =
-            (rules.compare_states(&expected, &actual)).divergence(call.index, Some(call.line));
+        let mut breach = (rules.compare_states(&expected.into(), &actual.into()))
+            .divergence(call.index, Some(call.line));
         let mut start = state(before.flags(), before.velocity.into());
         start.position.objcell_id = Some(Hex(call.input.cell_id));
         start.position.origin = Some(call.input.current_pos.into());

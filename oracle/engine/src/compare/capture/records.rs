@@ -88,7 +88,7 @@ impl<'a> Replayer<'a> {
         self.remarks.extend(staged.case.world.caveats.clone());
         let sample = |staged: &Staged, diverged| {
             let case = staged.case_of(record_name(self.name, call), &record);
-            let frame = KeptFrame::new(record.whole_result(), diverged);
+            let frame = KeptFrame::new(record.whole_result().into(), diverged);
             Segment::single(
                 case,
                 options.rules(Provenance::Build),
@@ -108,7 +108,8 @@ impl<'a> Replayer<'a> {
             true => Excuses::ALL,
             false => Excuses::Rounding(QUICK_TRIALS),
         };
-        let (replay, theirs) = (staged.start(&record.before), Observed::of(&record.theirs));
+        let states = record.theirs.into();
+        let (replay, theirs) = (staged.start(&record.before), Observed::of(&states));
         let excused = replay.step_with(&record.input, theirs, |_| excuses);
         if let Some(excused) = excused.ok().filter(|it| it.verdict != Verdict::Diverged) {
             return Ok(RecordVerdict::Agrees(excused.verdict));
@@ -180,11 +181,11 @@ impl<'a> Replayer<'a> {
         replay.rules = self.options.rules(Provenance::Build);
         replay.rules.restart = Restart::Never;
         replay.watch((!wanted.is_empty()).then(|| Probe::new().recording(wanted.iter().copied())));
-        let Ok(judged) = replay.follow(&record.input, &record.theirs) else {
+        let Ok(judged) = replay.follow(&record.input, &record.theirs.into()) else {
             return Ok(Err(Skip::Because(TOO_LONG)));
         };
         let is_unknown = end != start && end.0 != 0 && !has_cell(&staged.case.world.file, end);
-        let missing = staged.missing_cell(start, &record.path(&judged.states[0]));
+        let missing = staged.missing_cell(start, &record.path(&judged.states.mover));
         Ok(match missing.or(is_unknown.then_some(end)) {
             Some(cell) => Err(Skip::MissingCell(cell)),
             None => Ok(Trial { record, judged }),

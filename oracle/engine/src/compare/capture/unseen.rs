@@ -148,7 +148,7 @@ impl Sweeper<'_> {
         let Staged { case, replay, .. } = &mut *self.staged;
         replay.set_patch(case, &self.allowed.and(more));
         replay.set_state(&self.record.before);
-        let mismatch = replay.attempt(&self.record.input, Observed::of(&self.record.theirs));
+        let mismatch = replay.attempt(&self.record.input, Observed::of(&self.record.theirs.into()));
         replay.set_patch(case, self.allowed);
         mismatch.is_ok_and(|it| it.fields.iter().all(|it| it.difference.within_tolerance))
     }
