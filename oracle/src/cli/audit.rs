@@ -89,6 +89,12 @@ fn write_verdict(out: &mut Text, audit: &Audit, allows_skips: bool) {
         skipped if allows_skips => tally += &format!(", {skipped} skipped (--allow-skips)"),
         skipped => tally += &format!(", {skipped} skipped"),
     }
+    if audit.not_asked > 0 {
+        tally += &format!(
+            "; not asked: {} with keys, which the build does not offer",
+            audit.not_asked
+        );
+    }
     match audit.verdict {
         Verdict::Incomplete if measured == 0 => out.line(yellow(format!("? incomplete: {tally}"))),
         Verdict::Incomplete if !allows_skips => out.line(yellow(format!(

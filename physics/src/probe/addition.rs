@@ -1,7 +1,7 @@
 //! Statements that a port may have and retail does not.
 
 use crate::math::{F32, Vec3};
-use crate::object::{Body, PhysicsObj, Transient};
+use crate::object::{Body, PhysicsObj, State, Transient};
 use crate::transition::{CollisionInfo, ObjectInfo, ObjectState, SpherePath, Transition};
 
 /// A write to the state of the mover or of its transition.
@@ -84,9 +84,23 @@ impl Addition {
         "clear-sliding" "clears SLIDING" Body(|it| it.transient_state.remove(Transient::SLIDING));
         "clear-contact" "clears CONTACT" Body(|it| it.transient_state.remove(Transient::CONTACT));
         "clear-active" "clears ACTIVE" Body(|it| it.transient_state.remove(Transient::ACTIVE));
+        "make-ethereal" "sets ETHEREAL" Body(|it| it.state.insert(State::ETHEREAL));
+        "make-solid" "clears ETHEREAL" Body(|it| it.state.remove(State::ETHEREAL));
+        "make-weightless" "clears GRAVITY" Body(|it| it.state.remove(State::GRAVITY));
+        "make-missile-ethereal" "sets ETHEREAL on a missile"
+            Body(|it| of_a_missile(it, |state| state.insert(State::ETHEREAL)));
+        "make-missile-weightless" "clears GRAVITY on a missile"
+            Body(|it| of_a_missile(it, |state| state.remove(State::GRAVITY)));
         "stop-spin" "zeroes the spin" Mover(|it| it.omega = Vec3::ZERO);
         "stop-accelerating" "zeroes the acceleration" Mover(|it| it.acceleration = Vec3::ZERO);
     };
+}
+
+/// Servers often give a missile bits of their own.
+fn of_a_missile(body: &mut Body, change: fn(&mut State)) {
+    if body.state.contains(State::MISSILE) {
+        change(&mut body.state);
+    }
 }
 
 /// An argument that additions can write to. The macro knows these types by name.

@@ -1,12 +1,12 @@
 //! The small worlds that the experiments run in.
 
 use asheron_engine::player;
-use asheron_formats::{CELL_METRES, Case, Result, World};
+use asheron_formats::{CELL_METRES, Case, HUMAN_TABLE, Result, World, bundled_table};
 use asheron_physics::State;
 use asheron_physics::glam::{DVec3, Vec3};
 use asheron_scenario::{
     CylSphere, Frame, GfxObj, Hex, Landblock, Node, Object, Part, Polygon, Pose, Position,
-    Scenario, Setup, Sphere, WorldFile,
+    Scenario, Setup, Sphere, Weenie, WorldFile,
 };
 
 /// The height of level ground, and of a slope where the mover starts.
@@ -42,6 +42,8 @@ pub(super) struct Layout {
     /// Above what is under it.
     pub height: f32,
     pub velocity: [f32; 3],
+    /// With one, the mover has a motion table too.
+    pub character: Option<Weenie>,
 }
 
 /// An origin, measured from the ground under the start.
@@ -67,19 +69,13 @@ impl Layout {
         let mut mover_state = State::REPORT_COLLISIONS;
         mover_state.set(State::GRAVITY, !self.is_weightless);
         mover_state.set(State::EDGE_SLIDE, !self.is_reckless);
-        let block = Object {
-            id: Hex(0x4000_0001),
-            setup: BLOCK,
-            position: at(RUN_UP as f32 - behind, 0.0),
-            state: Hex(block_state.bits()),
-            scale: 1.0,
-            weenie: None,
-            motion_table: None,
-            transient_state: None,
-        };
+        let place = at(RUN_UP as f32 - behind, 0.0);
+        let block = Object::new(Hex(0x4000_0001), BLOCK, place, Hex(block_state.bits()));
         let start = at(0.0, self.height + 0.01 - self.step.min(0.0));
         let mut mover = player(HUMAN, start);
         (mover.state, mover.velocity) = (Hex(mover_state.bits()), self.velocity);
+        mover.weenie = self.character.or(mover.weenie);
+        mover.motion_table = self.character.and(Some(HUMAN_TABLE));
         let mut scenario = Scenario::new(format!("audit-{name}"), mover, frames);
         scenario.objects.extend((self.step != 0.0).then_some(block));
         scenario
@@ -92,6 +88,7 @@ impl Layout {
         mover.step_up_height = self.step_up_height.unwrap_or(mover.step_up_height);
         let mut world = WorldFile::default();
         world.setups.push(mover);
+        (world.motion_tables).extend(self.character.and(bundled_table(HUMAN_TABLE)).cloned());
         world.landblocks.push(Landblock {
             id: Hex(LANDBLOCK),
             heights: (0..81).map(height).collect(),

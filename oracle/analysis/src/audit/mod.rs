@@ -6,6 +6,7 @@ mod air;
 mod clock;
 mod course;
 mod finding;
+mod keys;
 mod layout;
 mod level;
 mod obstacles;

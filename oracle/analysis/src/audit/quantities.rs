@@ -1,7 +1,11 @@
 //! What is measured, and how finely.
 
+use asheron_physics::glam::DVec3;
+use asheron_scenario::keys::Key::{Back, Forward, Left, Right, Run, TurnRight};
+
 use super::course::Course;
 use super::finding::{Finding, Outcome};
+use super::keys::skill;
 use super::{air, clock, level, obstacles};
 
 type Experiment = fn(&mut Course<'_>) -> Outcome;
@@ -69,6 +73,66 @@ pub(super) const QUANTITIES: [Quantity; 20] = [
     row("step_up_polygon", "Step up a box, given 0.3 m", STEP_UP, obstacles::step_up_polygon)
         .figure(" m", 3, &["step_down"]).finding("walks through it"),
     row("cliff", "At a cliff's edge", 0x0050_B3D0, obstacles::cliff),
+];
+
+const SEQUENCE: u32 = 0x0052_55D0;
+const ADJUST: u32 = 0x0052_8010;
+const RUN_KEY: u32 = 0x0052_7BE0;
+const RUN_RATE: u32 = 0x006B_0950;
+const JUMP_HEIGHT: u32 = 0x006B_09B0;
+const LOAD: u32 = 0x004F_CC70;
+const TAKE_OFF: u32 = 0x0052_80C0;
+const WALK: &[&str] = &["flight_speed", "walking_speed", "key_walk"];
+const RUN: &[&str] = &["flight_speed", "walking_speed", "key_walk", "key_run_110"];
+const AIR: &[&str] = &["flight_speed", "gravity", "integration"];
+const LEAP: &[&str] = &[
+    "flight_speed",
+    "gravity",
+    "integration",
+    "key_run_110",
+    "key_run_loaded",
+    "key_jump_100",
+    "key_jump_400",
+    "key_jump_loaded",
+];
+
+/// For a build that offers `keys`.
+#[rustfmt::skip]
+pub(super) const BY_KEYS: [Quantity; 17] = [
+    row("key_walk", "Walk", SEQUENCE, |it| skill(110).speed(it, &[Forward], DVec3::Y))
+        .figure(" m/s", 2, &["flight_speed", "walking_speed"]),
+    row("key_run_110", "Run, skill 110", RUN_RATE, |it| skill(110).speed(it, &[Run, Forward], DVec3::Y))
+        .figure(" m/s", 2, WALK),
+    row("key_run_800", "Run, skill 800", RUN_RATE, |it| skill(800).speed(it, &[Run, Forward], DVec3::Y))
+        .figure(" m/s", 2, WALK),
+    row("key_run_850", "Run, skill 850", RUN_RATE, |it| skill(850).speed(it, &[Run, Forward], DVec3::Y))
+        .figure(" m/s", 2, RUN),
+    row("key_run_loaded", "Run, skill 400, load 1.5", LOAD, |it| skill(400).carrying(1.5).speed(it, &[Run, Forward], DVec3::Y))
+        .figure(" m/s", 2, RUN),
+    row("key_backstep", "Backstep", ADJUST, |it| skill(110).speed(it, &[Back], DVec3::NEG_Y))
+        .figure(" m/s", 2, WALK),
+    row("key_backstep_400", "Backstep with the run key, skill 400", RUN_KEY, |it| skill(400).speed(it, &[Run, Back], DVec3::NEG_Y))
+        .figure(" m/s", 2, &["key_walk", "key_run_110", "key_backstep"]),
+    row("key_sidestep_right", "Sidestep to the right", ADJUST, |it| skill(110).speed(it, &[Right], DVec3::X))
+        .figure(" m/s", 2, WALK),
+    row("key_sidestep_left", "Sidestep to the left", ADJUST, |it| skill(110).speed(it, &[Left], DVec3::NEG_X))
+        .figure(" m/s", 2, WALK),
+    row("key_sidestep_400", "Sidestep with the run key, skill 400", RUN_KEY, |it| skill(400).speed(it, &[Run, Left], DVec3::NEG_X))
+        .figure(" m/s", 2, &["key_walk", "key_run_110", "key_sidestep_left"]),
+    row("key_turn", "Turn, walking", 0x0052_2860, |it| skill(110).turning(it, &[Forward, TurnRight]))
+        .figure(" rad/s", 2, &["turning_speed", "key_walk"]),
+    row("key_turn_running", "Turn, running", RUN_KEY, |it| skill(110).turning(it, &[Run, Forward, TurnRight]))
+        .figure(" rad/s", 2, &["key_walk", "key_turn"]),
+    row("key_jump_100", "Height of a full jump, skill 100", JUMP_HEIGHT, |it| skill(100).jump_height(it, 1.0))
+        .figure(" m", 2, AIR).blurred(3.0).finding("does not jump"),
+    row("key_jump_400", "Height of half a jump, skill 400", JUMP_HEIGHT, |it| skill(400).jump_height(it, 0.5))
+        .figure(" m", 2, AIR).blurred(3.0),
+    row("key_jump_loaded", "Height of a full jump, skill 400, load 1.5", LOAD, |it| skill(400).carrying(1.5).jump_height(it, 1.0))
+        .figure(" m", 2, &["gravity", "integration", "key_jump_100", "key_jump_400"]).blurred(3.0),
+    row("key_leap_110", "Length of a full running jump, skill 110", TAKE_OFF, |it| skill(110).jump_distance(it, 1.0))
+        .figure(" m", 2, LEAP).blurred(8.0),
+    row("key_leap_loaded", "Length of a full running jump, skill 400, load 1.5", TAKE_OFF, |it| skill(400).carrying(1.5).jump_distance(it, 1.0))
+        .figure(" m", 2, LEAP).blurred(8.0),
 ];
 
 const fn row(

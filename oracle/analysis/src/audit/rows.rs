@@ -2,7 +2,7 @@
 
 use asheron_builds::{Build, Failure};
 use asheron_engine::PhysicsBuild;
-use asheron_formats::{Error, Result};
+use asheron_formats::{Error, Offer, Result};
 use asheron_physics::probe::function_at;
 use asheron_results::{Patch, location};
 use asheron_scenario::Hex;
@@ -12,7 +12,7 @@ use super::clock::calibrate;
 use super::course::{Course, DT};
 use super::finding::Finding::{self, Number, Words};
 use super::finding::Stop;
-use super::quantities::{QUANTITIES, Quantity};
+use super::quantities::{BY_KEYS, QUANTITIES, Quantity};
 
 /// With positions rounded further than this, in metres, no experiment can tell what took place.
 const COARSEST: f64 = 2e-3;
@@ -28,6 +28,8 @@ pub struct Audit {
     /// The length of the frames that it was measured in.
     pub dt: f64,
     pub rows: Vec<Row>,
+    /// How many more rows there are for a build that offers `keys`.
+    pub not_asked: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -63,13 +65,18 @@ pub fn audit(build: &mut dyn Build) -> Result<Audit> {
         let label = label.to_lowercase();
         Error::new(format_args!("while measuring \"{label}\": {failure}"))
     };
+    let by_keys = if build.offers(Offer::Keys) {
+        &BY_KEYS[..]
+    } else {
+        &[]
+    };
     let mut physics = PhysicsBuild::new(Patch::RETAIL, false);
     let mut sides = [Course::new(&mut physics), Course::new(build)];
     for side in &mut sides {
         calibrate(side).map_err(|failure| failed("the longest tick", failure))?;
     }
     let mut rows = Vec::new();
-    for quantity in &QUANTITIES {
+    for quantity in QUANTITIES.iter().chain(by_keys) {
         let row = measure(quantity, &mut sides, &rows);
         rows.push(row.map_err(|failure| failed(quantity.label, failure))?);
     }
@@ -85,6 +92,7 @@ pub fn audit(build: &mut dyn Build) -> Result<Audit> {
         tick_cap: cap.filter(|cap| Some(1.01 * cap) < retail_cap && is_capped),
         dt: sides[1].dt,
         rows,
+        not_asked: BY_KEYS.len() - by_keys.len(),
     })
 }
 
