@@ -11,7 +11,7 @@ use asheron_formats::Line;
 use crate::layout::{Flaw, Memory};
 
 pub const END: &str = "#end";
-/// Changes whenever a record does.
+/// Changes whenever a record does. A new depth's records leave older logs as they were.
 pub const VERSION: u32 = 1;
 /// Far more than any record dumps.
 const MAX_RECORD_WORDS: usize = 1 << 16;
@@ -53,6 +53,16 @@ pub enum Tag {
     Call,
     /// `eax`.
     Return,
+    /// Before the animation plays: the quantum and `frame_number`, each as two words.
+    Play,
+    /// The frame rate, low frame and high frame of an animation that has run out.
+    Advance,
+    /// After it: `frame_number`, then the same of the animation that it is now in.
+    Played,
+    /// The arguments of `GetJumpHeight`.
+    Jump,
+    /// The upward speed with which the player leaves the ground.
+    Rise,
 }
 
 pub struct Record {

@@ -11,6 +11,7 @@ use crate::client::Client;
 use crate::counters::Counters;
 use crate::layout::Flaw;
 use crate::log::{DAMAGED, END, Record, Tag, VERSION, is_complaint};
+use crate::roundings::Roundings;
 use crate::script::Depth;
 use crate::segments::Segments;
 use crate::ticks::{Setups, Tick, read_state};
@@ -116,6 +117,8 @@ pub struct Recording {
     open: Option<(usize, Option<Record>)>,
     /// If any run was of that depth.
     pub counters: Option<Counters>,
+    /// Likewise.
+    pub roundings: Option<Roundings>,
     pub segments: Segments,
     pub setups: Setups,
     tick: Option<Tick>,
@@ -172,6 +175,9 @@ impl Recording {
     pub fn nothing_usable(&self) -> Error {
         if self.runs.iter().all(|run| run.depth == Depth::Counters) {
             return Error::new("this log holds only counters, which `oracle classify` reads");
+        }
+        if (self.runs.iter()).all(|run| matches!(run.depth, Depth::Counters | Depth::Roundings)) {
+            return Error::new("this is a log of roundings, which `oracle classify` reads");
         }
         let notes = self.notes().join("; ");
         Error::new(format_args!("no tick or call can be used: {notes}"))
@@ -264,6 +270,12 @@ impl Recording {
                 self.calls.enter(record)?;
             }
             (Depth::Calls, Tag::Return) => self.calls.leave(record, client)?,
+            (
+                Depth::Roundings,
+                Tag::Start | Tag::Play | Tag::Advance | Tag::Played | Tag::Jump | Tag::Rise,
+            ) => {
+                self.roundings.get_or_insert_default().add(record)?;
+            }
             (_, Tag::Start | Tag::Done | Tag::Update) => self.interrupt(),
             _ => return Err(DAMAGED),
         }
@@ -291,6 +303,9 @@ impl Recording {
         self.segments.cut();
         if let Some(tick) = self.tick.take() {
             self.dropped_ticks.add(INCOMPLETE, 1, tick.line);
+        }
+        if let Some(line) = self.roundings.as_mut().and_then(Roundings::abandon) {
+            self.dropped_ticks.add(INCOMPLETE, 1, line);
         }
         if let Some(line) = self.calls.abandon() {
             self.dropped_calls.add(INCOMPLETE, 1, line);

@@ -2,7 +2,8 @@
 //!
 //! Two breakpoints are always armed: one at the start of every object's tick, and one after the
 //! player's update. The rest are armed only between the player's first tick and that point, so the
-//! camera and other creatures cost nothing and are never recorded.
+//! camera and other creatures cost nothing and are never recorded. Only those of a jump stay armed,
+//! since it begins between two updates.
 
 use std::{fmt, slice};
 
@@ -10,7 +11,7 @@ use asheron_formats::cdb::MARK;
 use clap::ValueEnum;
 
 use crate::client::Client;
-use crate::layout::{for_each, when, word_at};
+use crate::layout::{for_each, plus, when, word_at};
 use crate::log::{END, Tag, VERSION};
 use crate::offsets::offset_of;
 use crate::signatures::{CLOCK, Signature};
@@ -24,6 +25,11 @@ const CELL_FIND_OBJ_COLLISIONS: u32 = 0x0052_B750;
 const SET_LOCAL_VELOCITY: u32 = 0x0051_14D0;
 const SET_HEADING: u32 = 0x0051_4160;
 const SET_POSITION: u32 = 0x0051_60C0;
+const SEQUENCE_UPDATE_INTERNAL: u32 = 0x0052_55D0;
+const ADVANCE_TO_NEXT_ANIMATION: u32 = 0x0052_52B0;
+/// `CSequence::update` calls it straight after `update_internal`, and nothing else does.
+const APRICOT: u32 = 0x0052_4B40;
+const GET_JUMP_HEIGHT: u32 = 0x006B_09B0;
 /// The checksum field of the PE header, in an image that was not moved.
 const CHECKSUM: &str = "dwo(0x400000+dwo(0x40003c)+0x58)";
 /// Registers are sign-extended, and words in memory are not.
@@ -43,6 +49,7 @@ const FIRST_ARGUMENT: usize = 11;
 const RETURN_ID: usize = 2;
 const FIRST_INNER_ID: usize = 3;
 
+// A log gives its depth by position, so a new one goes last.
 /// How much is recorded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, strum::Display)]
 #[strum(serialize_all = "lowercase")]
@@ -53,6 +60,8 @@ pub enum Depth {
     Ticks,
     /// The calls of chosen functions, as vectors that need no geometry
     Calls,
+    /// The player's frame numbers and jumps, from which `oracle classify` settles the uncertain roundings
+    Roundings,
 }
 
 /// Its text has CRLF line ends, no blank line and nothing that a user typed.
@@ -95,6 +104,16 @@ impl Script {
         for (id, (function, commands)) in ids.iter().zip(inner) {
             let set = breakpoint(id, &hex(client.entry(function)), &resumed(&commands));
             lines.push(guarded(format!("{set}; bd {id}")));
+        }
+        for (id, (function, commands)) in
+            (FIRST_INNER_ID + ids.len()..).zip(self.jump_breakpoints())
+        {
+            let entry = hex(client.entry(function));
+            lines.push(guarded(breakpoint(
+                &id.to_string(),
+                &entry,
+                &resumed(&commands),
+            )));
         }
         let ids = ids.join(" ");
         let tick = hex(client.entry(UPDATE_OBJECT_INTERNAL));
@@ -182,7 +201,47 @@ impl Script {
                 let entry = |function: &&Signature| (function.address, self.call(function));
                 self.functions.iter().map(entry).collect()
             }
+            Depth::Roundings => self.animation_breakpoints(),
         }
+    }
+
+    fn animation_breakpoints(&self) -> Vec<(u32, String)> {
+        let parts = word_at(&self.player(), offset_of("CPhysicsObj", "part_array"));
+        let sequence = plus(&parts, offset_of("CPartArray", "sequence"));
+        let frame_number = offset_of("CSequence", "frame_number");
+        let frame_number = [0, 4].map(|half| word_at(THIS, frame_number + half));
+        let node = word_at(THIS, offset_of("CSequence", "curr_anim"));
+        let node = ["framerate", "low_frame", "high_frame"]
+            .map(|member| word_at(&node, offset_of("AnimSequenceNode", member)));
+        let quantum = [0, 1].map(argument);
+        let of_the_player = |tag, words: &[&[String]]| {
+            when(
+                &format!("{THIS} == {sequence}"),
+                &record(tag, &words.concat(), []),
+            )
+        };
+        vec![
+            (
+                SEQUENCE_UPDATE_INTERNAL,
+                of_the_player(Tag::Play, &[&quantum, &frame_number]),
+            ),
+            (
+                ADVANCE_TO_NEXT_ANIMATION,
+                of_the_player(Tag::Advance, &[&node]),
+            ),
+            (APRICOT, of_the_player(Tag::Played, &[&frame_number, &node])),
+        ]
+    }
+
+    /// The client works out a jump's height only for the player, and then takes off.
+    fn jump_breakpoints(&self) -> Vec<(u32, String)> {
+        if self.depth != Depth::Roundings {
+            return Vec::new();
+        }
+        let speed = word_at(&argument(0), offset_of("Vector3", "z"));
+        let rise = self.for_the_player(&record(Tag::Rise, &[speed], []));
+        let jump = record(Tag::Jump, &[0, 1, 2, 3].map(argument), []);
+        vec![(GET_JUMP_HEIGHT, jump), (SET_LOCAL_VELOCITY, rise)]
     }
 
     /// A tick combines the player's frame with its offset first, and then this is in the way.

@@ -2,8 +2,9 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use asheron_analysis::classify::{Classes, Histogram, classify};
+use asheron_formats::cdb::is_recording;
 use asheron_formats::{Error, Result, find_inputs};
-use asheron_recorder::Counters;
+use asheron_recorder::{Counters, Finding, Recording};
 use asheron_report::text::Text;
 use asheron_results::values::{prefixed, thousands};
 use serde::Serialize;
@@ -16,9 +17,10 @@ use super::output::{Format, Status};
 #[command(after_help = "Examples:
   oracle classify resolve.jsonl
   oracle classify before.jsonl after.jsonl   side by side
-  oracle classify resolve.jsonl --dat ac/    with the steps that retail takes on the same moves")]
+  oracle classify resolve.jsonl --dat ac/    with the steps that retail takes on the same moves
+  oracle classify roundings.log              which readings a log of `oracle record roundings` bears out")]
 pub struct Args {
-    /// Captures, traces, logs of counters or folders of them, a column each; - is standard input
+    /// Captures, traces, logs of counters or roundings, or folders of them, a column each; - is standard input
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
     /// Seek a trace's scenario here, before beside the trace and in the bundled corpus
@@ -37,11 +39,20 @@ struct Column {
     classes: Classes,
 }
 
+/// What a log of roundings bears out.
+#[derive(Serialize)]
+struct Readings {
+    name: String,
+    findings: [Finding; 3],
+}
+
 #[derive(Default, Serialize)]
 struct Classification {
     #[serde(flatten)]
     total: Classes,
     inputs: Vec<Column>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    roundings: Vec<Readings>,
 }
 
 /// A label, a count, and whether the count is a share of the table's first row.
@@ -54,10 +65,28 @@ impl Args {
         for path in self.paths {
             let name = path.display().to_string();
             let mut classes = Classes::default();
+            let mut has_roundings = false;
             for source in find_inputs(&[path], false) {
-                classes += classify(&source?, &library)?;
+                let source = source?;
+                let recording = is_recording(&source).then(|| Recording::open(&source));
+                if let Some(recording) = recording.transpose()?
+                    && let Some(roundings) = &recording.roundings
+                {
+                    has_roundings = true;
+                    all.roundings.push(Readings {
+                        name: source.to_string(),
+                        findings: roundings.findings(),
+                    });
+                    classes += Classes {
+                        notes: recording.notes(),
+                        recorded_steps: recording.counters,
+                        ..Classes::default()
+                    };
+                } else {
+                    classes += classify(&source, &library)?;
+                }
             }
-            if classes.moves.moves == 0 && classes.recorded_steps.is_none() {
+            if classes.moves.moves == 0 && classes.recorded_steps.is_none() && !has_roundings {
                 return Err(Error::new("no move in it asks for more than 1 cm").in_file(name));
             }
             all.total += classes.clone();
@@ -99,6 +128,13 @@ impl Classification {
         self.table(out, title, |it| it.replayed_steps.as_ref().map(step_rows));
         let title = "Steps of the retail client, as recorded";
         self.table(out, title, |it| it.recorded_steps.as_ref().map(step_rows));
+        for log in &self.roundings {
+            out.line(format!("Roundings of the retail client, by {}", log.name));
+            for finding in &log.findings {
+                out.line(format!("  {finding}"));
+            }
+            out.blank();
+        }
         let total = &self.total;
         let has_steps = total.replayed_steps.is_some() || total.recorded_steps.is_some();
         if total.moves.moves > 0 && has_steps {

@@ -16,6 +16,7 @@ const OUR_MARK: &[u8] = b"* oracle record:";
   oracle record ticks --client 11.6096
   oracle record counters --client 11.4186 --updates 300 -o crowd.cdb
   oracle record calls --client 11.6096 --function validate_transition
+  oracle record roundings --client 11.6096
 
 No script has met the real client yet: docs/recording.md lists what to check on the first run.")]
 pub struct Args {
@@ -57,7 +58,7 @@ impl Args {
 
         let (client, md5) = (self.client, self.client.md5());
         let next = match self.depth {
-            Depth::Counters => format!("oracle classify {}", quoted(&log)?),
+            Depth::Counters | Depth::Roundings => format!("oracle classify {}", quoted(&log)?),
             Depth::Ticks => format!("oracle diff {} --dat GAME_FOLDER", quoted(&log)?),
             Depth::Calls => format!("oracle diff {}", quoted(&log)?),
         };

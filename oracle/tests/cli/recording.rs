@@ -362,6 +362,28 @@ fn classify_counts_the_steps_of_a_log() {
 }
 
 #[test]
+fn classify_says_which_roundings_a_log_bears_out() {
+    let session = faithful("keys-backstep").animated(Rounds {
+        starting_frame: true,
+        ..Rounds::default()
+    });
+    let (sandbox, _) = record(&session, BUILDS[1], &["roundings"]);
+    let said = [
+        "get_starting_frame: f32, unlike `physics`, from",
+        "framerate * quantum: f64, as `physics` has it, from",
+        "19.6: not settled",
+        "ended cleanly",
+    ];
+    sandbox.oracle(&["classify", "run.log"]).expect(0, &said);
+    let run = sandbox
+        .oracle(&["classify", "run.log", "--format", "json"])
+        .expect(0, &[]);
+    let result: Value = serde_json::from_str(&run.stdout).unwrap();
+    assert_eq!(result["roundings"][0]["findings"][0]["verdict"], "f32");
+    sandbox.oracle(&IMPORT).expect(2, &["oracle classify"]);
+}
+
+#[test]
 fn a_build_is_held_to_a_log() {
     let (sandbox, _) = record(
         &Session::of("crowd-jump-04", Quirks::NONE),

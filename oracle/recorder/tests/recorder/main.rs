@@ -2,6 +2,7 @@
 
 mod bad_logs;
 mod round_trip;
+mod roundings;
 mod shared_data;
 mod support;
 mod syntax;

@@ -3,11 +3,12 @@
 
 use std::vec;
 
-use asheron_physics::probe::{Function, Inspected, functions};
+use asheron_physics::probe::{Function, Inspected, function_at, functions};
 use asheron_scenario::{Hex, Object};
 use serde_json::{Map, Value, json};
 
 use super::image::{Image, RUBBISH};
+use super::playback::Stop;
 use super::session::{
     CELL_COLLISIONS, COMBINE, Session, TICK, UPDATE_OBJECT, VALIDATE_TRANSITION, parameters,
 };
@@ -61,6 +62,7 @@ enum Caller {
 enum Event<'a> {
     Enter(&'a Inspected, Caller),
     Leave(&'a Inspected, Caller),
+    Animate(&'a Stop, Caller),
     /// After this call of `update_object`.
     Updated(&'a Inspected),
     Chatter,
@@ -79,10 +81,9 @@ pub struct Client<'a> {
 
 impl<'a> Client<'a> {
     pub fn new(build: Build, session: &'a Session) -> Self {
-        let events: Vec<_> = session
-            .frames
-            .iter()
-            .flat_map(|calls| events_of_frame(calls))
+        let stops = |frame| session.stops.get(frame).map_or(&[][..], Vec::as_slice);
+        let events: Vec<_> = (session.frames.iter().enumerate())
+            .flat_map(|(frame, calls)| events_of_frame(calls, stops(frame)))
             .collect();
         let mut client = Client {
             image: Image::new(build.heap),
@@ -130,6 +131,9 @@ impl<'a> Client<'a> {
             let address = match event {
                 Event::Enter(call, _) => (self.build.entry)(call.function).unwrap(),
                 Event::Leave(call, _) => return_site(call.function),
+                Event::Animate(stop, _) => {
+                    (self.build.entry)(function_at(stop.function).unwrap()).unwrap()
+                }
                 Event::Updated(_) => self.build.player_updated,
                 Event::Chatter => {
                     *log += "ModLoad: 6f3a0000 6f3c8000   C:\\Windows\\SysWOW64\\dsound.dll\nSound 0a0002f1 is late";
@@ -167,11 +171,28 @@ impl<'a> Client<'a> {
                 }
                 self.arguments(call, &written, caller);
             }
+            Event::Animate(stop, caller) => {
+                let parts = self
+                    .image
+                    .member(self.object_of(caller), "CPhysicsObj", "part_array");
+                let parts = self.image.word(parts).unwrap();
+                self.ecx = self.image.member(parts, "CPartArray", "sequence");
+                self.image.write(self.ecx, "CSequence", &stop.sequence);
+                self.image.write(STACK + 4, "double", &json!(stop.quantum));
+            }
             Event::Updated(call) => {
                 self.image
                     .write(self.player, "CPhysicsObj", &call.after["this"])
             }
             Event::Chatter => {}
+        }
+    }
+
+    fn object_of(&self, caller: Caller) -> u32 {
+        if caller == Caller::Stranger {
+            self.stranger
+        } else {
+            self.player
         }
     }
 
@@ -182,11 +203,7 @@ impl<'a> Client<'a> {
         values: &Map<String, Value>,
         caller: Caller,
     ) -> Vec<u32> {
-        let object = if caller == Caller::Stranger {
-            self.stranger
-        } else {
-            self.player
-        };
+        let object = self.object_of(caller);
         self.image.swept_object = object;
         let mut words = Vec::new();
         for (kind, name) in parameters(call.function.address) {
@@ -321,7 +338,7 @@ fn return_site(function: &Function) -> u32 {
 }
 
 /// Another creature makes the player's very moves first, and afterwards the camera sweeps.
-fn events_of_frame(calls: &[Inspected]) -> Vec<Event<'_>> {
+fn events_of_frame<'a>(calls: &'a [Inspected], stops: &'a [Stop]) -> Vec<Event<'a>> {
     let of = |address| {
         calls
             .iter()
@@ -329,6 +346,10 @@ fn events_of_frame(calls: &[Inspected]) -> Vec<Event<'_>> {
     };
     let mut events = nested(calls, Caller::Stranger);
     events.extend(nested(calls, Caller::Player));
+    // What the player holds is animated within the player's update too.
+    for caller in [Caller::Player, Caller::Stranger] {
+        events.extend(stops.iter().map(|stop| Event::Animate(stop, caller)));
+    }
     // Within the player's update, the client may also test another object against it.
     if let Some(step) = of(VALIDATE_TRANSITION)
         .next()

@@ -9,6 +9,7 @@ use asheron_physics::probe::{Inspected, Probe, function_at};
 use asheron_physics::quirks::Quirks;
 use asheron_scenario::{Hex, Object, Stage};
 
+use super::playback::Stop;
 use crate::corpus::case;
 
 pub const UPDATE_OBJECT: u32 = 0x0051_5D10;
@@ -16,6 +17,8 @@ pub const TICK: u32 = 0x0051_56B0;
 pub const VALIDATE_TRANSITION: u32 = 0x0050_AA70;
 pub const LAND_ON_SPHERE: u32 = 0x0053_79A0;
 pub const CELL_COLLISIONS: u32 = 0x0052_B750;
+pub const JUMP_HEIGHT: u32 = 0x006B_09B0;
+pub const SET_LOCAL_VELOCITY: u32 = 0x0051_14D0;
 pub const COMBINE: u32 = 0x0051_22E0;
 
 /// The client's prototypes: the class of `this`, then the stack. These only mark events.
@@ -36,7 +39,7 @@ pub const RECORDABLE: [(u32, &str); 27] = [
     (0x0050_EE70, "CPhysicsObj, float quantum, float velocity_mag2"),
     (0x0051_0950, "CPhysicsObj"),
     (0x0051_13F0, "CPhysicsObj, Vector3 *new_velocity, int send_event"),
-    (0x0051_14D0, "CPhysicsObj, Vector3 *new_velocity, int send_event"),
+    (SET_LOCAL_VELOCITY, "CPhysicsObj, Vector3 *new_velocity, int send_event"),
     (0x0051_4780, "CPhysicsObj, COLLISIONINFO *collisions, int prev_has_contact, int prev_on_walkable"),
     (VALIDATE_TRANSITION, "CTransition, int ts, int *redo"),
     (0x0050_A370, "CTransition, Vector3 *result, Vector3 *offset"),
@@ -63,11 +66,17 @@ pub const RECORDABLE: [(u32, &str); 27] = [
     (0x0053_9560, "CPolygon, SPHEREPATH *path, CSphere *object, Vector3 *up"),
 ];
 
+/// It has no `this`, so the first of these is only what `ecx` happens to hold.
+const JUMP: (u32, &str) = (
+    JUMP_HEIGHT,
+    "void, float load, int jumpskill, float power, float scaling",
+);
+
 const RESPONSE: &str = "OBJECTINFO *object, SPHEREPATH *path, COLLISIONINFO *collisions";
 
 /// Each parameter's C type and name, beginning with `this`.
 pub fn parameters(address: u32) -> Vec<(String, String)> {
-    let mut prototypes = EVENTS.iter().chain(&RECORDABLE);
+    let mut prototypes = EVENTS.iter().chain(&RECORDABLE).chain([&JUMP]);
     let (_, prototype) = prototypes.find(|known| known.0 == address).unwrap();
     let parameter = |text: &str| match text.rfind([' ', '*']) {
         Some(end) => (text[..=end].trim().to_owned(), text[end + 1..].to_owned()),
@@ -81,6 +90,8 @@ pub struct Session {
     pub case: Arc<Case>,
     /// The calls of each frame, in order of entry.
     pub frames: Vec<Vec<Inspected>>,
+    /// Where each frame's animation stops, once the session is [`animated`](Session::animated).
+    pub(super) stops: Vec<Vec<Stop>>,
     /// The world's objects, then the scenario's.
     pub objects: Vec<Object>,
     /// Which of them reach into each cell, in the order of its shadow list.
@@ -122,9 +133,28 @@ impl Session {
         Session {
             case: Arc::new(case),
             frames,
+            stops: Vec::new(),
             objects,
             shadows,
         }
+    }
+
+    /// Adds the call of `GetJumpHeight` before each jump's take-off. It needs a pass of its own,
+    /// since a probe that reads a character calls it too.
+    pub fn with_jumps(mut self) -> Self {
+        let (world, scenario) = (&self.case.world, &self.case.scenario);
+        let mut stage = Stage::new(&world.geometry, &world.file, scenario).unwrap();
+        let mut probe = Probe::new().inspecting(function_at(JUMP_HEIGHT));
+        for (frame, calls) in scenario.frames.iter().zip(&mut self.frames) {
+            probe.run(|| stage.play(frame)).unwrap();
+            if let Some(mut height) = probe.inspected().first().cloned() {
+                let is_take_off = |call: &Inspected| call.function.address == SET_LOCAL_VELOCITY;
+                let take_off = calls.iter().position(is_take_off).unwrap();
+                height.depth = calls[take_off].depth;
+                calls.insert(take_off, height);
+            }
+        }
+        self
     }
 
     /// The calls of one function inside the player's updates, and so not those of commands.
