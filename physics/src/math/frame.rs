@@ -1,7 +1,7 @@
 //! `Frame`: an origin and a rotation, and carrying points between frames.
 
 use super::{Dot, EPSILON, F32, Store, Vec3, Wide};
-use crate::annotation::{Fields, retail, shortcut};
+use crate::annotation::{Fields, quirk, retail, shortcut};
 
 #[derive(Clone, Copy, Debug, PartialEq, Fields)]
 #[field(array)]
@@ -236,6 +236,7 @@ impl Frame {
             p.z * q.w - (p.w * q.z + p.x * q.y) + p.y * q.x,
         ));
         self.origin = (self.global_zxy(-f2.origin).round_xy() + f1.origin).store();
+        quirk!(AceRewindOrigin => self.origin = (f2.global_zxy(-f2.origin) + f1.origin).store());
     }
 
     /// Becomes `f1` as seen from `f2`.

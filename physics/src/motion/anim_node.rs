@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::annotation::retail;
+use crate::annotation::{quirk, retail};
 use crate::math::{EPSILON, F32, Frame, Store, real};
 
 /// `CAnimation`. Each list is empty, or has an entry for every frame.
@@ -51,6 +51,7 @@ impl AnimSequenceNode {
     /// Makes a node, unless its animation is missing.
     #[retail(AnimSequenceNode::AnimSequenceNode, 0x0052_5F90, 0x0052_6B90)]
     pub fn new(data: AnimData) -> Option<Self> {
+        quirk!(AceMissingAnimation => let data = with_any_animation(data));
         let mut node = Self {
             anim_id: data.anim_id,
             anim: data.anim?,
@@ -66,6 +67,7 @@ impl AnimSequenceNode {
     #[retail(AnimSequenceNode::set_animation_id, 0x0052_5D60, 0x0052_6960)]
     pub fn set_animation_id(&mut self) {
         let last = self.anim.num_frames - 1;
+        quirk!(AceNegativeLowFrame => if self.low_frame < 0 { return fit_high_frame(self, last) });
         if self.low_frame < 0 || self.low_frame > last {
             self.low_frame = last;
         }

@@ -6,7 +6,7 @@ use super::{
     Command, HoldKey, MotionError, MotionInterp, MovementFlags, MovementParameters, MovementStruct,
     PositionManager,
 };
-use crate::annotation::retail;
+use crate::annotation::{quirk, retail};
 use crate::math::F32;
 use crate::object::PhysicsObj;
 
@@ -69,6 +69,7 @@ impl MotionInterp {
         }
         let (mut played, mut adjusted) = (motion, *params);
         self.adjust_motion(&mut played, &mut adjusted.speed, params.hold_key_to_apply);
+        quirk!(AceParametersDropped => drop_parameters(&mut adjusted));
         if self.interpreted_state.current_style != Command::NON_COMBAT {
             match motion {
                 Command::CROUCH => return Err(MotionError::CrouchInCombat),
@@ -101,6 +102,7 @@ impl MotionInterp {
         }
         let (mut played, mut adjusted) = (motion, *params);
         self.adjust_motion(&mut played, &mut adjusted.speed, params.hold_key_to_apply);
+        quirk!(AceParametersDropped => drop_parameters(&mut adjusted));
         self.stop_interpreted_motion(physics_obj, played, &adjusted)?;
         if params.has(MovementFlags::MODIFY_RAW_STATE) {
             self.raw_state.remove_motion(motion);
@@ -214,6 +216,7 @@ impl MotionInterp {
         key: HoldKey,
         cancel_moveto: bool,
     ) {
+        quirk!(AceHoldKeyNeverRuns => if key == HoldKey::Run { return });
         let is_running = self.raw_state.current_holdkey == HoldKey::Run;
         if key == HoldKey::None && is_running || key == HoldKey::Run && !is_running {
             self.raw_state.current_holdkey = key;

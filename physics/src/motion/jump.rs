@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Command, MotionInterp, MovementManager};
-use crate::annotation::retail;
+use crate::annotation::{quirk, retail};
 use crate::math::{EPSILON, F32, Store, Vec3};
 use crate::object::{PhysicsObj, Report};
 
@@ -47,6 +47,7 @@ impl MotionInterp {
     /// Whether a jump may interrupt a command: not if it is down, reloading, aiming or casting.
     #[retail(CMotionInterp::motion_allows_jump, 0x0052_79E0, vectors)]
     pub fn motion_allows_jump(substate: Command) -> Result<(), JumpError> {
+        quirk!(AceFallingForFallen => let substate = swap_falling_and_fallen(substate));
         let is_busy = matches!(
             substate.0,
             0x1000_006F..=0x1000_0078 | 0x1000_0128..=0x1000_0131 | 0x4000_0016..=0x4000_0018 | 0x4000_001E..=0x4000_0039
@@ -77,7 +78,9 @@ impl MotionInterp {
     /// Starts charging a jump. From a standstill, the keys then aim it without moving the creature.
     #[retail(CMotionInterp::charge_jump, 0x0052_81C0, vectors)]
     pub fn charge_jump(&mut self, physics_obj: &PhysicsObj) -> Result<(), JumpError> {
-        self.jump_charge_is_allowed()?;
+        let allowed = self.jump_charge_is_allowed();
+        quirk!(AceChargeLying => let allowed = allow_lying(self, allowed));
+        allowed?;
         let state = &self.interpreted_state;
         if physics_obj.on_ground()
             && state.forward_command == Command::READY
@@ -97,13 +100,17 @@ impl MotionInterp {
         extent: F32,
         stamina_cost: &mut i32,
     ) -> Result<(), JumpError> {
-        if self.needs_ground(physics_obj) && !physics_obj.on_ground() {
+        let needs_ground = self.needs_ground(physics_obj);
+        quirk!(AceJumpNoWeenie => let needs_ground = needs_ground && self.weenie_obj.is_some());
+        if needs_ground && !physics_obj.on_ground() {
             return Err(JumpError::InTheAir);
         }
         if physics_obj.is_fully_constrained() {
             return Err(JumpError::CannotMove);
         }
-        if (self.pending_motions.front()).is_some_and(|playing| playing.forbids_jump) {
+        let playing = self.pending_motions.front();
+        quirk!(AceJumpDuringLink => let playing = playing.filter(|_| self.pending_motions.len() > 1));
+        if playing.is_some_and(|playing| playing.forbids_jump) {
             return Err(JumpError::WrongPosture);
         }
         self.jump_charge_is_allowed()?;

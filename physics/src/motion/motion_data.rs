@@ -1,7 +1,7 @@
 //! `MotionData`: one entry of a motion table, and putting it into a sequence.
 
 use super::{AnimData, AnimSequence};
-use crate::annotation::retail;
+use crate::annotation::{quirk, retail};
 use crate::math::{EPSILON, F32, Store, Vec3};
 
 #[derive(Clone, Debug)]
@@ -22,6 +22,7 @@ pub fn num_anims(data: Option<&MotionData>) -> u32 {
 /// Whether two speeds play the same way. Zero counts as forwards.
 #[retail(same_sign, 0x0052_2260, 0x0052_2DB0, lost_comparison, animation)]
 pub fn same_sign(a: F32, b: F32) -> bool {
+    quirk!(AceZeroSign => return a.0.partial_cmp(&0.0) == b.0.partial_cmp(&0.0));
     if a < 0.0 { !(b >= 0.0) } else { !(b < 0.0) }
 }
 

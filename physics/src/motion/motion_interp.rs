@@ -165,6 +165,7 @@ impl MotionInterp {
         };
         *v = Wide::new(right, forward, 0.0).store();
         let max_speed = self.run_rate() * RUN_SPEED;
+        quirk!(AceTakeOffNoWeenie => let max_speed = rate_or_last(self) * RUN_SPEED);
         let speed = v.squared_xyz().sqrt();
         if speed > max_speed {
             *v = (*v * (1.0 / speed) * max_speed).store();

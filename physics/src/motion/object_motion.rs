@@ -6,7 +6,7 @@ use super::{
     Command, MotionError, MotionInterp, MotionMessage, MotionTables, MovementManager,
     MovementParameters, MovementStruct, PositionManager,
 };
-use crate::annotation::retail;
+use crate::annotation::{quirk, retail};
 use crate::math::{F32, Frame};
 use crate::object::{PartArray, PhysicsObj, Weenie};
 use crate::scene::Limit;
@@ -111,6 +111,7 @@ impl PhysicsObj {
     /// Makes the movement manager and its interpreter, if either is lacking.
     #[retail(CPhysicsObj::get_minterp, 0x0051_20C0, 0x0051_2B90)]
     pub fn require_minterp(&mut self, cur_time: f64) {
+        quirk!(AceInterpreterAsleep => make_manager_asleep(self, cur_time));
         self.make_movement_manager(true, cur_time);
         MovementManager::get_minterp(self, cur_time);
     }

@@ -4,7 +4,7 @@ use super::{
     Command, InterpretedMotionState, MotionError, MotionInterp, MovementManager,
     MovementParameters, MovementStruct, Owner,
 };
-use crate::annotation::retail;
+use crate::annotation::{quirk, retail};
 use crate::object::PhysicsObj;
 
 /// Retail keeps the message's flag where it found it.
@@ -59,6 +59,7 @@ impl MovementManager {
     /// Puts the interpreter in its default state, which a new one so enters twice.
     #[retail(MovementManager::EnterDefaultState, 0x0052_41C0, 0x0052_4DC0)]
     pub fn enter_default_state(physics_obj: &mut PhysicsObj, cur_time: f64) {
+        quirk!(AceDefaultStateOnce => if physics_obj.interpreter().is_none() { return Self::get_minterp(physics_obj, cur_time) });
         Self::get_minterp(physics_obj, cur_time);
         Self::lend(physics_obj, |interp, object| {
             interp.enter_default_state(object, cur_time);

@@ -7,7 +7,7 @@ use super::{
     AnimSequence, Command, MotionError, MotionState, MotionTable, MotionTables, MovementStruct,
     Owner,
 };
-use crate::annotation::retail;
+use crate::annotation::{quirk, retail};
 use crate::scene::Limit;
 
 /// The kinds of command that a change of cycle, or of stance, cannot be undone across.
@@ -50,6 +50,7 @@ impl MotionTableManager {
     #[retail(MotionTableManager::SetMotionTableID, 0x0051_BBD0, 0x0051_C700)]
     pub fn set_motion_table_id(&mut self, tables: &MotionTables, mtable_id: u32) {
         self.table = tables.get(&mtable_id).cloned();
+        quirk!(AceMissingTable => self.table.get_or_insert_with(empty_table));
     }
 
     /// The table's id, or 0.

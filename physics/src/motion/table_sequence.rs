@@ -4,7 +4,7 @@ use super::motion_data::{
     add_motion, change_cycle_speed, combine_motion, num_anims, same_sign, subtract_motion,
 };
 use super::{AnimSequence, Command, MotionState, MotionTable, key};
-use crate::annotation::retail;
+use crate::annotation::{quirk, retail};
 use crate::math::F32;
 
 #[retail(animation)]
@@ -63,7 +63,9 @@ impl MotionTable {
         if state.substate != at_rest {
             to_rest = self.get_link(old, state.substate, old_speed, at_rest, speed_mod);
         }
-        let substate = *self.style_defaults.get(&style.0)?;
+        let substate = self.style_defaults.get(&style.0);
+        quirk!(AceStanceDefault => let substate = self.style_defaults.get(&old.0));
+        let substate = *substate?;
         let cycle = self.cycle(style, substate)?;
         if cycle.bars_modifiers {
             state.clear_modifiers();
@@ -172,6 +174,7 @@ impl MotionTable {
         add_motion(sequence, from_rest, F32::ONE);
         add_motion(sequence, Some(cycle), cycle_speed);
         self.re_modify(sequence, state);
+        quirk!(AceActionLinkCount => let from_rest = from_rest.and(to_rest));
         Some(num_anims(to_rest) + num_anims(link) + num_anims(from_rest))
     }
 

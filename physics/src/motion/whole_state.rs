@@ -6,7 +6,7 @@ use super::{
     Command, InterpretedMotionState, MotionInterp, MovementFlags, MovementParameters,
     RawMotionState,
 };
-use crate::annotation::retail;
+use crate::annotation::{quirk, retail};
 use crate::math::F32;
 use crate::object::PhysicsObj;
 
@@ -63,7 +63,9 @@ impl MotionInterp {
         if !self.initted {
             return;
         }
-        if self.is_the_player(physics_obj) && physics_obj.movement_is_autonomous() {
+        let is_the_player = self.is_the_player(physics_obj);
+        quirk!(AceCreatureAsPlayer => let is_the_player = self.is_creature());
+        if is_the_player && physics_obj.movement_is_autonomous() {
             self.apply_raw_movement(physics_obj, cancel_moveto, disallow_jump);
         } else {
             self.apply_interpreted_movement(physics_obj, cancel_moveto, disallow_jump);
@@ -73,6 +75,8 @@ impl MotionInterp {
     /// Plays the state again, at the run rate that the weenie now gives.
     #[retail(CMotionInterp::ReportExhaustion, 0x0052_88D0, 0x0052_94E0)]
     pub fn report_exhaustion(&mut self, physics_obj: &mut PhysicsObj) {
+        quirk!(AceExhaustionNoWeenie => if self.weenie_obj.is_none() { return play_keys(self, physics_obj) });
+        quirk!(AceExhaustionBarsJump => return self.apply_current_movement(physics_obj, false, true));
         self.apply_current_movement(physics_obj, false, false);
     }
 
@@ -174,9 +178,9 @@ impl MotionInterp {
         self.apply_current_movement(physics_obj, true, disallow_jump);
         let mut params = MovementParameters::standard();
         for node in new_state.actions.iter() {
-            if is_newer(node.stamp, self.server_action_stamp)
-                && !(self.is_the_player(physics_obj) && node.autonomous)
-            {
+            let is_its_own = self.is_the_player(physics_obj) && node.autonomous;
+            quirk!(AceEchoedActions => let is_its_own = !has_a_creature(self) && !node.autonomous);
+            if is_newer(node.stamp, self.server_action_stamp) && !is_its_own {
                 self.server_action_stamp = node.stamp;
                 params.speed = node.speed;
                 (params.bitfield).set(MovementFlags::AUTONOMOUS, node.autonomous);

@@ -1,8 +1,16 @@
 //! What quirks do, where that is more than a few words at their sites.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::Quirk;
 use crate::cells::{CellInfo, CellRef, ObjCell};
 use crate::math::landdefs::CELL_LENGTH;
 use crate::math::{BBox, CellId, F32, Frame, Plane, Quat, Store, Vec3, real};
+use crate::motion::{
+    AnimData, AnimSequenceNode, AnimationFile, Command, JumpError, MotionInterp, MotionTable,
+    MovementFlags, MovementManager, MovementParameters,
+};
 use crate::object::{PhysicsObj, PhysicsPart, State, Transient};
 use crate::scene::Scene;
 use crate::shapes::{Bsp, CylSphere, Polygon, Sphere};
@@ -247,4 +255,78 @@ pub fn unordered_box(from_box: &BBox, place: impl Fn(Vec3) -> Vec3) -> BBox {
         min: place(from_box.min),
         max: place(from_box.max),
     }
+}
+
+pub fn drop_parameters(params: &mut MovementParameters) {
+    (params.bitfield).remove(MovementFlags::AUTONOMOUS | MovementFlags::NO_JUMP_DURING_LINK);
+    (params.context_id, params.action_stamp) = (0, 0);
+}
+
+pub fn swap_falling_and_fallen(command: Command) -> Command {
+    const FALLEN: Command = Command(0x4000_0008);
+    match command {
+        FALLEN => Command::FALLING,
+        Command::FALLING => FALLEN,
+        other => other,
+    }
+}
+
+pub fn allow_lying(interp: &MotionInterp, retail: Result<(), JumpError>) -> Result<(), JumpError> {
+    match interp.interpreted_state.forward_command {
+        _ if retail == Err(JumpError::Overloaded) => retail,
+        Command::FALLING | Command::CROUCH | Command::SITTING => Err(JumpError::WrongPosture),
+        _ => Ok(()),
+    }
+}
+
+pub fn has_a_creature(interp: &MotionInterp) -> bool {
+    (interp.weenie_obj.as_ref()).is_some_and(|weenie| weenie.is_creature())
+}
+
+pub fn play_keys(interp: &mut MotionInterp, object: &mut PhysicsObj) {
+    interp.apply_raw_movement(object, false, Quirk::AceExhaustionBarsJump.is_on());
+}
+
+pub fn rate_or_last(interp: &MotionInterp) -> F32 {
+    let rate = interp.weenie_obj.as_ref().and_then(|it| it.run_rate());
+    rate.map_or(interp.my_run_rate, F32)
+}
+
+pub fn make_manager_asleep(object: &mut PhysicsObj, cur_time: f64) {
+    if object.movement_manager.is_none() {
+        object.movement_manager = Some(MovementManager::create());
+        MovementManager::enter_default_state(object, cur_time);
+        if object.body.state.contains(State::STATIC) {
+            object.body.transient_state.insert(Transient::ACTIVE);
+        }
+    }
+}
+
+pub fn with_any_animation(mut data: AnimData) -> AnimData {
+    if data.anim.is_none() {
+        data.anim_id = 0;
+        data.anim = Some(Arc::new(AnimationFile {
+            num_frames: 0,
+            pos_frames: Vec::new(),
+            part_frames: Vec::new(),
+        }));
+    }
+    data
+}
+
+pub fn fit_high_frame(node: &mut AnimSequenceNode, last: i32) {
+    if !(0..=last).contains(&node.high_frame) {
+        node.high_frame = last;
+    }
+}
+
+pub fn empty_table() -> Arc<MotionTable> {
+    Arc::new(MotionTable {
+        id: 0,
+        default_style: Command::NONE,
+        style_defaults: BTreeMap::new(),
+        cycles: BTreeMap::new(),
+        modifiers: BTreeMap::new(),
+        links: BTreeMap::new(),
+    })
 }

@@ -412,4 +412,104 @@ catalogue! {
         retail: "Drops it, and takes only the tick's rotation.",
         symptom: "A mover creeps on at a speed at which retail's stands still.",
     }
+    AceParametersDropped "ace-parameters-dropped" in 0x0052_8D20 {
+        change: "Plays or stops a command without its context, its stamp, or its flags for autonomy and for barring jumps.",
+        retail: "Passes all the parameters on.",
+        symptom: "The player's own action is queued as the server's, and a link that should bar a jump does not.",
+    }
+    AceHoldKeyNeverRuns "ace-hold-key-never-runs" in 0x0052_8BB0 {
+        change: "Ignores the run key that comes with a command.",
+        retail: "Holds that key from then on, and plays the keys again.",
+        symptom: "After such a command, the next one walks.",
+    }
+    AceCreatureAsPlayer "ace-creature-as-player" in 0x0052_8870 {
+        change: "Plays the keys of any creature whose last move was its own.",
+        retail: "Plays only the local player's keys, and any other object's interpreted state.",
+        symptom: "A monster that lands drops a command which came with no key.",
+    }
+    AceEchoedActions "ace-echoed-actions" in 0x0052_89C0 {
+        change: "Plays the server's action if the object is a creature, or the action is autonomous.",
+        retail: "Plays every one but the local player's autonomous actions.",
+        symptom: "The player's emote plays twice, and an object that is no creature ignores the server's actions.",
+    }
+    AceExhaustionBarsJump "ace-exhaustion-bars-jump" in 0x0052_88D0 {
+        change: "Bars jumps during the links that it starts.",
+        retail: "Bars none.",
+        symptom: "A jump is refused just after the stamina runs out.",
+    }
+    AceExhaustionNoWeenie "ace-exhaustion-no-weenie" in 0x0052_88D0 {
+        change: "Plays the keys of an object with no weenie, even if the server moved it last.",
+        retail: "Plays them only if its last move was its own.",
+        symptom: "Such an object drops the server's command.",
+    }
+    AceFallingForFallen "ace-falling-for-fallen" in 0x0052_79E0 {
+        change: "Bars a jump while Falling, and not while Fallen.",
+        retail: "Bars one while Fallen.",
+        symptom: "The link into a fall bars a jump, and the link into lying fallen does not.",
+    }
+    AceChargeLying "ace-charge-lying" in 0x0052_81C0 {
+        change: "Lets a jump be charged while asleep or Fallen, and not while Falling.",
+        retail: "Refuses while asleep or Fallen.",
+        symptom: "A jump can be charged lying down, and is then refused.",
+    }
+    AceJumpDuringLink "ace-jump-during-link" in 0x0052_82B0 {
+        change: "Heeds a pending motion that bars jumps only if another follows it.",
+        retail: "Always heeds the first pending motion.",
+        symptom: "The player can jump while still getting up, or casting.",
+    }
+    AceJumpNoWeenie "ace-jump-no-weenie" in 0x0052_82B0 {
+        change: "Lets an object with no weenie jump in the air.",
+        retail: "Needs it to be on walkable ground, as a creature must be.",
+        symptom: "A jump in mid-air is accepted, and is made at the next ledge.",
+    }
+    AceTakeOffNoWeenie "ace-take-off-no-weenie" in 0x0052_7D50 {
+        change: "Limits an object with no weenie to the speed of its last run.",
+        retail: "Limits it to 4 m/s.",
+        symptom: "Such an object leaves the ground too fast.",
+    }
+    AceDefaultStateOnce "ace-default-state-once" in 0x0052_41C0 {
+        change: "Puts a new interpreter in its default state once.",
+        retail: "Does so twice.",
+        symptom: "A new object that does not fall has one motion fewer pending.",
+    }
+    AceInterpreterAsleep "ace-interpreter-asleep" in 0x0051_20C0 {
+        change: "Wakes only a static object when it makes a movement manager.",
+        retail: "Wakes any object but a static one.",
+        symptom: "An object that is first asked for its interpreter stays asleep.",
+    }
+    AceStanceDefault "ace-stance-default" in 0x0052_2860 {
+        change: "Enters a stance in the old stance's default motion.",
+        retail: "Enters it in its own default motion.",
+        symptom: "A stance that rests in another motion is refused, or entered in the wrong cycle.",
+    }
+    AceActionLinkCount "ace-action-link-count" in 0x0052_2860 {
+        change: "For an action reached through the default motion, counts the link to that motion twice and the link back not at all.",
+        retail: "Counts each link once.",
+        symptom: "The action is taken to end too soon or too late.",
+    }
+    AceZeroSign "ace-zero-sign" in 0x0052_2260 {
+        change: "Takes a speed of 0 to have a sign of its own.",
+        retail: "Takes it to be forwards.",
+        symptom: "A cycle that slows to 0, or speeds up from it, starts again through its links.",
+    }
+    AceRewindOrigin "ace-rewind-origin" in 0x0053_5520 {
+        change: "Turns an animation frame's offset by that frame's own rotation as it takes it back.",
+        retail: "Turns it by the rotation so far.",
+        symptom: "Backing up or stepping left during a turn drifts by millimetres a tick.",
+    }
+    AceNegativeLowFrame "ace-negative-low-frame" in 0x0052_5D60 {
+        change: "Keeps a negative low frame.",
+        retail: "Takes it for the last frame, as it compares them unsigned.",
+        symptom: "The animation plays from before its start, and lasts longer.",
+    }
+    AceMissingAnimation "ace-missing-animation" in 0x0052_5F90 {
+        change: "Plays a missing animation as an empty one, which lasts a frame.",
+        retail: "Leaves it out of the sequence.",
+        symptom: "A link or a cycle with a missing file has a pause in it.",
+    }
+    AceMissingTable "ace-missing-table" in 0x0051_BBD0 {
+        change: "Takes a missing motion table for an empty one.",
+        retail: "Has no table.",
+        symptom: "Every command is refused with 67, where retail gives 7.",
+    }
 }
