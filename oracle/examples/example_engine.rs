@@ -2,6 +2,8 @@
 
 #[path = "../templates/rust/messages.rs"]
 mod messages;
+#[path = "../templates/rust/motion.rs"]
+mod motion;
 #[path = "../templates/rust/example.rs"]
 mod my_port;
 #[path = "../templates/rust/protocol.rs"]

@@ -2,6 +2,7 @@
 
 using System.Numerics;
 using System.Text.Json.Serialization;
+using Oracle.MotionMessages;
 
 namespace Oracle;
 
@@ -27,9 +28,14 @@ public sealed record Scenario(string Name, World World, WorldObject[] Objects, M
 {
     /// <summary>The last scenario had this world too, so geometry that was built for it may be kept.</summary>
     public bool IsSameWorld { get; init; }
+    /// <summary>The ids of all that is updated, in the order of update. Empty if only the mover is.</summary>
+    public uint[] Updated { get; init; } = [];
 }
 
-public sealed record World(GfxObj[] Gfxobjs, Setup[] Setups, Landblock[] Landblocks, Cell[] Cells, WorldObject[] Objects);
+public sealed record World(GfxObj[] Gfxobjs, Setup[] Setups, Landblock[] Landblocks, Cell[] Cells, WorldObject[] Objects)
+{
+    public MotionTable[] MotionTables { get; init; } = [];
+}
 
 public sealed record Pose(Vector3 Origin, Quaternion Quat);
 
@@ -83,10 +89,25 @@ public sealed record Cell(
 /// <summary>To 0xFFFFFFFF, it leads outdoors.</summary>
 public sealed record CellPortal(uint OtherCellId, int OtherPortalId, int PortalSide, Polygon Polygon);
 
-public sealed record Weenie(bool IsPlayer, bool IsCreature, bool IsPk, bool IsPkLite, bool IsImpenetrable);
+public sealed record Weenie(bool IsPlayer, bool IsCreature, bool IsPk, bool IsPkLite, bool IsImpenetrable)
+{
+    /// <summary>The local player. Only its weenie answers questions about running and jumping.</summary>
+    public bool IsThePlayer { get; init; }
+    public int RunSkill { get; init; }
+    public int JumpSkill { get; init; }
+    public int Strength { get; init; }
+    public int EncumbAugmentations { get; init; }
+    public int Burden { get; init; }
+    public int Stamina { get; init; }
+}
 
 /// <summary>Ids need not be unique: static objects from the game's files all have 0.</summary>
-public record WorldObject(uint Id, uint Setup, Position Position, uint State, float Scale, Weenie? Weenie);
+public record WorldObject(uint Id, uint Setup, Position Position, uint State, float Scale, Weenie? Weenie)
+{
+    public uint? MotionTable { get; init; }
+    /// <summary>Of another object that is updated. With none it is active, and in the air.</summary>
+    public uint? TransientState { get; init; }
+}
 
 /// <summary>Without an acceleration, calc_acceleration gives it one.</summary>
 public sealed record Mover(
@@ -108,7 +129,10 @@ public sealed record Mover(
     bool HasMovementManager,
     float MaxSpeed,
     float AdjustedMaxSpeed,
-    Vector3? LeaveGroundVelocity) : WorldObject(Id, Setup, Position, State, Scale, Weenie);
+    Vector3? LeaveGroundVelocity) : WorldObject(Id, Setup, Position, State, Scale, Weenie)
+{
+    public new uint TransientState { get; init; } = TransientState;
+}
 
 /// <summary>The commands run in this order, up to SetVelocity. Root motion lasts for this frame only.</summary>
 public sealed record Frame(
@@ -126,7 +150,11 @@ public sealed record Frame(
     Vector3? RootOmega,
     Vector3? RootOffset,
     Quaternion? RootQuat,
-    Vector3? TransitionTo);
+    Vector3? TransitionTo)
+{
+    /// <summary>They run after SetVelocity.</summary>
+    public Command[] Commands { get; init; } = [];
+}
 
 public sealed record SetPosition(Position Position, uint Flags);
 
@@ -134,7 +162,7 @@ public sealed record ConstrainTo(Position Position, float StartDistance, float M
 
 public sealed record InterpolateTo(Position Position, bool KeepHeading);
 
-/// <summary>The mover after a frame. What is left null is unknown, and is not compared.</summary>
+/// <summary>An object after a frame. What is left null is unknown, and is not compared.</summary>
 public sealed record State
 {
     [JsonPropertyName("m_position")]
@@ -151,6 +179,8 @@ public sealed record State
     public uint? ContactPlaneCellId { get; init; }
     public Vector3? SlidingNormal { get; init; }
     public double? UpdateTime { get; init; }
+    [JsonPropertyName("state")]
+    public uint? StateBits { get; init; }
 }
 
 public sealed record StatePosition(uint? ObjcellId, Vector3? Origin, Quaternion? Quat);

@@ -28,5 +28,5 @@ public sealed class MyPort : IPort
         throw new UnsupportedException("Step is not written yet");
     }
 
-    // IPort has two more methods, which are optional: Call and Landblock.
+    // The other members of IPort are optional. For keys and things that move, start with Offers.
 }

@@ -3,6 +3,7 @@
 using System.Text;
 using System.Text.Json;
 using System.Text.Json.Nodes;
+using Oracle.MotionMessages;
 
 namespace Oracle;
 
@@ -18,6 +19,18 @@ public interface IPort
     /// <summary>Runs the frame's commands, advances the clock and updates the mover.</summary>
     State Step(Frame frame);
 
+    /// <summary>What it may be sent besides plain scenarios.</summary>
+    Offer[] Offers => [];
+
+    /// <summary>With Objects: after a step, each object of Updated but the mover, by id.</summary>
+    Dictionary<uint, State>? Objects() => null;
+
+    /// <summary>With MotionCases: makes the object of a case, which may use any of the tables.</summary>
+    void LoadMotion(MotionCase header, MotionTable[] tables) => throw new UnsupportedException("motion cases");
+
+    /// <summary>Runs a line of that case.</summary>
+    MotionOutput Tick(MotionInput line) => throw new UnsupportedException("motion cases");
+
     /// <summary>Calls the port of the retail function at an address, on a vector's "in".</summary>
     JsonNode Call(uint address, JsonNode input) => throw new UnsupportedException("function vectors");
 
@@ -31,6 +44,7 @@ public sealed class UnsupportedException(string what) : Exception(what);
 public static class Protocol
 {
     static World? lastWorld;
+    static MotionTable[] lastTables = [];
 
     /// <summary>Answers each line of standard input with one line of standard output.</summary>
     public static void Serve(IPort port)
@@ -54,7 +68,13 @@ public static class Protocol
             switch (JsonSerializer.Deserialize<Request>(line, Json.Options))
             {
                 case { Step: { } frame }:
-                    return new { State = port.Step(frame) };
+                    return new { State = port.Step(frame), Objects = port.Objects() };
+                case { Tick: { } input }:
+                    return new { Motion = port.Tick(input) };
+                case { LoadMotion: { } load }:
+                    // The tables are left out if they are the last ones.
+                    port.LoadMotion(load.Header, lastTables = load.Tables ?? lastTables);
+                    return new { Ok = true };
                 case { Load: { } scenario }:
                     // A world is left out if it is the last one.
                     var isSameWorld = scenario.World is null;
@@ -66,7 +86,8 @@ public static class Protocol
                 case { Landblock: { } landblock }:
                     return new { Registered = port.Landblock(landblock.Id).ToList() };
                 case { Hello: not null }:
-                    return new { Protocol = "oracle/1", Supports = new[] { "vector", "landblock", "same_world" }, port.Layers };
+                    object[] supports = ["vector", "landblock", "same_world", .. port.Offers];
+                    return new { Protocol = "oracle/1", Supports = supports, port.Layers };
                 default:
                     return new { Unsupported = "this request" };
             }
@@ -81,7 +102,16 @@ public static class Protocol
         }
     }
 
-    sealed record Request(JsonNode? Hello, Scenario? Load, Frame? Step, VectorRequest? Vector, LandblockRequest? Landblock);
+    sealed record Request(
+        JsonNode? Hello,
+        Scenario? Load,
+        Frame? Step,
+        LoadMotionRequest? LoadMotion,
+        MotionInput? Tick,
+        VectorRequest? Vector,
+        LandblockRequest? Landblock);
+
+    sealed record LoadMotionRequest(MotionCase Header, MotionTable[]? Tables);
 
     sealed record VectorRequest(uint Address, JsonNode In);
 

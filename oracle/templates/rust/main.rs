@@ -1,4 +1,5 @@
 mod messages;
+mod motion;
 mod my_port;
 mod protocol;
 

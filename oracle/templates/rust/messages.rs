@@ -5,6 +5,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::motion::MotionTable;
+
 pub type Vec3 = [f32; 3];
 /// `[w, x, y, z]`, to be used as given.
 pub type Quat = [f32; 4];
@@ -12,7 +14,9 @@ pub type Quat = [f32; 4];
 pub type Plane = [f32; 4];
 
 /// An id, or a set of bits.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 #[serde(try_from = "String", into = "String")]
 pub struct Hex(pub u32);
 
@@ -30,13 +34,19 @@ impl From<Hex> for String {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[serde(from = "u8")]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "u8", into = "u8")]
 pub struct Flag(pub bool);
 
 impl From<u8> for Flag {
     fn from(number: u8) -> Flag {
         Flag(number != 0)
+    }
+}
+
+impl From<Flag> for u8 {
+    fn from(flag: Flag) -> u8 {
+        flag.0.into()
     }
 }
 
@@ -67,6 +77,8 @@ pub struct Scenario {
     /// They enter after the world's own, and before the mover.
     pub objects: Vec<Object>,
     pub mover: Mover,
+    /// The ids of all that is updated, in the order of update. Empty if only the mover is.
+    pub updated: Vec<Hex>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -76,6 +88,8 @@ pub struct World {
     pub landblocks: Vec<Landblock>,
     pub cells: Vec<Cell>,
     pub objects: Vec<Object>,
+    #[serde(default)]
+    pub motion_tables: Vec<MotionTable>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -203,13 +217,22 @@ pub struct CellPortal {
     pub polygon: Polygon,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(default)]
 pub struct Weenie {
     pub is_player: Flag,
     pub is_creature: Flag,
     pub is_pk: Flag,
     pub is_pk_lite: Flag,
     pub is_impenetrable: Flag,
+    /// The local player. Only its weenie answers questions about running and jumping.
+    pub is_the_player: Flag,
+    pub run_skill: i32,
+    pub jump_skill: i32,
+    pub strength: i32,
+    pub encumb_augmentations: i32,
+    pub burden: i32,
+    pub stamina: i32,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -221,6 +244,9 @@ pub struct Object {
     pub state: Hex,
     pub scale: f32,
     pub weenie: Option<Weenie>,
+    pub motion_table: Option<Hex>,
+    /// Of another object that is updated. With none it is active, and in the air.
+    pub transient_state: Option<Hex>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -288,7 +314,7 @@ pub struct InterpolateTo {
     pub keep_heading: Flag,
 }
 
-/// The mover after a frame. What is left `None` is unknown, and is not compared.
+/// An object after a frame. What is left `None` is unknown, and is not compared.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct State {
     #[serde(rename = "m_position")]

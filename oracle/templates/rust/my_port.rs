@@ -32,5 +32,5 @@ impl Port for MyPort {
         Err(Failure::Unsupported("`step` is not written yet".into()))
     }
 
-    // `Port` has two more methods, which are optional: `call` and `landblock`.
+    // The other methods of `Port` are optional. For keys and things that move, start with `offers`.
 }

@@ -1,5 +1,6 @@
 //! The build's end of the protocol oracle/1. Your code goes in `my_port.rs`.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use serde::Deserialize;
@@ -7,6 +8,7 @@ use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
 use crate::messages::{Frame, Hex, Layer, Mover, Object, Registration, Scenario, State, World};
+use crate::motion::{Command, MotionCase, MotionInput, MotionOutput, MotionTable, Offer};
 
 /// A port of the client's physics, as the oracle drives it.
 pub trait Port {
@@ -18,6 +20,39 @@ pub trait Port {
 
     /// Runs the frame's commands, advances the clock and updates the mover.
     fn step(&mut self, frame: &Frame) -> Result<State, Failure>;
+
+    /// What it may be sent besides plain scenarios.
+    fn offers(&self) -> &[Offer] {
+        &[]
+    }
+
+    /// With `Keys` or `Objects`: `step`, with commands that run after the frame's own.
+    fn step_with(&mut self, frame: &Frame, commands: &[Command]) -> Result<State, Failure> {
+        match commands {
+            [] => self.step(frame),
+            _ => Err(Failure::Unsupported("commands".into())),
+        }
+    }
+
+    /// With `Objects`: after a step, each object of `updated` but the mover, by id.
+    fn objects(&self) -> BTreeMap<Hex, State> {
+        BTreeMap::new()
+    }
+
+    /// After a step, the `PhysicsState` bits of one of those objects, or with no id the mover's.
+    fn state_bits(&self, _id: Option<Hex>) -> Option<Hex> {
+        None
+    }
+
+    /// With `MotionCases`: makes the object of a case, which may use any of the tables.
+    fn load_motion(&mut self, _case: &MotionCase, _tables: &[MotionTable]) -> Result<(), Failure> {
+        Err(Failure::Unsupported("motion cases".into()))
+    }
+
+    /// Runs a line of that case.
+    fn tick(&mut self, _line: &MotionInput) -> Result<MotionOutput, Failure> {
+        Err(Failure::Unsupported("motion cases".into()))
+    }
 
     /// Calls the port of the retail function at an address, on a vector's `in`.
     fn call(&mut self, _address: Hex, _input: &Value) -> Result<Value, Failure> {
@@ -48,7 +83,9 @@ impl<E: std::error::Error> From<E> for Failure {
 struct Request {
     hello: Option<IgnoredAny>,
     load: Option<LoadRequest>,
-    step: Option<Frame>,
+    step: Option<StepRequest>,
+    load_motion: Option<LoadMotionRequest>,
+    tick: Option<MotionInput>,
     vector: Option<VectorRequest>,
     landblock: Option<LandblockRequest>,
 }
@@ -60,6 +97,23 @@ struct LoadRequest {
     world: Option<World>,
     objects: Vec<Object>,
     mover: Mover,
+    #[serde(default)]
+    updated: Vec<Hex>,
+}
+
+#[derive(Deserialize)]
+struct StepRequest {
+    #[serde(flatten)]
+    frame: Frame,
+    #[serde(default)]
+    commands: Vec<Command>,
+}
+
+#[derive(Deserialize)]
+struct LoadMotionRequest {
+    header: MotionCase,
+    /// Left out if they are the last ones.
+    tables: Option<Vec<MotionTable>>,
 }
 
 #[derive(Deserialize)]
@@ -73,9 +127,16 @@ struct LandblockRequest {
     id: Hex,
 }
 
+/// What a later request may leave out.
+#[derive(Default)]
+struct Last {
+    scenario: Option<Scenario>,
+    tables: Vec<MotionTable>,
+}
+
 /// Answers each line of standard input with one line of standard output.
 pub fn serve(mut port: impl Port) -> io::Result<()> {
-    let mut last = None;
+    let mut last = Last::default();
     for line in io::stdin().lines() {
         let reply = answer(&mut port, &mut last, &line?).unwrap_or_else(|failure| match failure {
             Failure::Unsupported(what) => json!({ "unsupported": what }),
@@ -87,19 +148,33 @@ pub fn serve(mut port: impl Port) -> io::Result<()> {
     Ok(())
 }
 
-fn answer(port: &mut impl Port, last: &mut Option<Scenario>, line: &str) -> Result<Value, Failure> {
+fn answer(port: &mut impl Port, last: &mut Last, line: &str) -> Result<Value, Failure> {
     let request: Request = serde_json::from_str(line)?;
-    if let Some(frame) = request.step {
-        Ok(json!({ "state": port.step(&frame)? }))
+    if let Some(step) = request.step {
+        let mover = port.step_with(&step.frame, &step.commands)?;
+        let mut reply = json!({ "state": with_bits(mover, port.state_bits(None)) });
+        for (id, state) in port.objects() {
+            reply["objects"][String::from(id)] = with_bits(state, port.state_bits(Some(id)));
+        }
+        Ok(reply)
+    } else if let Some(line) = request.tick {
+        Ok(json!({ "motion": port.tick(&line)? }))
+    } else if let Some(load) = request.load_motion {
+        if let Some(tables) = load.tables {
+            last.tables = tables;
+        }
+        port.load_motion(&load.header, &last.tables)?;
+        Ok(json!({ "ok": true }))
     } else if let Some(load) = request.load {
         let is_same_world = load.world.is_none();
-        let world = load.world.or(last.take().map(|it| it.world));
-        port.load(last.insert(Scenario {
+        let world = load.world.or(last.scenario.take().map(|it| it.world));
+        port.load(last.scenario.insert(Scenario {
             name: load.name,
             world: world.ok_or(Failure::Broken("`load` has no world".into()))?,
             is_same_world,
             objects: load.objects,
             mover: load.mover,
+            updated: load.updated,
         }))?;
         Ok(json!({ "ok": true }))
     } else if let Some(vector) = request.vector {
@@ -107,9 +182,18 @@ fn answer(port: &mut impl Port, last: &mut Option<Scenario>, line: &str) -> Resu
     } else if let Some(landblock) = request.landblock {
         Ok(json!({ "registered": port.landblock(landblock.id)? }))
     } else if request.hello.is_some() {
-        let supports = ["vector", "landblock", "same_world"];
+        let mut supports = vec![json!("vector"), json!("landblock"), json!("same_world")];
+        supports.extend(port.offers().iter().map(|offer| json!(offer)));
         Ok(json!({ "protocol": "oracle/1", "supports": supports, "layers": port.layers() }))
     } else {
         Err(Failure::Unsupported("this request".into()))
     }
+}
+
+fn with_bits(state: State, bits: Option<Hex>) -> Value {
+    let mut state = json!(state);
+    if let Some(bits) = bits {
+        state["state"] = json!(bits);
+    }
+    state
 }
