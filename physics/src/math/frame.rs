@@ -236,7 +236,7 @@ impl Frame {
             p.z * q.w - (p.w * q.z + p.x * q.y) + p.y * q.x,
         ));
         self.origin = (self.global_zxy(-f2.origin).round_xy() + f1.origin).store();
-        quirk!(AceRewindOrigin => self.origin = (f2.global_zxy(-f2.origin) + f1.origin).store());
+        quirk!(AceRewindOrigin => self.origin = rewind_by_own_rotation(f1, f2));
     }
 
     /// Becomes `f1` as seen from `f2`.

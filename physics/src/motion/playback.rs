@@ -1,7 +1,7 @@
 //! `CSequence`: playing for a time. Movement comes in whole frames of animation.
 
 use super::{AnimHooks, AnimSequence, AnimSequenceNode, Sequence};
-use crate::annotation::retail;
+use crate::annotation::{quirk, retail};
 use crate::math::{EPSILON, Frame, real};
 use crate::scene::Limit;
 
@@ -22,6 +22,7 @@ impl Sequence {
             retval.combine_animated(&so_far, pos_frame);
         }
         if node.framerate.abs() > EPSILON {
+            quirk!(AceLongQuaternion => return spin_by_length(self, pos_frame, false).apply_physics(retval, 1.0 / node.framerate, quantum));
             self.apply_physics(retval, 1.0 / node.framerate, quantum);
         }
     }
@@ -40,6 +41,7 @@ impl Sequence {
             retval.subtract1(&so_far, pos_frame);
         }
         if node.framerate.abs() > EPSILON {
+            quirk!(AceLongQuaternion => return spin_by_length(self, pos_frame, true).apply_physics(retval, 1.0 / node.framerate, quantum));
             self.apply_physics(retval, 1.0 / node.framerate, quantum);
         }
     }

@@ -9,7 +9,7 @@ use crate::math::landdefs::CELL_LENGTH;
 use crate::math::{BBox, CellId, F32, Frame, Plane, Quat, Store, Vec3, real};
 use crate::motion::{
     AnimData, AnimSequenceNode, AnimationFile, Command, JumpError, MotionInterp, MotionTable,
-    MovementFlags, MovementManager, MovementParameters,
+    MovementFlags, MovementManager, MovementParameters, Sequence,
 };
 use crate::object::{PhysicsObj, PhysicsPart, State, Transient};
 use crate::scene::Scene;
@@ -329,4 +329,23 @@ pub fn empty_table() -> Arc<MotionTable> {
         modifiers: BTreeMap::new(),
         links: BTreeMap::new(),
     })
+}
+
+fn squared_length(Quat { w, x, y, z }: Quat) -> f64 {
+    w * w + x * x + y * y + z * z
+}
+
+/// ACE turns a vector by multiplying quaternions, which also scales it unless they are of unit length.
+pub fn rewind_by_own_rotation(from: &Frame, by: &Frame) -> Vec3 {
+    let excess = by.origin * (1.0 - squared_length(by.quat));
+    (by.global_zxy(-by.origin) + excess + from.origin).store()
+}
+
+pub fn spin_by_length(sequence: &Sequence, pos_frame: Option<&Frame>, is_undone: bool) -> Sequence {
+    let squared = pos_frame.map_or(1.0, |it| squared_length(it.quat));
+    let mut scaled = *sequence;
+    if squared != 0.0 {
+        scaled.omega = (scaled.omega * if is_undone { 1.0 / squared } else { squared }).store();
+    }
+    scaled
 }

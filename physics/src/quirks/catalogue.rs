@@ -512,4 +512,9 @@ catalogue! {
         retail: "Has no table.",
         symptom: "Every command is refused with 67, where retail gives 7.",
     }
+    AceLongQuaternion "ace-long-quaternion" in 0x0052_55D0 {
+        change: "In `Frame::combine` and `subtract1`, leaves the rotation at the length of an animation frame's, which then scales the spin.",
+        retail: "Normalises it at once.",
+        symptom: "An animation whose quaternions are not of unit length turns at another rate.",
+    }
 }
