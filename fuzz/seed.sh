@@ -34,6 +34,14 @@ for scenario in "$data"/findings/*.scenario.json; do
         echo '{"step": {"dt": 0.1, "root_velocity": [0, 4, 0]}}'
     } >"$to/parse_protocol/$name"
 done
+for scenario in "$data"/objects/*.scenario.json "$data"/keys/keys-monster-*.scenario.json; do
+    name=$(basename "$scenario" .scenario.json)
+    world=$(cat "$(dirname "$scenario")"/worlds/*.world.json)
+    {
+        printf '{"world":%s,' "$world"
+        sed 's/^{//; s/"world":"[^"]*",//' "$scenario"
+    } >"$to/parse_scenario/$name"
+done
 find "$data" -name '*.world.json' -size -32k -exec cp {} "$to/parse_world" \;
 for trace in "$data"/scenarios/*-01.trace.jsonl.gz; do
     gzip -dc "$trace" | head -n 6 >"$to/parse_trace/$(basename "$trace" .gz)"

@@ -12,7 +12,10 @@ use asheron_scenario::Stage;
 fn outcomes(case: &Case) -> Vec<String> {
     let stage = Stage::new(&case.world.geometry, &case.world.file, &case.scenario);
     let mut stage = stage.expect("a generated case can be staged");
-    let step = |frame| format!("{:?} {:?}", stage.play(frame), stage.state());
+    let step = |frame| {
+        let played = stage.play(frame);
+        format!("{played:?} {:?} {:?}", stage.state(), Vec::from_iter(stage.others()))
+    };
     case.scenario.frames.iter().map(step).collect()
 }
 

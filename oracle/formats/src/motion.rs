@@ -11,6 +11,8 @@ use crate::source::Source;
 use crate::trace::{Provenance, Record};
 
 const FORMAT: &str = "motion/1";
+/// A case is held whole. This is nearly two hours.
+const MOST_TICKS: usize = 200_000;
 
 pub struct MotionReader {
     pub header: MotionHeader,
@@ -67,6 +69,11 @@ impl MotionReader {
             if tick != next {
                 return Err(placed(&format!(
                     "this is tick {tick}, where {next} is next"
+                )));
+            }
+            if tick == MOST_TICKS {
+                return Err(placed(&format!(
+                    "a case may have at most {MOST_TICKS} ticks"
                 )));
             }
             if self.source == Provenance::Build {

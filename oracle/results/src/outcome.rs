@@ -124,7 +124,14 @@ impl Scope {
     fn leave_out(&mut self, noun: &str, names: BTreeSet<String>) {
         if !names.is_empty() {
             (self.narrowed).push(format!("without {}", count(names.len(), noun)));
-            (self.not_compared).push(some_of(&Vec::from_iter(names), NAMES_SHOWN));
+        }
+        let unsaid = Vec::from_iter(
+            names
+                .into_iter()
+                .filter(|it| !self.not_compared.contains(it)),
+        );
+        if !unsaid.is_empty() {
+            self.not_compared.push(some_of(&unsaid, NAMES_SHOWN));
         }
     }
 

@@ -6,7 +6,7 @@ use std::fmt::Display;
 use asheron_formats::Provenance;
 use asheron_physics::Transient;
 use asheron_physics::quirks::{Quirk, Quirks};
-use asheron_scenario::{Frame, Hex, State};
+use asheron_scenario::{Frame, Hex, MotionInput, State};
 
 use crate::fields::{Difference, Field, Reading};
 
@@ -24,9 +24,13 @@ pub fn state(state: &State) -> String {
     join(shown.into_iter().filter_map(show))
 }
 
-/// A frame's input, as a scenario has it.
+/// A frame's input, as its scenario or its motion case has it.
 pub fn input(frame: &Frame) -> String {
-    serde_json::to_string(frame).expect("it is plain data")
+    let text = match frame.tick {
+        Some(_) => serde_json::to_string(&MotionInput::from(frame)),
+        None => serde_json::to_string(frame),
+    };
+    text.expect("it is plain data")
 }
 
 /// As `--allow` takes them.

@@ -25,7 +25,7 @@ pub use motion::{
     Ground, HoldKey, InterpretedOutput, InterpretedState, InterpreterOutput, MotionCall,
     MotionCommand, MotionData, MotionFormat, MotionHeader, MotionInput, MotionLine, MotionOutput,
     MotionParameters, MotionTable, MotionTableFormat, RawOutput, SequenceOutput, SetFields,
-    StateOutput, TableManagerOutput,
+    StateOutput, TableManagerOutput, Truth,
 };
 #[doc(hidden)]
 pub use motion::{Pairs, Path, Tick, Zip};

@@ -3,7 +3,7 @@ use asheron_formats::{Header, Record, Result, Vector, VectorHeader};
 use asheron_report::Report;
 use asheron_results::DiffResult;
 use asheron_results::hunt::HuntResult;
-use asheron_scenario::{Scenario, WorldFile};
+use asheron_scenario::{MotionHeader, MotionLine, MotionTable, Scenario, WorldFile};
 use clap::ValueEnum;
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema};
@@ -29,6 +29,10 @@ enum Format {
     Trace,
     /// One line of a file of function vectors
     Vectors,
+    /// One line of a motion case
+    Motion,
+    /// A motion table
+    MotionTable,
     /// One line that the oracle sends to a live build
     Request,
     /// One line that the build answers
@@ -49,6 +53,8 @@ impl Args {
             Format::World => read::<WorldFile>(),
             Format::Trace => header_or::<Header, Record>("A line of trace/1"),
             Format::Vectors => header_or::<VectorHeader, Vector>("A line of vectors/1"),
+            Format::Motion => header_or::<MotionHeader, MotionLine>("A line of motion/1"),
+            Format::MotionTable => read::<MotionTable>(),
             Format::Request => read::<Request>(),
             Format::Reply => read::<Reply>(),
             Format::Result => written::<DiffResult>(),

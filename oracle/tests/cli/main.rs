@@ -17,6 +17,7 @@ mod formats;
 mod fresh_vectors;
 mod functions;
 mod hunting;
+mod keys;
 mod manual;
 mod motion_cases;
 mod one_story;

@@ -62,6 +62,20 @@ fn a_wrong_call_or_return_diverges() {
 }
 
 #[test]
+fn any_number_but_0_will_do_for_standing_longjump() {
+    const RETAILS: &str = r#""standing_longjump":512"#;
+    let all = motion_cases();
+    let has_it = |name: &&String| join_lines(&a_builds(name)).contains(RETAILS);
+    let name = all.iter().map(|it| &it.0.name).find(has_it).unwrap();
+    for (value, status) in [(1, 0), (0, 1)] {
+        let written = format!(r#""standing_longjump":{value}"#);
+        let sandbox = Sandbox::new();
+        sandbox.write(FILE, join_lines(&a_builds(name)).replace(RETAILS, &written));
+        sandbox.diff(&[FILE, "--no-blame"], status);
+    }
+}
+
+#[test]
 fn a_field_may_be_left_out_everywhere_but_not_here_and_there() {
     let without = |ticks: usize| {
         let mut lines = a_builds("walk-01");
@@ -133,7 +147,7 @@ fn a_live_build_is_asked_and_its_bug_is_named_and_shrunk() {
     let shrink = ["shrink", "backstep-01", "-o", "small"];
     sandbox
         .oracle(&[&shrink[..], &build].concat())
-        .expect(0, &[]);
+        .expect(1, &[]);
     let small = sandbox.diff(&[&["small", "--no-blame"][..], &build].concat(), 1);
     assert_eq!(small["inputs"][0]["checks"][0]["length"], 1);
     sandbox.diff(&["small", "--live", "oracle serve", "--exact"], 0);

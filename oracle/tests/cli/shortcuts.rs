@@ -14,12 +14,12 @@ use proptest::test_runner::{Config, RngSeed};
 use crate::hunting::plans;
 use crate::support::*;
 
-/// The first frame whose state the shortcuts change. As text, since `==` would take −0 for 0.
+/// The first frame whose states the shortcuts change. As text, since `==` would take −0 for 0.
 fn first_changed_frame(case: &Case) -> Option<usize> {
-    let literal = play(case, Quirks::NONE);
-    let short = with_shortcuts(|| play(case, Quirks::NONE));
-    let mut pairs = literal.iter().zip(&short);
-    pairs.position(|(literal, short)| format!("{literal:?}") != format!("{short:?}"))
+    let literal = whole_trace(case, Quirks::NONE);
+    let short = with_shortcuts(|| whole_trace(case, Quirks::NONE));
+    let mut pairs = literal.lines().zip(short.lines()).skip(1);
+    pairs.position(|(literal, short)| literal != short)
 }
 
 pub fn assert_unchanged_in(folder: &Path, at_least: usize) {

@@ -1,7 +1,7 @@
 //! `CPhysicsObj`: taking new state bits from the server. Lights, scripts and drawing are the game's.
 
 use super::{PhysicsObj, State, Transient};
-use crate::annotation::retail;
+use crate::annotation::{quirk, retail};
 use crate::scene::Scene;
 
 #[retail]
@@ -10,6 +10,7 @@ impl PhysicsObj {
     #[retail(CPhysicsObj::set_state, 0x0051_4DD0)]
     pub fn set_state(&mut self, scene: &Scene, new_state: State) {
         let changed = new_state ^ self.body.state;
+        quirk!(AceStateNotStored => let new_state = self.body.state);
         self.body.state = new_state;
         if changed.contains(State::HIDDEN) {
             self.set_hidden(scene, new_state.contains(State::HIDDEN));

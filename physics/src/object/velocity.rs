@@ -36,7 +36,9 @@ impl Body {
         vectors
     )]
     pub fn set_velocity(&mut self, new_velocity: Vec3, cur_time: f64) {
-        if new_velocity.differs_from(self.velocity) {
+        if new_velocity.differs_from(self.velocity)
+            || quirk!(AceVelocityExact) && self.velocity != new_velocity
+        {
             self.velocity = new_velocity;
             if self.velocity.squared_xyz() > MAX_VELOCITY * MAX_VELOCITY
                 && !quirk!(HoltburgerNoTerminalVelocity)

@@ -1,7 +1,7 @@
 //! A vector's `weenie_obj`: a weenie that answers from its fields.
 
 use super::fields::read;
-use super::{FieldError, Fields, ToValue};
+use super::{FieldError, Fields, Probe, ToValue};
 use crate::annotation::Fields;
 use crate::object::Weenie;
 use serde_json::Value;
@@ -77,7 +77,8 @@ impl Weenie for Answers {
 impl ToValue for dyn Weenie {
     fn to_value(&self) -> Value {
         let asked_by_physics = JUMP_EXTENT.get();
-        let answers = Answers {
+        // A character answers with retail's formulas, and those calls are none of the run's.
+        let answers = Probe::new().run(|| Answers {
             is_player: self.is_player(),
             is_creature: self.is_creature(),
             is_pk: self.is_pk(),
@@ -87,7 +88,7 @@ impl ToValue for dyn Weenie {
             jump_velocity: self.jump_velocity(1.0),
             can_jump: self.can_jump(1.0),
             jump_stamina_cost: self.jump_stamina_cost(1.0),
-        };
+        });
         JUMP_EXTENT.set(asked_by_physics);
         answers.to_value()
     }

@@ -517,4 +517,14 @@ catalogue! {
         retail: "Normalises it at once.",
         symptom: "An animation whose quaternions are not of unit length turns at another rate.",
     }
+    AceStateNotStored "ace-state-not-stored" in 0x0051_4DD0 {
+        change: "Never stores the new state bits.",
+        retail: "Stores them, and then acts on those that changed.",
+        symptom: "A door that the server makes ethereal stays solid, and a hidden object is still in the way.",
+    }
+    AceVelocityExact "ace-velocity-exact" in 0x0051_1EC0 {
+        change: "Takes any velocity that is not the very same as the present one.",
+        retail: "Keeps the present one if no component differs by more than 0.0002.",
+        symptom: "A tiny change of velocity counts as a jump in that frame.",
+    }
 }

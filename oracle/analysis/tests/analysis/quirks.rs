@@ -52,8 +52,29 @@ fn each_quirk_that_a_scenario_shows_is_named_alone_from_its_states() {
         );
     }
     unseen.retain(|&quirk| kept_finding(quirk).is_none());
-    let shown_by_vectors = [Quirk::HoltburgerBackstep, Quirk::AceRunRate];
-    assert_eq!(unseen, shown_by_vectors);
+    assert_are_named_from_motion_cases(&unseen);
+}
+
+fn assert_are_named_from_motion_cases(quirks: &[Quirk]) {
+    let cases = motion_cases();
+    let sound = cases
+        .iter()
+        .map(|(header, case)| motion_trace(header, case, Quirks::NONE));
+    let sound = Vec::from_iter(sound);
+    for &quirk in quirks {
+        let changed = cases
+            .iter()
+            .zip(&sound)
+            .filter_map(|((header, case), sound)| {
+                Some(motion_trace(header, case, quirk.into())).filter(|it| it != sound)
+            });
+        let folder = Folder::new();
+        for (index, text) in changed.take(3).enumerate() {
+            folder.write(&format!("{index}.jsonl"), text);
+        }
+        let result = diverging(&folder.path(""), &Default::default(), &exact());
+        assert_eq!(named(&result), [quirk.name()]);
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use asheron_physics::quirks::Quirks;
 use serde_json::Value;
 
 use crate::support::*;
@@ -22,6 +23,10 @@ fn claims(bug: &str, step: usize) -> Vec<Value> {
     if let Ok(own) = fs::read(workspace().join("corpus/faults/real").join(&scenario)) {
         folder.write(&scenario, own);
     }
+    claims_in(&folder)
+}
+
+fn claims_in(folder: &Folder) -> Vec<Value> {
     let result = diverging(&folder.path(""), &Default::default(), &Options::default());
     let causes = result["causes"].as_array().unwrap().iter().cloned();
     causes.filter(|it| it["confidence"] != "guess").collect()
@@ -78,4 +83,26 @@ fn a_build_that_was_given_another_speed_is_sent_to_its_input() {
     assert_eq!(heads(&causes), ["the input"]);
     let headline = causes[0]["headline"].as_str().unwrap();
     assert!(headline.contains("moves 1.5% slower"), "{headline}");
+}
+
+#[test]
+fn each_bug_of_keys_or_other_objects_heads_the_only_cause() {
+    for (bug, function) in [
+        ("sidestep-rate", "CMotionInterp::adjust_motion"),
+        ("jump-integer-skill", "MovementSystem::GetJumpHeight"),
+        ("style-key-16-bits", "CMotionTable::GetObjectSequence"),
+        ("zero-framerate", "AnimSequenceNode::get_starting_frame"),
+        ("door-never-posed", "CPartArray::UpdateParts"),
+        ("missile-is-ethereal", "CPhysicsObj::set_state"),
+    ] {
+        let differing = fault_traces(&format!("real/{bug}"));
+        let is_same = |name: &&str| !differing.contains(&format!("\"{name}.scenario.json\""));
+        let same = (keyed_scenarios().iter().map(String::as_str).filter(is_same))
+            .map(|name| whole_trace(&case(name), Quirks::NONE));
+        let folder = Folder::new();
+        folder
+            .write("same.jsonl", same.collect::<String>())
+            .write("differing.jsonl", &differing);
+        assert_eq!(heads(&claims_in(&folder)), [function], "{bug}");
+    }
 }

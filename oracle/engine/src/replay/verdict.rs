@@ -2,7 +2,7 @@
 
 use asheron_formats::States;
 use asheron_results::{Call, Counts, Divergence};
-use asheron_scenario::{Frame, Snapshot};
+use asheron_scenario::{Frame, Snapshot, State};
 
 use super::agreement::Mismatch;
 
@@ -61,7 +61,7 @@ impl Verdict {
 impl FrameVerdict {
     pub fn divergence(&self, frame: usize, line: Option<usize>, input: &Frame) -> Divergence {
         Divergence {
-            state_before: Some(self.states_before.mover),
+            state_before: Some(self.states_before.mover).filter(|it| *it != State::default()),
             input: Some(input.clone()),
             ..self.mismatch.divergence(frame, line)
         }

@@ -33,7 +33,7 @@ fn backstep(starting_frame: bool, product: bool, frame_number: bool) -> Session 
 
 /// Thirty jumps of different charges, at the scenario's load and skill, by a client with this constant.
 fn jumps(constant: f64) -> Session {
-    let mut session = faithful("keys-standing-jump").with_jumps();
+    let mut session = faithful("keys-standing-jump");
     let mut frames = session.frames.iter();
     let jump = frames.find(|calls| calls.iter().any(|it| it.function.address == JUMP_HEIGHT));
     let jump = jump.unwrap().clone();
@@ -90,7 +90,7 @@ fn jumps_bear_out_the_clients_constant() {
 #[test]
 fn a_jump_of_physics_fits_and_a_fall_from_a_ledge_is_no_jump() {
     for (name, count) in [("keys-running-jump", 1), ("keys-ledge", 0)] {
-        let log = record(&faithful(name).with_jumps(), BUILDS[0]);
+        let log = record(&faithful(name), BUILDS[0]);
         assert!(log.text.contains("\n#oracle rise"));
         let [.., jump] = findings(&log);
         assert_eq!((weighed(&jump), jump.evidence.neither), (count, 0));

@@ -20,9 +20,11 @@ pub fn write_explanation(out: &mut Text, explanation: &Explanation) {
     let name = bold(explanation.scenario.escape_debug());
     let verdict = prefixed(": ", explanation.verdict);
     out.line(format!("{name}  frame {frame} of {length}{verdict}\n"));
-    out.entry("Before", state(&explanation.state_before));
+    // A motion case has no place.
+    let known = |it| Some(state(it)).filter(|text| !text.is_empty());
+    out.entries("Before", known(&explanation.state_before));
     out.entry("Input", values::input(&explanation.input));
-    out.entry("After", state(&explanation.state_after));
+    out.entries("After", known(&explanation.state_after));
     if let Some(divergence) = &explanation.divergence {
         let judged = judged_side(explanation.other_side.unwrap_or(Provenance::Retail));
         out.blank();

@@ -33,6 +33,7 @@ pub struct MotionHeader {
 
 /// Any later line of a case.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct MotionLine {
     pub tick: usize,
     #[serde(rename = "in")]

@@ -12,7 +12,7 @@ pub use command::{
 };
 pub use output::{
     ActionOutput, CallItem, CommandOutput, Flag, InterpretedOutput, InterpreterOutput, MotionCall,
-    MotionOutput, RawOutput, SequenceOutput, StateOutput, TableManagerOutput,
+    MotionOutput, RawOutput, SequenceOutput, StateOutput, TableManagerOutput, Truth,
 };
 pub use pairs::{Pairs, Path, Zip};
 pub use table::{AnimData, AnimationFrames, MotionData, MotionTable, MotionTableFormat};

@@ -89,7 +89,7 @@ reported! {
     InterpreterOutput {
         raw_state: RawOutput,
         interpreted_state: InterpretedOutput,
-        standing_longjump: u32,
+        standing_longjump: Truth,
         jump_extent: Float,
         server_action_stamp: u32,
         my_run_rate: Float,
@@ -180,6 +180,12 @@ pub struct Flag(
     #[cfg_attr(feature = "schema", schemars(with = "flag::Schema"))]
     pub bool,
 );
+
+/// A number of which retail asks only whether it is 0, so that any other is as good as its own.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(transparent)]
+pub struct Truth(pub u32);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{CallItem, Flag};
+use super::{CallItem, Flag, Truth};
 use crate::{Hex, Real};
 
 /// Where a value stands. It is written as `state.sequence.anim_list.0`.
@@ -92,6 +92,7 @@ zip! {
     impl for i32 |a, b, path, pairs| pairs.discrete(path, a, b);
     impl for Hex |a, b, path, pairs| pairs.discrete(path, a, b);
     impl for Flag |a, b, path, pairs| pairs.discrete(path, a, b);
+    impl for Truth |a, b, path, pairs| pairs.discrete(path, &Flag(a.0 != 0), &Flag(b.0 != 0));
     impl for Real<f64> |a, b, path, pairs| pairs.double(path, a.0, b.0);
     impl for Real<f32> |a, b, path, pairs| pairs.singles(path, &[a.0], &[b.0]);
     impl for [Real<f32>; 3] |a, b, path, pairs| pairs.singles(path, &a.map(|it| it.0), &b.map(|it| it.0));

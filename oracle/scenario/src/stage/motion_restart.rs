@@ -12,7 +12,7 @@ use asheron_physics::{Command, Transient};
 use super::commands::hold_key;
 use crate::{
     ActionOutput, Hex, HoldKey, InterpreterOutput, Real, SequenceOutput, StateOutput,
-    TableManagerOutput,
+    TableManagerOutput, Truth,
 };
 
 /// No animation is so long, and counting frames from further off could overflow.
@@ -36,6 +36,7 @@ macro_rules! held {
 
 held! {
     u32 => u32: |it| Some(it);
+    Truth => u32: |it| Some(it.0);
     u32 => rig::HoldKey: |it| HoldKey::try_from(u8::try_from(it).ok()?).ok().map(hold_key);
     Hex => Command: |it| Some(Command(it.0));
     Real<f32> => F32: |Real(it)| it.is_finite().then_some(F32(it));

@@ -8,7 +8,7 @@ use asheron_physics::{Command, JumpError, ObjectRef};
 
 use crate::{
     ActionOutput, Flag, Hex, InterpretedOutput, InterpreterOutput, RawOutput, Real, SequenceOutput,
-    StateOutput, TableManagerOutput,
+    StateOutput, TableManagerOutput, Truth,
 };
 
 fn hex(command: Command) -> Option<Hex> {
@@ -63,7 +63,7 @@ fn interpreter(interp: &MotionInterp) -> InterpreterOutput {
             turn_speed: real(played.turn_speed),
             actions: Some(played.actions.iter().map(action).collect()),
         }),
-        standing_longjump: Some(interp.standing_longjump),
+        standing_longjump: Some(Truth(interp.standing_longjump)),
         jump_extent: real(interp.jump_extent),
         server_action_stamp: Some(interp.server_action_stamp),
         my_run_rate: real(interp.my_run_rate),

@@ -4,8 +4,9 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use asheron_formats::{Case, Library};
+use asheron_formats::{Case, Contents, Library, Source, open_input};
 use asheron_physics::quirks::Quirk;
+use asheron_scenario::MotionHeader;
 use flate2::read::MultiGzDecoder;
 use serde_json::Value;
 
@@ -41,6 +42,32 @@ pub fn scenario(name: &str) -> Value {
     let mut scenario = parse(&format!("{name}.scenario.json"));
     scenario["world"] = parse(scenario["world"].as_str().unwrap());
     scenario
+}
+
+/// The names of the bundled scenarios with keys or with other objects that move.
+pub fn keyed_scenarios() -> Vec<String> {
+    let name = |(path, _): (&Path, _)| {
+        let is_keyed = path.starts_with("keys") || path.starts_with("objects");
+        let name = path.file_name()?.to_str()?.strip_suffix(".scenario.json")?;
+        is_keyed.then(|| name.to_owned())
+    };
+    asheron_corpus::files()
+        .into_iter()
+        .filter_map(name)
+        .collect()
+}
+
+pub fn motion_cases() -> Vec<(MotionHeader, Case)> {
+    let library = Library::default();
+    let read = |(path, _): (&Path, _)| {
+        let source = Source::Bundled(path.to_owned());
+        let Ok(Contents::Motion(reader)) = open_input(&source) else {
+            panic!("{source} is no motion case");
+        };
+        let header = reader.header.clone();
+        (header, reader.read(&source, &library).unwrap().case)
+    };
+    asheron_corpus::motion_files("cases").map(read).collect()
 }
 
 pub fn core_cases() -> &'static [Case] {

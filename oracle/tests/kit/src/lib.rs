@@ -14,11 +14,14 @@ mod dungeon;
 mod folder;
 mod traces;
 
-pub use corpus::{bundled, case, core_case, core_cases, kept_finding, scenario};
+pub use corpus::{
+    bundled, case, core_case, core_cases, kept_finding, keyed_scenarios, motion_cases, scenario,
+};
 #[cfg(feature = "diff")]
 pub use diff::{conforming, diff, diverging, exact};
 pub use dungeon::{LARGEST_DUNGEON, dungeon};
 pub use folder::{Folder, shared, workspace};
 pub use traces::{
-    build_trace, change_float, join_lines, parse_lines, play, reference_trace, states_trace,
+    build_trace, change_float, join_lines, motion_trace, parse_lines, play, reference_trace,
+    states_trace, whole_trace,
 };

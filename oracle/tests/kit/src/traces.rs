@@ -1,8 +1,8 @@
 //! Traces: the reference's, and those that a port would write.
 
-use asheron_formats::Case;
+use asheron_formats::{Case, Provenance, Record, States, motion_case_text};
 use asheron_physics::quirks::Quirks;
-use asheron_scenario::{Stage, State};
+use asheron_scenario::{MotionHeader, Stage, State};
 use serde_json::Value;
 
 use crate::corpus::bundled;
@@ -41,6 +41,35 @@ pub fn play(case: &Case, quirks: Quirks) -> Vec<State> {
             stage.state()
         };
         case.scenario.frames.iter().map(step).collect()
+    })
+}
+
+/// The trace of the mover and the other objects, as a port would write it.
+pub fn whole_trace(case: &Case, quirks: Quirks) -> String {
+    quirks.run(|| {
+        let mut stage = case.stage().unwrap();
+        let record = |(index, frame)| {
+            stage.play(frame).unwrap();
+            let states = States {
+                others: stage.others().collect(),
+                ..stage.state().into()
+            };
+            serde_json::to_string(&Record::new(Some(index), states, None)).unwrap() + "\n"
+        };
+        let records = case.scenario.frames.iter().enumerate().map(record);
+        states_trace(case, &[]) + &records.collect::<String>()
+    })
+}
+
+/// The file of a motion case with these quirks' results, up to any tick that they make unplayable.
+pub fn motion_trace(header: &MotionHeader, case: &Case, quirks: Quirks) -> String {
+    quirks.run(|| {
+        let (mut stage, lines) = (case.stage().unwrap(), &case.scenario.frames);
+        let outputs = lines
+            .iter()
+            .map_while(|it| stage.play_line(it, &mut ()).ok());
+        let records = Vec::from_iter(outputs.map(|it| Record::new(None, it, None)));
+        motion_case_text(header, Provenance::Build, lines, &records)
     })
 }
 

@@ -106,7 +106,7 @@ impl Session {
 
     pub fn play(case: Case) -> Self {
         let mut stage = Stage::new(&case.world.geometry, &case.world.file, &case.scenario).unwrap();
-        let watched = EVENTS.iter().chain(&RECORDABLE);
+        let watched = EVENTS.iter().chain(&RECORDABLE).chain([&JUMP]);
         let mut probe = Probe::new().inspecting(watched.map(|known| function_at(known.0).unwrap()));
         let mut frames = Vec::new();
         for frame in &case.scenario.frames {
@@ -137,24 +137,6 @@ impl Session {
             objects,
             shadows,
         }
-    }
-
-    /// Adds the call of `GetJumpHeight` before each jump's take-off. It needs a pass of its own,
-    /// since a probe that reads a character calls it too.
-    pub fn with_jumps(mut self) -> Self {
-        let (world, scenario) = (&self.case.world, &self.case.scenario);
-        let mut stage = Stage::new(&world.geometry, &world.file, scenario).unwrap();
-        let mut probe = Probe::new().inspecting(function_at(JUMP_HEIGHT));
-        for (frame, calls) in scenario.frames.iter().zip(&mut self.frames) {
-            probe.run(|| stage.play(frame)).unwrap();
-            if let Some(mut height) = probe.inspected().first().cloned() {
-                let is_take_off = |call: &Inspected| call.function.address == SET_LOCAL_VELOCITY;
-                let take_off = calls.iter().position(is_take_off).unwrap();
-                height.depth = calls[take_off].depth;
-                calls.insert(take_off, height);
-            }
-        }
-        self
     }
 
     /// The calls of one function inside the player's updates, and so not those of commands.
