@@ -104,7 +104,7 @@ struct Slot {
     generation: u32,
     /// Empty too while the object is being moved, so that it never meets itself.
     object: Option<Box<PhysicsObj>>,
-    /// Everywhere, until the object has been measured.
+    /// Nowhere while the object is out, and then everywhere until it has been measured.
     reach: Reach,
 }
 
@@ -180,14 +180,17 @@ impl Objects {
         if let Some(part_array) = &mut object.part_array {
             part_array.reaches.clear();
         }
+        slot.reach = Reach::NOWHERE;
         Some(object)
     }
 
     #[inline]
     pub fn put_back(&mut self, object: Box<PhysicsObj>) {
         let slot = object.handle.slot as usize;
-        self.slots[slot].object = Some(object);
-        self.slots[slot].reach = Reach::EVERYWHERE;
+        let filled = &mut self.slots[slot];
+        // The slot is empty, and code to drop an object would keep this from being inlined.
+        mem::forget(filled.object.replace(object));
+        filled.reach = Reach::EVERYWHERE;
         if shortcuts::are_on() && self.unmeasured != slot {
             let waiting = mem::replace(&mut self.unmeasured, slot);
             self.slots[waiting].measure();

@@ -1,12 +1,13 @@
 //! Code that is not retail's, which attributes add around a body so that it stays out of sight.
 
-use crate::parameter;
+use crate::{PROBE, parameter};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, Error, Ident, ItemFn, Result, Stmt, Token};
 
 mod keyword {
+    syn::custom_keyword!(mostly);
     syn::custom_keyword!(upkeep);
 }
 
@@ -23,18 +24,21 @@ pub fn is_of_call(attr: &Attribute) -> bool {
 pub struct Shortcut {
     function: Ident,
     is_upkeep: bool,
+    is_mostly_taken: bool,
 }
 
 impl Parse for Shortcut {
     fn parse(input: ParseStream) -> Result<Self> {
         let is_upkeep = input.parse::<Option<keyword::upkeep>>()?.is_some();
-        if is_upkeep {
+        let is_mostly_taken = input.parse::<Option<keyword::mostly>>()?.is_some();
+        if is_upkeep || is_mostly_taken {
             input.parse::<Token![=]>()?;
         }
         let function = input.parse()?;
         Ok(Self {
             function,
             is_upkeep,
+            is_mostly_taken,
         })
     }
 }
@@ -63,12 +67,17 @@ pub fn shortcut(shortcut: &Shortcut, function: ItemFn) -> Result<TokenStream> {
         sig,
         block,
     } = &function;
-    let statements = &block.stmts;
+    let (statements, output) = (&block.stmts, &sig.output);
+    let body = if shortcut.is_mostly_taken && !PROBE {
+        quote!(crate::shortcuts::out_of_line(move || #output #block))
+    } else {
+        quote!(#(#statements)*)
+    };
     Ok(quote! {
         #(#attrs)* #vis #sig {
             #(let mut #lent = #lent;)*
             if crate::shortcuts::are_on() { #attempt }
-            #(#statements)*
+            #body
         }
     })
 }

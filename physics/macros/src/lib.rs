@@ -81,6 +81,7 @@ fn expand_impl(mut block: ItemImpl, roles: &Roles) -> syn::Result<proc_macro2::T
 /// Tries a function of `shortcuts` on the same arguments first, where shortcuts are on.
 ///
 /// With `#[shortcut(f)]`, `f` gives `Some` of the result if it has done all of the body's work.
+/// `#[shortcut(mostly = f)]` is the same, and keeps the body out of line so that `f` can be inlined.
 /// With `#[shortcut(upkeep = f)]`, `f` only keeps up what other shortcuts rely on.
 /// Like the two attributes below, it goes after `#[retail]` and adds no site.
 #[proc_macro_attribute]

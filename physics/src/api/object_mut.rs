@@ -1,5 +1,7 @@
 //! Changing an object, and stepping it.
 
+use std::mem::ManuallyDrop;
+
 use glam::Vec3;
 
 use super::world::deliver;
@@ -15,8 +17,8 @@ use crate::{Animation, Limit, State};
 #[derive(Debug)]
 pub struct ObjectMut<'a> {
     pub(super) world: &'a mut World,
-    /// Out of the world's arena until the drop.
-    object: Option<Box<PhysicsObj>>,
+    /// Out of the world's arena until the drop, which leaves nothing here.
+    object: ManuallyDrop<Option<Box<PhysicsObj>>>,
 }
 
 impl Drop for ObjectMut<'_> {
@@ -34,7 +36,7 @@ impl<'a> ObjectMut<'a> {
     pub(super) fn new(world: &'a mut World, object: Box<PhysicsObj>) -> Self {
         Self {
             world,
-            object: Some(object),
+            object: ManuallyDrop::new(Some(object)),
         }
     }
 

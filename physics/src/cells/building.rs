@@ -103,6 +103,7 @@ impl Building {
 
     /// Tests the shell.
     #[retail(CBuildingObj::find_building_collisions, 0x006B_5300, relay)]
+    #[inline(never)]
     pub fn find_building_collisions(
         &self,
         scene: &Scene,

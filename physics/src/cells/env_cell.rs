@@ -125,6 +125,8 @@ impl EnvCell {
 
     /// Tests the cell's walls, floor and ceiling.
     #[retail(CEnvCell::find_env_collisions, 0x0052_C130, 0x0052_CD40, relay)]
+    #[shortcut(mostly = miss_walls)]
+    #[inline]
     pub fn find_env_collisions(
         &self,
         scene: &Scene,

@@ -33,7 +33,7 @@ impl LandCell {
 
     /// The triangle that a point is over.
     #[retail(CLandCell::find_terrain_poly, 0x0053_2CF0, 0x0053_3A30)]
-    #[shortcut(triangle_under)]
+    #[shortcut(mostly = triangle_under)]
     #[inline(always)]
     pub fn find_terrain_poly(&self, origin: Vec3) -> Option<&Polygon> {
         self.polygons
@@ -49,6 +49,7 @@ impl LandCell {
 
     /// Tests the terrain, then the building, then the objects.
     #[retail(CLandCell::find_collisions, 0x0053_2D60, 0x0053_3AA0, relay)]
+    #[inline(always)]
     pub fn find_collisions(&self, scene: &Scene, transition: &mut Transition) -> TransitionState {
         let mut ts = self.find_env_collisions(scene, transition);
         if ts == TransitionState::Ok {
@@ -62,6 +63,7 @@ impl LandCell {
 
     /// Tests the terrain under the foot. A landblock that is all water is a wall.
     #[retail(CLandCell::find_env_collisions, 0x0053_2F20, 0x0053_3C60, relay)]
+    #[inline(always)]
     pub fn find_env_collisions(
         &self,
         scene: &Scene,

@@ -68,7 +68,7 @@ impl Cell {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn find_collisions(&self, scene: &Scene, transition: &mut Transition) -> TransitionState {
         match self {
             Cell::Land(cell) => cell.find_collisions(scene, transition),
@@ -159,7 +159,7 @@ impl ObjCell {
     /// Tests the objects that reach into the cell, in order, up to the first that is in the way.
     #[retail(CObjCell::find_obj_collisions, 0x0052_B750, 0x0052_C360, relay)]
     #[shortcut(test_objects_in_reach)]
-    #[inline(never)]
+    #[inline]
     pub fn find_obj_collisions(
         &self,
         scene: &Scene,

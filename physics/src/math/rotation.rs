@@ -51,6 +51,7 @@ impl Frame {
 
     /// Turns about a local axis by as many radians as `w` is long.
     #[retail(Frame::rotate, 0x0045_25B0, 0x0045_25F0, vectors)]
+    #[shortcut(mostly = turn_by_nothing)]
     #[inline]
     pub fn rotate(&mut self, w: Vec3) {
         self.grotate(self.global_zxy(w).store());
@@ -58,6 +59,7 @@ impl Frame {
 
     /// Turns about a global axis by as many radians as `w` is long.
     #[retail(Frame::grotate, 0x0053_57A0, 0x0053_64E0, vectors)]
+    #[shortcut(mostly = turn_by_nothing)]
     #[inline]
     pub fn grotate(&mut self, w: Vec3) {
         quirk!(AceSpinAxes => return turn_by_angles(self, w));
@@ -88,7 +90,8 @@ impl Frame {
         lost_comparison,
         vectors
     )]
-    #[shortcut(keep_rotation)]
+    #[shortcut(mostly = keep_rotation)]
+    #[inline]
     pub fn interpolate_rotation(&mut self, from: &Frame, to: &Frame, t: F32) {
         let (a, mut b) = (from.quat, to.quat);
         let mut cos_omega = a.y * b.y + a.w * b.w + a.x * b.x + a.z * b.z;

@@ -1,7 +1,8 @@
 //! `CPhysicsObj`: taking a transition's outcome.
 
 use super::{PhysicsObj, State, Transient};
-use crate::annotation::{quirk, retail};
+use crate::annotation::{quirk, retail, shortcut};
+use crate::cells::CellArray;
 use crate::math::{Dot, F32, Vec3};
 use crate::motion::MovementManager;
 use crate::scene::Scene;
@@ -131,11 +132,18 @@ impl PhysicsObj {
             if self.body.state.contains(State::HAS_PHYSICS_BSP) {
                 self.calc_cross_cells(scene);
             } else if !cell_array.cells.is_empty() {
-                self.remove_shadows_from_cells(scene);
-                self.add_shadows_to_cells(scene, cell_array);
+                self.move_shadows(scene, cell_array);
             }
         }
         true
+    }
+
+    #[retail(within = 0x0051_5330)]
+    #[shortcut(mostly = stay_listed)]
+    #[inline]
+    fn move_shadows(&mut self, scene: &mut Scene, cell_array: &CellArray) {
+        self.remove_shadows_from_cells(scene);
+        self.add_shadows_to_cells(scene, cell_array);
     }
 
     /// Reports what was hit, bounces, and keeps the ladder's count in the transient bits.
@@ -146,6 +154,7 @@ impl PhysicsObj {
         vectors,
         relay
     )]
+    #[inline(always)]
     pub fn handle_all_collisions(
         &mut self,
         scene: &Scene,

@@ -78,6 +78,7 @@ impl PhysicsPart {
 
     /// Tests the part's solid, scaled evenly by its Z scale.
     #[retail(CPhysicsPart::find_obj_collisions, 0x0050_D8D0, 0x0050_E3A0, relay)]
+    #[shortcut(mostly = miss_part)]
     #[skip_call_if_withheld]
     #[inline(always)]
     pub fn find_obj_collisions(
@@ -283,7 +284,7 @@ impl PartArray {
     /// Tests the parts in order, up to the first that is in the way.
     #[retail(CPartArray::FindObjCollisions, 0x0051_8180, 0x0051_8CB0, relay)]
     #[shortcut(test_parts_in_reach)]
-    #[inline(never)]
+    #[inline(always)]
     pub fn find_obj_collisions(
         &self,
         scene: &Scene,

@@ -55,6 +55,7 @@ impl Physics {
 impl PhysicsObj {
     /// Catches the object up with the clock, in ticks of at most 0.2 s.
     #[retail(CPhysicsObj::update_object, 0x0051_5D10, 0x0051_6810, lost_comparison)]
+    #[inline(always)]
     pub fn update_object(
         &mut self,
         scene: &mut Scene,
@@ -192,7 +193,7 @@ impl PhysicsObj {
     }
 
     /// Gives a fresh transition the object and its spheres.
-    #[inline]
+    #[inline(always)]
     pub fn load_into(&self, transit: &mut Transition, object_state: ObjectState) {
         transit.object_info.init(self, object_state);
         match self.spheres() {
@@ -241,6 +242,7 @@ impl PhysicsObj {
 
     /// Hands the object's contact and sliding normal to a transition, and says how it moves.
     #[retail(CPhysicsObj::get_object_info, 0x0051_1CC0, 0x0051_2790, vectors)]
+    #[inline(always)]
     pub fn get_object_info(&self, transit: &mut Transition, admin_move: bool) -> ObjectState {
         let Self {
             body,

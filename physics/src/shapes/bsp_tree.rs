@@ -1,7 +1,7 @@
 //! `BSPTREE`: a solid's polygons against the mover, in the solid's own space.
 
 use super::{Bsp, Polygon, Sphere};
-use crate::annotation::{quirk, retail, shortcut};
+use crate::annotation::{quirk, retail};
 use crate::math::{Dot, F32, Plane, Store, Vec3, Wide};
 use crate::scene::Scene;
 use crate::shortcuts::Routes;
@@ -249,7 +249,6 @@ impl BspTree {
 
     /// Tests the mover against the solid and picks the response.
     #[retail(BSPTREE::find_collisions, 0x0053_A440, 0x0053_B1A0)]
-    #[shortcut(miss_tree)]
     pub fn find_collisions(
         &self,
         scene: &Scene,

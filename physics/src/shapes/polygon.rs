@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Sphere;
 use crate::annotation::{Fields, quirk, retail};
 use crate::math::{Dot, EPSILON, F32, Plane, Sidedness, Store, Vec3, Wide};
+use crate::shortcuts::Rim;
 use crate::transition::SpherePath;
 
 /// A polygon's place in its geometry, which a transition can hold without borrowing it.
@@ -17,6 +18,9 @@ pub struct Polygon {
     pub id: PolygonId,
     pub vertices: Arc<[Vec3]>,
     pub plane: Plane,
+    /// Only the polygons of a BSP tree have one.
+    #[field(skip)]
+    pub rim: Option<Arc<Rim>>,
 }
 
 #[retail]
@@ -26,6 +30,7 @@ impl Polygon {
             id: PolygonId::default(),
             vertices,
             plane: Plane::default(),
+            rim: None,
         };
         polygon.make_plane();
         polygon

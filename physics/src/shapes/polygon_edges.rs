@@ -1,7 +1,7 @@
 //! `CPolygon`: whether a disc in its plane reaches it, edge by edge.
 
 use super::{Polygon, Sphere};
-use crate::annotation::{quirk, retail};
+use crate::annotation::{quirk, retail, shortcut};
 use crate::math::{Dot, EPSILON, F32, Store, Vec3, Wide};
 
 /// A point in a polygon's plane, measured against one edge.
@@ -119,6 +119,8 @@ impl Polygon {
         vectors,
         contact_test
     )]
+    #[shortcut(mostly = touch_away_from_edges)]
+    #[inline]
     pub fn polygon_hits_sphere_slow_but_sure(
         &self,
         object: &Sphere,

@@ -1,8 +1,12 @@
 //! A mover that is well inside one land cell.
 
+use glam::Vec3A;
+
+use super::{packed, packed_sphere};
 use crate::cells::{Cell, CellArray, CellInfo, CellRef, LandCell};
 use crate::math::Vec3;
 use crate::math::landdefs::CELL_LENGTH;
+use crate::object::{PhysicsObj, State};
 use crate::scene::Scene;
 use crate::shapes::{Polygon, Sphere};
 use crate::transition::{SpherePath, Transition, TransitionState};
@@ -86,6 +90,39 @@ pub fn stay_in_only_cell(
     }
     let own = list_only_cell(scene, path, &mut transition.cell_array)?;
     (path.cell_array_valid, path.hits_interior_cell) = (true, false);
-    path.adjust_check_pos(own.id);
+    if may_hold_zero(path) {
+        path.adjust_check_pos(own.id);
+    }
     Some(TransitionState::Ok)
+}
+
+/// Within one cell `adjust_check_pos` adds zero, which changes only a negative zero.
+#[inline(always)]
+pub(super) fn may_hold_zero(path: &SpherePath) -> bool {
+    let foot = packed_sphere(path.global_sphere[0]);
+    let top = packed_sphere(path.global_sphere[usize::from(path.num_sphere > 1)]);
+    let product = Vec3A::from_vec4(foot * top)
+        * (packed(path.global_low_point) * packed(path.check_pos.frame.origin));
+    !product.abs().cmpgt(Vec3A::ZERO).all()
+}
+
+/// Does all of `move_shadows` for an object that reaches one cell, the same as before. Leaving a
+/// list and joining it again is changing places with the last.
+#[inline(always)]
+pub fn stay_listed(object: &PhysicsObj, scene: &mut Scene, cell_array: &CellArray) -> Option<()> {
+    let ([shadow], [reached]) = (&object.shadow_objects[..], &cell_array.cells[..]) else {
+        return None;
+    };
+    let cell = shadow.cell?;
+    if reached.cell != Some(cell) || object.body.state.contains(State::PARTICLE_EMITTER) {
+        return None;
+    }
+    let (last, earlier) = scene
+        .contents_mut(cell)
+        .shadow_object_list
+        .split_last_mut()?;
+    if *last != object.handle {
+        std::mem::swap(earlier.iter_mut().rfind(|it| **it == object.handle)?, last);
+    }
+    Some(())
 }

@@ -1,19 +1,47 @@
 //! Measuring a point against many planes at once, in `float`s.
 
-use glam::{Vec3A, Vec4};
+use glam::{Vec3A, Vec4, Vec4Swizzles};
 
 /// A bound on what rounding does to a distance, for each metre that goes into it.
-const ROUNDING: f32 = 1e-6;
+const ROUNDING: f32 = 2e-6;
 /// Nothing overflows under this, in metres.
-const LARGEST: f32 = 1e6;
+pub const LARGEST: f32 = 1e6;
 /// The longest normal that [`ROUNDING`] allows for.
 pub const LONGEST_NORMAL: f32 = 1.01;
 
-/// A bit for each plane.
-pub type Mask = u32;
+/// Two bits for each plane, for a point that is surely under a low limit or over a high one.
+pub type Sides = u64;
+
+pub const MOST_PLANES: usize = Sides::BITS as usize / 2;
+pub const BELOW_ANY: Sides = 0x0F0F_0F0F_0F0F_0F0F;
+
+pub const fn below(plane: usize) -> Sides {
+    1 << (plane / 4 * 8 + plane % 4)
+}
+
+pub const fn above(plane: usize) -> Sides {
+    below(plane) << 4
+}
 
 /// The X, Y, Z and D of four planes.
-type Four = [Vec4; 4];
+pub type Four = [Vec4; 4];
+
+pub fn four_of(planes: [Vec4; 4]) -> Four {
+    [0, 1, 2, 3].map(|part| Vec4::from(planes.map(|plane| plane[part])))
+}
+
+#[inline(always)]
+pub fn distances(&[a, b, c, d]: &Four, point: Vec3A) -> Vec4 {
+    let [x, y, z] = point.to_array().map(Vec4::splat);
+    (a * x + b * y) + (c * z + d)
+}
+
+/// The sum of four numbers, whatever their signs.
+#[inline(always)]
+pub fn total_size(numbers: Vec4) -> f32 {
+    let pairs = numbers.abs() + numbers.abs().zwxy();
+    pairs.x + pairs.y
+}
 
 #[derive(Debug)]
 pub struct Planes {
@@ -24,25 +52,16 @@ pub struct Planes {
     size: f32,
 }
 
-/// The planes that a point is surely beyond a limit of. Near a limit it is in neither.
-#[derive(Clone, Copy)]
-pub struct Sides {
-    pub above: Mask,
-    pub below: Mask,
-}
-
 impl Planes {
     /// None if they are too many or too odd. `travel` is how far they have been moved, in metres.
     pub fn new(planes: &[Vec4], travel: f32) -> Option<Self> {
         let is_plain = |it: &Vec4| it.truncate().length() < LONGEST_NORMAL && it.w.abs() < LARGEST;
-        if planes.len() > Mask::BITS as usize || !planes.iter().all(is_plain) {
+        if planes.len() > MOST_PLANES || !planes.iter().all(is_plain) {
             return None;
         }
         // No comparison holds for a NaN, so a spare lane sets no bit.
         let plane = |index: usize| planes.get(index).copied().unwrap_or(Vec4::NAN);
-        let four_from = |first: usize| {
-            [0, 1, 2, 3].map(|part| Vec4::from([0, 1, 2, 3].map(|lane| plane(first + lane)[part])))
-        };
+        let four_from = |first: usize| four_of([0, 1, 2, 3].map(|lane| plane(first + lane)));
         Some(Self {
             first_eight: [0, 4].map(four_from),
             others: (8..planes.len()).step_by(4).map(four_from).collect(),
@@ -50,26 +69,25 @@ impl Planes {
         })
     }
 
-    /// Those from which a point's signed distance is surely under `low`, and surely over `high`,
-    /// which is no larger in size.
+    /// In every lane, how far out a distance may be that rests on these numbers. None if they are
+    /// too large to say.
     #[inline(always)]
-    pub fn sides(&self, point: Vec3A, low: f32, high: f32) -> Sides {
-        let mut sides = Sides { above: 0, below: 0 };
-        let size = point.abs().element_sum() + (low.abs() + self.size);
-        if !(size < LARGEST) {
-            return sides;
-        }
-        let doubt = size * ROUNDING;
-        let (low, high) = (Vec4::splat(low - doubt), Vec4::splat(high + doubt));
-        let [x, y, z] = point.to_array().map(Vec4::splat);
-        let mut measure = |&[a, b, c, d]: &Four| {
-            let distance = (a * x + b * y) + (c * z + d);
-            sides.above = sides.above << 4 | distance.cmpgt(high).bitmask();
-            sides.below = sides.below << 4 | distance.cmplt(low).bitmask();
+    pub fn doubt(&self, numbers: Vec4) -> Option<Vec4> {
+        let size = total_size(numbers) + self.size;
+        (size < LARGEST).then(|| Vec4::splat(size * ROUNDING))
+    }
+
+    /// Those from which a point's signed distance is under `low`, and over `high`.
+    #[inline(always)]
+    pub fn sides(&self, point: Vec3A, low: Vec4, high: Vec4) -> Sides {
+        let measure = |four: &Four| {
+            let distance = distances(four, point);
+            Sides::from(distance.cmpgt(high).bitmask() << 4 | distance.cmplt(low).bitmask())
         };
-        self.others.iter().rev().for_each(&mut measure);
-        measure(&self.first_eight[1]);
-        measure(&self.first_eight[0]);
+        let mut sides = measure(&self.first_eight[1]) << 8 | measure(&self.first_eight[0]);
+        for (index, four) in self.others.iter().enumerate() {
+            sides |= measure(four) << (16 + 8 * index);
+        }
         sides
     }
 }

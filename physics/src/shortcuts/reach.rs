@@ -2,7 +2,8 @@
 
 use glam::Vec3A;
 
-use super::packed;
+use super::upright::trial_spheres;
+use super::{packed, packed_sphere};
 use crate::cells::ObjCell;
 use crate::math::landdefs::BLOCK_LENGTH;
 use crate::math::{CellId, F32, Position, Vec3};
@@ -38,7 +39,7 @@ impl Reach {
         min: Vec3A::NEG_INFINITY,
         max: Vec3A::INFINITY,
     };
-    const NOWHERE: Self = Self {
+    pub const NOWHERE: Self = Self {
         min: Vec3A::INFINITY,
         max: Vec3A::NEG_INFINITY,
     };
@@ -134,84 +135,85 @@ impl Reach {
     /// That of the mover at its trial position.
     #[inline(always)]
     fn of_mover(path: &mut SpherePath) -> Self {
-        match path.check_reach {
-            Some(reach) => reach,
-            None => Self::measure_mover(path),
+        if !path.has_check_reach {
+            Self::measure_mover(path);
         }
+        path.check_reach
     }
 
     /// Parts meet spheres that turn during a step, and other shapes meet spheres that do not. The
     /// head is at times tested with the foot's radius.
     #[inline(never)]
-    fn measure_mover(path: &mut SpherePath) -> Self {
-        let ([turned_foot, turned_head], [foot, head]) = (path.check_centers(), path.global_sphere);
-        let (a, b, mut radius) = (
-            packed(foot.center),
-            packed(turned_foot),
-            foot.radius.0.abs(),
-        );
-        let (mut min, mut max, mut sum) = (a.min(b), a.max(b), a + b);
+    fn measure_mover(path: &mut SpherePath) {
+        let [turned_foot, turned_head] = trial_spheres(path);
+        let [foot, head] = path.global_sphere.map(packed_sphere);
+        let (mut min, mut max) = (foot.min(turned_foot), foot.max(turned_foot));
+        let mut sum = foot + turned_foot;
         if path.num_sphere > 1 {
-            let (a, b) = (packed(head.center), packed(turned_head));
-            (min, max, sum) = (min.min(a.min(b)), max.max(a.max(b)), sum + (a + b));
-            let other = head.radius.0.abs();
-            radius = if other > radius { other } else { radius };
+            (min, max) = (
+                min.min(head).min(turned_head),
+                max.max(head).max(turned_head),
+            );
+            sum += head + turned_head;
         }
-        let half = Vec3A::splat(radius * (1.0 + ROUNDING));
-        let reach = Self::in_block(
-            path.check_pos.objcell_id,
-            min - half,
-            max + half,
-            sum + half,
-        );
-        *path.check_reach.insert(reach)
+        let half = Vec3A::splat(max.max(-min).w) * (1.0 + ROUNDING);
+        // A NaN among the radii is lost in `max`, but not in the sum.
+        let inputs = Vec3A::from_vec4(sum) + Vec3A::splat(sum.w) + half;
+        let [min, max] = [min, max].map(Vec3A::from_vec4);
+        path.check_reach =
+            Self::in_block(path.check_pos.objcell_id, min - half, max + half, inputs);
+        path.has_check_reach = true;
     }
 }
 
 /// Tests, in order and up to the first that is in the way, the obstacles within the mover's reach.
 #[inline(always)]
 fn test_in_reach<'a, T>(
-    obstacles: impl Iterator<Item = (T, &'a Reach)>,
+    mut obstacles: impl Iterator<Item = (T, &'a Reach)>,
     transition: &mut Transition,
     test: impl Fn(T, &mut Transition) -> TransitionState,
 ) -> TransitionState {
-    let mut mover = Reach::of_mover(&mut transition.sphere_path);
-    for (obstacle, reach) in obstacles {
-        if !reach.is_apart_from(&mover) {
-            let ts = test(obstacle, transition);
-            if ts != TransitionState::Ok {
-                return ts;
-            }
-            // A step up moves the mover, and says that all is well.
-            mover = Reach::of_mover(&mut transition.sphere_path);
+    loop {
+        // A step up moves the mover, and says that all is well.
+        let mover = Reach::of_mover(&mut transition.sphere_path);
+        let Some((obstacle, _)) = obstacles.find(|(_, reach)| !reach.is_apart_from(&mover)) else {
+            return TransitionState::Ok;
+        };
+        let ts = test(obstacle, transition);
+        if ts != TransitionState::Ok {
+            return ts;
         }
     }
-    TransitionState::Ok
 }
 
-/// Does all of `CObjCell::find_obj_collisions`, but for a first placement, which tests no object.
+/// Does all of `CObjCell::find_obj_collisions`. A first placement tests no object.
 #[inline(always)]
 pub fn test_objects_in_reach(
     cell: &ObjCell,
     scene: &Scene,
     transition: &mut Transition,
 ) -> Option<TransitionState> {
-    if transition.sphere_path.insert_type == InsertType::InitialPlacement {
-        return None;
-    }
     let cell = cell.this;
-    if scene.contents(cell).shadow_object_list.len() < 2 && scene.others_in(cell).next().is_none() {
+    let is_alone =
+        scene.contents(cell).shadow_object_list.len() < 2 && scene.others_in(cell).next().is_none();
+    if is_alone || transition.sphere_path.insert_type == InsertType::InitialPlacement {
         return Some(TransitionState::Ok);
     }
-    Some(test_in_reach(
-        scene.reaches_in(cell),
-        transition,
-        |object, transition| {
-            object.map_or(TransitionState::Ok, |it| {
-                it.find_obj_collisions(scene, transition)
-            })
-        },
-    ))
+    let objects = scene.reaches_in(cell);
+    Some(test_objects(scene, transition, objects))
+}
+
+#[inline(never)]
+fn test_objects<'a>(
+    scene: &Scene,
+    transition: &mut Transition,
+    objects: impl Iterator<Item = (Option<&'a PhysicsObj>, &'a Reach)>,
+) -> TransitionState {
+    test_in_reach(objects, transition, |object, transition| {
+        object.map_or(TransitionState::Ok, |it| {
+            it.find_obj_collisions(scene, transition)
+        })
+    })
 }
 
 /// Does all of `CPartArray::FindObjCollisions`. A lone part's reach is its object's, and has been
@@ -222,16 +224,17 @@ pub fn test_parts_in_reach(
     scene: &Scene,
     transition: &mut Transition,
 ) -> Option<TransitionState> {
-    (shape.reaches.len() > 1).then(|| {
-        let parts = shape.parts.iter().zip(&shape.reaches);
-        test_in_reach(parts, transition, |part, transition| {
-            part.find_obj_collisions(scene, transition)
-        })
-    })
+    if shape.reaches.len() < 2 {
+        return None;
+    }
+    let parts = shape.parts.iter().zip(&shape.reaches);
+    Some(test_in_reach(parts, transition, |part, transition| {
+        part.find_obj_collisions(scene, transition)
+    }))
 }
 
 /// The mover's reach is counted from its cell's landblock.
 #[inline(always)]
 pub fn forget_reach(path: &mut SpherePath, _new_cell: CellId) {
-    path.check_reach = None;
+    path.has_check_reach = false;
 }

@@ -1,9 +1,9 @@
 //! A sphere or a point that is well inside a room, or well outside it.
 
-use glam::Vec4;
+use glam::{Vec3A, Vec4};
 
-use super::packed;
-use super::planes::{LONGEST_NORMAL, Mask, Planes};
+use super::planes::{BELOW_ANY, LONGEST_NORMAL, Planes, Sides, above};
+use super::{packed, packed_sphere};
 use crate::cells::EnvCell;
 use crate::math::{Dot, EPSILON, Frame, Plane, Store, Vec3};
 use crate::shapes::Sphere;
@@ -15,7 +15,7 @@ const GROWTH: f32 = 0.01;
 #[derive(Debug)]
 pub struct Bounds {
     planes: Planes,
-    all: Mask,
+    above_all: Sides,
 }
 
 impl Bounds {
@@ -34,27 +34,31 @@ impl Bounds {
         let planes: Vec<_> = local.iter().map(carried).collect();
         Some(Box::new(Self {
             planes: Planes::new(&planes, packed(frame.origin).abs().element_sum())?,
-            all: ((1_u64 << planes.len()) - 1) as Mask,
+            above_all: (0..planes.len()).map(above).sum(),
         }))
     }
 
-    /// Whether a point is no further than `depth` behind any plane, unless it is too near to say.
+    /// Whether a sphere, once grown, is not wholly behind any plane, unless it is too near to say.
     #[inline(always)]
-    fn are_within(&self, point: Vec3, depth: f32) -> Option<bool> {
-        let sides = self.planes.sides(packed(point), -depth, -depth);
-        (sides.below != 0 || sides.above == self.all).then_some(sides.below == 0)
+    fn are_within(&self, sphere: Vec4, growth: f32) -> Option<bool> {
+        let (doubt, limit) = (self.planes.doubt(sphere)?, Vec4::splat(-growth - sphere.w));
+        let sides = (self.planes).sides(Vec3A::from_vec4(sphere), limit - doubt, limit + doubt);
+        if sides & BELOW_ANY != 0 {
+            return Some(false);
+        }
+        (sides == self.above_all).then_some(true)
     }
 
     /// The answer of `CCellStruct::point_in_cell`, for a point of the landblock.
     #[inline(always)]
     pub(super) fn hold(&self, point: Vec3) -> Option<bool> {
-        self.are_within(point, EPSILON as f32)
+        self.are_within(packed(point).extend(0.0), EPSILON as f32)
     }
 
     /// Whether `CCellStruct::sphere_intersects_cell` would put any of the sphere inside.
     #[inline(always)]
     pub(super) fn are_reached_by(&self, sphere: &Sphere) -> Option<bool> {
-        self.are_within(sphere.center, sphere.radius.0 + GROWTH)
+        self.are_within(packed_sphere(*sphere), GROWTH)
     }
 }
 

@@ -1,44 +1,67 @@
 //! A walk down a small BSP tree that is sure to come to no polygon.
 
-use glam::Vec4;
+use glam::{Mat3A, Vec3A, Vec4};
 
 use super::packed;
-use super::planes::{Mask, Planes};
-use crate::math::{EPSILON, F32};
+use super::planes::{LARGEST, MOST_PLANES, Planes, Sides, above, below};
+use super::upright::trial_spheres;
+use crate::cells::EnvCell;
+use crate::math::{EPSILON, F32, Position, Wide};
+use crate::object::PhysicsPart;
 use crate::scene::Scene;
-use crate::shapes::{Bsp, BspTree, Sphere};
+use crate::shapes::{Bsp, BspTree};
 use crate::transition::{InsertType, SpherePath, Transition, TransitionState};
-
-/// The nodes at which the way to a leaf takes the positive child, and the negative one.
-#[derive(Clone, Copy, Debug, Default)]
-struct Route {
-    positive: Mask,
-    negative: Mask,
-}
 
 /// A tree's planes, and the way to each leaf that has polygons. Every walk ignores the others.
 #[derive(Debug)]
 pub struct Routes {
     planes: Planes,
-    routes: Box<[Route]>,
+    /// For each such leaf, the sides that turn a walk away from it.
+    routes: Box<[Sides]>,
+}
+
+/// An obstacle's own space, in `float`s. No axis is much over 1 long.
+pub(super) struct Space {
+    block_offset: Vec4,
+    origin: Vec4,
+    to_local: Mat3A,
+    shrink: f32,
+}
+
+impl Space {
+    /// None for a scale at which retail's own numbers might overflow.
+    #[inline(always)]
+    pub(super) fn of(p: &Position, scale: F32, mover: &Position) -> Option<Self> {
+        let [x, y, z] = &p.frame.axes;
+        let column = |x: f64, y: f64, z: f64| packed(Wide { x, y, z }.store());
+        (scale.0.abs() < LARGEST).then(|| Self {
+            block_offset: packed(p.block_offset(mover)).extend(0.0),
+            origin: packed(p.frame.origin).extend(0.0),
+            to_local: Mat3A::from_cols(
+                column(x.x, y.x, z.x),
+                column(x.y, y.y, z.y),
+                column(x.z, y.z, z.z),
+            ),
+            shrink: 1.0 / scale.0,
+        })
+    }
 }
 
 impl Routes {
     /// None for a big tree, where walking is quicker.
     pub fn of(root: &Bsp) -> Option<Box<Self>> {
         let (mut planes, mut routes) = (Vec::new(), Vec::new());
-        let mut pending = vec![(root, Route::default())];
+        let mut pending = vec![(root, 0)];
         while let Some((bsp, route)) = pending.pop() {
             match bsp {
                 Bsp::Leaf(leaf) if leaf.in_polys.is_empty() => {}
                 Bsp::Leaf(_) => routes.push(route),
+                Bsp::Node(_) if planes.len() == MOST_PLANES => return None,
                 Bsp::Node(node) => {
-                    let bit = Mask::checked_shl(1, planes.len() as u32)?;
+                    pending.push((&node.pos_node, route | below(planes.len())));
+                    pending.push((&node.neg_node, route | above(planes.len())));
                     let plane = node.splitting_plane;
                     planes.push(Vec4::from((packed(plane.normal), plane.d.0)));
-                    let (positive, negative) = (route.positive | bit, route.negative | bit);
-                    pending.push((&node.pos_node, Route { positive, ..route }));
-                    pending.push((&node.neg_node, Route { negative, ..route }));
                 }
             }
         }
@@ -48,36 +71,71 @@ impl Routes {
         }))
     }
 
-    #[inline(always)]
-    pub(super) fn all_turn_away(&self, sphere: &Sphere) -> bool {
+    /// Whether they surely do so for a sphere of the mover's landblock.
+    #[inline(never)]
+    pub(super) fn all_turn_away(&self, space: &Space, sphere: Vec4) -> bool {
+        // The two sums round as retail's do, so what is far from the origin adds no doubt.
+        let sphere = ((sphere + space.block_offset) - space.origin) * space.shrink;
+        let Some(doubt) = self.planes.doubt(sphere) else {
+            return false;
+        };
         // A negative reach moves the plane at which a walk turns, but no further than this.
-        let reach = (sphere.radius.0 - EPSILON as f32).abs();
-        let sides = self.planes.sides(packed(sphere.center), -reach, reach);
-        let turns_away =
-            |it: &Route| (it.positive & sides.below) | (it.negative & sides.above) != 0;
-        self.routes.iter().all(turns_away)
-    }
-
-    /// Whether `BSPTREE::find_collisions` is sure to find nothing, and so to change nothing.
-    #[inline(always)]
-    fn are_missed_by(&self, path: &SpherePath) -> bool {
-        let is_overlap_test =
-            path.insert_type == InsertType::Placement || path.obstruction_ethereal;
-        let seeks_floor =
-            !is_overlap_test && (path.check_walkable || path.step_down || path.collide);
-        let [foot, head] = &path.localspace_sphere;
-        self.all_turn_away(foot) && (seeks_floor || path.num_sphere < 2 || self.all_turn_away(head))
+        let reach = (Vec4::splat(sphere.w) - EPSILON as f32).abs() + doubt;
+        let center = space.to_local * Vec3A::from_vec4(sphere);
+        let sides = self.planes.sides(center, -reach, reach);
+        self.routes.iter().all(|route| route & sides != 0)
     }
 }
 
-/// The answer of `BSPTREE::find_collisions`, if the mover is sure to miss.
+/// Whether `BSPTREE::find_collisions` is sure to find nothing, and so to change nothing. Only a
+/// hit reads the mover's spheres in the obstacle's space, so they need not be worked out.
+#[inline(never)]
+fn is_missed(tree: &BspTree, p: &Position, scale: F32, path: &mut SpherePath) -> bool {
+    let Some(routes) = &tree.routes else {
+        return false;
+    };
+    let [foot, head] = trial_spheres(path);
+    let Some(space) = Space::of(p, scale, &path.check_pos) else {
+        return false;
+    };
+    if !routes.all_turn_away(&space, foot) {
+        return false;
+    }
+    let seeks_floor = match path.insert_type {
+        InsertType::InitialPlacement => return false,
+        InsertType::Placement => false,
+        InsertType::Transition => {
+            !path.obstruction_ethereal && (path.step_down || path.check_walkable || path.collide)
+        }
+    };
+    seeks_floor || path.num_sphere < 2 || routes.all_turn_away(&space, head)
+}
+
+/// The answer of `CPhysicsPart::find_obj_collisions`, if the mover is sure to miss. A part's
+/// rotation is always normalised.
 #[inline(always)]
-pub fn miss_tree(
-    tree: &BspTree,
+pub fn miss_part(
+    part: &PhysicsPart,
     _: &Scene,
-    transition: &Transition,
-    _scale: F32,
+    transition: &mut Transition,
 ) -> Option<TransitionState> {
-    let is_missed = tree.routes.as_ref()?.are_missed_by(&transition.sphere_path);
-    is_missed.then_some(TransitionState::Ok)
+    let (tree, path) = (&part.gfxobj.physics_bsp, &mut transition.sphere_path);
+    let is_missed = |tree| is_missed(tree, &part.pos, part.gfxobj_scale.z, path);
+    (tree.as_ref().is_none_or(is_missed)).then_some(TransitionState::Ok)
+}
+
+/// Does all of `CEnvCell::find_env_collisions`, if anyone may enter and the mover is sure to miss.
+#[inline(always)]
+pub fn miss_walls(
+    room: &EnvCell,
+    _: &Scene,
+    transition: &mut Transition,
+) -> Option<TransitionState> {
+    // A room has bounds only if its frame stretches no distance.
+    if room.base.restriction_obj != 0 || room.bounds.is_none() {
+        return None;
+    }
+    let (tree, path) = (&room.structure.physics_bsp, &mut transition.sphere_path);
+    path.obstruction_ethereal = false;
+    is_missed(tree.as_ref()?, &room.base.pos, F32::ONE, path).then_some(TransitionState::Ok)
 }

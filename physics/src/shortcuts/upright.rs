@@ -1,17 +1,26 @@
 //! A mover that stands upright with its spheres on its own axis, as people do.
 
+use glam::Vec4;
+
+use super::{packed, packed_sphere};
 use crate::cells::CellRef;
-use crate::math::{F32, Frame, Position, Quat, Store, Vec3, Wide};
+use crate::math::{F32, Frame, Position, Quat, Store, Vec3};
 use crate::shapes::Sphere;
 use crate::transition::SpherePath;
+
+/// Of either sign. One test of the bits is quicker than two comparisons.
+#[inline(always)]
+fn are_zero(a: F32, b: F32) -> bool {
+    (a.0.to_bits() | b.0.to_bits()) << 1 == 0
+}
 
 /// Whether a frame is turned about Z alone, with a finite matrix.
 #[inline(always)]
 fn is_upright(frame: &Frame) -> bool {
     let (Quat { x, y, .. }, [east, north, up]) = (frame.quat, &frame.axes);
-    x == F32::ZERO
-        && y == F32::ZERO
-        && *up == Wide::new(0.0, 0.0, 1.0)
+    are_zero(x, y)
+        && (up.x.to_bits() | up.y.to_bits()) << 1 == 0
+        && up.z.to_bits() == 1.0_f64.to_bits()
         && (east.x + east.y + north.x + north.y).is_finite()
 }
 
@@ -19,7 +28,7 @@ fn is_upright(frame: &Frame) -> bool {
 /// rotation but its ends' and those between.
 #[inline(always)]
 fn stays_upright(path: &SpherePath, begin: &Frame, end: &Frame) -> bool {
-    let is_on_axis = |it: Vec3| it.x == F32::ZERO && it.y == F32::ZERO && it.z.0.is_finite();
+    let is_on_axis = |it: Vec3| are_zero(it.x, it.y) && it.z.0.is_finite();
     // The foot's centre is straight above its lowest point.
     is_on_axis(path.local_low_point)
         && (path.num_sphere < 2 || is_on_axis(path.local_sphere[1].center))
@@ -93,4 +102,22 @@ pub fn cache_upright_spheres(path: &mut SpherePath, offset: Option<Vec3>) -> Opt
 #[inline(always)]
 pub fn upright_check_centers(path: &SpherePath) -> Option<[Vec3; 2]> {
     Some(Upright::at(path, path.check_pos.frame.origin)?.centers(path))
+}
+
+/// The spheres about `check_centers`, but for the sign of a zero.
+#[inline(always)]
+pub(super) fn trial_spheres(path: &mut SpherePath) -> [Vec4; 2] {
+    #[cold]
+    fn note_centers(path: &mut SpherePath) -> [Vec3; 2] {
+        path.check_centers()
+    }
+
+    let [foot, head] = path.local_sphere.map(packed_sphere);
+    if path.stays_upright {
+        let origin = packed(path.check_pos.frame.origin).extend(0.0);
+        return [foot + origin, head + origin];
+    }
+    let [low, high] = note_centers(path).map(packed);
+    let [foot, head] = &path.local_sphere;
+    [low.extend(foot.radius.0), high.extend(head.radius.0)]
 }

@@ -13,6 +13,7 @@ use crate::scene::Scene;
 impl Transition {
     /// Tests one cell again and again while it keeps moving the mover.
     #[retail(CTransition::insert_into_cell, 0x0050_9E70, 0x0050_A940)]
+    #[inline(always)]
     pub fn insert_into_cell(
         &mut self,
         scene: &Scene,
@@ -50,7 +51,8 @@ impl Transition {
 
     /// Tests the other cells that the mover reaches, then moves it into the one that holds it.
     #[retail(CTransition::check_other_cells, 0x0050_AE50, 0x0050_B920)]
-    #[shortcut(stay_in_only_cell)]
+    #[shortcut(mostly = stay_in_only_cell)]
+    #[inline]
     pub fn check_other_cells(
         &mut self,
         scene: &Scene,

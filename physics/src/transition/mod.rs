@@ -83,6 +83,7 @@ impl Transition {
 
     /// Takes the ends of the sweep. With no beginning it is a placement.
     #[retail(CTransition::init_path, 0x0050_9E60, 0x0050_A930, vectors)]
+    #[inline(always)]
     pub fn init_path(
         &mut self,
         begin_cell: Option<CellRef>,

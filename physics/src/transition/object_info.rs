@@ -50,6 +50,7 @@ pub struct ObjectInfo {
 impl ObjectInfo {
     /// Takes the mover's sizes, and asks its weenie what kind of player it is.
     #[retail(OBJECTINFO::init, 0x0050_CF30, 0x0050_DA00, vectors)]
+    #[inline(always)]
     pub fn init(&mut self, object: &PhysicsObj, object_state: ObjectState) {
         self.object = object.body;
         self.share_weenie_of(object);
@@ -125,6 +126,7 @@ impl ObjectInfo {
     /// Tests the foot against the terrain's plane, and lifts it out if it is under.
     #[retail(OBJECTINFO::validate_walkable, 0x0050_D010, 0x0050_DAE0, vectors)]
     #[expect(clippy::too_many_arguments, reason = "retail's signature")]
+    #[inline(always)]
     pub fn validate_walkable(
         &self,
         check_pos: Sphere,

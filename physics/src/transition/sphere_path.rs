@@ -33,7 +33,9 @@ pub struct SpherePath {
     check_centers: Option<[Vec3; 2]>,
     /// Likewise, all that the spheres can touch there.
     #[field(skip)]
-    pub check_reach: Option<Reach>,
+    pub check_reach: Reach,
+    #[field(skip)]
+    pub has_check_reach: bool,
     pub localspace_sphere: [Sphere; 2],
     pub localspace_pos: Position,
     /// One over the obstacle's scale.
@@ -156,6 +158,7 @@ impl SpherePath {
     /// Takes the ends of the sweep. With no beginning it is a placement.
     #[retail(SPHEREPATH::init_path, 0x0050_CE20, vectors)]
     #[shortcut(upkeep = note_upright)]
+    #[inline(always)]
     pub fn init_path(
         &mut self,
         begin_cell: Option<CellRef>,
@@ -247,7 +250,7 @@ impl SpherePath {
 
     #[inline(always)]
     pub fn forget_check_pos(&mut self) {
-        (self.check_centers, self.check_reach) = (None, None);
+        (self.check_centers, self.has_check_reach) = (None, false);
     }
 
     #[inline(always)]

@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::Sphere;
 use crate::api::error::{require, require_finite};
 use crate::shapes::{self, BspLeaf, BspNode, BspTree, Polygon, PolygonId};
+use crate::shortcuts::Rim;
 use crate::{Error, Plane, math};
 
 /// The walks recurse, so this bounds the stack.
@@ -118,10 +119,9 @@ impl Mesh {
         let mut own = Vec::with_capacity(self.polygons.len());
         for indices in &self.polygons {
             let id = PolygonId((all.len() + own.len()) as u32);
-            own.push(Polygon {
-                id,
-                ..polygon(vertices, indices)?
-            });
+            let made = polygon(vertices, indices)?;
+            let rim = Rim::of(&made);
+            own.push(Polygon { id, rim, ..made });
         }
         let root = self
             .bsp
