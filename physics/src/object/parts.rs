@@ -78,8 +78,8 @@ impl PhysicsPart {
 
     /// Tests the part's solid, scaled evenly by its Z scale.
     #[retail(CPhysicsPart::find_obj_collisions, 0x0050_D8D0, 0x0050_E3A0, relay)]
-    #[shortcut(mostly = miss_part)]
     #[skip_call_if_withheld]
+    #[shortcut(mostly = miss_part)]
     #[inline(always)]
     pub fn find_obj_collisions(
         &self,

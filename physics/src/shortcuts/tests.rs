@@ -124,7 +124,7 @@ fn a_tree_is_passed_over_only_if_no_walk_comes_to_a_polygon() {
     for round in 0..ROUNDS {
         let (origin, apart) = (dice.vector(2000.0), dice.vector([1.0, 300.0][round % 2]));
         let (obstacle, mover) = (dice.position(origin), dice.position(origin.plus(apart)));
-        let scale = F32(10_f32.powf(dice.within(1.0).0));
+        let scale = F32(libm::exp10f(dice.within(1.0).0));
         let (own, scale) = (dice.sphere(Vec3::UP), dice.or_odd(scale));
         let mut path = SpherePath::default();
         with_shortcuts(|| {

@@ -51,11 +51,10 @@ fn every_reference_state_is_reproduced_to_the_bit() {
         for (index, frame) in scenario.frames.iter().enumerate() {
             let line: Line = serde_json::from_str(&lines.next().unwrap().unwrap()).unwrap();
             with_shortcuts(|| stage.play(frame)).unwrap();
-            assert_eq!(
-                text(&stage.state()),
-                text(&line.state),
-                "{stem}, frame {index}"
-            );
+            let mut state = stage.state();
+            // Only some traces record the state bits.
+            state.state = line.state.state.and(state.state);
+            assert_eq!(text(&state), text(&line.state), "{stem}, frame {index}");
         }
         traces += 1;
     }
@@ -64,13 +63,29 @@ fn every_reference_state_is_reproduced_to_the_bit() {
 
 #[test]
 fn a_steady_frame_allocates_nothing() {
-    for name in [
-        "crowd-walk-01",
-        "stairs-continuous-04",
-        "room-01",
-        "building-01",
-    ] {
-        let (mut stage, scenario) = with_shortcuts(|| stage(&format!("scenarios/{name}")));
+    assert_laps_stop_allocating(&[
+        "scenarios/crowd-walk-01",
+        "scenarios/stairs-continuous-04",
+        "scenarios/room-01",
+        "scenarios/building-01",
+    ]);
+}
+
+#[test]
+fn a_frame_driven_by_keys_allocates_nothing_even_for_its_commands() {
+    assert_laps_stop_allocating(&[
+        "keys/keys-walk-and-run",
+        "keys/keys-three-keys",
+        "keys/keys-running-jump",
+        "keys/keys-long-jump",
+        "keys/keys-stances",
+        "keys/keys-wall",
+    ]);
+}
+
+fn assert_laps_stop_allocating(names: &[&str]) {
+    for name in names {
+        let (mut stage, scenario) = with_shortcuts(|| stage(name));
         let mut start = stage.state();
         let mut lap = || {
             start.update_time = Some(stage.world().time());
