@@ -14,12 +14,12 @@ fn serve(flags: &str) -> String {
 
 #[test]
 fn retail_passes() {
-    audit(&[], &serve("")).expect(0, &["✓ Gravity", "✓ 0 of 20 differ from retail\n"]);
+    audit(&[], &serve("")).expect(0, &["✓ Gravity", "✓ 0 of 37 differ from retail\n"]);
 }
 
 #[test]
 fn a_cap_on_ticks_is_named() {
-    let phrases = ["✗ Longest sub-step", "at 0.100 s (1/10 s)", "✗ 1 of 20"];
+    let phrases = ["✗ Longest sub-step", "at 0.100 s (1/10 s)", "✗ 1 of 37"];
     audit(&[], &serve("--quirk ace-max-quantum")).expect(1, &phrases);
 }
 
@@ -30,10 +30,10 @@ fn a_skip_passes_only_where_it_is_allowed() {
     let skip = "the build does not support this: not yet";
     assert!(text.contains("? Longest sub-step"), "{text}");
     assert!(text.contains(skip), "{text}");
-    assert!(text.contains("? incomplete: 0 of 19 differ"), "{text}");
-    let allowed = "✓ 0 of 19 differ from retail, 1 skipped (--allow-skips)";
+    assert!(text.contains("? incomplete: 0 of 36 differ"), "{text}");
+    let allowed = "✓ 0 of 36 differ from retail, 1 skipped (--allow-skips)";
     audit(&["--allow-skips"], &declining("")).expect(0, &[skip, allowed]);
-    audit(&[], &declining("--quirk holtburger-slope")).expect(1, &["✗ 1 of 19"]);
+    audit(&[], &declining("--quirk holtburger-slope")).expect(1, &["✗ 1 of 36"]);
 }
 
 #[test]

@@ -37,7 +37,7 @@ fn every_faulty_build_diverges() {
 
 #[test]
 fn run_prints_the_reference_trace() {
-    let ours = parse_lines(
+    let mut ours = parse_lines(
         &Sandbox::new()
             .oracle(&["run", "sticky-02"])
             .expect(0, &[])
@@ -46,6 +46,14 @@ fn run_prints_the_reference_trace() {
     let reference = reference_trace("sticky-02");
     assert_eq!(ours[0]["source"], "physics");
     assert_eq!(ours[0]["functions"], reference[0]["functions"]);
+    // The reference does not give the state bits.
+    for record in &mut ours[1..] {
+        record["state"]
+            .as_object_mut()
+            .unwrap()
+            .remove("state")
+            .unwrap();
+    }
     assert_eq!(ours[1..], reference[1..]);
 }
 

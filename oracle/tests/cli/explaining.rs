@@ -43,7 +43,9 @@ fn the_whole_tree_has_the_references_calls() {
         .map(|step| step["function"].as_str().unwrap());
     assert_eq!(listed.filter(is_plain).collect::<Vec<_>>(), expected);
     assert_eq!(all["call_count"], steps(&all).len());
-    assert_eq!(all["state_after"], trace[17]["state"]);
+    for (field, value) in trace[17]["state"].as_object().unwrap() {
+        assert_eq!(&all["state_after"][field], value, "{field}");
+    }
 }
 
 #[test]

@@ -286,7 +286,7 @@ fn a_hunt_outlives_a_crashing_build_and_refuses_one_that_never_runs() {
 #[test]
 fn a_build_with_too_little_state_for_a_detector_never_passes_it() {
     let (sandbox, build) = (Sandbox::new(), example("smallest_build"));
-    let hunt = |kind| sandbox.oracle(&["hunt", kind, "--live", &build, "--cases", "1", "-o", kind]);
+    let hunt = |kind| sandbox.oracle(&["hunt", kind, "--live", &build, "--cases", "3", "-o", kind]);
     hunt("sliding-normal").expect(2, &["nothing was checked", "need"]);
     hunt("all").expect(1, &["not every wedge was sought"]);
 }

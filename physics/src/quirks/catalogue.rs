@@ -522,7 +522,7 @@ catalogue! {
         retail: "Stores them, and then acts on those that changed.",
         symptom: "A door that the server makes ethereal stays solid, and a hidden object is still in the way.",
     }
-    AceVelocityExact "ace-velocity-exact" in 0x0051_1EC0 {
+    AceVelocityExact "ace-velocity-exact" in 0x0051_13F0 {
         change: "Takes any velocity that is not the very same as the present one.",
         retail: "Keeps the present one if no component differs by more than 0.0002.",
         symptom: "A tiny change of velocity counts as a jump in that frame.",

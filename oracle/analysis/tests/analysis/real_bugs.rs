@@ -87,6 +87,7 @@ fn a_build_that_was_given_another_speed_is_sent_to_its_input() {
 
 #[test]
 fn each_bug_of_keys_or_other_objects_heads_the_only_cause() {
+    let names = keyed_scenarios();
     for (bug, function) in [
         ("sidestep-rate", "CMotionInterp::adjust_motion"),
         ("jump-integer-skill", "MovementSystem::GetJumpHeight"),
@@ -97,7 +98,7 @@ fn each_bug_of_keys_or_other_objects_heads_the_only_cause() {
     ] {
         let differing = fault_traces(&format!("real/{bug}"));
         let is_same = |name: &&str| !differing.contains(&format!("\"{name}.scenario.json\""));
-        let same = (keyed_scenarios().iter().map(String::as_str).filter(is_same))
+        let same = (names.iter().map(String::as_str).filter(is_same))
             .map(|name| whole_trace(&case(name), Quirks::NONE));
         let folder = Folder::new();
         folder

@@ -193,7 +193,8 @@ impl<'a> Judge<'a> {
         let is_open = judged.verdict == Verdict::Diverged
             && self.failures < THOROUGH_FAILURES
             && (self.failures == 0 || self.replay.restarts_from(theirs))
-            && self.replay.may_round(&judged.mismatch);
+            && self.replay.may_round(&judged.mismatch)
+            && !judged.mismatch.is_only_in_a_ticks_calls();
         if self.options.hasty || !is_open && judged.verdict != Verdict::Rounding {
             return Vec::new();
         }

@@ -48,7 +48,7 @@ pub(super) fn following(
     replay.rules.restart = Restart::Always;
     let follow = |(frame, &theirs): (_, &State)| {
         let judged = replay.follow(frame, &theirs.into()).ok()?;
-        judged.dead_end.is_none().then(|| judged.states.mover)
+        judged.dead_end.is_none().then_some(judged.states.mover)
     };
     let frames = case.scenario.frames.iter().zip(theirs);
     let ours = frames.map_while(follow).collect();

@@ -206,6 +206,13 @@ impl Mismatch {
         (self.fields.iter()).filter(|it| self.exact || !it.difference.within_tolerance)
     }
 
+    /// Whether all that differs is a tick's calls, which a replay under a probe does not list.
+    pub fn is_only_in_a_ticks_calls(&self) -> bool {
+        let is_a_call =
+            |it: &FieldMismatch| it.difference.field.split('.').any(|key| key == "calls");
+        self.call.is_none() && self.decisive().all(is_a_call)
+    }
+
     pub fn agrees(&self) -> bool {
         self.call.is_none() && self.decisive().next().is_none()
     }
