@@ -1,5 +1,7 @@
 //! Changing an object, and stepping it.
 
+use std::mem::ManuallyDrop;
+
 use glam::Vec3;
 
 use super::world::deliver;
@@ -9,14 +11,14 @@ use crate::math::{self, F32};
 use crate::object::PhysicsObj;
 use crate::scene::Scene;
 use crate::transition::Transition;
-use crate::{Animation, Limit};
+use crate::{Animation, Limit, State};
 
 /// An object in a world, to change or move. Its reports go out when this is dropped.
 #[derive(Debug)]
 pub struct ObjectMut<'a> {
     pub(super) world: &'a mut World,
-    /// Out of the world's arena until the drop.
-    object: Option<Box<PhysicsObj>>,
+    /// Out of the world's arena until the drop, which leaves nothing here.
+    object: ManuallyDrop<Option<Box<PhysicsObj>>>,
 }
 
 impl Drop for ObjectMut<'_> {
@@ -34,7 +36,7 @@ impl<'a> ObjectMut<'a> {
     pub(super) fn new(world: &'a mut World, object: Box<PhysicsObj>) -> Self {
         Self {
             world,
-            object: Some(object),
+            object: ManuallyDrop::new(Some(object)),
         }
     }
 
@@ -45,6 +47,11 @@ impl<'a> ObjectMut<'a> {
             .as_deref_mut()
             .expect("only the drop takes the object");
         (object, &mut self.world.scene, &mut self.world.pool)
+    }
+
+    pub(super) fn with_its_world(&mut self) -> (&mut PhysicsObj, &World) {
+        let object = self.object.as_deref_mut();
+        (object.expect("only the drop takes the object"), self.world)
     }
 
     /// The object, to read.
@@ -106,6 +113,13 @@ impl<'a> ObjectMut<'a> {
     pub fn set_ethereal(&mut self, ethereal: bool) -> bool {
         let (object, scene, pool) = self.split();
         object.set_ethereal(scene, pool, ethereal)
+    }
+
+    /// Takes the server's new state bits: retail's `set_state`. Hiding it, or showing it again, also
+    /// changes how it reports collisions, and cuts its animations short.
+    pub fn set_physics_state(&mut self, state: State) {
+        let (object, scene, _) = self.split();
+        object.set_state(scene, state);
     }
 
     /// Works its acceleration out from its flags, as each commit does.

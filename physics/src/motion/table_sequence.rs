@@ -3,8 +3,8 @@
 use super::motion_data::{
     add_motion, change_cycle_speed, combine_motion, num_anims, same_sign, subtract_motion,
 };
-use super::{AnimSequence, Command, MotionState, MotionTable};
-use crate::annotation::retail;
+use super::{AnimSequence, Command, MotionState, MotionTable, key};
+use crate::annotation::{quirk, retail};
 use crate::math::F32;
 
 #[retail(animation)]
@@ -63,7 +63,9 @@ impl MotionTable {
         if state.substate != at_rest {
             to_rest = self.get_link(old, state.substate, old_speed, at_rest, speed_mod);
         }
-        let substate = *self.style_defaults.get(&style.0)?;
+        let substate = self.style_defaults.get(&style.0);
+        quirk!(AceStanceDefault => let substate = self.style_defaults.get(&old.0));
+        let substate = *substate?;
         let cycle = self.cycle(style, substate)?;
         if cycle.bars_modifiers {
             state.clear_modifiers();
@@ -172,6 +174,7 @@ impl MotionTable {
         add_motion(sequence, from_rest, F32::ONE);
         add_motion(sequence, Some(cycle), cycle_speed);
         self.re_modify(sequence, state);
+        quirk!(AceActionLinkCount => let from_rest = from_rest.and(to_rest));
         Some(num_anims(to_rest) + num_anims(link) + num_anims(from_rest))
     }
 
@@ -187,7 +190,12 @@ impl MotionTable {
         if self.cycle(state.style, state.substate)?.bars_modifiers {
             return None;
         }
-        let data = self.modifier(state.style, motion)?;
+        // The stance's own, or else the one for every stance.
+        let mut data = self.modifiers.get(&key(state.style, motion));
+        if data.is_none() {
+            data = self.modifiers.get(&key(Command::NONE, motion));
+        }
+        let data = data?;
         if !state.add_modifier(motion, speed_mod) {
             self.stop_sequence_motion(motion, state, sequence);
             if !state.add_modifier(motion, speed_mod) {

@@ -12,6 +12,7 @@ mod parts;
 mod placement;
 mod reports;
 mod shadows;
+mod state;
 #[cfg(test)]
 mod tests;
 mod tick;

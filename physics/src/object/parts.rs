@@ -82,6 +82,7 @@ impl PhysicsPart {
     /// Tests the part's solid, scaled evenly by its Z scale.
     #[retail(CPhysicsPart::find_obj_collisions, 0x0050_D8D0, 0x0050_E3A0, relay)]
     #[skip_call_if_withheld]
+    #[shortcut(mostly = miss_part)]
     #[inline(always)]
     pub fn find_obj_collisions(
         &self,
@@ -255,7 +256,7 @@ impl PartArray {
     }
 
     /// Works out each part's frame from the object's and the pose.
-    #[retail(CPartArray::UpdateParts, 0x0051_90F0, 0x0051_9C20)]
+    #[retail(CPartArray::UpdateParts, 0x0051_90F0, 0x0051_9C20, poses)]
     #[inline]
     pub fn update_parts(&mut self, frame: &Frame) {
         if self.sequence.is_some() && self.pose_parts(frame) {
@@ -286,7 +287,7 @@ impl PartArray {
     /// Tests the parts in order, up to the first that is in the way.
     #[retail(CPartArray::FindObjCollisions, 0x0051_8180, 0x0051_8CB0, relay)]
     #[shortcut(test_parts_in_reach)]
-    #[inline(never)]
+    #[inline(always)]
     pub fn find_obj_collisions(
         &self,
         scene: &Scene,

@@ -70,18 +70,13 @@ impl Floor {
         });
         // At the landblock's corner, so that the vertices keep their bits.
         let Pose { origin, quat } = Pose::IDENTITY;
-        world.objects.push(Object {
-            id: Hex(FIRST_OBJECT + u32::from(number)),
-            setup: id,
-            position: Position {
-                objcell_id: self.cell,
-                origin,
-                quat,
-            },
-            state: Hex((State::DEFAULT | State::STATIC | State::HAS_PHYSICS_BSP).bits()),
-            scale: 1.0,
-            scenery: false,
-            weenie: None,
-        });
+        let place = Position {
+            objcell_id: self.cell,
+            origin,
+            quat,
+        };
+        let state = Hex((State::DEFAULT | State::STATIC | State::HAS_PHYSICS_BSP).bits());
+        let own = Hex(FIRST_OBJECT + u32::from(number));
+        world.objects.push(Object::new(own, id, place, state));
     }
 }

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use asheron_formats::{CellOrder, World};
+use asheron_formats::{CellOrder, States, World};
 use asheron_physics::CellId;
 use asheron_scenario::{Frame, Hex, Pose, Position, State};
 
@@ -22,11 +22,11 @@ pub(super) struct Route {
 }
 
 /// Why no verdict can rest on the world where any of these states is.
-fn unknown_at<'a>(
-    world: &World,
-    states: impl IntoIterator<Item = &'a State>,
-) -> Option<&'static str> {
-    let mut cells = states.into_iter().filter_map(|it| it.position.objcell_id);
+fn unknown_at(world: &World, states: [&States; 3]) -> Option<&'static str> {
+    let each = states
+        .into_iter()
+        .flat_map(|it| it.others.values().chain([&it.mover]));
+    let mut cells = each.filter_map(|it| it.position.objcell_id);
     cells.find_map(|cell| world.unknown_at(cell))
 }
 
@@ -65,15 +65,17 @@ impl Route {
         if world.from_game.is_none() {
             return judged;
         }
-        self.visit(&judged.states_before[0]);
+        self.visit(&judged.states_before.mover);
         if judged.verdict != Verdict::Diverged {
             return judged;
         }
         if let Some(other) = self.in_another_order(world, replay, input, theirs, &judged) {
             return other;
         }
-        let states = judged.states_before.iter().chain(&judged.states);
-        if let Some(why) = unknown_at(world, states.chain(theirs.states)) {
+        if let Some(why) = unknown_at(
+            world,
+            [&judged.states_before, &judged.states, theirs.states],
+        ) {
             judged.verdict = Verdict::Unknown(why);
         }
         judged

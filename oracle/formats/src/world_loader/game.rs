@@ -69,13 +69,10 @@ pub(super) fn position(at: physics::Position) -> Position {
 }
 
 pub(super) fn object(placed: &Placed) -> Object {
+    let (place, state) = (position(placed.position), Hex(placed.state.bits()));
     Object {
-        id: Hex(0),
-        setup: Hex(placed.model),
-        position: position(placed.position),
-        state: Hex(placed.state.bits()),
         scale: placed.scale,
         scenery: placed.kind == StaticKind::Scenery,
-        weenie: None,
+        ..Object::new(Hex(0), Hex(placed.model), place, state)
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use asheron_scenario::{
-    Cell, Drawn, GfxObj, Hex, Landblock, Object, Restriction, Setup, WorldFile,
+    Cell, Drawn, GfxObj, Hex, Landblock, MotionTable, Object, Restriction, Setup, WorldFile,
 };
 
 use crate::cells::landblock_of;
@@ -15,6 +15,7 @@ pub(super) struct Records {
     pub landblocks: BTreeMap<Hex, Landblock>,
     pub cells: BTreeMap<Hex, Cell>,
     pub objects: Vec<Object>,
+    pub motion_tables: BTreeMap<Hex, MotionTable>,
     pub drawn: BTreeMap<Hex, Drawn>,
     /// The house of each cell.
     pub restrictions: BTreeMap<Hex, Hex>,
@@ -39,6 +40,9 @@ impl Records {
             .or(put(&mut self.setups, world.setups, |it| it.id))
             .or(put(&mut self.landblocks, world.landblocks, landblock))
             .or(put(&mut self.cells, world.cells, |it| it.id))
+            .or(put(&mut self.motion_tables, world.motion_tables, |it| {
+                it.id
+            }))
     }
 
     pub fn has_cell(&self, id: Hex) -> bool {
@@ -55,6 +59,7 @@ impl Records {
         world.landblocks.extend(self.landblocks.into_values());
         world.cells.extend(self.cells.into_values());
         world.objects = self.objects;
+        world.motion_tables.extend(self.motion_tables.into_values());
         world.drawn.extend(self.drawn.into_values());
         let houses = self.restrictions.into_iter();
         (world.restrictions).extend(houses.map(|(cell, house)| Restriction { cell, house }));

@@ -44,6 +44,8 @@ pub fn dungeon(rooms: usize) -> WorldFile {
             scale: 1.0,
             scenery: false,
             weenie: None,
+            motion_table: None,
+            transient_state: None,
         }));
         world.cells.push(cell);
     }

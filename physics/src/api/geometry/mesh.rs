@@ -6,6 +6,7 @@ use super::Sphere;
 use crate::api::error::{require, require_finite};
 use crate::cells::Polygons;
 use crate::shapes::{self, BspLeaf, BspNode, BspTree, Polygon};
+use crate::shortcuts::Rim;
 use crate::{Error, Plane, math};
 
 /// The walks recurse, so this bounds the stack.
@@ -118,10 +119,9 @@ impl Mesh {
     ) -> Result<Option<BspTree>, Error> {
         let mut own = Vec::with_capacity(self.polygons.len());
         for (indices, id) in self.polygons.iter().zip(all.next_ids()) {
-            own.push(Polygon {
-                id,
-                ..polygon(vertices, indices)?
-            });
+            let made = polygon(vertices, indices)?;
+            let rim = Rim::of(&made);
+            own.push(Polygon { id, rim, ..made });
         }
         let root = self
             .bsp
