@@ -8,6 +8,8 @@ mod motion;
 mod my_port;
 #[path = "../templates/rust/protocol.rs"]
 mod protocol;
+#[path = "../templates/rust/resolver.rs"]
+mod resolver;
 
 fn main() -> std::io::Result<()> {
     protocol::serve(my_port::MyPort::default())

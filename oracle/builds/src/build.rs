@@ -11,6 +11,11 @@ pub trait Build: Send {
     /// Whether it may be sent a case that needs this. One that cannot say so fails on `load`.
     fn offers(&mut self, offer: Offer) -> bool;
 
+    /// Whether it has only the sweep, and so is sent each scenario as frames of `transition_to`.
+    fn only_resolves(&mut self) -> bool {
+        false
+    }
+
     /// Sets up a scenario's world, objects and mover, with the clock at 0. Returns the functions
     /// that its records' calls index into.
     fn load(&mut self, case: &Case) -> Result<Vec<String>, Failure>;

@@ -8,6 +8,7 @@ mod port;
 mod process;
 mod protocol;
 mod registration;
+mod resolver;
 
 pub use build::{Build, Failure};
 pub use launcher::Launcher;
@@ -18,3 +19,4 @@ pub use protocol::{
     LANDBLOCK, PROTOCOL, REQUEST_KEYS, Reply, Request, SAME_WORLD, SET_STATE, VECTOR,
 };
 pub use registration::{Loaded, Registration};
+pub use resolver::{Contact, Place, Resolver, Resolving};

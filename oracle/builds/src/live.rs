@@ -11,7 +11,9 @@ use serde_json::Value;
 use crate::build::{Build, Failure};
 use crate::launcher::{Launcher, words_of};
 use crate::process::Process;
-use crate::protocol::{LANDBLOCK, PROTOCOL, REPLY_KEYS, Reply, Request, SAME_WORLD, VECTOR};
+use crate::protocol::{
+    LANDBLOCK, PROTOCOL, REPLY_KEYS, RESOLVE_ONLY, Reply, Request, SAME_WORLD, VECTOR,
+};
 use crate::registration::Registration;
 
 /// Steps are sent in batches of this many, since waiting for each reply costs more than the frame.
@@ -218,14 +220,23 @@ impl LiveBuild {
         }
         result
     }
+
+    /// Whether its `supports` has this name. `None` if it would not start.
+    fn lists(&mut self, name: &str) -> Option<bool> {
+        if self.session.is_none() && self.failure.is_none() {
+            self.failure = self.hello().err();
+        }
+        self.session.as_ref().map(|it| it.supports(name))
+    }
 }
 
 impl Build for LiveBuild {
     fn offers(&mut self, offer: Offer) -> bool {
-        if self.session.is_none() && self.failure.is_none() {
-            self.failure = self.hello().err();
-        }
-        (self.session.as_ref()).is_none_or(|it| it.supports(&offer.to_string()))
+        self.lists(&offer.to_string()) != Some(false)
+    }
+
+    fn only_resolves(&mut self) -> bool {
+        self.lists(RESOLVE_ONLY) == Some(true)
     }
 
     fn load(&mut self, case: &Case) -> Result<Vec<String>, Failure> {

@@ -37,6 +37,11 @@ pub trait Port {
         &[]
     }
 
+    /// Whether it has only the sweep, and so is sent each scenario as frames of `transition_to`.
+    fn only_resolves(&self) -> bool {
+        false
+    }
+
     /// With [`Offer::Objects`]: after a step, each object of `updated` but the mover, by id.
     fn objects(&self) -> BTreeMap<Hex, State> {
         BTreeMap::new()
@@ -119,6 +124,10 @@ impl<P: Port> PortBuild<P> {
 impl<P: Port + Send> Build for PortBuild<P> {
     fn offers(&mut self, offer: Offer) -> bool {
         self.ask(|port| Ok(port.offers().contains(&offer))) != Ok(false)
+    }
+
+    fn only_resolves(&mut self) -> bool {
+        self.ask(|port| Ok(port.only_resolves())) == Ok(true)
     }
 
     fn load(&mut self, case: &Case) -> Result<Vec<String>, Failure> {

@@ -72,6 +72,8 @@ pub const VECTOR: &str = "vector";
 pub const LANDBLOCK: &str = "landblock";
 /// Listed with those by a build that takes a `load` without a world.
 pub const SAME_WORLD: &str = "same_world";
+/// Listed by a build that has only the sweep.
+pub const RESOLVE_ONLY: &str = "resolve_only";
 
 /// The reply to any request: each has its own few fields.
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]

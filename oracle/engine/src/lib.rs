@@ -11,7 +11,9 @@ mod player;
 pub mod replay;
 mod serve;
 pub mod space;
+mod sweeps;
 
 pub use physics_build::PhysicsBuild;
 pub use player::{PLAYER_ID, player};
 pub use serve::serve;
+pub use sweeps::case_for;

@@ -109,10 +109,10 @@ impl Library {
         let is_enough = |own: &WorldFile| self.loader.is_empty() || has_cell(own, start);
         let own = scenario.world.take();
         let completed = |own: &WorldFile| {
-            let more = with_bundled_tables(&scenario, own);
-            let world = self
-                .loader
-                .for_scenario(&scenario, more.as_ref().unwrap_or(own));
+            let world = self.loader.with_tables(&scenario, own).and_then(|own| {
+                let own = with_bundled_tables(&scenario, &own).unwrap_or(own);
+                self.loader.for_scenario(&scenario, &own)
+            });
             world.map_err(|error| error.in_file(source))
         };
         let world = match own {

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use asheron_builds::{Build, Failure, Launcher};
-use asheron_engine::PhysicsBuild;
 use asheron_engine::compare::{Options, Playback};
 use asheron_engine::detect::{examine, parting};
+use asheron_engine::{PhysicsBuild, case_for};
 use asheron_formats::Case;
 use asheron_physics::quirks::Quirks;
 use asheron_physics::with_shortcuts;
@@ -183,6 +183,10 @@ impl Tester {
         if let Some(offer) = self.build.as_mut().and_then(|it| it.lacks_for(case)) {
             return Err(Unplayed::NotAsked(Failure::not_offered(offer).to_string()));
         }
+        let case = &match &mut self.build {
+            Some(build) => case_for(build.as_mut(), case),
+            None => case.clone(),
+        };
         let allowed = self.target.options.allowed;
         let retail = match allowed {
             // They change no bit, and any frame that differs is played again without them.

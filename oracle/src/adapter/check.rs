@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use asheron_analysis::blame::missing_features;
 use asheron_builds::{Build, Failure, Launcher, LiveBuild};
+use asheron_engine::case_for;
 use asheron_engine::compare::{Options, Playback, check_inputs};
 use asheron_formats::{Case, Layer, Library, Record, Result, Source, find_inputs};
 use asheron_results::values::{join, sides};
@@ -121,6 +122,7 @@ impl AdapterCheck {
             "read one line, answer with the line {\"protocol\": \"oracle/1\"}, and flush it";
         let layers = self.require("hello", build.hello(), advice)?;
         self.steps.push(declared(layers.as_deref()));
+        let case = &case_for(build, case);
 
         let advice =
             "answer a request that you do not know with {\"unsupported\": \"...\"}, and go on";

@@ -34,7 +34,7 @@ mod check_scenarios;
 mod conformance;
 mod template;
 
-pub use asheron_builds::{Failure, Port, Registration};
+pub use asheron_builds::{Contact, Failure, Place, Port, Registration, Resolver, Resolving};
 pub use asheron_formats::{Layer, Offer};
 
 pub(crate) use self::cells::compare_cells;

@@ -46,6 +46,7 @@ pub const RUST: Template = Template {
         ("src/messages.rs", text!("rust/messages.rs")),
         ("src/motion.rs", text!("rust/motion.rs")),
         ("src/protocol.rs", text!("rust/protocol.rs")),
+        ("src/resolver.rs", text!("rust/resolver.rs")),
     ],
     port: "src/my_port.rs",
     blank: text!("rust/my_port.rs"),

@@ -52,6 +52,7 @@ struct Row {
     change: &'static str,
     retail: &'static str,
     symptom: &'static str,
+    origin: &'static str,
 }
 
 impl Row {
@@ -65,6 +66,7 @@ impl Row {
             change: described.change,
             retail: described.retail,
             symptom: described.symptom,
+            origin: described.origin(),
         }
     }
 
@@ -74,6 +76,7 @@ impl Row {
         out.row(&[&"  port", &self.change]);
         out.row(&[&"  retail", &self.retail]);
         out.row(&[&"  symptom", &self.symptom]);
+        out.row(&[&"  from", &self.origin]);
         out.blank();
     }
 }

@@ -33,4 +33,5 @@ impl Port for MyPort {
     }
 
     // The other methods of `Port` are optional. For keys and things that move, start with `offers`.
+    // If all that you have is `resolve(from, to)`, see `resolver.rs`.
 }

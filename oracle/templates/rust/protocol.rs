@@ -26,6 +26,11 @@ pub trait Port {
         &[]
     }
 
+    /// Whether it has only the sweep, and so is sent each scenario as frames of `transition_to`.
+    fn only_resolves(&self) -> bool {
+        false
+    }
+
     /// With `Keys` or `Objects`: `step`, with commands that run after the frame's own.
     fn step_with(&mut self, frame: &Frame, commands: &[Command]) -> Result<State, Failure> {
         match commands {
@@ -187,6 +192,7 @@ fn answer(port: &mut impl Port, last: &mut Last, line: &str) -> Result<Value, Fa
     } else if request.hello.is_some() {
         let mut supports = vec![json!("vector"), json!("landblock"), json!("same_world")];
         supports.extend(port.offers().iter().map(|offer| json!(offer)));
+        supports.extend(port.only_resolves().then(|| json!("resolve_only")));
         Ok(json!({ "protocol": "oracle/1", "supports": supports, "layers": port.layers() }))
     } else {
         Err(Failure::Unsupported("this request".into()))

@@ -82,7 +82,7 @@ fn a_known_bug_in_the_keys_is_named_explained_and_shrunk() {
     let phrases = [" 1. CMotionInterp::adjust_motion", "holtburger-backstep"];
     run(&["diff", "keys-backstep", "keys-backward-jump", "keys-turn"]).expect(1, &phrases);
     run(&["explain", "keys-backstep"]).expect(1, &["holtburger-backstep"]);
-    run(&["audit"]).expect(1, &["✗ Backstep", "1 of 37 differ"]);
+    run(&["audit"]).expect(1, &["✗ Backstep", "1 of 36 differ"]);
 
     run(&["shrink", "keys-backstep-from-a-run", "-o", "small"]).expect(1, &[]);
     let small = sandbox.read("small/keys-backstep-from-a-run-shrunk.scenario.json");

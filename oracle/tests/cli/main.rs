@@ -27,6 +27,7 @@ mod ports;
 mod quirks;
 mod recording;
 mod reports;
+mod resolvers;
 mod same_world;
 mod scenery;
 mod schemas;

@@ -2,8 +2,9 @@
 
 use std::fs;
 
+use asheron_dat::Dat;
 use asheron_engine::player;
-use asheron_formats::parse_json;
+use asheron_formats::{HUMAN_TABLE, Library, Source, WorldLoader, bundled_table, parse_json};
 use asheron_scenario::{Frame, Hex, Pose, Position, Scenario, WorldFile};
 use serde_json::{Value, json};
 
@@ -338,4 +339,27 @@ fn a_tree_of_194_levels_passes_through_export_the_protocol_hunt_and_shrink() {
     sandbox
         .oracle(&["diff", "small", "--no-blame"])
         .expect(1, &[]);
+}
+
+/// The files hold the bundled table under its own id.
+#[test]
+fn keys_play_the_motion_table_of_the_games_files() {
+    let sandbox = with_game();
+    let place = sandbox.export("A9B4").objects[0].position;
+    let mut mover = player(Hex(0x0200_0001), place);
+    mover.motion_table = Some(HUMAN_TABLE);
+    let scenario = Scenario::new("walk", mover, vec![Frame::lasting(0.05)]);
+    sandbox.write("walk.scenario.json", serde_json::to_vec(&scenario).unwrap());
+    let loader = WorldLoader::new(&[], Some(Dat::open(&sandbox.path("game")).unwrap())).unwrap();
+    let source = Source::Disk(sandbox.path("walk.scenario.json"));
+    let case = Library::default()
+        .with_loader(loader)
+        .load(&source)
+        .unwrap();
+    let (read, mut given) = (
+        &case.world.file.motion_tables,
+        bundled_table(HUMAN_TABLE).unwrap().clone(),
+    );
+    (given.name, given.about) = ("game-0x09F00001".to_owned(), String::new());
+    assert_eq!(read, &[given]);
 }

@@ -18,6 +18,24 @@ pub struct Description {
     pub needs_history: bool,
 }
 
+impl Description {
+    /// The project that it is from, and the commit or else the date.
+    pub fn origin(&self) -> &'static str {
+        match self.name.split('-').next() {
+            Some("ace") => "ACEmulator/ACE, commit 7b47913",
+            Some("acdream") => {
+                "acdream, now OpenAC's retired C# client, by its design notes of July 2026, near commit 96ae2740"
+            }
+            Some("holtburger") => {
+                "the fork of holtburger in WorldBuilder-ACME-Edition, by its notes of June 2026, which give no commit; not merklejerk/holtburger"
+            }
+            _ => {
+                "a change that acdream's design notes of July 2026 weigh; no commit is known to have it"
+            }
+        }
+    }
+}
+
 macro_rules! catalogue {
     ($($quirk:ident $name:literal in $address:literal {
         change: $change:literal,

@@ -14,6 +14,7 @@ use super::evidence::{Compared, Evidence, Segment};
 use super::judge::{FRAMES_AHEAD, Judge};
 use super::options::Options;
 use super::settle::settle;
+use crate::case_for;
 use crate::physics_build::PhysicsBuild;
 use crate::replay::Replay;
 
@@ -76,6 +77,7 @@ impl Playback {
 
     /// Plays as much of the scenario as the build will, and says why and when it stopped short.
     pub fn record(build: &mut dyn Build, case: Arc<Case>) -> (Self, Option<(Failure, String)>) {
+        let case = case_for(build, &case);
         let mut playback = Playback::of_scenario(case.clone());
         playback.source = Provenance::Build;
         let mut play = || {

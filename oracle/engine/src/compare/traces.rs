@@ -10,6 +10,7 @@ use asheron_scenario::State;
 use super::evidence::Evidence;
 use super::judge::{FRAMES_AHEAD, Judge, subject_of};
 use super::options::Options;
+use crate::case_for;
 use crate::detect::examine;
 use crate::replay::NO_KNOWN_FIELD;
 
@@ -107,10 +108,12 @@ pub(super) fn check_build(
     options: &Options,
     evidence: &mut Evidence,
 ) -> Result<Checked> {
-    let frames = &case.scenario.frames;
-    if let Some(offer) = build.lacks_for(case) {
+    let (given, case) = (case, &case_for(build, case));
+    let (frames, is_as_given) = (&case.scenario.frames, Arc::ptr_eq(given, case));
+    let lacking = build.lacks_for(case);
+    if lacking.is_some() || frames.is_empty() && !is_as_given {
         let mut check = Check::against_physics(subject_of(case), Provenance::Build);
-        (check.not_asked, check.not_offered) = (frames.len(), Some(offer));
+        (check.not_asked, check.not_offered) = (given.scenario.frames.len(), lacking);
         return Ok((check, Ok(())));
     }
     let strictly = Options {
@@ -118,8 +121,9 @@ pub(super) fn check_build(
         ..Options::default()
     };
     // A trace of retail has none of the differences that are allowed.
-    let trace = trace
-        .filter(|it| it.header.source < Provenance::Physics && options.patch() == Patch::RETAIL);
+    let trace = trace.filter(|it| {
+        is_as_given && it.header.source < Provenance::Physics && options.patch() == Patch::RETAIL
+    });
     let with_judge =
         |it: &Trace<'_>| Judge::new(case, it.header.source, &it.header.functions, &strictly);
     let of_trace = trace.as_ref().map(with_judge).transpose()?;

@@ -5,14 +5,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use asheron_dat::Dat;
+use asheron_physics::State;
 use asheron_physics::loading::Skipped;
-use asheron_scenario::{Hex, Scenario, Stage, WorldFile};
+use asheron_scenario::{Hex, Object, Scenario, Stage, WorldFile};
 
 use super::game::{Game, distinct};
 use super::records::Records;
 use super::region::Region;
 use super::routes::Routes;
-use super::{FromGame, files};
+use super::{FromGame, files, motion};
 use crate::case::World;
 use crate::cells::{has_cell, is_outdoors, landblock_of, representative, with_neighbours};
 use crate::error::{Error, Result};
@@ -78,6 +79,26 @@ impl WorldLoader {
         if let Some((dat, skipped)) = self.dat.clone().zip(skipped) {
             let facts = FromGame::new(&world.file, region.ornaments, skipped, Routes::new(dat));
             Arc::get_mut(&mut world).expect("it is new").from_game = Some(facts);
+        }
+        Ok(world)
+    }
+
+    /// The world with the motion tables that it lacks and its objects name, as far as this has them.
+    pub(crate) fn with_tables(&self, scenario: &Scenario, own: &WorldFile) -> Result<WorldFile> {
+        let (mut world, mover) = (own.clone(), [scenario.mover.object()]);
+        let objects = own.objects.iter().chain(&self.given.objects);
+        let objects = objects.chain(&scenario.objects).chain(&mover);
+        let is_solid = |it: &Object| it.state.0 & State::HAS_PHYSICS_BSP.bits() != 0;
+        // Two tables may share an animation, so all have its parts' poses or none.
+        let with_parts = (objects.clone()).any(|it| it.motion_table.is_some() && is_solid(it));
+        for id in objects.filter_map(|it| it.motion_table) {
+            if world.motion_tables.iter().all(|it| it.id != id) {
+                let table = match (self.given.motion_tables.get(&id), &self.dat) {
+                    (None, Some(dat)) => motion::table(dat, id, with_parts)?,
+                    (given, _) => given.cloned(),
+                };
+                world.motion_tables.extend(table);
+            }
         }
         Ok(world)
     }

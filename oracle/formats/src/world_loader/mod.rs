@@ -4,6 +4,7 @@ mod files;
 mod game;
 mod listing;
 mod loader;
+mod motion;
 mod records;
 mod region;
 mod routes;
