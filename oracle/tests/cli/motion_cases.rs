@@ -135,7 +135,10 @@ fn a_live_build_is_asked_and_its_bug_is_named_and_shrunk() {
     let result = sandbox.diff(&["door-01", "--live", "oracle serve", "--exact"], 0);
     assert_eq!(result["summary"]["exact"], a_builds("door-01").len() - 1);
 
-    let build = ["--live", "oracle serve --quirk holtburger-backstep"];
+    let build = [
+        "--live",
+        "oracle serve --no-calls --quirk holtburger-backstep",
+    ];
     let cases = ["backstep-01", "backstep-02", "diagonal-01", "--blind"];
     let result = sandbox.diff(&[&cases[..], &build].concat(), 1);
     assert_eq!(
