@@ -23,6 +23,26 @@ pub struct Template {
     pub run: &'static str,
 }
 
+pub const CPP: Template = Template {
+    fixed: &[
+        ("CMakeLists.txt", text!("cpp/CMakeLists.txt")),
+        ("json.cpp", text!("cpp/json.cpp")),
+        ("json.hpp", text!("cpp/json.hpp")),
+        ("messages.hpp", text!("cpp/messages.hpp")),
+        ("motion.hpp", text!("cpp/motion.hpp")),
+        ("protocol.cpp", text!("cpp/protocol.cpp")),
+        ("protocol.hpp", text!("cpp/protocol.hpp")),
+        ("replies.hpp", text!("cpp/replies.hpp")),
+        ("requests.hpp", text!("cpp/requests.hpp")),
+        ("resolver.hpp", text!("cpp/resolver.hpp")),
+        ("scenario.hpp", text!("cpp/scenario.hpp")),
+    ],
+    port: "my_port.cpp",
+    blank: text!("cpp/my_port.cpp"),
+    example: text!("cpp/example.cpp"),
+    build: "g++ -std=c++17 *.cpp -o adapter",
+    run: "./adapter",
+};
 pub const CSHARP: Template = Template {
     fixed: &[
         ("Adapter.csproj", text!("csharp/Adapter.csproj")),
