@@ -3,45 +3,21 @@
 //! Blame finds a bug with the others already applied, but `explain` and `shrink` get only the patch.
 //! So the example should be a frame that has this bug alone, or else the patch must hold the others.
 
-use asheron_engine::compare::{Compared, Options, Segment};
+use asheron_engine::compare::{Compared, Options};
 use asheron_engine::replay::Verdict;
-use asheron_results::{Cause, Confidence, Example, Patch};
+use asheron_results::{Cause, Confidence, Patch};
 
-use crate::blame::{Blame, Blamed};
+use crate::blame::{Blame, Blamed, Place};
 use crate::parallel::par_map;
 
 /// So many of a cause's frames are tried for one that has no other bug.
 const FRAMES_TRIED: usize = 16;
 
-/// A frame, by its place in a segment of the input of this name.
-#[derive(Clone, Copy)]
-struct Place<'a> {
-    input: &'a str,
-    segment: &'a Segment,
-    frame: usize,
-}
-
-impl Place<'_> {
-    fn example(self) -> Example {
-        Example {
-            input: self.input.to_owned(),
-            scenario: Some(self.segment.case.scenario.name.clone()),
-            frame: self.segment.start + self.frame,
-        }
-    }
-
-    fn is_reproduced_by(self, patch: &Patch, options: &Options) -> bool {
-        let Place { segment, frame, .. } = self;
-        let verdict = || {
-            let mut replay = segment.replay(&options.patch().and(patch), segment.rules)?;
-            for (index, earlier) in segment.frames[..frame].iter().enumerate() {
-                replay.follow(segment.input(index), &earlier.theirs).ok()?;
-            }
-            let theirs = segment.observed(frame).without_calls();
-            Some(replay.step(segment.input(frame), theirs).ok()?.verdict)
-        };
-        verdict().is_some_and(|it| !matches!(it, Verdict::Diverged | Verdict::Unknown(_)))
-    }
+fn reproduces(patch: &Patch, place: Place, inputs: &[Compared], options: &Options) -> bool {
+    let segment = place.segment_in(inputs);
+    let theirs = segment.observed(place.frame).without_calls();
+    let judged = segment.judge(place.frame, &options.patch().and(patch), theirs);
+    judged.is_some_and(|it| !matches!(it.verdict, Verdict::Diverged | Verdict::Unknown(_)))
 }
 
 pub(crate) fn settle_examples(mut blame: Blame, inputs: &[Compared], options: &Options) -> Blame {
@@ -64,19 +40,20 @@ fn settle(
     options: &Options,
 ) -> Option<Cause> {
     let own = blamed.cause.suspects.first()?.patch.as_ref()?;
-    let places = places_of(blamed, inputs);
+    let places = &blamed.places;
+    let gives = |patch: &Patch, place| reproduces(patch, place, inputs, options);
     let mut example = *places
         .iter()
-        .find(|it| it.example() == blamed.cause.example)?;
+        .find(|it| it.example(inputs) == blamed.cause.example)?;
     // Where only the calls differ, any patch would pass.
-    let is_wrong = |place: &Place<'_>| !place.is_reproduced_by(&Patch::RETAIL, options);
+    let is_wrong = |&place: &Place| !gives(&Patch::RETAIL, place);
     if !is_wrong(&example) {
         return None;
     }
     let mut patch = own.clone();
     let some = places.iter().step_by(places.len().div_ceil(FRAMES_TRIED));
     let mut tried = std::iter::once(&example).chain(some);
-    match tried.find(|place| place.is_reproduced_by(own, options) && is_wrong(place)) {
+    match tried.find(|&place| gives(own, *place) && is_wrong(place)) {
         Some(&alone) => example = alone,
         None => {
             let others = all.iter().filter_map(|it| firm_patch(&it.cause));
@@ -85,14 +62,14 @@ fn settle(
                 it.removed.is_empty() && it.mutations.iter().all(|it| it.visit.is_none())
             };
             let others = others.filter(|&other| other != own && is_general(other));
-            patch = completed(own, others.collect(), example, options).unwrap_or(patch);
+            patch = completed(own, others.collect(), |it| gives(it, example)).unwrap_or(patch);
         }
     }
     let mut cause = blamed.cause.clone();
-    (cause.example, cause.suspects[0].patch) = (example.example(), Some(patch));
+    (cause.example, cause.suspects[0].patch) = (example.example(inputs), Some(patch));
     for (rank, suspect) in cause.suspects.iter_mut().enumerate() {
         let claimed = (suspect.patch.as_ref()).filter(|_| rank == 0 || suspect.reproduces);
-        suspect.reproduces = claimed.is_some_and(|it| example.is_reproduced_by(it, options));
+        suspect.reproduces = claimed.is_some_and(|it| gives(it, example));
     }
     Some(cause)
 }
@@ -102,28 +79,11 @@ fn firm_patch(cause: &Cause) -> Option<&Patch> {
     patch.filter(|_| cause.confidence > Confidence::Guess)
 }
 
-fn places_of<'a>(blamed: &Blamed, inputs: &'a [Compared]) -> Vec<Place<'a>> {
-    let mut places = Vec::new();
-    for (index, Compared { input, evidence }) in inputs.iter().enumerate() {
-        for (number, segment) in evidence.segments().enumerate() {
-            let input = &input.name;
-            let place = |frame| Place {
-                input,
-                segment,
-                frame,
-            };
-            places.extend(blamed.frames_in(index, number).map(place));
-        }
-    }
-    places
-}
-
 /// `own`, with the fewest of `others` that it takes to reproduce the frame.
 fn completed(
     own: &Patch,
     mut others: Vec<&Patch>,
-    place: Place<'_>,
-    options: &Options,
+    reproduces: impl Fn(&Patch) -> bool,
 ) -> Option<Patch> {
     let with = |others: &[&Patch]| {
         others
@@ -131,7 +91,7 @@ fn completed(
             .fold(Patch::RETAIL, |all, it| all.and(it))
             .and(own)
     };
-    let suffice = |others: &[&Patch]| place.is_reproduced_by(&with(others), options);
+    let suffice = |others: &[&Patch]| reproduces(&with(others));
     if let Some(&only) = others.iter().find(|&&other| suffice(&[other])) {
         return Some(with(&[only]));
     }

@@ -12,7 +12,7 @@ use tempfile::TempDir;
 
 use crate::build::{Build, Failure};
 use crate::launcher::{Launcher, words_of};
-use crate::process::{FOLDERS, Process};
+use crate::process::{FOLDERS, Process, temporary_folder};
 
 const RECORD_KEYS: &[&str] = &["state", "calls"];
 
@@ -122,12 +122,12 @@ fn on_disk(case: &Case) -> io::Result<(PathBuf, Option<TempDir>)> {
         // Absolute, so that it is never taken for an option.
         return Ok((std::path::absolute(path)?, None));
     }
-    let mut folders = FOLDERS.lock().unwrap();
-    let folder = tempfile::Builder::new().prefix("oracle-").tempdir()?;
-    folders.retain(|folder| folder.exists());
-    folders.push(folder.path().to_owned());
+    let folder = temporary_folder()?;
     let name = case.file_name().replace(['/', '\\', ':'], "-");
     let path = folder.path().join(name);
-    fs::write(&path, serde_json::to_vec(&case.self_contained())?)?;
+    let bytes = serde_json::to_vec(&case.self_contained())?;
+    // An interrupt must not clear the folder away under it.
+    let _not_ending = FOLDERS.lock().unwrap();
+    fs::write(&path, bytes)?;
     Ok((path, Some(folder)))
 }

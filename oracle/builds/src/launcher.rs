@@ -1,7 +1,7 @@
 //! A user's command, and what is learnt about it over all the times that it is started.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -23,6 +23,8 @@ pub struct Launcher {
     make: Box<MakeBuild>,
     /// The longest wait for one record.
     pub(crate) timeout: Duration,
+    /// Where it runs, if not in the current folder.
+    pub(crate) folder: OnceLock<PathBuf>,
     seen: Seen,
 }
 
@@ -46,8 +48,14 @@ impl Launcher {
             words,
             make: Box::new(move |launcher| Box::new(make(launcher))),
             timeout,
+            folder: OnceLock::new(),
             seen: Seen::default(),
         })
+    }
+
+    /// Has the command run in this folder, which is given by its whole path.
+    pub fn run_in(&self, folder: &Path) {
+        self.folder.get_or_init(|| folder.to_owned());
     }
 
     /// A build whose process starts when it is first needed, and again after a crash.
@@ -111,7 +119,15 @@ impl Launcher {
             }
             None => word.into(),
         };
-        Ok(self.words.iter().map(fill).collect())
+        let mut words: Vec<_> = self.words.iter().map(fill).collect();
+        // Systems differ in which folder they seek a relative program from.
+        if let Some((folder, program)) = self.folder.get().zip(words.first_mut()) {
+            let path = folder.join(&*program);
+            if path.is_file() || Path::new(program).components().count() > 1 {
+                *program = path.into();
+            }
+        }
+        Ok(words)
     }
 
     pub(crate) fn saw_log_line(&self, line: &str) {

@@ -14,7 +14,7 @@ pub use build::{Build, Failure};
 pub use launcher::Launcher;
 pub use live::LiveBuild;
 pub use port::Port;
-pub use process::end_all_processes;
+pub use process::{end_all_processes, temporary_folder};
 pub use protocol::{
     LANDBLOCK, PROTOCOL, REQUEST_KEYS, Reply, Request, SAME_WORLD, SET_STATE, VECTOR,
 };

@@ -34,6 +34,15 @@ static CHILDREN: Mutex<Vec<Weak<Child>>> = Mutex::new(Vec::new());
 /// The temporary folders that may still be there.
 pub static FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
+/// One that is removed when it is dropped, and by an interrupt.
+pub fn temporary_folder() -> std::io::Result<tempfile::TempDir> {
+    let mut folders = FOLDERS.lock().unwrap();
+    let folder = tempfile::Builder::new().prefix("oracle-").tempdir()?;
+    folders.retain(|folder| folder.exists());
+    folders.push(folder.path().to_owned());
+    Ok(folder)
+}
+
 /// Ends every build that is running, with all that it started, and then the oracle itself. It leaves
 /// no temporary file.
 pub fn end_all_processes(status: i32) -> ! {
@@ -67,6 +76,9 @@ impl Process {
         let mut command = CommandWrap::with_new(&words[0], |command| {
             command.args(&words[1..]).stdin(Stdio::piped());
             command.stdout(Stdio::piped()).stderr(Stdio::piped());
+            if let Some(folder) = launcher.folder.get() {
+                command.current_dir(folder);
+            }
         });
         #[cfg(unix)]
         command.wrap(process_wrap::std::ProcessGroup::leader());

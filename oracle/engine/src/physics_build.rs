@@ -9,9 +9,11 @@ use serde_json::Value;
 
 use crate::replay::Replay;
 
-/// Calls a function of `physics` on a vector's `in`.
-pub fn answer_vector(address: Hex, input: &Value) -> Result<Value, Failure> {
-    probe::call_vector(address.0, input).map_err(|error| match error {
+/// Calls a function of a patched `physics` on a vector's `in`.
+pub fn answer_vector(patch: &Patch, address: Hex, input: &Value) -> Result<Value, Failure> {
+    let probe = (patch.mutations.iter().copied()).fold(Probe::new(), Probe::switching);
+    let answer = (patch.quirks).run(|| probe::call_vector_under(probe, address.0, input));
+    answer.map(|it| it.0).map_err(|error| match error {
         VectorError::UnknownAddress(_) | VectorError::NoAdapter(_) => {
             Failure::Unsupported("`physics` cannot run this function on vectors".to_owned())
         }
@@ -92,7 +94,7 @@ impl Build for PhysicsBuild {
     }
 
     fn answer(&mut self, address: Hex, input: &Value) -> Result<Value, Failure> {
-        self.patch.quirks.run(|| answer_vector(address, input))
+        answer_vector(&self.patch, address, input)
     }
 
     fn landblock(&mut self, id: Hex) -> Result<Vec<Registration>, Failure> {

@@ -15,6 +15,8 @@ use serde_json::Value;
 const TRANSITION: u32 = 0x0051_2DC0;
 /// Well over what `set_velocity` ignores, so that a port need not know that rule.
 const NEW_VELOCITY: f32 = 1e-3;
+/// Just under the limit that it applies, for the same reason.
+const TOP_SPEED: f32 = 49.9;
 
 /// The case as this build is to play it.
 pub fn case_for(build: &mut dyn Build, case: &Arc<Case>) -> Arc<Case> {
@@ -41,7 +43,8 @@ impl Move {
         let origin = |name| vector(&call.before.get(name)?["origin"]);
         Some(Move {
             offset: origin("new_pos")? - origin("old_pos")?,
-            velocity: vector(&call.before.get("this")?["m_velocityVector"])?,
+            velocity: vector(&call.before.get("this")?["m_velocityVector"])?
+                .clamp_length_max(TOP_SPEED),
             dt,
         })
     }

@@ -1,7 +1,7 @@
 //! The bugs that an earlier `hunt` or `diff` already named.
 
 use asheron_results::hunt::{Finding, HuntResult, Status};
-use asheron_results::{AnyResult, Confidence, Patch, Suspect};
+use asheron_results::{Acceptance, AnyResult, Confidence, Patch, Suspect};
 
 use crate::known::is_general;
 
@@ -28,6 +28,15 @@ impl Baseline {
                 }
             }
         }
+    }
+
+    /// With the accepted causes that `physics` cannot take on.
+    #[must_use]
+    pub fn accepting(mut self, accepted: &[Acceptance]) -> Self {
+        let by_function = accepted.iter().filter(|it| it.stand_in().is_none());
+        let suspect = |it: &Acceptance| Suspect::new(&it.function, it.address, String::new());
+        self.suspects.extend(by_function.map(suspect));
+        self
     }
 
     pub(crate) fn covers_skips(&self, now: &HuntResult) -> bool {

@@ -6,13 +6,13 @@ use asheron_formats::{Error, Layer, Result};
 use asheron_physics::quirks::Quirks;
 use asheron_results::baseline::Changes;
 use asheron_results::values::{count, error_size, join, prefixed, quirk_list, thousands};
-use asheron_results::{CALLS, Check, DiffResult, Outcome, Subject, Verdict};
+use asheron_results::{CALLS, Check, DiffResult, Felt, Outcome, Subject, Verdict};
 
 use crate::builds::BuildResults;
 use crate::functions::{Statuses, rows};
 use crate::model::{Build, CheckRow, Report};
-use crate::words::{Total, by_remark, closeness, provisos, totals};
-use crate::{cards, gate};
+use crate::words::{Total, acceptance, by_remark, closeness, provisos, totals};
+use crate::{cards, gate, score};
 
 const NAMES_SHOWN: usize = 6;
 
@@ -35,9 +35,18 @@ impl Report {
         for results in builds {
             let named = |name: &str| baselines.iter().find(|baseline| baseline.name == name);
             let baseline = named(&results.name).or_else(|| named(""));
-            let build = describe(results, baseline)?;
+            let mut build = describe(results, baseline)?;
+            let now = Statuses::new(results, &build.causes);
             let earlier = baseline.and_then(Statuses::of_baseline);
-            statuses.push((Statuses::new(results, &build.causes), earlier));
+            build.score = score::of_build(results, &now);
+            build.earlier_score = match (baseline, &results.diffs[..]) {
+                (Some(it), _) => {
+                    score::of_build(it, earlier.as_ref().unwrap_or(&Statuses::default()))
+                }
+                (None, [only]) => only.last_run.as_ref().map(|it| it.score.clone()),
+                (None, _) => None,
+            };
+            statuses.push((now, earlier));
             described.push(build);
         }
         Ok(Report {
@@ -69,6 +78,8 @@ fn describe(results: &BuildResults<'_>, baseline: Option<&BuildResults<'_>>) -> 
         outcome: Outcome::default(),
         headline: String::new(),
         summary,
+        score: None,
+        earlier_score: None,
         basis: basis(results),
         unexplained: results.diffs.iter().copied().map(unexplained).sum(),
         causes,
@@ -146,7 +157,13 @@ fn basis(results: &BuildResults<'_>) -> Vec<String> {
         format!("A hunt of {cases} tested {}{skips}", hunt.tested)
     });
     let fields: BTreeSet<_> = results.scopes().filter_map(|it| it.fields()).collect();
-    totals.chain(settings).chain(fields).chain(hunts).collect()
+    let accepted = results
+        .diffs
+        .iter()
+        .flat_map(|it| &it.accepted)
+        .map(acceptance);
+    let lines = totals.chain(settings).chain(fields).chain(hunts);
+    lines.chain(BTreeSet::from_iter(accepted)).collect()
 }
 
 fn strictness(diff: &DiffResult) -> String {
@@ -233,6 +250,7 @@ fn detail(check: &Check) -> String {
     let leans = check.leans.iter().map(|it| format!("Here {it}."));
     let parts: Vec<_> = first
         .into_iter()
+        .chain(Felt::worst(check.felt.clone()).map(|it| format!("From frame {}, {it}.", it.frame)))
         .chain(leans)
         .chain(skipped)
         .chain(symptoms)

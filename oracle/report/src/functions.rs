@@ -38,8 +38,8 @@ pub struct Statuses {
     /// Those that ran in diverged frames of a result that counts no sites, and leaves some unexplained.
     doubted: BTreeSet<Hex>,
     /// Whether any result counts sites.
-    has_sites: bool,
-    /// The functions of the quirks that were allowed.
+    pub has_sites: bool,
+    /// The functions of the quirks that were allowed, and of the causes that were accepted.
     excused: BTreeSet<u32>,
 }
 
@@ -65,6 +65,8 @@ impl Statuses {
                 all.doubted.extend(in_diverged_frames(diff));
             }
             (all.excused).extend(diff.allowed.iter().map(|it| it.description().address));
+            let accepted = diff.accepted.iter().filter(|it| it.frames > 0);
+            all.excused.extend(accepted.map(|it| it.entry.address.0));
             if let Some(layers) = &diff.layers {
                 (all.layers.get_or_insert_default()).extend(layers.iter().map(Layer::to_string));
             }
@@ -101,6 +103,10 @@ impl Statuses {
         let has_causes = results.diffs.iter().any(|diff| !diff.causes.is_empty());
         let is_blamed = has_causes || results.summary().diverged == 0;
         (is_blamed && !results.diffs.is_empty()).then_some(all)
+    }
+
+    pub fn conforms(&self, function: &Function) -> bool {
+        self.cell(function).status == Status::Conforms
     }
 
     fn cell(&self, function: &Function) -> Cell {

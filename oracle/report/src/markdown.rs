@@ -6,6 +6,7 @@ use asheron_results::values::{join, prefixed};
 use asheron_results::{Suspect, Verdict};
 
 use crate::model::{Build, Card, Cell, Report, Status};
+use crate::score;
 use crate::text::{Text, mark, printable};
 use crate::words::unexplained;
 
@@ -77,6 +78,20 @@ fn write_functions(out: &mut Text, report: &Report, build: usize, listed: usize)
 }
 
 fn write_build(out: &mut Text, build: &Build, listed: usize) {
+    if let Some(now) = &build.score {
+        let earlier = build.earlier_score.as_ref();
+        out.line(format!(
+            "\n**{}**\n",
+            score::headline(now, earlier, build.earlier())
+        ));
+        out.line(format!(
+            "| {} |\n|---|--:|--:|",
+            score::HEADINGS.join(" | ")
+        ));
+        for row in score::rows(now, earlier) {
+            out.line(format!("| {} |", row.join(" | ")));
+        }
+    }
     write_list(out, build.basis.iter().map(|line| prose(line)), listed);
     if !build.errors.is_empty() {
         out.line("\n### Not everything could be checked");

@@ -2,7 +2,7 @@
 
 use asheron_results::baseline::Changes;
 use asheron_results::picture::Picture;
-use asheron_results::{Cause, Counts, Outcome, Verdict};
+use asheron_results::{Cause, Counts, Outcome, Score, Verdict};
 use asheron_scenario::Hex;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -24,6 +24,9 @@ pub struct Build {
     pub outcome: Outcome,
     pub headline: String,
     pub summary: Counts,
+    pub score: Option<Score>,
+    /// That of the baseline, or else of the last run.
+    pub earlier_score: Option<Score>,
     /// What was held against what, and how strictly.
     pub basis: Vec<String>,
     /// Worst first.
@@ -140,6 +143,15 @@ impl Status {
             Status::NotExercised => "not exercised",
             Status::Conforms => "conforms",
         }
+    }
+}
+
+impl Build {
+    /// What its earlier score is of.
+    pub(crate) fn earlier(&self) -> &'static str {
+        self.baseline
+            .as_ref()
+            .map_or("the last run", |_| "the baseline")
     }
 }
 

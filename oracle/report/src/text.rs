@@ -126,7 +126,7 @@ pub(crate) fn mark(verdict: Verdict) -> String {
 }
 
 /// A name from a user's file, which must not move the cursor or break the line.
-pub(crate) fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 

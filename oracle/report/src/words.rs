@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use asheron_results::values::{actual_side, count, expected_side, join, quantity, thousands};
-use asheron_results::{Cause, Check, Counts, Subject, Tolerance};
+use asheron_results::values::{
+    actual_side, count, expected_side, join, prefixed, quantity, thousands,
+};
+use asheron_results::{Accepted, Cause, Check, Counts, Subject, Tolerance};
 
 /// `30 exact, 2 close`
 pub fn verdicts(counts: &Counts) -> String {
@@ -17,12 +19,30 @@ pub fn extent(cause: &Cause) -> String {
         return count(cause.frames, "wrong answer");
     }
     let effect = match cause.largest_error {
+        _ if cause.felt.is_some() => prefixed(": ", cause.felt),
         Some(metres) if metres >= 1e-3 => format!(", up to {} off", quantity(metres, "m")),
         _ if cause.fields.is_empty() => String::new(),
         _ => format!(", only in {}", cause.fields.join(", ")),
     };
     let scenarios = count(cause.scenarios.len(), "scenario");
     format!("{} in {scenarios}{effect}", count(cause.frames, "frame"))
+}
+
+pub fn acceptance(Accepted { entry, frames }: &Accepted) -> String {
+    let (function, reason) = (&entry.function, &entry.reason);
+    match (*frames, entry.stand_in()) {
+        (0, _) => format!(
+            "The accepted difference in {function} no longer occurs, or not in these inputs: if it is fixed, remove its entry ({reason})"
+        ),
+        (frames, Some(_)) => format!(
+            "Accepted in {function}, {}: {reason}",
+            count(frames, "frame")
+        ),
+        (frames, None) => format!(
+            "Accepted in {function}, {}, with any other bug in that function: {reason}",
+            count(frames, "frame")
+        ),
+    }
 }
 
 /// `3 diverged frames are unexplained`

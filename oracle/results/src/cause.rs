@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::felt::Felt;
 use crate::suspect::Suspect;
 
 /// How far a cause's first suspect can be trusted.
@@ -44,6 +45,9 @@ pub struct Cause {
     pub fields: Vec<String>,
     /// The furthest that one of them puts the mover from where it should be, in metres.
     pub largest_error: Option<f64>,
+    /// Under `--feel`: the worst that a player would notice of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub felt: Option<Felt>,
     pub confidence: Confidence,
     /// What the confidence rests on.
     pub why: String,

@@ -1,16 +1,20 @@
 //! What the comparison of one input found.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem::take;
 use std::sync::LazyLock;
 
-use asheron_formats::{Error, Offer, Provenance, Source};
+use asheron_formats::{Error, Layer, Offer, Provenance, Source};
 use asheron_scenario::{Frame, Hex, Real, State};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::call_difference::CallDifference;
 use crate::counts::{Counts, Verdict};
+use crate::felt::Felt;
 use crate::fields::Difference;
 use crate::frame_results::{Fingerprint, FrameResults};
+use crate::frame_set::FrameSet;
 use crate::function_counts::FunctionCounts;
 use crate::gaps::Gaps;
 use crate::lean::Lean;
@@ -46,6 +50,19 @@ impl Input {
             errors: errors.into_iter().map(|it| it.in_file(&name)).collect(),
             name,
         }
+    }
+
+    /// Sums it up again, after its checks have changed.
+    pub fn recount(&mut self) {
+        *self = Input::new(
+            take(&mut self.name),
+            take(&mut self.checks),
+            take(&mut self.errors),
+        );
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.summary.diverged > 0 || !self.errors.is_empty()
     }
 }
 
@@ -120,15 +137,21 @@ pub struct Check {
     /// Wedges and the like, in the states that were judged.
     #[serde(default)]
     pub symptoms: Vec<Symptom>,
+    /// Under `--feel`: each short run in which a player would notice a difference.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub felt: Vec<Felt>,
     pub notes: Vec<String>,
     /// Those that it found by itself, with no frame to rerun.
     #[serde(skip)]
     pub suspects: Vec<Suspect>,
-    /// These two are kept only for a report.
+    /// These three are kept only for a report.
     #[serde(rename = "ledger", skip_serializing_if = "Option::is_none")]
     pub frame_results: Option<FrameResults>,
     #[serde(skip)]
     pub function_counts: FunctionCounts,
+    /// The frames that run each layer.
+    #[serde(skip)]
+    pub frames_by_layer: BTreeMap<Layer, FrameSet>,
     #[serde(skip)]
     pub gaps: Gaps,
     /// How many the build declined, and was free to.
@@ -178,10 +201,12 @@ impl Check {
             weak: false,
             leans: Vec::new(),
             symptoms: Vec::new(),
+            felt: Vec::new(),
             notes: Vec::new(),
             suspects: Vec::new(),
             frame_results: None,
             function_counts: FunctionCounts::default(),
+            frames_by_layer: BTreeMap::new(),
             gaps: Gaps::default(),
             not_asked: 0,
             not_offered: None,
@@ -199,6 +224,27 @@ impl Check {
             self.summary.skipped += count;
             self.skip_reason.get_or_insert_with(|| reason.to_string());
         }
+    }
+
+    /// Known only where its frame results are kept.
+    pub fn diverged_frames(&self) -> impl Iterator<Item = usize> {
+        self.frame_results().diverged.iter().map(|it| it.frame)
+    }
+
+    /// Lets those of these frames pass that have diverged, and says how many that is.
+    pub fn excuse(&mut self, frames: &BTreeSet<usize>) -> usize {
+        let Some(FrameResults { diverged, .. }) = &mut self.frame_results else {
+            return 0;
+        };
+        let excused = diverged.extract_if(.., |it| frames.contains(&it.frame));
+        let excused = excused.count();
+        self.summary.diverged -= excused;
+        self.summary.excused += excused;
+        if self.summary.diverged == 0 {
+            self.divergence = None;
+            self.leans.clear();
+        }
+        excused
     }
 
     /// The function that its first divergence itself points at.
@@ -234,12 +280,10 @@ impl Check {
 
     /// Takes out its counts of the functions that ran, once it is finished.
     pub fn take_function_counts(&mut self) -> FunctionCounts {
-        let (mut counts, diverged) = (
-            std::mem::take(&mut self.function_counts),
-            self.summary.diverged,
-        );
+        let (mut counts, diverged) = (take(&mut self.function_counts), self.summary.diverged);
         if let Subject::Vectors { address, .. } = self.subject {
-            counts.add_vectors(address, self.summary.checked() - diverged, diverged);
+            let agreeing = self.summary.checked() - self.summary.excused - diverged;
+            counts.add_vectors(address, agreeing, diverged);
         }
         counts
     }

@@ -16,13 +16,16 @@ pub struct Counts {
     pub close: usize,
     /// `physics` goes the same way when its inputs or its arithmetic move by a few float steps.
     pub rounding: usize,
+    /// They differ, in a way that the user accepts or that `--feel` lets pass.
+    #[serde(default)]
+    pub excused: usize,
     pub diverged: usize,
     pub skipped: usize,
 }
 
 impl Counts {
     pub fn checked(&self) -> usize {
-        self.exact + self.close + self.rounding + self.diverged
+        self.exact + self.close + self.rounding + self.excused + self.diverged
     }
 
     pub fn total(&self) -> usize {
@@ -39,11 +42,12 @@ impl Counts {
     }
 
     /// Each with its verdict's name.
-    pub fn by_verdict(&self) -> [(&'static str, usize); 5] {
+    pub fn by_verdict(&self) -> [(&'static str, usize); 6] {
         [
             ("exact", self.exact),
             ("close", self.close),
             ("rounding", self.rounding),
+            ("excused", self.excused),
             ("diverged", self.diverged),
             ("skipped", self.skipped),
         ]
@@ -64,6 +68,7 @@ impl AddAssign for Counts {
         self.exact += other.exact;
         self.close += other.close;
         self.rounding += other.rounding;
+        self.excused += other.excused;
         self.diverged += other.diverged;
         self.skipped += other.skipped;
     }
@@ -80,7 +85,12 @@ impl Sum for Counts {
 impl Serialize for Counts {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         let checked = [("checked", self.checked())];
-        out.collect_map(checked.into_iter().chain(self.by_verdict()))
+        let verdicts = self.by_verdict().into_iter();
+        out.collect_map(
+            checked
+                .into_iter()
+                .chain(verdicts.filter(|&it| it != ("excused", 0))),
+        )
     }
 }
 
@@ -88,6 +98,9 @@ fn add_checked(schema: &mut Schema) {
     if let Some(Value::Object(properties)) = schema.get_mut("properties") {
         let checked = json!({ "type": "integer", "description": "All but the skipped." });
         properties.insert("checked".to_owned(), checked);
+    }
+    if let Some(Value::Array(required)) = schema.get_mut("required") {
+        required.retain(|name| name != "excused");
     }
 }
 

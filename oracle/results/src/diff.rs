@@ -5,6 +5,7 @@ use asheron_physics::quirks::Quirks;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::acceptance::Accepted;
 use crate::baseline::Changes;
 use crate::cause::Cause;
 use crate::check::{Check, Input};
@@ -12,6 +13,7 @@ use crate::counts::Counts;
 use crate::function_counts::FunctionCounts;
 use crate::outcome::{Outcome, Scope};
 use crate::picture::Picture;
+use crate::score::{LastRun, Score};
 use crate::suspect::Suspect;
 use crate::tolerance::Tolerance;
 use crate::values::{count, some_of};
@@ -29,6 +31,11 @@ pub struct DiffResult {
     #[serde(default)]
     pub allow_skips: bool,
     pub summary: Counts,
+    /// Null where no build was judged.
+    #[serde(default)]
+    pub score: Option<Score>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub last_run: Option<LastRun>,
     pub inputs: Vec<Input>,
     /// In the order in which to fix them.
     pub causes: Vec<Cause>,
@@ -46,6 +53,12 @@ pub struct DiffResult {
     #[serde(default, with = "quirk_names")]
     #[schemars(with = "Vec<String>")]
     pub allowed: Quirks,
+    /// The causes that it keeps on purpose.
+    #[serde(default)]
+    pub accepted: Vec<Accepted>,
+    /// Whether only what a player would notice diverges.
+    #[serde(default)]
+    pub feel: bool,
     /// Those that the build declared as its own. The others were not exercised.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub layers: Option<Vec<Layer>>,

@@ -1,5 +1,6 @@
 //! What the oracle finds, as the types that every format and rendering is made from.
 
+mod acceptance;
 pub mod baseline;
 mod call_difference;
 mod calls;
@@ -9,6 +10,7 @@ mod counts;
 mod diff;
 mod dropped_fields;
 pub mod explanation;
+mod felt;
 mod fields;
 mod frame_results;
 mod frame_set;
@@ -22,6 +24,7 @@ mod patch;
 mod patch_text;
 pub mod picture;
 mod read;
+mod score;
 mod site_counts;
 mod slip;
 mod suspect;
@@ -29,6 +32,7 @@ mod symptom;
 mod tolerance;
 pub mod values;
 
+pub use acceptance::{Acceptance, Accepted};
 pub use call_difference::CallDifference;
 pub use calls::{Call, FunctionList, check_spelling, find_functions, location, our_function_names};
 pub use cause::{Cause, Confidence, Example};
@@ -36,6 +40,7 @@ pub use check::{Check, CheckKey, Divergence, Input, Subject};
 pub use counts::{Counts, Verdict};
 pub use diff::DiffResult;
 pub use dropped_fields::skip_gaps;
+pub use felt::{Feel, Felt};
 pub use fields::{Difference, Field, Reading};
 pub use frame_results::{CALLS, Fingerprint, FrameResults};
 pub use frame_set::FrameSet;
@@ -46,6 +51,7 @@ pub use object_key::ObjectKey;
 pub use outcome::{Outcome, Scope};
 pub use patch::{Patch, Removal};
 pub use read::AnyResult;
+pub use score::{LastRun, LayerScore, Score, Share, layer_of};
 pub use site_counts::SiteCounts;
 pub use slip::as_if;
 pub use suspect::Suspect;

@@ -103,6 +103,20 @@ fn why_unreadable(format: Option<&str>) -> String {
 fn validate(diff: &DiffResult) -> Result<(), &'static str> {
     let mut counts: Vec<_> = diff.causes.iter().map(|cause| cause.frames).collect();
     counts.push(diff.unexplained);
+    for score in diff
+        .score
+        .iter()
+        .chain(diff.last_run.iter().map(|it| &it.score))
+    {
+        let layers = score.layers.iter().map(|it| (it.frames, it.functions));
+        let shares = layers.chain([(score.frames, score.functions)]);
+        let shares = shares.flat_map(|(frames, functions)| [frames, functions.unwrap_or_default()]);
+        counts.extend(
+            shares
+                .flat_map(|it| [it.part, it.of])
+                .chain([score.not_asked]),
+        );
+    }
     for check in diff.checks() {
         let diverged = &check
             .frame_results

@@ -152,7 +152,7 @@ fn seek_missing_features(launcher: &Arc<Launcher>, library: &Library) -> Vec<Cau
         |it: &Source| matches!(it, Source::Bundled(path) if path.starts_with("scenarios"));
     let mut sources = find_inputs(&[], true);
     sources.retain(|source| source.as_ref().is_ok_and(is_core));
-    let (inputs, _) = check_inputs(sources, library, &options, || ());
+    let (inputs, _) = check_inputs(sources, library, &options, |_| ());
     missing_features(&inputs, &options)
 }
 

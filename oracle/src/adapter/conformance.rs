@@ -9,6 +9,7 @@ use asheron_dat::Dat;
 use asheron_engine::compare::Options;
 use asheron_formats::{Library, WorldLoader, find_inputs, landblock_of};
 use asheron_physics::quirks::{Quirk, Quirks};
+use asheron_report::complete_score;
 use asheron_report::terminal::write_diff;
 use asheron_report::text::Text;
 use asheron_results::values::quirk_list;
@@ -81,6 +82,7 @@ impl Conformance {
         let (sources, library) = (find_inputs(&self.inputs, true), Library::default());
         let mut result = diff(sources.clone(), &library, &options, |_| ());
         result.note_left_out(library.left_out(&self.inputs, &sources));
+        complete_score(&mut result);
         if result.allowed != Quirks::NONE {
             result.options = vec!["--allow".to_owned(), quirk_list(result.allowed)];
         }

@@ -40,7 +40,7 @@ pub use asheron_formats::{Layer, Offer};
 pub(crate) use self::cells::compare_cells;
 pub(crate) use self::check::{AdapterCheck, Verdict};
 pub use self::conformance::Conformance;
-pub(crate) use self::template::{CSHARP, FileStatus, RUST, Template};
+pub(crate) use self::template::{CPP, CSHARP, FileStatus, RUST, Template};
 
 /// The types of scenarios, frames and states.
 pub use asheron_scenario as scenario;

@@ -20,7 +20,7 @@ pub struct Template {
     example: &'static str,
     /// The commands that build and run it, in its folder.
     pub build: &'static str,
-    pub run: &'static str,
+    run: &'static str,
 }
 
 pub const CPP: Template = Template {
@@ -87,8 +87,13 @@ impl Template {
     /// Writes the files that `folder` lacks, and touches no other.
     pub fn write(&self, folder: &Path, example: bool) -> Result<Vec<(PathBuf, FileStatus)>> {
         let port = (self.port, if example { self.example } else { self.blank });
+        let project = text!("oracle.toml.in").replace("{run}", self.run);
         let (mut statuses, mut absent) = (Vec::new(), Vec::new());
-        for &(name, text) in self.fixed.iter().chain([&port]) {
+        for &(name, text) in self
+            .fixed
+            .iter()
+            .chain([&port, &("oracle.toml", &*project)])
+        {
             let path = folder.join(name);
             let status = match fs::read(&path) {
                 Ok(there) if there == text.as_bytes() => FileStatus::Unchanged,

@@ -9,10 +9,13 @@ use asheron_results::values::count;
 use asheron_scenario::Hex;
 
 use super::geometry::GeometryArgs;
-use super::judging::seconds;
+use super::judging::{launcher, seconds};
 use super::output::{Format, Status, print, print_note};
 use super::place::cell_or_landblock;
-use crate::adapter::{AdapterCheck, CSHARP, FileStatus, RUST, Template, Verdict, compare_cells};
+use super::project::Project;
+use crate::adapter::{
+    AdapterCheck, CPP, CSHARP, FileStatus, RUST, Template, Verdict, compare_cells,
+};
 
 /// Write an adapter between your port and the protocol, and check it
 #[derive(clap::Subcommand)]
@@ -24,6 +27,8 @@ use crate::adapter::{AdapterCheck, CSHARP, FileStatus, RUST, Template, Verdict, 
 pub enum Action {
     /// Write an adapter in C#, which needs only the .NET SDK, 8 or later
     Csharp(New),
+    /// Write an adapter in C++17, which needs no library
+    Cpp(New),
     /// Write an adapter in Rust, which needs only serde and serde_json
     Rust(New),
     /// Walk an adapter through the protocol, the simplest scenario first, and say what to fix next
@@ -44,7 +49,7 @@ pub struct New {
 
 #[derive(clap::Args)]
 pub struct Subject {
-    /// The command that starts the adapter
+    /// The command that starts the adapter [default for `check`: `live` in oracle.toml]
     #[arg(value_name = "CMD")]
     command: String,
     /// The longest that it may take over one request, or to start
@@ -69,11 +74,12 @@ pub struct Cells {
 }
 
 impl Action {
-    pub(super) fn run(self) -> Result<Status> {
+    pub(super) fn run(self, project: &Project) -> Result<Status> {
         match self {
             Action::Csharp(new) => new.write(&CSHARP),
+            Action::Cpp(new) => new.write(&CPP),
             Action::Rust(new) => new.write(&RUST),
-            Action::Check(subject) => subject.check(),
+            Action::Check(subject) => subject.check(project),
             Action::Cells(cells) => cells.compare(),
         }
     }
@@ -95,29 +101,30 @@ impl New {
         }
         let (port, folder) = (template.port, self.output.display());
         let (goal, verb) = match self.example {
-            true => (format!("To find the bug in {port}"), "diff --live"),
+            true => (format!("To find the bug in {port}"), "diff"),
             false => (
                 format!("Fill in {port}. To see what is next"),
                 "adapter check",
             ),
         };
         out.line(format!("\n{goal}, run in {folder}:\n  {}", template.build));
-        out.line(format!("  oracle {verb} \"{}\"", template.run));
+        out.line(format!("  oracle {verb}"));
         print(out)?;
         Ok(Status::Clean)
     }
 }
 
 impl Subject {
-    fn check(&self) -> Result<Status> {
-        let launcher = Launcher::live(&self.command, self.timeout)?;
+    fn check(&self, project: &Project) -> Result<Status> {
+        let launcher = launcher(&self.command, None, self.timeout, project)?;
         let check = AdapterCheck::run(&launcher, self.allow_skips)?;
         launcher.note().iter().for_each(print_note);
-        self.format.print(&check, |out| self.write(out, &check))?;
+        self.format
+            .print(&check, |out| self.write(out, &check, project))?;
         Ok(check.outcome.into())
     }
 
-    fn write(&self, out: &mut Text, check: &AdapterCheck) {
+    fn write(&self, out: &mut Text, check: &AdapterCheck, project: &Project) {
         for step in &check.steps {
             let mark = match step.verdict {
                 Verdict::Passed => green('✓'),
@@ -146,6 +153,7 @@ impl Subject {
         }
         let next = bold("Next");
         let diff = match self.command.contains(['"', '$', '`', '%', '!']) {
+            _ if project.gave("live") => "oracle diff".to_owned(),
             // No one way to quote these suits every shell.
             true => "oracle diff --live CMD".to_owned(),
             false => format!("oracle diff --live \"{}\"", self.command),

@@ -6,6 +6,7 @@ use asheron_report::text::{Text, bold, dim, red, yellow};
 
 use super::judging::{Supports, launcher, seconds};
 use super::output::{Format, Status, print_note};
+use super::project::Project;
 
 /// Measure a build's gravity, friction, speeds, slope limit, step heights and time steps from outside
 #[derive(clap::Args)]
@@ -33,10 +34,15 @@ pub struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self) -> Result<Status> {
+    pub(super) fn run(self, project: &Project) -> Result<Status> {
         let line = self.live.as_ref().or(self.build.as_ref());
         let line = line.expect("one of the two is required");
-        let launcher = launcher(line, self.live.is_some(), &self.supports, self.timeout)?;
+        let launcher = launcher(
+            line,
+            self.build.as_ref().map(|_| &self.supports),
+            self.timeout,
+            project,
+        )?;
         let audit = audit(&mut *launcher.build())?;
         launcher.note().iter().for_each(print_note);
         self.format.print(&audit, |out| {

@@ -5,12 +5,13 @@ use std::sync::Mutex;
 use std::sync::atomic::Ordering;
 
 use asheron_builds::end_all_processes;
-use clap::{CommandFactory, Parser};
+use asheron_formats::{Error, Result};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use super::output::{Status, print_error};
 use super::{
-    adapter, audit, classify, completions, corpus, diff, explain, functions, hunt, ids, import,
-    quirks, record, report, run, schema, serve, shrink, vectors, world,
+    accept, adapter, audit, classify, completions, corpus, diff, explain, functions, hunt, ids,
+    import, project, quirks, record, report, run, schema, serve, shrink, vectors, world,
 };
 
 /// Finds where a port of Asheron's Call's physics stops behaving like the retail client.
@@ -22,6 +23,7 @@ use super::{
 )]
 enum Verb {
     Diff(diff::Args),
+    Accept(accept::Args),
     Explain(explain::Args),
     Shrink(shrink::Args),
     #[command(subcommand)]
@@ -51,7 +53,20 @@ static ENDING: Mutex<()> = Mutex::new(());
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
-    let verb = Verb::parse();
+    let status = run();
+    // A verb may fail because its files have been cleared away, and then the interrupt has the last word.
+    drop(ENDING.lock());
+    let status = status.unwrap_or_else(|error| {
+        print_error(error);
+        Status::Unanswered
+    });
+    ExitCode::from(status as u8)
+}
+
+fn run() -> Result<Status> {
+    let command = project::with_flags(Verb::command());
+    let (matches, project) = project::parse(&command, std::env::args_os().collect())?;
+    let verb = Verb::from_arg_matches(&matches).map_err(Error::new)?;
     // A hunt saves its work at the first Ctrl-C.
     let is_hunt = matches!(verb, Verb::Hunt(_));
     let stop = move || {
@@ -60,20 +75,18 @@ pub fn main() -> ExitCode {
             end_all_processes(130);
         }
     };
-    if let Err(error) = ctrlc::set_handler(stop) {
-        print_error(error);
-        return ExitCode::from(Status::Unanswered as u8);
-    }
-    let status = match verb {
-        Verb::Diff(args) => args.run(),
-        Verb::Explain(args) => args.run(),
-        Verb::Shrink(args) => args.run(),
-        Verb::Adapter(args) => args.run(),
+    ctrlc::set_handler(stop).map_err(Error::new)?;
+    match verb {
+        Verb::Accept(args) => args.run(&project),
+        Verb::Diff(args) => args.run(&project),
+        Verb::Explain(args) => args.run(&project),
+        Verb::Shrink(args) => args.run(&project),
+        Verb::Adapter(args) => args.run(&project),
         Verb::Report(args) => args.run(),
-        Verb::Audit(args) => args.run(),
+        Verb::Audit(args) => args.run(&project),
         Verb::Run(args) => args.run(),
         Verb::Vectors(args) => args.run(),
-        Verb::Hunt(args) => args.run(),
+        Verb::Hunt(args) => args.run(&project),
         Verb::Ids(args) => args.run(),
         Verb::Classify(args) => args.run(),
         Verb::Functions(args) => args.run(),
@@ -83,14 +96,7 @@ pub fn main() -> ExitCode {
         Verb::Serve(args) => args.run(),
         Verb::World(args) => args.run(),
         Verb::Corpus(args) => args.run(),
-        Verb::Schema(args) => args.run(),
-        Verb::Completions(args) => args.run(Verb::command()),
-    };
-    // A verb may fail because its files have been cleared away, and then the interrupt has the last word.
-    drop(ENDING.lock());
-    let status = status.unwrap_or_else(|error| {
-        print_error(error);
-        Status::Unanswered
-    });
-    ExitCode::from(status as u8)
+        Verb::Schema(args) => args.run(&command),
+        Verb::Completions(args) => args.run(command),
+    }
 }

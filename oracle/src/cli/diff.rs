@@ -1,19 +1,22 @@
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
 use asheron_analysis::{Progress, diff};
 use asheron_engine::compare::Options;
-use asheron_formats::{Error, Result, find_inputs};
+use asheron_formats::{Error, Result};
 use asheron_report::terminal::{write_diff, write_early_verdict};
 use asheron_report::text::Text;
-use asheron_report::{BuildResults, Report, into_builds, shallow_json};
-use asheron_results::{DiffResult, find_functions};
+use asheron_report::{BuildResults, Report, complete_score, into_builds, shallow_json};
+use asheron_results::DiffResult;
 
-use super::judging::{Judging, threads};
+use super::judging::threads;
+use super::news::News;
 use super::output::{Status, print, print_data, print_error};
-use super::progress::LateBar;
+use super::progress::RunBar;
+use super::project::Project;
+use super::question::Question;
 use super::report::{ReportFormat, Reporting};
+use super::watch::{Watch, end_with_the_watch};
 
 const ERRORS_SHOWN: usize = 20;
 /// Down to the fields of a check.
@@ -22,29 +25,26 @@ const JSON_DEPTH: usize = 5;
 /// Compare traces, vectors or a build with retail's behaviour
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  oracle diff                             check `physics` against the bundled corpus
+  oracle diff                             do what oracle.toml says, or else check the oracle itself
   oracle diff out/                        check the traces that your build wrote
   oracle diff --build 'myport trace {}'   run your build on each bundled scenario
   oracle diff --live 'myport serve'       the same, over the protocol
+  oracle diff --watch out/myport          in a project, ask again after each build
   oracle diff ledge-02 --live '...'       only one of them
   oracle diff out/ --report report        also write a page with a row for every function
   oracle diff out/ --baseline known.json  fail only on what is worse than in that result")]
 pub struct Args {
-    /// Traces, vectors, captures, logs or folders of them, - for standard input, or for a build a bundled scenario's name [default: the bundled corpus]
-    #[arg(value_name = "PATH")]
-    paths: Vec<PathBuf>,
-    /// Only the frames that call this function, and its vectors
-    #[arg(long, value_name = "NAME|ADDRESS")]
-    function: Vec<String>,
-    /// Never restart from the other side's state, to show how far the error grows
-    #[arg(long)]
-    free_run: bool,
+    #[command(flatten)]
+    question: Question,
+    /// Ask again whenever this file or folder changes, first what failed
+    #[arg(long, value_name = "PATH")]
+    watch: Vec<PathBuf>,
+    /// Be one round of a watch, which keeps its memory in this folder
+    #[arg(long, hide = true)]
+    round: Option<PathBuf>,
     /// Give only the verdicts, without the experiments that find their causes
     #[arg(long)]
     no_blame: bool,
-    /// How many inputs, and so builds, run at once [default: one for each core]
-    #[arg(short, long, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
     /// Show every divergence in full, and every error and skipped name
     #[arg(long)]
     all: bool,
@@ -55,16 +55,25 @@ pub struct Args {
     report: Option<PathBuf>,
     #[command(flatten)]
     reporting: Reporting,
-    #[command(flatten)]
-    judging: Judging,
 }
 
 impl Args {
-    pub(super) fn run(self) -> Result<Status> {
+    pub(super) fn run(self, project: &Project) -> Result<Status> {
+        if self.round.is_some() {
+            end_with_the_watch();
+        } else if !self.watch.is_empty() {
+            if self.question.reads_standard_input() {
+                return Err(Error::new(
+                    "--watch cannot read standard input again: give a file",
+                ));
+            }
+            let (paths, output) = (&self.watch, self.report.as_deref());
+            return Watch { paths, output }.run(project.memory_folder());
+        }
         (self.report.as_deref()).map_or(Ok(()), Report::require_room)?;
         let baselines = self.reporting.baselines()?;
         let baselines = into_builds(&baselines)?;
-        let mut result = self.compare(&self.options()?)?;
+        let mut result = self.compare(project)?;
         self.print_errors(&result.errors);
         let mut report = None;
         if self.needs_a_report() {
@@ -99,61 +108,64 @@ impl Args {
         }
     }
 
-    fn options(&self) -> Result<Options> {
-        let mut functions = Vec::new();
-        for name in &self.function {
-            functions.extend(find_functions(name)?);
-        }
+    fn options(&self, project: &Project) -> Result<Options> {
+        let options = self.question.options(project)?;
         Ok(Options {
-            free_run: self.free_run,
             no_blame: self.no_blame,
-            functions,
-            for_report: self.format == ReportFormat::Json || self.needs_a_report(),
+            for_report: options.for_report
+                || self.format == ReportFormat::Json
+                || self.needs_a_report(),
             pictures: self.report.is_some()
                 || !matches!(self.format, ReportFormat::Text | ReportFormat::Junit),
-            ..self.judging.options()?
+            ..options
         })
     }
 
-    fn compare(&self, options: &Options) -> Result<DiffResult> {
-        let library = self.judging.library()?;
-        let sources = find_inputs(&self.paths, options.build.is_some());
+    fn compare(&self, project: &Project) -> Result<DiffResult> {
+        let Question {
+            paths,
+            judging,
+            jobs,
+            ..
+        } = &self.question;
+        let (mut options, library) = (self.options(project)?, judging.library()?);
+        let sources = self.question.sources();
+        let folder = self.round.clone().or(project.memory_folder());
+        let news = folder.map(|folder| {
+            let names = sources.iter().flatten().map(ToString::to_string).collect();
+            News::new(self.question.memory(&folder, &options), names)
+        });
+        options.first = news.iter().flat_map(News::failed_before).collect();
 
-        let threads = threads(self.jobs)?;
-        let bar = LateBar::start(sources.len(), "{pos}/{len} files, {eta} left");
-        let bar = Mutex::new(Some(bar));
-        let tell = |progress| self.show(progress, &mut bar.lock().unwrap());
-        let mut result = threads.install(|| diff(sources.clone(), &library, options, tell));
-        result.note_left_out(library.left_out(&self.paths, &sources));
-        result.build = self.judging.command().cloned();
-        result.options = self.judging.words();
-        Ok(result)
-    }
-
-    fn show(&self, progress: Progress, shown: &mut Option<LateBar>) {
-        match (progress, &*shown) {
-            (Progress::Input, Some(LateBar { bar, .. })) => bar.inc(1),
-            (
-                Progress::Verdict {
-                    diverged,
-                    checks,
-                    frames,
+        let (bar, news) = (RunBar::start(sources.len()), Mutex::new(news));
+        let is_text = self.format == ReportFormat::Text;
+        let tell = |progress: Progress<'_>| {
+            match (progress, &mut *news.lock().unwrap()) {
+                (Progress::Input(input), Some(news)) => match news.of(input) {
+                    text if is_text && self.round.is_some() => bar.print(text),
+                    _ => {}
                 },
-                _,
-            ) => {
-                *shown = None;
-                if self.format == ReportFormat::Text {
-                    // If this cannot be printed, neither can the result, which says so.
-                    let _ = print(Text::of(|out| write_early_verdict(out, diverged, checks)));
+                (
+                    Progress::Verdict {
+                        diverged, checks, ..
+                    },
+                    _,
+                ) if is_text => {
+                    bar.print(Text::of(|out| write_early_verdict(out, diverged, checks)));
                 }
-                let legend = "{pos}/{len} diverged frames accounted for, in {elapsed}";
-                *shown = Some(LateBar::start(frames, legend));
+                _ => {}
             }
-            (Progress::Blame { done, total }, Some(LateBar { bar, .. })) => {
-                bar.set_length(total as u64);
-                bar.set_position(done as u64);
-            }
-            (_, None) => {}
+            bar.show(progress);
+        };
+        let mut result =
+            threads(*jobs)?.install(|| diff(sources.clone(), &library, &options, tell));
+        result.note_left_out(library.left_out(paths, &sources));
+        result.build = judging.command().cloned();
+        result.options = judging.words(project);
+        complete_score(&mut result);
+        if let Some(news) = &mut *news.lock().unwrap() {
+            news.memory.exchange(&mut result);
         }
+        Ok(result)
     }
 }

@@ -6,7 +6,6 @@ use std::sync::atomic::AtomicBool;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use asheron_builds::Launcher;
 use asheron_formats::{Error, Library, Result, Source};
 use asheron_hunt::generate::{Generator, starts};
 use asheron_hunt::{Baseline, Budget, Folder, Hunt, Search, Subject, Target};
@@ -19,9 +18,10 @@ use clap::ValueEnum;
 use indicatif::ProgressBar;
 
 use super::geometry::{GeometryArgs, file_or_bundled};
-use super::judging::{Strictness, seconds, threads};
+use super::judging::{Strictness, launcher, seconds, threads};
 use super::output::{Format, Status, print_note};
 use super::place::{Place, player_at};
+use super::project::Project;
 use super::quirks::QuirkFlag;
 use super::world::region;
 
@@ -96,7 +96,7 @@ fn duration(text: &str) -> Result<Duration, String> {
 }
 
 impl Args {
-    pub(super) fn run(self) -> Result<Status> {
+    pub(super) fn run(self, project: &Project) -> Result<Status> {
         let budget = Budget {
             cases: self.cases,
             time: self.time.or(self.cases.is_none().then_some(DEFAULT_TIME)),
@@ -107,19 +107,21 @@ impl Args {
         let target = Target {
             goal: self.kind,
             subject: match &self.live {
-                Some(line) => Subject::Build(Launcher::live(line, self.strictness.timeout)?),
+                Some(line) => {
+                    Subject::Build(launcher(line, None, self.strictness.timeout, project)?)
+                }
                 None => Subject::Physics(self.quirks.set()),
             },
-            options: self.strictness.options(),
+            options: self.strictness.options(project)?,
         };
         let baseline = match &self.baseline {
             Some(path) => Baseline::of(AnyResult::read(&Source::from_argument(path))?),
             None => Baseline::default(),
         };
         let hunt = Hunt {
+            baseline: baseline.accepting(&target.options.accepted),
             target,
             generator: self.generator()?,
-            baseline,
             folder: Folder::open(&self.output)?,
             budget,
         };

@@ -15,6 +15,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::geometry::GeometryArgs;
+use super::project::Project;
 use super::quirks::{parse_quirks, union};
 
 #[derive(clap::Args)]
@@ -73,28 +74,34 @@ pub(super) struct Strictness {
 }
 
 impl Strictness {
-    pub fn options(&self) -> Options {
-        Options {
+    pub fn options(&self, project: &Project) -> Result<Options> {
+        Ok(Options {
+            accepted: project.accepted()?,
             exact: self.exact,
             blind: self.blind,
             allow_skips: self.allow_skips,
             allowed: union(&self.allow),
             tolerance: self.tolerance.unwrap_or_default(),
             ..Options::default()
-        }
+        })
     }
 }
 
+/// Of a `--build` command if its offers are given, and else of a live one.
 pub(super) fn launcher(
     line: &str,
-    is_live: bool,
-    supports: &Supports,
+    supports: Option<&Supports>,
     timeout: Duration,
+    project: &Project,
 ) -> Result<Arc<Launcher>> {
-    match is_live {
-        true => Launcher::live(line, timeout),
-        false => Launcher::command(line, &supports.offers, timeout),
+    let launcher = match supports {
+        None => Launcher::live(line, timeout)?,
+        Some(supports) => Launcher::command(line, &supports.offers, timeout)?,
+    };
+    if let Some(folder) = project.folder_of_the_build()? {
+        launcher.run_in(&folder);
     }
+    Ok(launcher)
 }
 
 pub(super) fn threads(jobs: Option<NonZeroUsize>) -> Result<ThreadPool> {
@@ -113,18 +120,12 @@ impl Judging {
         self.build.as_ref().or(self.live.as_ref())
     }
 
-    pub fn options(&self) -> Result<Options> {
-        let launch = |line: &String| {
-            launcher(
-                line,
-                self.live.is_some(),
-                &self.supports,
-                self.strictness.timeout,
-            )
-        };
+    pub fn options(&self, project: &Project) -> Result<Options> {
+        let supports = self.build.as_ref().map(|_| &self.supports);
+        let launch = |line: &String| launcher(line, supports, self.strictness.timeout, project);
         Ok(Options {
             build: self.command().map(launch).transpose()?,
-            ..self.strictness.options()
+            ..self.strictness.options(project)?
         })
     }
 
@@ -137,8 +138,8 @@ impl Judging {
         self.geometry.library(&self.scenarios)
     }
 
-    /// Those that were given, as words of a command.
-    pub fn words(&self) -> Vec<String> {
+    /// Those that were given, as words of a command that reads the same project.
+    pub fn words(&self, project: &Project) -> Vec<String> {
         let strictness = &self.strictness;
         let allowed = quirk_list(union(&strictness.allow));
         let offers = &self.supports.offers;
@@ -159,10 +160,12 @@ impl Judging {
         let folders = self.scenarios.iter().map(|path| ("--scenarios", path));
         let paths = folders.chain(self.geometry.given());
         let paths = paths.map(|(name, path)| (name, path.display().to_string()));
-        let words = (single.chain(paths)).flat_map(|(name, value)| [name.to_owned(), value]);
-        words
-            .chain(strictness.exact.then(|| "--exact".into()))
-            .chain(strictness.blind.then(|| "--blind".into()))
+        let pairs = single.chain(paths).filter(|it| !project.gave(it.0));
+        let switches = [("--exact", strictness.exact), ("--blind", strictness.blind)].into_iter();
+        let switches = switches.filter(|&(name, is_on)| is_on && !project.gave(name));
+        (pairs.flat_map(|(name, value)| [name.to_owned(), value]))
+            .chain(switches.map(|it| it.0.to_owned()))
+            .chain(project.choice().iter().cloned())
             .collect()
     }
 }

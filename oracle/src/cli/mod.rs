@@ -1,5 +1,6 @@
 //! The `oracle` command: one verb a file.
 
+mod accept;
 mod accused;
 mod adapter;
 mod audit;
@@ -15,10 +16,13 @@ mod hunt;
 mod ids;
 mod import;
 mod judging;
+mod news;
 mod one_frame;
 mod output;
 mod place;
 mod progress;
+mod project;
+mod question;
 mod quirks;
 mod record;
 mod report;
@@ -27,6 +31,7 @@ mod schema;
 mod serve;
 mod shrink;
 mod vectors;
+mod watch;
 mod world;
 mod world_check;
 mod world_list;

@@ -10,6 +10,7 @@ use schemars::{JsonSchema, Schema};
 use serde_json::{Value, json};
 
 use super::output::{Status, print_json};
+use super::project::{self, AcceptedFile};
 
 /// Print the JSON Schema of one of the formats
 #[derive(clap::Args)]
@@ -43,11 +44,15 @@ enum Format {
     Hunt,
     /// report.json
     Report,
+    /// oracle.toml
+    Config,
+    /// oracle-accepted.toml
+    Accepted,
 }
 
 impl Args {
     /// Each schema comes from the types that read or write its format.
-    pub(super) fn run(self) -> Result<Status> {
+    pub(super) fn run(self, command: &clap::Command) -> Result<Status> {
         print_json(&match self.format {
             Format::Scenario => read::<Scenario>(),
             Format::World => read::<WorldFile>(),
@@ -60,6 +65,10 @@ impl Args {
             Format::Result => written::<DiffResult>(),
             Format::Hunt => written::<HuntResult>(),
             Format::Report => written::<Report>(),
+            Format::Config => project::schema(command)
+                .try_into()
+                .expect("it is an object"),
+            Format::Accepted => read::<AcceptedFile>(),
         })?;
         Ok(Status::Clean)
     }

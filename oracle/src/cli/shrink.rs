@@ -12,6 +12,7 @@ use serde::Serialize;
 
 use super::one_frame::OneFrame;
 use super::output::{Format, Status};
+use super::project::Project;
 
 /// Cut a divergence down to the fewest frames, objects and polygons that still show it
 #[derive(clap::Args)]
@@ -55,8 +56,8 @@ struct SmallCase {
 }
 
 impl Args {
-    pub(super) fn run(self) -> Result<Status> {
-        let summary = self.shrink(&self.chosen.judging.options()?)?;
+    pub(super) fn run(self, project: &Project) -> Result<Status> {
+        let summary = self.shrink(&self.chosen.judging.options(project)?)?;
         self.format.print(&summary, |out| summary.write(out))?;
         Ok(Status::found_if(summary.case.is_some()))
     }

@@ -67,7 +67,7 @@ impl Resolver for Sweeper {
 fn a_sound_one_passes_the_corpus() {
     let conformance = Conformance::of(Resolving::<Sweeper>::default);
     let result = conformance.run();
-    assert_eq!(result["outcome"], "conforms", "{}", result["summary"]);
+    assert_eq!(result["outcome"], "passed", "{:#}", result["causes"]);
     assert!(result["summary"]["exact"].as_u64().unwrap() > 20_000);
 }
 

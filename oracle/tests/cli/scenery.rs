@@ -361,5 +361,7 @@ fn keys_play_the_motion_table_of_the_games_files() {
         bundled_table(HUMAN_TABLE).unwrap().clone(),
     );
     (given.name, given.about) = ("game-0x09F00001".to_owned(), String::new());
+    // No entry of the table plays this one, so nothing leads to it.
+    given.animations.remove(&Hex(0x03F0_012A));
     assert_eq!(read, &[given]);
 }

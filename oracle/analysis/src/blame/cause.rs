@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use asheron_engine::compare::Compared;
-use asheron_results::{Cause, Confidence, Example, Kind, ObjectKey, Subject, Suspect};
+use asheron_engine::compare::{Compared, Segment};
+use asheron_results::{Cause, Check, Confidence, Example, Kind, ObjectKey, Subject, Suspect};
+use itertools::Itertools;
 
 use super::conclusion::Conclusion;
 use super::features::FEATURES;
@@ -18,10 +19,45 @@ const MAX_SUSPECTS: usize = 20;
 
 /// A frame of a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Place {
-    input: usize,
-    segment: usize,
-    frame: usize,
+pub(crate) struct Place {
+    pub input: usize,
+    pub segment: usize,
+    /// In the segment.
+    pub frame: usize,
+}
+
+impl Place {
+    pub fn segment_in(self, inputs: &[Compared]) -> &Segment {
+        let mut segments = inputs[self.input].evidence.segments();
+        segments.nth(self.segment).expect("it is of this run")
+    }
+
+    /// The frame's number in its scenario.
+    pub fn number_in(self, inputs: &[Compared]) -> usize {
+        self.segment_in(inputs).start + self.frame
+    }
+
+    /// `None` for a record of a capture, and where an input has two traces of the scenario.
+    pub fn check_in(self, inputs: &[Compared]) -> Option<&Check> {
+        let (name, checks) = (
+            &self.segment_in(inputs).case.scenario.name,
+            &inputs[self.input].input.checks,
+        );
+        checks
+            .iter()
+            .filter(|it| it.subject.name() == name)
+            .exactly_one()
+            .ok()
+    }
+
+    pub fn example(self, inputs: &[Compared]) -> Example {
+        let segment = self.segment_in(inputs);
+        Example {
+            input: inputs[self.input].input.name.clone(),
+            scenario: Some(segment.case.scenario.name.clone()),
+            frame: segment.start + self.frame,
+        }
+    }
 }
 
 /// A cause, and where in the run it shows.
@@ -30,7 +66,7 @@ pub struct Blamed {
     pub cause: Cause,
     /// Causes are listed by this.
     pub(super) weight: f64,
-    pub(super) places: Vec<Place>,
+    pub(crate) places: Vec<Place>,
     /// Of its frames, those that the other side's own answers showed, which have no place.
     pub(super) answers: usize,
     /// By their places in the run.
@@ -101,6 +137,7 @@ impl Blamed {
             frames: frames.len(),
             fields: field_names(&fits),
             largest_error,
+            felt: None,
             confidence: conclusion.confidence,
             why: conclusion.why,
             weak: frames.iter().all(|at| trace(at).is_weak),
@@ -121,6 +158,25 @@ impl Blamed {
             answers: 0,
             missing,
         })
+    }
+
+    pub(crate) fn is_firm(&self) -> bool {
+        self.cause.confidence > Confidence::Guess
+    }
+
+    /// Keeps only some of its frames.
+    pub(crate) fn narrow(&mut self, inputs: &[Compared], keep: impl FnMut(&Place) -> bool) {
+        self.places.retain(keep);
+        self.inputs = self.places.iter().map(|it| it.input).collect();
+        let examples: Vec<_> = self.places.iter().map(|it| it.example(inputs)).collect();
+        let scenarios = BTreeSet::from_iter(examples.iter().filter_map(|it| it.scenario.clone()));
+        (self.cause.frames, self.cause.scenarios) = (examples.len(), Vec::from_iter(scenarios));
+        if let Some(first) = examples
+            .first()
+            .filter(|_| !examples.contains(&self.cause.example))
+        {
+            self.cause.example = first.clone();
+        }
     }
 
     /// Its frames in one segment of one input, by their places in the segment.
@@ -245,9 +301,7 @@ pub(super) fn drop_explained_symptoms(causes: &[Blamed], input: usize, compared:
                         && frames.any(|it| segment.start + it == symptom.frame)
                 })
             };
-            let firm = causes
-                .iter()
-                .filter(|it| it.cause.confidence > Confidence::Guess);
+            let firm = causes.iter().filter(|it| it.is_firm());
             let mut own = firm.filter(has_it).peekable();
             symptom.kind != Kind::LostObject
                 || own.peek().is_none()

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use asheron_engine::compare::{Compared, Options};
 use asheron_physics::probe::function_at;
-use asheron_results::{Cause, Confidence, FunctionCounts, Subject, Suspect};
+use asheron_results::{Cause, Counts, FunctionCounts, Subject, Suspect};
 
 use super::ask::Asker;
 use super::cause::{self, Blamed};
@@ -38,7 +38,7 @@ pub fn blame(
     options: &Options,
     progress: &(dyn Fn(usize, usize) + Sync),
 ) -> Blame {
-    let diverged: usize = inputs.iter().map(|it| it.input.summary.diverged).sum();
+    let diverged: usize = inputs.iter().map(|it| differing(it.input.summary)).sum();
     let mut traces = choose_traces(inputs, None, options.for_report);
     if !options.for_report && !traces.iter().any(|it| it.diverges()) {
         traces.clear();
@@ -70,23 +70,48 @@ pub fn blame(
     drop(search);
     cause::add_answers(inputs, &mut causes);
 
-    let firm = causes
-        .iter()
-        .filter(|it| it.cause.confidence > Confidence::Guess);
-    let places: BTreeSet<_> = firm.clone().flat_map(|it| &it.places).collect();
-    let explained = places.len() + firm.map(|it| it.answers).sum::<usize>();
     for (index, compared) in inputs.iter_mut().enumerate() {
         cause::drop_explained_symptoms(&causes, index, compared);
-        compared.input.suspects = cause::suspects_of_input(&causes, index);
     }
     let checks = inputs.iter().flat_map(|it| &it.input.checks);
     let of_frames = checks.filter(|it| !matches!(it.subject, Subject::Vectors { .. }));
-    Blame {
-        suspects: cause::merge_suspects(causes.iter()),
+    let mut blame = Blame {
         causes,
-        unexplained: diverged.saturating_sub(explained),
         functions,
-        is_partial: studied < of_frames.map(|it| it.summary.diverged).sum(),
+        is_partial: studied < of_frames.map(|it| differing(it.summary)).sum(),
+        ..Blame::default()
+    };
+    blame.sum_up(inputs);
+    blame
+}
+
+/// A frame that is excused is as good evidence of a bug as any.
+fn differing(counts: Counts) -> usize {
+    counts.diverged + counts.excused
+}
+
+impl Blame {
+    /// Sets what follows from the causes, here and in each input.
+    pub(crate) fn sum_up(&mut self, inputs: &mut [Compared]) {
+        let firm = self.causes.iter().filter(|it| it.is_firm());
+        let places: BTreeSet<_> = firm.clone().flat_map(|it| &it.places).collect();
+        let explained = places.len() + firm.map(|it| it.answers).sum::<usize>();
+        let diverged: usize = inputs.iter().map(|it| it.input.summary.diverged).sum();
+        self.unexplained = diverged.saturating_sub(explained);
+        self.suspects = cause::merge_suspects(self.causes.iter());
+        for (index, compared) in inputs.iter_mut().enumerate() {
+            compared.input.suspects = cause::suspects_of_input(&self.causes, index);
+        }
+    }
+
+    /// Takes out some causes. None of their suspects is thereby shown to conform.
+    pub(crate) fn set_aside(&mut self, is_aside: impl FnMut(&mut Blamed) -> bool) -> Vec<Blamed> {
+        let aside: Vec<_> = self.causes.extract_if(.., is_aside).collect();
+        let suspects = aside.iter().flat_map(|it| &it.cause.suspects);
+        for function in suspects.filter_map(|it| function_at(it.address.0)) {
+            self.functions.entry(function.index).in_doubt = true;
+        }
+        aside
     }
 }
 

@@ -1,15 +1,16 @@
 //! The frames that blame can rerun. However long an input is, only so many are kept.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use asheron_formats::{Case, States};
 use asheron_physics::probe::Function;
-use asheron_results::{Call, Check, FunctionList, Input, Patch, Tolerance};
+use asheron_results::{Call, Check, Divergence, FunctionList, Input, Patch, Tolerance};
 use asheron_scenario::{Frame, MotionOutput, Snapshot};
 
 use super::doubt::{Doubt, Error};
 use super::ties::Tie;
-use crate::replay::{Observed, Replay, Rules};
+use crate::replay::{FrameVerdict, Observed, Replay, Rules};
 
 /// Of a longer trace, only the first stretch of this many frames that diverges is kept.
 const MAX_SEGMENT: usize = 2000;
@@ -97,7 +98,24 @@ impl Segment {
         }
     }
 
-    fn diverges(&self) -> bool {
+    /// Judges one frame again, with another patch.
+    pub fn judge(&self, frame: usize, patch: &Patch, theirs: Observed) -> Option<FrameVerdict> {
+        let mut replay = self.replay(patch, self.rules)?;
+        for (index, earlier) in self.frames[..frame].iter().enumerate() {
+            replay.follow(self.input(index), &earlier.theirs).ok()?;
+        }
+        replay.step(self.input(frame), theirs).ok()
+    }
+
+    /// By the frame's number in the scenario.
+    fn divergence(&self, number: usize, patch: &Patch) -> Option<Divergence> {
+        let frame = (number.checked_sub(self.start)).filter(|&it| it < self.frames.len())?;
+        let judged = self.judge(frame, patch, self.observed(frame).without_calls())?;
+        let divergence = judged.divergence(number, None, self.input(frame));
+        (!divergence.differences.is_empty()).then_some(divergence)
+    }
+
+    pub fn diverges(&self) -> bool {
         self.frames.iter().any(|frame| frame.diverged)
     }
 }
@@ -157,6 +175,18 @@ impl Evidence {
     pub fn segments(&self) -> impl Iterator<Item = &Segment> {
         let samples = self.diverged.kept.iter().chain(&self.agreeing.kept);
         self.segments.iter().chain(samples)
+    }
+
+    /// [`Check::excuse`], after which the check shows the first divergence that is left.
+    pub fn excuse(&self, check: &mut Check, frames: &BTreeSet<usize>, patch: &Patch) -> usize {
+        let excused = check.excuse(frames);
+        let is_stale = (check.divergence.as_ref()).is_some_and(|it| frames.contains(&it.frame));
+        let first = check.diverged_frames().next().filter(|_| is_stale);
+        let mut own = (self.segments()).filter(|it| it.case.scenario.name == check.subject.name());
+        if let Some(next) = own.find_map(|it| it.divergence(first?, patch)) {
+            check.divergence = Some(next);
+        }
+        excused
     }
 
     /// Adds frame `index` to the segment that it continues, or else to an `empty` one.

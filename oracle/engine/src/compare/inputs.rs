@@ -1,5 +1,6 @@
 //! Every input of a run, each to its own kind of check, on all cores.
 
+use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
 
 use asheron_builds::Build;
@@ -21,12 +22,12 @@ use super::settle::settle;
 use super::traces::{Checked, Trace, check_build, check_trace};
 use super::vectors::check_vectors;
 
-/// Calls `on_done` after each input. One that fails does not stop the others.
+/// Shows `on_done` each input as it is checked, before the verdicts that take a whole run. One that fails does not stop the others.
 pub fn check_inputs(
     sources: Vec<Result<Source>>,
     library: &Library,
     options: &Options,
-    on_done: impl Fn() + Sync,
+    on_done: impl Fn(&Input) + Sync,
 ) -> (Vec<Compared>, Vec<Error>) {
     let idle_builds = Mutex::new(Vec::new());
     let check = |source: Result<Source>| {
@@ -40,14 +41,25 @@ pub fn check_inputs(
             check_input(&source, library, options, lent)
         });
         idle_builds.lock().unwrap().extend(build);
-        on_done();
+        input.iter().for_each(|it| on_done(&it.input));
         input
     };
-    let results: Vec<_> = sources.into_par_iter().with_max_len(1).map(check).collect();
+    let first: HashSet<_> = options.first.iter().collect();
+    let mut queue: Vec<_> = sources.into_iter().enumerate().collect();
+    queue.sort_by_cached_key(|(_, source)| {
+        !source
+            .as_ref()
+            .is_ok_and(|it| first.contains(&it.to_string()))
+    });
+    let queue = queue.into_iter().par_bridge();
+    let mut results: Vec<_> = queue
+        .map(|(place, source)| (place, check(source)))
+        .collect();
+    results.sort_by_key(|it| it.0);
 
     let mut inputs = Vec::new();
     let mut errors: Vec<Error> = Vec::new();
-    for result in results {
+    for (_, result) in results {
         match result {
             // With nothing at all to its name, it does not exercise the function that was asked about.
             Ok(Compared { input, .. }) if input.checks.is_empty() && input.errors.is_empty() => {}
@@ -58,7 +70,10 @@ pub fn check_inputs(
             Err(error) => errors.push(error),
         }
     }
-    settle(&mut inputs, &options.patch());
+    // No player notices a tie, or a lean that is within tolerance.
+    if !options.feel {
+        settle(&mut inputs, &options.patch());
+    }
     // A broken world or scenario is met once by each trace that uses it.
     errors.dedup();
     (inputs, errors)
@@ -111,6 +126,12 @@ impl Tally<'_> {
     fn contents(&mut self) -> Result<()> {
         match open_input(self.source)? {
             Contents::Traces(reader) => self.traces(reader)?,
+            Contents::Vectors(_) | Contents::Motion(_) if self.options.feel => {}
+            Contents::Capture(_) | Contents::CellSearches(..) if self.options.feel => {
+                return Err(Error::new(
+                    "--feel judges runs of frames, and this holds single moves",
+                ));
+            }
             Contents::Vectors(reader) => {
                 let wanted = &self.options.functions;
                 if wanted.is_empty()

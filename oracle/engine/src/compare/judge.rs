@@ -129,7 +129,8 @@ impl<'a> Judge<'a> {
         let mut ties = Vec::new();
         if let Some(judged) = &mut judged {
             ties = self.seek_rounding(index, judged, theirs);
-            self.stopped = judged.dead_end;
+            // What is felt is judged by positions alone, so it needs no restart.
+            self.stopped = judged.dead_end.filter(|_| !self.options.feel);
             self.failures += usize::from(judged.verdict == Verdict::Diverged);
             self.check.weak |= !states.can_restart();
             if !self.replay.restarts_from(theirs) {
@@ -379,12 +380,11 @@ impl<'a> Judge<'a> {
         let has_calls = theirs.calls.is_some() && frame_results.listed > 0;
         if has_calls || theirs.states.has_a_place() || diverged {
             let input = &self.case.scenario.frames[index];
-            meter.count(
-                &judged.before,
-                input,
-                !diverged,
-                &mut self.check.function_counts,
-            );
+            let counts = &mut self.check.function_counts;
+            meter.count(&judged.before, input, !diverged, counts);
+            for layer in meter.layers() {
+                (self.check.frames_by_layer.entry(layer).or_default()).push(index);
+            }
         }
         match self.case.is_a_motion_case() {
             true => frame_results.checked.push(index),

@@ -1,10 +1,11 @@
 //! Counting the functions that frames run.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
-use asheron_formats::{Case, Result};
+use asheron_formats::{Case, Layer, Result};
 use asheron_physics::probe::{Probe, functions};
-use asheron_results::{FunctionCounts, Patch};
+use asheron_results::{FunctionCounts, Patch, layer_of};
 use asheron_scenario::{Frame, Snapshot};
 
 use super::evidence::Evidence;
@@ -45,6 +46,16 @@ impl Meter {
                 all.entry(index).set_ups += 1;
             }
         }
+    }
+
+    /// Those that the last frame ran.
+    pub fn layers(&self) -> BTreeSet<Layer> {
+        static BY_INDEX: LazyLock<Vec<Layer>> =
+            LazyLock::new(|| functions().iter().map(layer_of).collect());
+        let calls = self.replay.probe().map_or(&[][..], Probe::calls);
+        let mut layers = BTreeSet::new();
+        layers.extend(calls.iter().map(|it| BY_INDEX[it.function.index]));
+        layers
     }
 }
 

@@ -7,7 +7,7 @@ use asheron_formats::Provenance;
 use asheron_formats::openac::Console;
 use asheron_physics::probe::Function;
 use asheron_physics::quirks::Quirks;
-use asheron_results::{Call, Patch, Tolerance};
+use asheron_results::{Acceptance, Call, Patch, Tolerance};
 
 use crate::replay::{Printing, Restart, Rules};
 
@@ -28,6 +28,10 @@ pub struct Options {
     pub no_blame: bool,
     /// The differences that the other side keeps on purpose, which `physics` takes on.
     pub allowed: Quirks,
+    /// The same for causes that are in no catalogue.
+    pub accepted: Arc<[Acceptance]>,
+    /// Only what a player would notice diverges. It needs `for_report`.
+    pub feel: bool,
     /// What `physics` takes on besides, to see whether the other side then agrees.
     pub assumed: Patch,
     /// Blame does without the catalogue of known bugs.
@@ -40,6 +44,8 @@ pub struct Options {
     pub for_report: bool,
     /// Make a picture of each of the first causes.
     pub pictures: bool,
+    /// The names of the inputs to check before the rest. The result is the same.
+    pub first: Vec<String>,
     /// What the console logs among the inputs say.
     pub console: Console,
 }
@@ -47,7 +53,10 @@ pub struct Options {
 impl Options {
     /// What `physics` is modified by, for it to be the standard.
     pub fn patch(&self) -> Patch {
-        Patch::from(self.allowed).and(&self.assumed)
+        let accepted = self.accepted.iter().filter_map(Acceptance::stand_in);
+        accepted.fold(Patch::from(self.allowed).and(&self.assumed), |all, it| {
+            all.and(it)
+        })
     }
 
     /// The same with this patch assumed too.

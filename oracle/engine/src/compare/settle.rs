@@ -1,8 +1,6 @@
 //! The verdicts that take a whole run to reach.
 
-use std::mem::take;
-
-use asheron_results::{Input, Patch};
+use asheron_results::Patch;
 
 use super::evidence::Compared;
 use super::habits::settle_ties;
@@ -12,10 +10,6 @@ pub(super) fn settle(inputs: &mut [Compared], allowed: &Patch) {
     settle_ties(inputs, allowed);
     settle_leans(inputs);
     for Compared { input, .. } in inputs {
-        *input = Input::new(
-            take(&mut input.name),
-            take(&mut input.checks),
-            take(&mut input.errors),
-        );
+        input.recount();
     }
 }

@@ -8,6 +8,7 @@ use asheron_results::{Check, Patch, Subject};
 use asheron_scenario::State;
 
 use super::evidence::Evidence;
+use super::feel::excuse_the_unfelt;
 use super::judge::{FRAMES_AHEAD, Judge, subject_of};
 use super::options::Options;
 use crate::case_for;
@@ -92,7 +93,7 @@ pub(super) fn check_trace(
         Ok(())
     });
     judge.skip_from(states.len(), CUT_SHORT);
-    let check = with_symptoms(judge.check, case, &states, options);
+    let check = finish(judge.check, case, &states, options, evidence);
     let result = played.and_then(|()| trace.end(case));
     let result =
         result.and_then(|()| require_something(&check).map_err(|e| e.at_line(header_line)));
@@ -191,7 +192,7 @@ pub(super) fn check_build(
         ));
     }
 
-    let mut check = with_symptoms(judge.check, case, &states, options);
+    let mut check = finish(judge.check, case, &states, options, evidence);
     let mut result = require_something(&check);
     if let Some((mut trace, of_trace)) = expected {
         result = (trace.end(case).and(require_something(&of_trace.check))).and(result);
@@ -205,8 +206,19 @@ pub(super) fn check_build(
     Ok((check, result))
 }
 
-fn with_symptoms(mut check: Check, case: &Case, states: &[State], options: &Options) -> Check {
-    check.symptoms = examine(case, &options.patch(), states, check.divergence.is_some());
+/// Adds what takes all the states to see.
+fn finish(
+    mut check: Check,
+    case: &Case,
+    states: &[State],
+    options: &Options,
+    evidence: &Evidence,
+) -> Check {
+    let patch = options.patch();
+    if options.feel {
+        excuse_the_unfelt(&mut check, case, states, &patch, evidence);
+    }
+    check.symptoms = examine(case, &patch, states, check.divergence.is_some());
     check
 }
 

@@ -7,7 +7,8 @@ use asheron_formats::{
 use asheron_physics::probe::function_at;
 use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_results::{
-    Check, Counts, Difference, Divergence, Fingerprint, FrameResults, Reading, Subject, Suspect,
+    Check, Counts, Difference, Divergence, Fingerprint, FrameResults, Patch, Reading, Subject,
+    Suspect,
 };
 use asheron_scenario::{Hex, narrow};
 use serde_json::Value;
@@ -38,10 +39,11 @@ pub(super) fn check_vectors(
         address,
         source,
         options,
+        patch: options.patch(),
         quirks: Quirk::ALL.to_vec(),
         fingerprint: Fingerprint::default(),
     };
-    let result = options.allowed.run(|| judge.all(&mut reader, build));
+    let result = judge.all(&mut reader, build);
     if let Some(frame_results) = &mut judge.check.frame_results {
         frame_results.fingerprint = judge.fingerprint.finish();
     }
@@ -57,6 +59,7 @@ struct VectorJudge<'a> {
     address: Hex,
     source: Provenance,
     options: &'a Options,
+    patch: Patch,
     /// Those that give every wrong answer so far.
     quirks: Vec<Quirk>,
     fingerprint: Fingerprint,
@@ -71,10 +74,10 @@ impl VectorJudge<'_> {
                 self.fingerprint.add(&vector.input);
             }
             if build.is_some() && self.source < Provenance::Physics {
-                self.allow_for_quirks(&mut vector);
+                self.allow_for_patch(&mut vector);
             } else if build.is_some() {
                 // Only retail is the standard, so any other file gives just the question.
-                match answer_vector(self.address, &vector.input) {
+                match answer_vector(&self.patch, self.address, &vector.input) {
                     Ok(output) => vector.output = output,
                     Err(Failure::Unsupported(reason)) => {
                         self.check.skip(1, reason);
@@ -85,7 +88,7 @@ impl VectorJudge<'_> {
             }
             let answer = match &mut build {
                 Some(build) => build.answer(self.address, &vector.input),
-                None => answer_vector(self.address, &vector.input),
+                None => answer_vector(&self.patch, self.address, &vector.input),
             };
             match answer {
                 Ok(answer) => {
@@ -118,14 +121,13 @@ impl VectorJudge<'_> {
         }
     }
 
-    /// Where an allowed quirk changes the answer of `physics`, expects that in place of the file's.
-    fn allow_for_quirks(&self, vector: &mut Vector) {
-        if self.options.allowed == Quirks::NONE {
+    /// Where what is allowed changes the answer of `physics`, expects that in place of the file's.
+    fn allow_for_patch(&self, vector: &mut Vector) {
+        if self.patch == Patch::RETAIL {
             return;
         }
-        let answer =
-            |quirks: Quirks| quirks.run(|| answer_vector(self.address, &vector.input).ok());
-        if let Some((sound, allowed)) = answer(Quirks::NONE).zip(answer(self.options.allowed)) {
+        let answer = |patch| answer_vector(patch, self.address, &vector.input).ok();
+        if let Some((sound, allowed)) = answer(&Patch::RETAIL).zip(answer(&self.patch)) {
             carry_changes(&mut vector.output, &sound, &allowed);
         }
     }
@@ -133,11 +135,10 @@ impl VectorJudge<'_> {
     /// Keeps the quirks that give this wrong answer.
     fn narrow_quirks(&mut self, vector: &Vector, actual: &Value) {
         let mut quirks = std::mem::take(&mut self.quirks);
-        let answer =
-            |quirks: Quirks| quirks.run(|| answer_vector(self.address, &vector.input).ok());
-        let usual = answer(self.options.allowed);
+        let answer = |patch: &Patch| answer_vector(patch, self.address, &vector.input).ok();
+        let usual = answer(&self.patch);
         quirks.retain(|&quirk| {
-            let ours = answer(self.options.allowed.with(quirk));
+            let ours = answer(&self.patch.and(&Quirks::from(quirk).into()));
             ours != usual && ours.is_some_and(|ours| self.compare(&ours, actual).is_close())
         });
         self.quirks = quirks;
@@ -203,7 +204,7 @@ impl VectorJudge<'_> {
 
     fn is_rounding(&self, vector: &Vector, expected: &Value, actual: &Value) -> bool {
         let agrees = |input: &Value, side: &Value| {
-            answer_vector(self.address, input)
+            answer_vector(&self.patch, self.address, input)
                 .is_ok_and(|ours| self.compare(&ours, side).is_close())
         };
         let nudged = |trial| {

@@ -65,7 +65,7 @@ pub fn check(
 ) -> Vec<Check> {
     let paths: Vec<_> = inputs.into_iter().map(Into::into).collect();
     let sources = find_inputs(&paths, options.build.is_some());
-    let (inputs, errors) = check_inputs(sources, &Library::default(), options, || ());
+    let (inputs, errors) = check_inputs(sources, &Library::default(), options, |_| ());
     assert_eq!(errors, []);
     inputs.into_iter().flat_map(|it| it.input.checks).collect()
 }

@@ -143,6 +143,16 @@ fn is_bundled((input, check): Named, library: &Library) -> bool {
 
 /// What decides whether a frame diverges.
 fn strictness(results: &BuildResults<'_>) -> BTreeSet<String> {
-    let settings = |it: &&DiffResult| format!("{:?}", (it.tolerance, it.lockstep, it.allowed));
+    let settings = |it: &&DiffResult| {
+        let accepted = Vec::from_iter(
+            it.accepted
+                .iter()
+                .map(|it| (it.entry.address, &it.entry.patch)),
+        );
+        format!(
+            "{:?}",
+            (it.tolerance, it.lockstep, it.allowed, it.feel, accepted)
+        )
+    };
     results.diffs.iter().map(settings).collect()
 }

@@ -1,18 +1,20 @@
 //! A result of `diff`: the causes, the divergences, what was skipped, and the totals.
 
-use asheron_results::DiffResult;
 use asheron_results::values::{self, count, quantity, some_of, thousands};
+use asheron_results::{Check, DiffResult, Felt, LastRun};
 
 use super::causes::write_causes;
 use super::divergence::write_divergence;
 use super::report::write_changes;
-use crate::text::{Text, bold, dim, red, yellow};
-use crate::words::{by_remark, closeness, provisos, totals};
+use crate::score;
+use crate::text::{Text, bold, dim, green, printable, red, yellow};
+use crate::words::{acceptance, by_remark, closeness, provisos, totals};
 
 /// Without `all`, this many divergences are shown in full, and this many more as a line each.
 const IN_FULL: usize = 3;
 const IN_BRIEF: usize = 20;
 const SKIPPED_NAMES: usize = 12;
+const CHANGED_NAMES: usize = 6;
 
 /// What is known before blame starts.
 pub fn write_early_verdict(out: &mut Text, diverged: usize, checks: usize) {
@@ -28,9 +30,14 @@ fn how_many_diverged(diverged: usize, checks: usize) -> String {
 pub fn write_diff(out: &mut Text, result: &DiffResult, all: bool) {
     let limit = |usual: usize| if all { usize::MAX } else { usual };
     write_causes(out, result, all);
-    write_divergences(out, result, limit(IN_FULL));
+    match result.feel {
+        true => write_felt(out, result, limit(IN_BRIEF)),
+        false => write_divergences(out, result, limit(IN_FULL)),
+    }
     write_symptoms(out, result, limit(IN_BRIEF));
     write_remarks(out, result, limit(SKIPPED_NAMES));
+    write_accepted(out, result);
+    write_score(out, result, limit(CHANGED_NAMES));
     write_totals(out, result);
     write_verdict(out, result);
     if let Some(changes) = &result.baseline {
@@ -63,6 +70,63 @@ fn write_divergences(out: &mut Text, result: &DiffResult, in_full: usize) {
         }));
         out.blank();
     }
+}
+
+fn write_felt(out: &mut Text, result: &DiffResult, limit: usize) {
+    let worst = |it: &'_ Check| Some((it.subject.name().to_owned(), Felt::worst(it.felt.clone())?));
+    let mut all: Vec<_> = result.checks().filter_map(worst).collect();
+    if all.is_empty() {
+        return;
+    }
+    all.sort_by(|a, b| b.1.by_severity(&a.1));
+    out.line(bold("What a player would notice, the worst first"));
+    for (name, felt) in all.iter().take(limit) {
+        out.row(&[&"", name, &format!("from frame {}, {felt}", felt.frame)]);
+    }
+    if let more @ 1.. = all.len().saturating_sub(limit) {
+        out.line(dim(format!("  and {more} more; --all lists them")));
+    }
+    out.blank();
+}
+
+fn write_accepted(out: &mut Text, result: &DiffResult) {
+    for accepted in &result.accepted {
+        let mark = if accepted.frames == 0 {
+            yellow('!')
+        } else {
+            green('·')
+        };
+        out.line(format!("{mark} {}", printable(&acceptance(accepted))));
+    }
+    if !result.accepted.is_empty() {
+        out.blank();
+    }
+}
+
+fn write_score(out: &mut Text, result: &DiffResult, limit: usize) {
+    let Some(now) = &result.score else {
+        return;
+    };
+    let earlier = result.last_run.as_ref().map(|it| &it.score);
+    out.line(bold(score::headline(now, earlier, "the last run")));
+    let rows = std::iter::once(score::HEADINGS.map(dim)).chain(score::rows(now, earlier));
+    for [layer, frames, functions] in rows {
+        out.row(&[&"", &layer, &frames, &functions]);
+    }
+    if now.not_asked > 0 {
+        let frames = count(now.not_asked, "frame");
+        out.line(dim(format!(
+            "  The score also counts {frames} that the build does not play yet."
+        )));
+    }
+    if let Some(LastRun { fixed, broke, .. }) = &result.last_run {
+        for (label, names) in [(green("Fixed:"), fixed), (red("Broke:"), broke)] {
+            if !names.is_empty() {
+                out.line(format!("  {label} {}", printable(&some_of(names, limit))));
+            }
+        }
+    }
+    out.blank();
 }
 
 /// What the detectors saw, with what retail does not share first.

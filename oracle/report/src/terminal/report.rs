@@ -5,6 +5,7 @@ use asheron_results::baseline::Changes;
 use asheron_results::values::join;
 
 use crate::model::Report;
+use crate::score;
 use crate::text::{Text, bold, dim, green, mark, printable, red, yellow};
 use crate::words::unexplained;
 
@@ -15,6 +16,12 @@ pub fn write_report(out: &mut Text, report: &Report) {
     for (place, build) in report.builds.iter().enumerate() {
         let (mark, name) = (mark(build.verdict), bold(printable(&build.name)));
         out.line(format!("{mark} {name}  {}", build.headline));
+        if let Some(now) = &build.score {
+            out.line(format!(
+                "  {}",
+                score::headline(now, build.earlier_score.as_ref(), build.earlier())
+            ));
+        }
         let tally = (report.tally(place)).map(|(it, number)| format!("{} {number}", it.label()));
         out.line(format!("  functions: {}", join(tally)));
         if build.unexplained > 0 {
