@@ -3,36 +3,20 @@
 //! Where a cause's patch gives the build's states, `physics` takes it on, and the frames are judged
 //! as strictly as ever. Where it does not, the cause is left to blame, and set aside afterwards.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+use std::iter::zip;
 
 use asheron_engine::compare::{Compared, Options, Segment};
 use asheron_engine::replay::{Excuses, FrameVerdict, Verdict};
 use asheron_formats::{Error, Result};
-use asheron_results::{Acceptance, Accepted, Check, Patch, Subject};
+use asheron_results::{Acceptance, Accepted, Check, Example, Patch, Subject};
 
-use crate::blame::{Blame, Blamed, Place};
+use crate::blame::{Blame, Blamed};
 use crate::parallel::par_map;
+use crate::place::{Place, excuse, segments};
 
 /// In one segment, so many frames may be searched for rounding in vain.
 const MAX_VAIN_NUDGING: usize = 4;
-
-/// The frames of a run that come out otherwise under another patch.
-#[derive(Default)]
-struct Changed {
-    mended: BTreeSet<Place>,
-    broken: BTreeSet<Place>,
-}
-
-fn segments(inputs: &[Compared]) -> impl Iterator<Item = (Place, &Segment)> {
-    inputs.iter().enumerate().flat_map(|(input, compared)| {
-        let start = move |segment| Place {
-            input,
-            segment,
-            frame: 0,
-        };
-        (compared.evidence.segments().enumerate()).map(move |(at, it)| (start(at), it))
-    })
-}
 
 /// As far as the segment can be followed.
 fn verdicts(segment: &Segment, patch: &Patch) -> Vec<FrameVerdict> {
@@ -58,36 +42,44 @@ fn verdicts(segment: &Segment, patch: &Patch) -> Vec<FrameVerdict> {
     all
 }
 
-/// The frames in which `physics` ends otherwise under `new` than under `old`, with both verdicts.
-fn altered<'a>(
-    segments: impl Iterator<Item = (Place, &'a Segment)>,
-    [old, new]: [&Patch; 2],
-) -> Vec<(Place, [Verdict; 2])> {
-    let of_segment = |(start, segment): (Place, &Segment)| {
-        let pairs = verdicts(segment, old)
-            .into_iter()
-            .zip(verdicts(segment, new));
-        let altered = pairs
-            .enumerate()
-            .filter(|(_, (old, new))| old.states != new.states);
-        let placed = altered
-            .map(|(frame, (old, new))| (Place { frame, ..start }, [old.verdict, new.verdict]));
-        Vec::from_iter(placed)
-    };
-    par_map(segments, of_segment).concat()
+/// What one more patch does to the frames of a run.
+#[derive(Default)]
+struct Effects {
+    /// Those that `physics` ends otherwise.
+    altered: BTreeSet<Place>,
+    /// Of those, the ones that come to agree, and how many no longer do.
+    mended: BTreeSet<Place>,
+    broken: usize,
 }
 
-impl Changed {
-    fn between(inputs: &[Compared], patches: [&Patch; 2]) -> Self {
-        let mut changed = Changed::default();
-        for (place, verdicts) in altered(segments(inputs), patches) {
-            match verdicts.map(|it| it == Verdict::Diverged) {
-                [true, false] => changed.mended.insert(place),
-                [false, true] => changed.broken.insert(place),
-                _ => false,
+impl Effects {
+    fn of(more: &Patch, usual: &Patch, inputs: &[Compared]) -> Self {
+        let patched = usual.and(more);
+        let of_segment = |(start, segment): (Place, &Segment)| {
+            let pairs = zip(verdicts(segment, usual), verdicts(segment, &patched)).enumerate();
+            let altered = pairs.filter(|(_, (old, new))| old.states != new.states);
+            let outcome = |(frame, (old, new)): (usize, (FrameVerdict, FrameVerdict))| {
+                (
+                    Place { frame, ..start },
+                    [old, new].map(|it| it.verdict == Verdict::Diverged),
+                )
             };
+            Vec::from_iter(altered.map(outcome))
+        };
+        let mut effects = Effects::default();
+        for (place, diverges) in par_map(segments(inputs), of_segment).concat() {
+            effects.altered.insert(place);
+            effects
+                .mended
+                .extend((diverges == [true, false]).then_some(place));
+            effects.broken += usize::from(diverges == [false, true]);
         }
-        changed
+        effects
+    }
+
+    /// Whether the build has the patch's difference. Another bug may undo it in a few frames.
+    fn shows_it(&self) -> bool {
+        self.mended.len() > self.broken
     }
 }
 
@@ -106,12 +98,10 @@ pub(crate) fn review(inputs: &[Compared], options: &Options) -> (Vec<Accepted>, 
     let (mut all, mut gone) = (Vec::new(), Vec::new());
     for entry in options.accepted.iter() {
         let mut frames = 0;
-        if entry.stand_in().is_some() {
-            let changed = Changed::between(inputs, [&without(&[entry]).patch(), &options.patch()]);
-            // Another bug may undo the difference by chance in a few frames.
-            match changed.broken.len() > changed.mended.len() {
-                true => gone.push(entry),
-                false => frames = changed.mended.len(),
+        if let Some(patch) = entry.stand_in() {
+            match Effects::of(patch, &without(&[entry]).patch(), inputs) {
+                effects if effects.shows_it() => frames = effects.mended.len(),
+                effects => gone.extend((effects.broken > 0).then_some(entry)),
             }
         }
         let entry = entry.clone();
@@ -140,11 +130,18 @@ pub(crate) fn set_aside(
     let mut excused = BTreeSet::new();
     for (at, Accepted { entry, frames }) in accepted.iter_mut().enumerate() {
         let own = Vec::from_iter(aside.iter().filter(|it| entry_of(it) == Some(at)));
-        if own.is_empty() {
+        let patch = entry.patch.as_ref().filter(|_| !entry.exact);
+        let effects = patch.map(|it| Effects::of(it, &options.patch(), inputs));
+        let effects = effects.unwrap_or_default();
+        if own.is_empty() && !effects.shows_it() {
             continue;
         }
+        let is_alike = |place: &Place| {
+            let fields = place.wrong_fields(inputs);
+            fields.is_some_and(|mut all| all.all(|it| entry.fields.contains(it)))
+        };
         let mut places = BTreeSet::from_iter(own.iter().flat_map(|it| it.places.iter().copied()));
-        places.extend(strays(entry, inputs, options));
+        places.extend(effects.altered.into_iter().filter(is_alike));
         *frames = places.len() + excuse_vectors(entry, inputs);
         excused.extend(places.difference(&claimed));
     }
@@ -154,28 +151,6 @@ pub(crate) fn set_aside(
     }
     blame.set_aside(|it| it.cause.frames == 0);
     blame.sum_up(inputs);
-}
-
-fn strays(entry: &Acceptance, inputs: &[Compared], options: &Options) -> Vec<Place> {
-    let Some(patch) = &entry.patch else {
-        return Vec::new();
-    };
-    let is_alike = |&place: &Place| {
-        wrong_fields(place, inputs).is_some_and(|mut all| all.all(|it| entry.fields.contains(it)))
-    };
-    let (usual, diverging) = (
-        options.patch(),
-        segments(inputs).filter(|it| it.1.diverges()),
-    );
-    let altered = altered(diverging, [&usual, &usual.and(patch)]).into_iter();
-    altered.map(|it| it.0).filter(is_alike).collect()
-}
-
-/// `None` if the frame does not count as diverged.
-fn wrong_fields(place: Place, inputs: &[Compared]) -> Option<impl Iterator<Item = &String>> {
-    let diverged = &place.check_in(inputs)?.frame_results().diverged;
-    let at = diverged.binary_search_by_key(&place.number_in(inputs), |it| it.frame);
-    Some(diverged[at.ok()?].errors.keys())
 }
 
 fn excuse_vectors(entry: &Acceptance, inputs: &mut [Compared]) -> usize {
@@ -189,61 +164,57 @@ fn excuse_vectors(entry: &Acceptance, inputs: &mut [Compared]) -> usize {
         .sum()
 }
 
-fn excuse(places: &BTreeSet<Place>, inputs: &mut [Compared], patch: &Patch) {
-    let mut by_check: BTreeMap<_, BTreeSet<usize>> = BTreeMap::new();
-    for place in places {
-        if let Some(check) = place.check_in(inputs) {
-            let key = (place.input, check.subject.name().to_owned());
-            by_check
-                .entry(key)
-                .or_default()
-                .insert(place.number_in(inputs));
-        }
-    }
-    for ((input, name), frames) in by_check {
-        let Compared { input, evidence } = &mut inputs[input];
-        for check in input
-            .checks
-            .iter_mut()
-            .filter(|it| it.subject.name() == name)
-        {
-            evidence.excuse(check, &frames, patch);
-        }
-    }
-    inputs.iter_mut().for_each(|it| it.input.recount());
-}
-
-/// The entry that accepts the cause at this place.
+/// The entry that accepts the cause at this place. `check_with` compares the inputs again.
 pub(crate) fn entry_for(
     place: usize,
     reason: &str,
     blame: &Blame,
     inputs: &[Compared],
     options: &Options,
+    check_with: impl Fn(&Options) -> Vec<Compared>,
 ) -> Result<Acceptance> {
     let Blamed { cause, places, .. } = &blame.causes[place];
-    let suspect = &cause.suspects[0];
+    let (suspect, usual) = (&cause.suspects[0], options.patch());
     let others = blame
         .causes
         .iter()
         .enumerate()
         .filter(|(at, it)| *at != place && it.is_firm());
-    let shared: BTreeSet<_> = others.flat_map(|it| &it.1.places).collect();
-    let is_exact = |patch: &Patch| {
-        let usual = options.patch();
-        let changed = Changed::between(inputs, [&usual, &usual.and(patch)]);
-        let mut own = places.iter().filter(|it| !shared.contains(it));
-        changed.broken.is_empty() && own.all(|it| changed.mended.contains(it))
+    let others = Vec::from_iter(others.map(|it| it.1));
+    let shared = BTreeSet::from_iter(others.iter().flat_map(|it| &it.places).copied());
+    let mut reach = BTreeSet::from_iter(places.iter().copied());
+    reach.extend(
+        suspect
+            .patch
+            .iter()
+            .flat_map(|it| Effects::of(it, &usual, inputs).altered),
+    );
+    reach.retain(|it| !shared.contains(it));
+
+    // Only a whole run shows the small errors that add up.
+    let leaves_nothing = |patch: &Patch| {
+        let again = check_with(&options.assuming(patch));
+        let rest = others
+            .iter()
+            .filter_map(|it| it.cause.suspects[0].patch.as_ref());
+        let rest = rest.fold(Patch::RETAIL, |all, it| all.and(it));
+        let of_others = Effects::of(&rest, &usual.and(patch), &again).mended;
+        let reach: BTreeSet<Example> = reach.iter().map(|it| it.example(inputs)).collect();
+        let mut diverged = segments(&again).flat_map(|(start, segment)| {
+            let frames = segment.frames.iter().enumerate().filter(|it| it.1.diverged);
+            frames.map(move |(frame, _)| Place { frame, ..start })
+        });
+        diverged.all(|it| of_others.contains(&it) || !reach.contains(&it.example(&again)))
     };
-    let exact = !places.is_empty() && suspect.patch.as_ref().is_some_and(is_exact);
+    let exact = !places.is_empty() && suspect.patch.as_ref().is_some_and(leaves_nothing);
     if !exact && places.iter().any(|it| it.check_in(inputs).is_none()) {
         return Err(Error::new(
             "no change to `physics` gives all of this cause's states, and then it can be accepted only in traces, one for each scenario; a --baseline can hold it",
         ));
     }
-    let fields = places
+    let fields = reach
         .iter()
-        .filter_map(|&it| wrong_fields(it, inputs))
+        .filter_map(|it| it.wrong_fields(inputs))
         .flatten();
     Ok(Acceptance {
         function: suspect.function.clone(),

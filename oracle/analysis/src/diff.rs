@@ -51,13 +51,22 @@ pub fn acceptance(
     reason: &str,
     choose: impl FnOnce(&[&Cause]) -> Result<usize>,
 ) -> Result<Acceptance> {
-    let mut run = Run::compare(sources, library, options, &tell);
+    let mut run = Run::compare(sources.clone(), library, options, &tell);
     if let Some(error) = run.errors.first() {
         return Err(error.clone());
     }
     run.blame(&tell);
     let place = choose(&Vec::from_iter(run.blame.causes.iter().map(|it| &it.cause)))?;
-    entry_for(place, reason, &run.blame, &run.inputs, &run.options)
+    let check_with =
+        |options: &Options| Run::compare(sources.clone(), library, options, &|_| ()).inputs;
+    entry_for(
+        place,
+        reason,
+        &run.blame,
+        &run.inputs,
+        &run.options,
+        check_with,
+    )
 }
 
 struct Run {

@@ -7,8 +7,9 @@ use asheron_engine::compare::{Compared, Options};
 use asheron_engine::replay::Verdict;
 use asheron_results::{Cause, Confidence, Patch};
 
-use crate::blame::{Blame, Blamed, Place};
+use crate::blame::{Blame, Blamed};
 use crate::parallel::par_map;
+use crate::place::Place;
 
 /// So many of a cause's frames are tried for one that has no other bug.
 const FRAMES_TRIED: usize = 16;

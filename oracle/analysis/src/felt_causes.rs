@@ -5,10 +5,10 @@ use std::iter::zip;
 
 use asheron_engine::compare::{Compared, Options, Playback, what_is_felt};
 use asheron_results::Felt;
-use itertools::Itertools;
 
-use crate::blame::{Blame, Blamed, Place};
+use crate::blame::{Blame, Blamed};
 use crate::parallel::par_map;
+use crate::place::{Place, excuse};
 
 /// Gives the functions of the causes that were set aside.
 pub(crate) fn keep_the_felt(
@@ -16,14 +16,14 @@ pub(crate) fn keep_the_felt(
     inputs: &mut [Compared],
     options: &Options,
 ) -> Vec<String> {
-    let is_felt = |place: &Place| {
-        let number = place.number_in(inputs);
-        (place.check_in(inputs)).is_none_or(|it| it.diverged_frames().contains(&number))
-    };
+    let is_felt = |it: &Place| it.check_in(inputs).is_none() || it.wrong_fields(inputs).is_some();
     blame
         .causes
         .iter_mut()
         .for_each(|it| it.narrow(inputs, is_felt));
+    let all_places =
+        |blame: &Blame| BTreeSet::from_iter(blame.causes.iter().flat_map(|it| it.places.clone()));
+    let before = all_places(blame);
     let alone = par_map(&blame.causes, |it| felt_alone(it, inputs, options));
     // Where one cause is enough for what is felt, others that are felt nowhere only share its frames.
     let answered: BTreeSet<_> = alone.iter().flat_map(|it| it.keys().copied()).collect();
@@ -44,6 +44,7 @@ pub(crate) fn keep_the_felt(
     });
     blame.causes = ranked.into_iter().map(|it| it.1).collect();
     let aside = blame.set_aside(|it| it.places.is_empty());
+    excuse(&(&before - &all_places(blame)), inputs, &options.patch());
     blame.sum_up(inputs);
     let firm = aside.into_iter().filter(Blamed::is_firm);
     firm.map(|it| it.cause.suspects[0].function.clone())

@@ -12,6 +12,7 @@ pub mod explain;
 mod felt_causes;
 mod parallel;
 pub mod picture;
+mod place;
 pub mod shrink;
 pub mod vector_generation;
 

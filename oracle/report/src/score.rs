@@ -40,7 +40,7 @@ pub(crate) fn headline(score: &Score, earlier: Option<&Score>, since: &str) -> S
         Some(0.0) => format!(", the same as in {since}"),
         Some(change) => {
             // With as many decimals as it takes to see it.
-            let decimals = (1.0 - change.abs().log10().floor()).clamp(2.0, 9.0) as usize;
+            let decimals = (1.0 - libm::log10(change.abs()).floor()).clamp(2.0, 9.0) as usize;
             let way = if change > 0.0 { "up" } else { "down" };
             format!(", {way} {:.decimals$} since {since}", change.abs())
         }

@@ -22,7 +22,9 @@ pub enum Confidence {
 }
 
 /// One of a cause's frames.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 pub struct Example {
     /// The input's path.
     pub input: String,

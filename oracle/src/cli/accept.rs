@@ -38,6 +38,7 @@ fn reason(text: &str) -> Result<String, &'static str> {
 impl Args {
     pub(super) fn run(self, project: &Project) -> Result<Status> {
         let question = &self.question;
+        question.require_files("accept")?;
         let (options, library) = (question.options(project)?, question.judging.library()?);
         let sources = question.sources();
         let bar = RunBar::start(sources.len());

@@ -62,11 +62,7 @@ impl Args {
         if self.round.is_some() {
             end_with_the_watch();
         } else if !self.watch.is_empty() {
-            if self.question.reads_standard_input() {
-                return Err(Error::new(
-                    "--watch cannot read standard input again: give a file",
-                ));
-            }
+            self.question.require_files("--watch")?;
             let (paths, output) = (&self.watch, self.report.as_deref());
             return Watch { paths, output }.run(project.memory_folder());
         }

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use asheron_engine::compare::Options;
-use asheron_formats::{Result, Source, find_inputs};
+use asheron_formats::{Error, Result, Source, find_inputs};
 use asheron_results::find_functions;
 
 use super::judging::Judging;
@@ -52,10 +52,18 @@ impl Question {
         find_inputs(&self.paths, self.judging.command().is_some())
     }
 
-    pub fn reads_standard_input(&self) -> bool {
-        self.paths
+    /// For what reads the inputs more than once.
+    pub fn require_files(&self, what: &str) -> Result<()> {
+        match self
+            .paths
             .iter()
             .any(|it| Source::from_argument(it) == Source::Stdin)
+        {
+            true => Err(Error::new(format_args!(
+                "{what} cannot read standard input twice: give a file"
+            ))),
+            false => Ok(()),
+        }
     }
 
     /// That of the runs which asked the same.

@@ -1,5 +1,6 @@
 //! The `oracle` binary, used as a porter would use it.
 
+mod accepting;
 mod adapters;
 mod auditing;
 mod bad_input;
@@ -12,6 +13,7 @@ mod conformance;
 mod dat;
 
 mod explaining;
+mod feel;
 mod findings;
 mod formats;
 mod fresh_vectors;
@@ -24,6 +26,8 @@ mod one_story;
 mod own_files;
 mod passes;
 mod ports;
+mod progress;
+mod project_file;
 mod quirks;
 mod recording;
 mod reports;

@@ -53,18 +53,21 @@ impl Sandbox {
     }
 
     pub fn oracle_reading(&self, stdin: impl Into<Stdio>, arguments: &[&str]) -> Run {
+        Run::of(self.command(arguments).stdin(stdin))
+    }
+
+    pub fn oracle_in(&self, folder: &str, arguments: &[&str]) -> Run {
+        Run::of(self.command(arguments).current_dir(self.path(folder)))
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(ORACLE);
         command
             .args(arguments)
             .current_dir(self.path(""))
             .env("PATH", path_with(None))
             .env("NO_COLOR", "1");
-        let output = command.stdin(stdin).output().unwrap();
-        Run {
-            status: output.status.code().unwrap(),
-            stdout: String::from_utf8(output.stdout).unwrap(),
-            stderr: String::from_utf8(output.stderr).unwrap(),
-        }
+        command
     }
 
     /// The `result/1` of a `diff` that must end with `status`.
@@ -99,6 +102,15 @@ pub struct Run {
 }
 
 impl Run {
+    fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        Run {
+            status: output.status.code().unwrap(),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+
     /// With status 2 the phrases must be on standard error, and otherwise on standard output.
     #[track_caller]
     pub fn expect(self, status: i32, phrases: &[&str]) -> Self {

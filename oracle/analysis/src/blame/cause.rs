@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use asheron_engine::compare::{Compared, Segment};
-use asheron_results::{Cause, Check, Confidence, Example, Kind, ObjectKey, Subject, Suspect};
-use itertools::Itertools;
+use asheron_engine::compare::Compared;
+use asheron_results::{Cause, Confidence, Example, Kind, ObjectKey, Subject, Suspect};
 
 use super::conclusion::Conclusion;
 use super::features::FEATURES;
@@ -12,53 +11,11 @@ use super::fit::{Fit, field_names};
 use super::hypothesis::Change;
 use super::study::{At, Study};
 use super::trace::Origin;
+use crate::place::Place;
 
 /// A smaller error in the position is not one that a player sees.
 const VISIBLE_METRES: f64 = 1e-3;
 const MAX_SUSPECTS: usize = 20;
-
-/// A frame of a run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Place {
-    pub input: usize,
-    pub segment: usize,
-    /// In the segment.
-    pub frame: usize,
-}
-
-impl Place {
-    pub fn segment_in(self, inputs: &[Compared]) -> &Segment {
-        let mut segments = inputs[self.input].evidence.segments();
-        segments.nth(self.segment).expect("it is of this run")
-    }
-
-    /// The frame's number in its scenario.
-    pub fn number_in(self, inputs: &[Compared]) -> usize {
-        self.segment_in(inputs).start + self.frame
-    }
-
-    /// `None` for a record of a capture, and where an input has two traces of the scenario.
-    pub fn check_in(self, inputs: &[Compared]) -> Option<&Check> {
-        let (name, checks) = (
-            &self.segment_in(inputs).case.scenario.name,
-            &inputs[self.input].input.checks,
-        );
-        checks
-            .iter()
-            .filter(|it| it.subject.name() == name)
-            .exactly_one()
-            .ok()
-    }
-
-    pub fn example(self, inputs: &[Compared]) -> Example {
-        let segment = self.segment_in(inputs);
-        Example {
-            input: inputs[self.input].input.name.clone(),
-            scenario: Some(segment.case.scenario.name.clone()),
-            frame: segment.start + self.frame,
-        }
-    }
-}
 
 /// A cause, and where in the run it shows.
 #[derive(Default)]

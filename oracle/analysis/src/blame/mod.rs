@@ -33,5 +33,4 @@ mod words;
 mod world;
 
 pub use cause::Blamed;
-pub(crate) use cause::Place;
 pub use entry::{Blame, blame, blame_frame, missing_features};

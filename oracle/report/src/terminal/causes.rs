@@ -82,6 +82,8 @@ fn write_list(out: &mut Text, result: &DiffResult, all: bool) {
         let hint = dim(format!("--all shows each of the {total} in full"));
         out.line(format!("{INDENT}{hint}\n"));
     }
+    let hint = "To keep a difference on purpose: oracle accept NUMBER --reason \"why\", with this run's inputs and flags";
+    out.line(format!("{}\n", dim(hint)));
 }
 
 fn write_cause(out: &mut Text, result: &DiffResult, cause: &Cause, all: bool) {
