@@ -178,7 +178,11 @@ impl Process {
     /// Waits up to `patience` for the child to exit.
     pub fn exit_status(&self, patience: Duration) -> Option<ExitStatus> {
         poll(patience, || {
-            self.child.lock().unwrap().try_wait().ok().flatten()
+            let mut child = self.child.lock().unwrap();
+            // A job has no status until all that the child started has ended too.
+            #[cfg(windows)]
+            let child = child.inner_mut();
+            child.try_wait().ok().flatten()
         })
     }
 

@@ -19,8 +19,11 @@ pub struct Folder {
 
 impl Folder {
     pub fn open(path: &Path) -> Result<Self> {
+        // Windows cannot lock a file that is open only for appending.
+        let mut options = fs::File::options();
+        options.create(true).read(true).append(true);
         let lock = fs::create_dir_all(path.join(PLANS))
-            .and_then(|()| (fs::File::options().create(true).append(true)).open(path.join(".lock")))
+            .and_then(|()| options.open(path.join(".lock")))
             .map_err(unwritable(path))?;
         if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
             let cause = "another hunt is running in this folder";
