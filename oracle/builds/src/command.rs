@@ -5,13 +5,13 @@ use std::sync::Arc;
 use std::time::Duration;
 use std::{fs, io};
 
-use asheron_formats::{Case, Error, Header, Offer, Record, Result, Source};
+use asheron_formats::{Case, Error, Header, Offer, Record, Result, Source, command_line, words_of};
 use asheron_scenario::{Frame, Hex};
 use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::build::{Build, Failure};
-use crate::launcher::{Launcher, words_of};
+use crate::launcher::Launcher;
 use crate::process::{FOLDERS, Process};
 
 const RECORD_KEYS: &[&str] = &["state", "calls"];
@@ -21,8 +21,9 @@ impl Launcher {
     /// `hello`, so its user says what it `offers`.
     pub fn command(line: &str, offers: &[Offer], timeout: Duration) -> Result<Arc<Self>> {
         if !line.contains("{}") {
+            let example = command_line(["--build", &format!("{line} {{}}")]);
             let cause =
-                format!("--build needs {{}} where the scenario's path goes, as in '{line} {{}}'");
+                format!("--build needs {{}} where the scenario's path goes, as in {example}");
             return Err(Error::new(cause));
         }
         let offers = offers.to_vec();

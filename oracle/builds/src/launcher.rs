@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use asheron_formats::{Case, Error, Layer, Result};
+use asheron_formats::{Case, Layer};
 
 use crate::build::{Build, Failure};
 
@@ -147,17 +147,4 @@ impl Launcher {
     pub fn give_up(&self, reason: String) {
         self.seen.given_up.get_or_init(|| reason);
     }
-}
-
-pub fn words_of(line: &str) -> Result<Vec<String>> {
-    // By Windows' own rules there, under which a backslash in a path is no escape.
-    #[cfg(windows)]
-    let words = winsplit::split(line);
-    #[cfg(not(windows))]
-    let words =
-        shell_words::split(line).map_err(|error| Error::new(format!("{error} in {line:?}")))?;
-    if words.is_empty() {
-        return Err(Error::new("the build's command is empty"));
-    }
-    Ok(words)
 }

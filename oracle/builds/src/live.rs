@@ -4,12 +4,12 @@ use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use asheron_formats::{Case, Error, Layer, Offer, Record, Result, States, World};
+use asheron_formats::{Case, Error, Layer, Offer, Record, Result, States, World, words_of};
 use asheron_scenario::{Frame, Hex, MotionHeader, Scenario, WorldSource};
 use serde_json::Value;
 
 use crate::build::{Build, Failure};
-use crate::launcher::{Launcher, words_of};
+use crate::launcher::Launcher;
 use crate::process::Process;
 use crate::protocol::{
     LANDBLOCK, PROTOCOL, REPLY_KEYS, RESOLVE_ONLY, Reply, Request, SAME_WORLD, VECTOR,

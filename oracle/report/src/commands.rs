@@ -1,5 +1,6 @@
-//! The commands that show a cause again, quoted for a POSIX shell.
+//! The commands that show a cause again, quoted for this system's shell.
 
+use asheron_formats::command_line;
 use asheron_physics::probe::functions;
 use asheron_results::hunt::Finding;
 use asheron_results::{Cause, DiffResult, Subject, Suspect};
@@ -74,5 +75,5 @@ fn as_argument(path: &str) -> String {
 
 fn command(verb: &str, words: &[&str], options: &[String]) -> String {
     let words = (words.iter().copied()).chain(options.iter().map(String::as_str));
-    format!("oracle {verb} {}", shell_words::join(words))
+    command_line(["oracle", verb].into_iter().chain(words))
 }

@@ -51,7 +51,7 @@ pub struct Card {
     /// What the build does instead, if it is a known bug, and what a player sees of that.
     pub change: Option<&'static str>,
     pub symptom: Option<&'static str>,
-    /// Each reproduces it, quoted for a POSIX shell.
+    /// Each reproduces it, quoted for the shell of the system that made the report.
     pub commands: Vec<String>,
     #[serde(rename = "exhibit")]
     pub picture: Option<Picture>,

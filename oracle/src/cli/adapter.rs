@@ -2,7 +2,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use asheron_builds::Launcher;
-use asheron_formats::{Error, Result, landblock_of};
+use asheron_formats::{Error, Result, command_line, landblock_of};
 use asheron_report::terminal::describe_suspect;
 use asheron_report::text::{Text, bold, dim, green, red};
 use asheron_results::values::count;
@@ -102,7 +102,7 @@ impl New {
             ),
         };
         out.line(format!("\n{goal}, run in {folder}:\n  {}", template.build));
-        out.line(format!("  oracle {verb} \"{}\"", template.run));
+        out.line(format!("  oracle {verb} {}", command_line([template.run])));
         print(out)?;
         Ok(Status::Clean)
     }
@@ -145,11 +145,7 @@ impl Subject {
             out.row(&[&headline, &place.unwrap_or_default()]);
         }
         let next = bold("Next");
-        let diff = match self.command.contains(['"', '$', '`', '%', '!']) {
-            // No one way to quote these suits every shell.
-            true => "oracle diff --live CMD".to_owned(),
-            false => format!("oracle diff --live \"{}\"", self.command),
-        };
+        let diff = command_line(["oracle", "diff", "--live", &self.command]);
         let Some(step) = check.next() else {
             return out.line(format!("\n{next}  the whole corpus: {diff}"));
         };

@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use asheron_formats::{Error, Result, require_ours, write_files};
+use asheron_formats::{Error, Result, require_ours, windows_argument, write_files};
 use asheron_recorder::{Client, Depth, Script, Signature};
 use asheron_results::find_functions;
 use serde_json::json;
@@ -137,11 +137,6 @@ fn quoted(path: &Path) -> Result<String> {
         let cause = "a shell would change this name in the command: choose one without quotes, %, !, $ or `";
         return Err(Error::new(cause).in_file(path.display()));
     };
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "._-/\\:".contains(c);
     let folder = if text.starts_with('-') { "./" } else { "" };
-    Ok(if text.chars().all(is_plain) {
-        format!("{folder}{text}")
-    } else {
-        format!("\"{folder}{text}\"")
-    })
+    Ok(windows_argument(&format!("{folder}{text}")))
 }
