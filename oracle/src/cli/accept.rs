@@ -16,8 +16,8 @@ use super::question::Question;
     after_help = "It asks what `oracle diff` would, so give it the same inputs and flags.
 
 Examples:
-  oracle accept 2 --reason 'our stairs are easier to climb'
-  oracle accept CPhysicsObj::calc_friction --reason 'ice is slicker here' --live 'myport serve'"
+  oracle accept 2 --reason \"our stairs are easier to climb\"
+  oracle accept CPhysicsObj::calc_friction --reason \"ice is slicker here\" --live \"myport serve\""
 )]
 pub struct Args {
     /// The cause's number, its function, or the name of its known bug

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use asheron_builds::Launcher;
-use asheron_formats::{Error, Result, landblock_of};
+use asheron_formats::{Error, Result, command_line, landblock_of};
 use asheron_report::terminal::describe_suspect;
 use asheron_report::text::{Text, bold, dim, green, red};
 use asheron_results::values::count;
@@ -22,8 +22,8 @@ use crate::adapter::{
 #[command(after_help = "Examples:
   oracle adapter csharp -o adapter                 an adapter to fill in
   oracle adapter rust --example -o example         one around an example engine, which has a bug
-  oracle adapter check 'dotnet out/Adapter.dll'    what to fix next
-  oracle adapter cells 'dotnet out/Adapter.dll' A9B4 --dat ac/")]
+  oracle adapter check \"dotnet out/Adapter.dll\"    what to fix next
+  oracle adapter cells \"dotnet out/Adapter.dll\" A9B4 --dat ac/")]
 pub enum Action {
     /// Write an adapter in C#, which needs only the .NET SDK, 8 or later
     Csharp(New),
@@ -152,11 +152,9 @@ impl Subject {
             out.row(&[&headline, &place.unwrap_or_default()]);
         }
         let next = bold("Next");
-        let diff = match self.command.contains(['"', '$', '`', '%', '!']) {
-            _ if project.gave("live") => "oracle diff".to_owned(),
-            // No one way to quote these suits every shell.
-            true => "oracle diff --live CMD".to_owned(),
-            false => format!("oracle diff --live \"{}\"", self.command),
+        let diff = match project.gave("live") {
+            true => "oracle diff".to_owned(),
+            false => command_line(["oracle", "diff", "--live", &self.command]),
         };
         let Some(step) = check.next() else {
             return out.line(format!("\n{next}  the whole corpus: {diff}"));

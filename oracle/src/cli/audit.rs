@@ -12,14 +12,14 @@ use super::project::Project;
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("subject").required(true))]
 #[command(after_help = "Examples:
-  oracle audit --live 'myport serve'
-  oracle audit --build 'myport trace {}'")]
+  oracle audit --live \"myport serve\"
+  oracle audit --build \"myport trace {}\"")]
 pub struct Args {
     /// Measure this command, which speaks the protocol and need only report positions
     #[arg(long, value_name = "CMD", group = "subject")]
     live: Option<String>,
     /// Measure this command, which gets a scenario's path for {} and prints a trace
-    #[arg(long, value_name = "'CMD {}'", group = "subject")]
+    #[arg(long, value_name = "\"CMD {}\"", group = "subject")]
     build: Option<String>,
     #[command(flatten)]
     supports: Supports,

@@ -27,10 +27,10 @@ const JSON_DEPTH: usize = 5;
 #[command(after_help = "Examples:
   oracle diff                             do what oracle.toml says, or else check the oracle itself
   oracle diff out/                        check the traces that your build wrote
-  oracle diff --build 'myport trace {}'   run your build on each bundled scenario
-  oracle diff --live 'myport serve'       the same, over the protocol
+  oracle diff --build \"myport trace {}\"   run your build on each bundled scenario
+  oracle diff --live \"myport serve\"       the same, over the protocol
   oracle diff --watch out/myport          in a project, ask again after each build
-  oracle diff ledge-02 --live '...'       only one of them
+  oracle diff ledge-02 --live \"...\"       only one of them
   oracle diff out/ --report report        also write a page with a row for every function
   oracle diff out/ --baseline known.json  fail only on what is worse than in that result")]
 pub struct Args {

@@ -35,11 +35,11 @@ pub(super) static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   oracle hunt fsf --quirk acdream-no-fsf --first -o found
-  oracle hunt all --live 'myport serve' --time 8h -o found
-  oracle hunt all --live 'myport serve' --from stairs.scenario.json -o found
-  oracle hunt all --live 'myport serve' --dat ac/ --landblock A9B4 -o found
-  oracle hunt all --live 'myport serve' --dat ac/ --at '0xA9B40019 [84 7.1 94] 1 0 0 0'
-  oracle diff found --live 'myport serve'      check a fix")]
+  oracle hunt all --live \"myport serve\" --time 8h -o found
+  oracle hunt all --live \"myport serve\" --from stairs.scenario.json -o found
+  oracle hunt all --live \"myport serve\" --dat ac/ --landblock A9B4 -o found
+  oracle hunt all --live \"myport serve\" --dat ac/ --at \"0xA9B40019 [84 7.1 94] 1 0 0 0\"
+  oracle diff found --live \"myport serve\"      check a fix")]
 pub struct Args {
     #[arg(value_enum)]
     kind: Goal,

@@ -14,8 +14,8 @@ use super::output::{Format, Status, print_note};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   oracle ids town.world.json
-  oracle ids ids.txt --scheme 'id+part*0x10000000'
-  oracle ids ids.txt --scheme 'id*256+part' --bits 64")]
+  oracle ids ids.txt --scheme \"id+part*0x10000000\"
+  oracle ids ids.txt --scheme \"id*256+part\" --bits 64")]
 pub struct Args {
     /// Scenarios, worlds, folders of them, OpenAC's console logs, or lists with lines such as `0x40F68221 3`
     #[arg(value_name = "PATH", required = true)]

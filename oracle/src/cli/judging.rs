@@ -21,7 +21,7 @@ use super::quirks::{parse_quirks, union};
 #[derive(clap::Args)]
 pub(super) struct Judging {
     /// Judge this command, which gets a scenario's path for {} and prints a trace
-    #[arg(long, value_name = "'CMD {}'")]
+    #[arg(long, value_name = "\"CMD {}\"")]
     build: Option<String>,
     /// Judge this command, which speaks the protocol on standard input and output
     #[arg(long, value_name = "CMD", conflicts_with = "build")]

@@ -18,7 +18,7 @@ use super::project::Project;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   oracle shrink out/ledge-02.trace.jsonl -o cases/
-  oracle shrink ledge-02 --live 'myport serve' -o cases/")]
+  oracle shrink ledge-02 --live \"myport serve\" -o cases/")]
 pub struct Args {
     /// Where the scenario and its traces go
     #[arg(short, long, value_name = "DIR")]
