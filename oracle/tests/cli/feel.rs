@@ -120,9 +120,13 @@ fn a_fall_through_the_ground_and_a_walk_through_a_post_are_told_apart() {
         let everything =
             (0..case.objects().count()).filter_map(|it| asheron_results::ObjectKey::of(case, it));
         let patch = asheron_results::Patch::without(everything);
-        asheron_engine::compare::Playback::of_patch(&Arc::new(crate::support::case("wall-01")), &patch, false)
-            .unwrap()
-            .states()
+        asheron_engine::compare::Playback::of_patch(
+            &Arc::new(crate::support::case("wall-01")),
+            &patch,
+            false,
+        )
+        .unwrap()
+        .states()
     };
     assert_eq!(
         kind(felt(&[core_case("wall-01")], unhindered, 1)),

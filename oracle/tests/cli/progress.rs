@@ -30,7 +30,7 @@ fn scores(bugs: &[Patch], step: usize) -> Vec<f64> {
             .iter()
             .fold(Patch::RETAIL, |all, it| all.and(it));
         let trace = |case: &Case| {
-let case = &Arc::new(Case::new(case.scenario.clone(), case.world.clone()));
+            let case = &Arc::new(Case::new(case.scenario.clone(), case.world.clone()));
             states_trace(
                 case,
                 &Playback::of_patch(case, &patch, false).unwrap().states(),
