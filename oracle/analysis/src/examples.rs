@@ -4,8 +4,9 @@
 //! So the example should be a frame that has this bug alone, or else the patch must hold the others.
 
 use asheron_engine::compare::{Compared, Options, Segment};
-use asheron_engine::replay::Verdict;
-use asheron_results::{Cause, Confidence, Example, Patch};
+use asheron_engine::replay::{FrameVerdict, Verdict};
+use asheron_results::{Cause, Confidence, Example, Field, Patch};
+use itertools::Itertools;
 
 use crate::blame::{Blame, Blamed};
 use crate::parallel::par_map;
@@ -30,17 +31,26 @@ impl Place<'_> {
         }
     }
 
-    fn is_reproduced_by(self, patch: &Patch, options: &Options) -> bool {
+    fn judged(self, patch: &Patch, options: &Options) -> Option<FrameVerdict> {
         let Place { segment, frame, .. } = self;
-        let verdict = || {
-            let mut replay = segment.replay(&options.patch().and(patch), segment.rules)?;
-            for (index, earlier) in segment.frames[..frame].iter().enumerate() {
-                replay.follow(segment.input(index), &earlier.theirs).ok()?;
-            }
-            let theirs = segment.observed(frame).without_calls();
-            Some(replay.step(segment.input(frame), theirs).ok()?.verdict)
-        };
-        verdict().is_some_and(|it| !matches!(it, Verdict::Diverged | Verdict::Unknown(_)))
+        let mut replay = segment.replay(&options.patch().and(patch), segment.rules)?;
+        for (index, earlier) in segment.frames[..frame].iter().enumerate() {
+            replay.follow(segment.input(index), &earlier.theirs).ok()?;
+        }
+        let theirs = segment.observed(frame).without_calls();
+        replay.step(segment.input(frame), theirs).ok()
+    }
+
+    fn is_reproduced_by(self, patch: &Patch, options: &Options) -> bool {
+        (self.judged(patch, options))
+            .is_some_and(|it| !matches!(it.verdict, Verdict::Diverged | Verdict::Unknown(_)))
+    }
+
+    /// How far its rotation is from retail's, if nothing else differs.
+    fn lone_turn(self, options: &Options) -> Option<f64> {
+        let judged = self.judged(&Patch::RETAIL, options)?;
+        let only = judged.mismatch.decisive().exactly_one().ok()?;
+        (only.difference.distance).filter(|_| only.field == Field::Quat)
     }
 }
 
@@ -49,20 +59,20 @@ pub(crate) fn settle_examples(mut blame: Blame, inputs: &[Compared], options: &O
         settle(it, &blame.causes, inputs, options)
     });
     for (blamed, cause) in blame.causes.iter_mut().zip(settled) {
-        if let Some(cause) = cause {
-            blamed.cause = cause;
+        if let Some(settled) = cause {
+            (blamed.cause, blamed.other_bugs) = settled;
         }
     }
     blame
 }
 
-/// `None` for a cause that stays as it is.
+/// The cause, and the other bugs that its patch has gained. `None` if it stays as it is.
 fn settle(
     blamed: &Blamed,
     all: &[Blamed],
     inputs: &[Compared],
     options: &Options,
-) -> Option<Cause> {
+) -> Option<(Cause, Patch)> {
     let own = blamed.cause.suspects.first()?.patch.as_ref()?;
     let places = places_of(blamed, inputs);
     let mut example = *places
@@ -73,11 +83,12 @@ fn settle(
     if !is_wrong(&example) {
         return None;
     }
-    let mut patch = own.clone();
+    let mut other_bugs = Patch::RETAIL;
     let some = places.iter().step_by(places.len().div_ceil(FRAMES_TRIED));
-    let mut tried = std::iter::once(&example).chain(some);
-    match tried.find(|place| place.is_reproduced_by(own, options) && is_wrong(place)) {
-        Some(&alone) => example = alone,
+    let tried = std::iter::once(example).chain(some.copied());
+    let mut alone = tried.filter(|place| place.is_reproduced_by(own, options) && is_wrong(place));
+    match alone.next() {
+        Some(first) => example = clearest(first, alone, options),
         None => {
             let others = all.iter().filter_map(|it| firm_patch(&it.cause));
             // One visit, or an object's id, means another thing in another frame.
@@ -85,16 +96,30 @@ fn settle(
                 it.removed.is_empty() && it.mutations.iter().all(|it| it.visit.is_none())
             };
             let others = others.filter(|&other| other != own && is_general(other));
-            patch = completed(own, others.collect(), example, options).unwrap_or(patch);
+            other_bugs = needed(own, others.collect(), example, options).unwrap_or_default();
         }
     }
     let mut cause = blamed.cause.clone();
-    (cause.example, cause.suspects[0].patch) = (example.example(), Some(patch));
+    (cause.example, cause.suspects[0].patch) = (example.example(), Some(other_bugs.and(own)));
     for (rank, suspect) in cause.suspects.iter_mut().enumerate() {
         let claimed = (suspect.patch.as_ref()).filter(|_| rank == 0 || suspect.reproduces);
         suspect.reproduces = claimed.is_some_and(|it| example.is_reproduced_by(it, options));
     }
-    Some(cause)
+    Some((cause, other_bugs))
+}
+
+/// A picture can magnify any difference but an angle, so of those the widest is taken.
+fn clearest<'a>(
+    first: Place<'a>,
+    rest: impl Iterator<Item = Place<'a>>,
+    options: &Options,
+) -> Place<'a> {
+    let Some(turn) = first.lone_turn(options) else {
+        return first;
+    };
+    let turns = rest.filter_map(|it| Some((it.lone_turn(options)?, it)));
+    let wider = |best: (f64, _), next: (f64, _)| if next.0 > best.0 { next } else { best };
+    turns.fold((turn, first), wider).1
 }
 
 fn firm_patch(cause: &Cause) -> Option<&Patch> {
@@ -118,22 +143,17 @@ fn places_of<'a>(blamed: &Blamed, inputs: &'a [Compared]) -> Vec<Place<'a>> {
     places
 }
 
-/// `own`, with the fewest of `others` that it takes to reproduce the frame.
-fn completed(
+/// The fewest of `others` that it takes, with `own`, to reproduce the frame.
+fn needed(
     own: &Patch,
     mut others: Vec<&Patch>,
     place: Place<'_>,
     options: &Options,
 ) -> Option<Patch> {
-    let with = |others: &[&Patch]| {
-        others
-            .iter()
-            .fold(Patch::RETAIL, |all, it| all.and(it))
-            .and(own)
-    };
-    let suffice = |others: &[&Patch]| place.is_reproduced_by(&with(others), options);
+    let joined = |others: &[&Patch]| others.iter().fold(Patch::RETAIL, |all, it| all.and(it));
+    let suffice = |others: &[&Patch]| place.is_reproduced_by(&joined(others).and(own), options);
     if let Some(&only) = others.iter().find(|&&other| suffice(&[other])) {
-        return Some(with(&[only]));
+        return Some(only.clone());
     }
     if !suffice(&others) {
         return None;
@@ -144,5 +164,5 @@ fn completed(
             others.insert(index, dropped);
         }
     }
-    Some(with(&others))
+    Some(joined(&others))
 }

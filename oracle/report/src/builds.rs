@@ -25,9 +25,14 @@ impl NamedResult {
         };
         let cause = "is a folder, and not a hunt's: give what `diff --format json` printed";
         let source = source.ok_or_else(|| Error::new(cause).in_file(path.display()))?;
+        let mut result = AnyResult::read(&source)?;
+        // It may have been made on another machine.
+        if let AnyResult::Diff(diff) = &mut result {
+            diff.folder.take_if(|it| !Path::new(it).is_dir());
+        }
         Ok(NamedResult {
             name: named.map(|(name, _)| name.to_owned()),
-            result: AnyResult::read(&source)?,
+            result,
             source,
         })
     }

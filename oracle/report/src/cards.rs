@@ -7,9 +7,9 @@ use asheron_results::picture::Picture;
 use asheron_results::values::count;
 use asheron_results::{Cause, DiffResult, Suspect};
 
-use crate::commands;
 use crate::model::Card;
 use crate::words::extent;
+use crate::{code, commands};
 
 const SUSPECTS_SHOWN: usize = 5;
 
@@ -17,7 +17,7 @@ impl Card {
     /// Takes a picture, or the reason why there is none.
     pub(crate) fn new(mut cause: Cause, picture: Result<Picture, String>) -> Self {
         cause.suspects.truncate(SUSPECTS_SHOWN);
-        // A known bug is at no certain line, and the function's row has the link.
+        // A known bug's lines are marked in its code, and may be several.
         for suspect in cause.suspects.iter_mut().filter(|it| it.quirk.is_some()) {
             suspect.source = function_at(suspect.address.0).map(|it| it.file.clone());
         }
@@ -33,6 +33,7 @@ impl Card {
             retail: known.map(|it| it.retail).or(summary),
             change: known.map(|it| it.change),
             symptom: known.map(|it| it.symptom),
+            code: first.map(code::of_suspect).unwrap_or_default(),
             cause,
             commands: Vec::new(),
             no_picture: picture.as_ref().err().cloned(),
@@ -91,7 +92,7 @@ fn of_cause(diff: &DiffResult, rank: usize) -> Card {
     };
     Card {
         extent: extent(cause),
-        commands: commands::of_cause(diff, cause),
+        commands: commands::of_cause(diff, cause, diff.folder.as_deref()),
         ..Card::new(cause.clone(), picture.cloned().ok_or(why_none.into()))
     }
 }

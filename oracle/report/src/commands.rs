@@ -4,13 +4,15 @@ use asheron_physics::probe::functions;
 use asheron_results::hunt::Finding;
 use asheron_results::{Cause, DiffResult, Subject, Suspect};
 
-/// `explain` and then `shrink`; or `diff`, for a cause that shows in no frame.
-pub fn of_cause(diff: &DiffResult, cause: &Cause) -> Vec<String> {
+/// `explain` and then `shrink`; or `diff`, for a cause that shows in no frame. They start in `folder`.
+pub fn of_cause(diff: &DiffResult, cause: &Cause, folder: Option<&str>) -> Vec<String> {
     let example = &cause.example;
     let input = diff.inputs.iter().find(|it| it.name == example.input);
     let checks = input.map_or(&[][..], |input| &input.checks);
     let subject = checks.first().map(|check| &check.subject);
-    let (path, options) = (as_argument(&example.input), &diff.options);
+    let mut options = diff.options.clone();
+    options.extend(folder.into_iter().flat_map(|it| ["-C".into(), it.into()]));
+    let (path, options) = (as_argument(&example.input), &options);
     let is_bundled = path.starts_with("bundled:");
     let Some(scenario) = &example.scenario else {
         return vec![match subject {

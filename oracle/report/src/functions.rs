@@ -4,19 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use asheron_formats::Layer;
 use asheron_physics::probe::{Function, functions};
+use asheron_physics::quirks::Quirk;
 use asheron_results::{Confidence, DiffResult, FunctionCounts};
 use asheron_scenario::Hex;
 
 use crate::builds::BuildResults;
-use crate::cards;
 use crate::model::{Card, Cell, Row, Status};
+use crate::{cards, code};
 
-/// Where a published `physics` has its source.
-pub const SOURCE_URL: &str = concat!(
-    "https://docs.rs/asheron-physics/",
-    env!("CARGO_PKG_VERSION"),
-    "/src/asheron_physics/{file}.html#{line}"
-);
+/// Where the page itself shows a function's source.
+pub const SOURCE_URL: &str = "#function={address}";
 
 /// Beside a sure cause's first suspect, so many may hold a mistake that looks the same.
 const RIVALS_OF_A_SURE_CAUSE: usize = 2;
@@ -175,6 +172,11 @@ pub fn rows(builds: &[(Statuses, Option<Statuses>)], source_url: &str) -> Vec<Ro
         };
         let file = function.file.trim_start_matches("physics/src/");
         let link = source_url.replace("{file}", file);
+        let link = link.replace("{address}", &Hex(function.address).to_string());
+        let is_named = |it: &(Statuses, _)| it.0.blamed.contains_key(&Hex(function.address));
+        let has_code = source_url == SOURCE_URL || builds.iter().any(is_named);
+        let quirks = Quirk::ALL.iter().map(|it| it.description());
+        let quirks = quirks.filter(|it| it.address == function.address);
         Row {
             name: function.name,
             address: Hex(function.address),
@@ -183,6 +185,12 @@ pub fn rows(builds: &[(Statuses, Option<Statuses>)], source_url: &str) -> Vec<Ro
             summary: function.summary,
             source: &function.file,
             link: link.replace("{line}", &function.line.to_string()),
+            code: if has_code {
+                code::of_function(function)
+            } else {
+                Vec::new()
+            },
+            quirks: quirks.map(|it| it.name).collect(),
             evidence: "",
             builds: builds.iter().map(cell).collect(),
         }

@@ -19,18 +19,19 @@ use crate::text::Text;
 
 const TEMPLATE: &str = include_str!("page/page.html");
 const STYLE: &str = include_str!("page/page.css");
-/// By the names under which they import each other.
-const MODULES: [(&str, &str); 9] = [
-    ("#causes", include_str!("page/causes.js")),
-    ("#dom", include_str!("page/dom.js")),
-    ("#functions", include_str!("page/functions.js")),
-    ("#main", include_str!("page/main.js")),
-    ("#overview", include_str!("page/overview.js")),
-    ("#picture", include_str!("page/picture.js")),
-    ("#scenery", include_str!("page/scenery.js")),
-    ("#vector", include_str!("page/vector.js")),
-    ("#view", include_str!("page/view.js")),
-];
+/// Each under the name by which the others import it.
+macro_rules! modules {
+    ($($name:ident)+) => {
+        [$((
+            concat!("#", stringify!($name)),
+            include_str!(concat!("page/", stringify!($name), ".js")),
+        )),+]
+    };
+}
+const MODULES: &[(&str, &str)] = &modules! {
+    causes checks code detail differences dom drawing keys main map overview
+    picture scenery score search source state table terms vector view
+};
 /// What would end a `data:` URL, or change it.
 const ESCAPED: &AsciiSet = &CONTROLS.add(b'#').add(b'%');
 
@@ -75,7 +76,7 @@ pub fn frame_page(explanation: &Explanation, picture: Option<Picture>) -> String
 fn page(data: &impl Serialize) -> String {
     // A checkout with CRLF gives the same bytes.
     let with_lf = |text: &str| text.replace("\r\n", "\n");
-    let imports = BTreeMap::from(MODULES.map(|(name, source)| {
+    let imports = BTreeMap::from_iter(MODULES.iter().map(|&(name, source)| {
         let source = utf8_percent_encode(&with_lf(source), ESCAPED).to_string();
         (name, format!("data:text/javascript,{source}"))
     }));

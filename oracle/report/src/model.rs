@@ -51,6 +51,8 @@ pub struct Card {
     /// What the build does instead, if it is a known bug, and what a player sees of that.
     pub change: Option<&'static str>,
     pub symptom: Option<&'static str>,
+    /// The source of its first suspect.
+    pub code: Vec<Excerpt>,
     /// Each reproduces it, quoted for a POSIX shell.
     pub commands: Vec<String>,
     #[serde(rename = "exhibit")]
@@ -58,6 +60,17 @@ pub struct Card {
     /// Why there is none.
     #[serde(rename = "no_exhibit")]
     pub no_picture: Option<String>,
+}
+
+/// One Rust function of our transcription.
+#[derive(Serialize, JsonSchema)]
+pub struct Excerpt {
+    pub file: String,
+    pub first_line: u32,
+    pub lines: Vec<String>,
+    /// The numbers of the lines that are suspected.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub marked: Vec<u32>,
 }
 
 /// A trace, a function's vectors, or a capture.
@@ -86,6 +99,10 @@ pub struct Row {
     /// The file of our transcription.
     pub source: &'static str,
     pub link: String,
+    /// Its source. With `--source-url`, only a function that a cause names has it.
+    pub code: Vec<Excerpt>,
+    /// The names of the ports' known bugs in it.
+    pub quirks: Vec<&'static str>,
     /// The strongest that our transcription is held to, as `oracle functions` has it.
     pub evidence: &'static str,
     /// One for each build.

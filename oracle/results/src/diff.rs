@@ -1,6 +1,6 @@
 //! What `diff` found. Written as JSON, it is `result/1`.
 
-use asheron_formats::{Error, Layer, LeftOut};
+use asheron_formats::{Error, Layer, LeftOut, Source};
 use asheron_physics::quirks::Quirks;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -55,6 +55,9 @@ pub struct DiffResult {
     pub build: Option<String>,
     /// The run's options that `explain` and `shrink` need to see the same.
     pub options: Vec<String>,
+    /// Where it ran, if the commands for its causes work only from there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub baseline: Option<Changes>,
     #[serde(rename = "exhibits")]
@@ -82,6 +85,25 @@ impl DiffResult {
             let told = format!("{} {what}", count(names.len(), noun));
             (self.notes).push(format!("{told}: {}", some_of(&names, NAMES_SHOWN)));
             self.scope.narrowed.push(told);
+        }
+    }
+
+    /// Sets `folder`, by its causes and options. Most results that get committed need none.
+    pub fn note_folder(&mut self) {
+        let is_relative = |path: &str| {
+            let source = Source::from_argument(path.as_ref());
+            matches!(source, Source::Disk(path) if path.is_relative())
+        };
+        let is_local = |pair: &[String]| match &*pair[0] {
+            "--build" | "--live" => !pair[1].starts_with("oracle "),
+            "--scenarios" | "--world" | "--dat" => is_relative(&pair[1]),
+            _ => false,
+        };
+        let has_local_options = self.options.windows(2).any(is_local);
+        let needs_it = |cause: &Cause| has_local_options || is_relative(&cause.example.input);
+        if self.causes.iter().any(needs_it) {
+            let folder = std::env::current_dir().ok();
+            self.folder = folder.and_then(|it| it.into_os_string().into_string().ok());
         }
     }
 

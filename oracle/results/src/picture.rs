@@ -24,6 +24,9 @@ pub struct Picture {
     pub parts_at: Option<usize>,
     /// The first and last frame of the longest wedge that the cause leads to.
     pub stuck: Option<[usize; 2]>,
+    /// The build's other bugs in the key frame. Retail's side has them too, so that one shows alone.
+    #[serde(default)]
+    pub other_bugs: Option<String>,
     /// Of the mover's spheres.
     pub radii: Vec<f32>,
     pub bodies: Vec<Body>,
@@ -37,6 +40,21 @@ pub struct Picture {
     pub shrunk: Option<SmallCase>,
     /// What is missing from it, and why.
     pub notes: Vec<String>,
+    /// Its trace, if that came on standard input and so cannot be read again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub piped: Option<PipedTrace>,
+}
+
+/// The text of two files that go side by side.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct PipedTrace {
+    pub scenario: String,
+    pub trace: String,
+}
+
+impl PipedTrace {
+    /// The name by which the trace knows its scenario.
+    pub const SCENARIO_FILE: &str = "piped.scenario.json";
 }
 
 /// What the mover can run into: the terrain, a room, a building or an object.
@@ -47,6 +65,8 @@ pub struct Body {
     pub is_terrain: bool,
     /// Whether the other side acts as if it were not there.
     pub is_missing: bool,
+    /// Whether it is an object that is in the mover's way in the key frame, on either side.
+    pub is_touched: bool,
     pub polygons: Vec<Vec<Point>>,
     pub spheres: Vec<Sphere>,
     pub cylinders: Vec<CylSphere>,
@@ -56,6 +76,12 @@ pub struct Body {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ViewFrame {
     pub diverged: bool,
+    /// Whether it diverged, and is put down to some other cause or to none.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_foreign: bool,
+    /// Where the origins differ: how retail and the other side moved, from the same start.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub moves: Option<[Point; 2]>,
     /// `None` where a side has no position that can be drawn.
     pub retail: Option<MoverView>,
     pub build: Option<MoverView>,

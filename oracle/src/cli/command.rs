@@ -1,11 +1,13 @@
 //! The `oracle` command: one verb a file.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Mutex;
 use std::sync::atomic::Ordering;
 
 use asheron_builds::end_all_processes;
-use clap::{CommandFactory, Parser};
+use asheron_formats::Error;
+use clap::{CommandFactory, Parser, Subcommand};
 
 use super::output::{Status, print_error};
 use super::{
@@ -20,6 +22,15 @@ use super::{
     version,
     after_help = "Exit status: 0 all was checked and agreed, 1 something diverged, 2 an error or a skip left the answer incomplete."
 )]
+struct CommandLine {
+    #[command(subcommand)]
+    verb: Verb,
+    /// Run as if started in this folder
+    #[arg(short = 'C', value_name = "DIR", global = true, display_order = 900)]
+    start_in: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
 enum Verb {
     Diff(diff::Args),
     Explain(explain::Args),
@@ -51,7 +62,14 @@ static ENDING: Mutex<()> = Mutex::new(());
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
-    let verb = Verb::parse();
+    let CommandLine { verb, start_in } = CommandLine::parse();
+    if let Some(folder) = start_in
+        && let Err(error) = std::env::set_current_dir(&folder)
+    {
+        let cause = format!("-C needs a folder that exists: {error}");
+        print_error(Error::new(cause).in_file(folder.display()));
+        return ExitCode::from(Status::Unanswered as u8);
+    }
     // A hunt saves its work at the first Ctrl-C.
     let is_hunt = matches!(verb, Verb::Hunt(_));
     let stop = move || {
@@ -84,7 +102,7 @@ pub fn main() -> ExitCode {
         Verb::World(args) => args.run(),
         Verb::Corpus(args) => args.run(),
         Verb::Schema(args) => args.run(),
-        Verb::Completions(args) => args.run(Verb::command()),
+        Verb::Completions(args) => args.run(CommandLine::command()),
     };
     // A verb may fail because its files have been cleared away, and then the interrupt has the last word.
     drop(ENDING.lock());

@@ -7,7 +7,7 @@ use asheron_engine::compare::Options;
 use asheron_formats::{Error, Result, find_inputs};
 use asheron_report::terminal::{write_diff, write_early_verdict};
 use asheron_report::text::Text;
-use asheron_report::{BuildResults, Report, into_builds, shallow_json};
+use asheron_report::{BuildResults, Report, into_builds, keep_piped_traces, shallow_json};
 use asheron_results::{DiffResult, find_functions};
 
 use super::judging::{Judging, threads};
@@ -66,6 +66,9 @@ impl Args {
         let baselines = into_builds(&baselines)?;
         let mut result = self.compare(&self.options()?)?;
         self.print_errors(&result.errors);
+        if let Some(folder) = &self.report {
+            keep_piped_traces(&mut result, folder)?;
+        }
         let mut report = None;
         if self.needs_a_report() {
             let builds = [BuildResults::of_diff(&result)];
@@ -127,6 +130,7 @@ impl Args {
         result.note_left_out(library.left_out(&self.paths, &sources));
         result.build = self.judging.command().cloned();
         result.options = self.judging.words();
+        result.note_folder();
         Ok(result)
     }
 

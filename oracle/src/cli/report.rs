@@ -5,7 +5,9 @@ use asheron_formats::Result;
 use asheron_hunt::draw_findings;
 use asheron_report::terminal::write_report;
 use asheron_report::text::Text;
-use asheron_report::{NamedResult, Report, SOURCE_URL, into_builds, junit, markdown};
+use asheron_report::{
+    NamedResult, Report, SOURCE_URL, into_builds, junit, keep_piped_traces, markdown,
+};
 use asheron_results::{AnyResult, Outcome};
 use clap::ValueEnum;
 
@@ -52,7 +54,7 @@ pub(super) struct Reporting {
     /// Show what changed since this result, and fail only on what is worse
     #[arg(long, value_name = "RESULT")]
     pub baseline: Vec<PathBuf>,
-    /// Where a report's functions link to, with {file} under physics/src and {line} [default: docs.rs]
+    /// Where a report's functions link to, with {file} under physics/src and {line} [default: inside the page]
     #[arg(long, value_name = "URL", default_value = SOURCE_URL, hide_default_value = true)]
     pub source_url: String,
     /// Write a report even if some inputs could not be checked
@@ -89,7 +91,10 @@ impl Args {
         for path in &self.results {
             let mut given = NamedResult::read(path)?;
             match &mut given.result {
-                AnyResult::Diff(diff) => diff.allow_skips |= self.allow_skips,
+                AnyResult::Diff(diff) => {
+                    diff.allow_skips |= self.allow_skips;
+                    keep_piped_traces(diff, &self.output)?;
+                }
                 AnyResult::Hunt(hunt) => {
                     hunt.allow_skips |= self.allow_skips;
                     draw_findings(hunt, &given.source);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use asheron_engine::compare::Compared;
-use asheron_results::{Cause, Confidence, Example, Kind, ObjectKey, Subject, Suspect};
+use asheron_results::{Cause, Confidence, Example, Kind, ObjectKey, Patch, Subject, Suspect};
 
 use super::conclusion::Conclusion;
 use super::features::FEATURES;
@@ -28,6 +28,8 @@ pub(super) struct Place {
 #[derive(Default)]
 pub struct Blamed {
     pub cause: Cause,
+    /// What its first suspect's patch holds of other causes, since they act in its example too.
+    pub(crate) other_bugs: Patch,
     /// Causes are listed by this.
     pub(super) weight: f64,
     pub(super) places: Vec<Place>,
@@ -115,6 +117,7 @@ impl Blamed {
         };
         Some(Blamed {
             cause,
+            other_bugs: Patch::RETAIL,
             weight: reach * trust * visibility,
             inputs: places.iter().map(|it| it.input).collect(),
             places,

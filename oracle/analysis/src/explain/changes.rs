@@ -36,6 +36,8 @@ const CACHES: [&str; 13] = [
     "walkable_pos",
     "walkable_check_pos",
 ];
+/// The one function that writes to the mover in the middle of a sweep.
+const KILL_VELOCITY: u32 = 0x0050_CFE0;
 /// An argument with more fields than this is a structure that is only passed along.
 const MAX_FIELDS: usize = 4;
 
@@ -54,7 +56,19 @@ pub(super) fn small_arguments(call: &Inspected) -> Fields {
 }
 
 pub(super) fn changes(call: &Inspected) -> Vec<Change> {
-    between(&call.before, &call.after)
+    let mut after = call.after.clone();
+    if call.function.address != KILL_VELOCITY {
+        after.values_mut().for_each(forget_the_copy);
+    }
+    between(&call.before, &after)
+}
+
+/// Retail's transition points at its mover. Ours takes a copy, and to take it changes nothing.
+fn forget_the_copy(holder: &mut Value) {
+    if let Value::Object(fields) = holder {
+        fields.remove("object");
+        fields.values_mut().for_each(forget_the_copy);
+    }
 }
 
 /// The fields of `after` that are otherwise in `before`.

@@ -125,7 +125,9 @@ pub(super) fn near(case: &Case, view: &View, missing: &[ObjectKey]) -> (Vec<Body
         let shapes = polygons(&cell.vertices, &cell.physics_polygons, place);
         add(named(format!("cell {}", cell.id)), shapes);
     }
-    let missing: Vec<_> = missing.iter().filter_map(|it| it.index_in(case)).collect();
+    let places =
+        |keys: &[ObjectKey]| Vec::from_iter(keys.iter().filter_map(|it| it.index_in(case)));
+    let (missing, touched) = (places(missing), places(&view.touched));
     let moved = |id| view.moved.iter().find(|it| it.object.id == id);
     for (index, object) in case
         .objects()
@@ -134,6 +136,7 @@ pub(super) fn near(case: &Case, view: &View, missing: &[ObjectKey]) -> (Vec<Body
     {
         let mut body = named(format!("object {}", object.id));
         body.is_missing = missing.contains(&index);
+        body.is_touched = touched.contains(&index);
         add(
             body,
             match moved(object.id) {

@@ -1,14 +1,13 @@
-//! A cause's shrunk scenario, found in a bounded number of trials and without the build.
+//! A cause's shrunk scenario, found in a bounded number of trials with `physics` in the build's place.
 
 use std::sync::Arc;
 
-use asheron_engine::compare::{Options, Segment};
+use asheron_engine::compare::{Options, Playback, Segment};
 use asheron_engine::replay::{Replay, Rules};
-use asheron_formats::{Case, Offer, Provenance, States};
+use asheron_formats::{Case, Provenance, States};
 use asheron_results::picture::SmallCase;
 use asheron_results::values::count;
 use asheron_results::{Field, Patch};
-use asheron_scenario::Snapshot;
 
 use super::suspected::Suspected;
 use crate::shrink::{Shrinker, Sighting, Size};
@@ -19,106 +18,116 @@ const TOO_HARD: &str = "There is no shrunk scenario, since the cause needs more 
 const TOO_LARGE: &str =
     "The shrunk scenario is too large to be kept here. `oracle shrink` writes it.";
 
-/// What a last frame gives in retail, and with the bug if that is known.
-type Ending = (States, Option<States>);
-
-/// The smallest case that ends as frame `key` of the segment does, or why there is none.
+/// The smallest case that shows the cause of frame `key` of the segment, or why there is none.
 pub(super) fn shrink(
     segment: &Segment,
     key: usize,
-    before: &Snapshot,
     suspected: Option<&Suspected>,
+    other_bugs: &Patch,
     options: &Options,
 ) -> Result<SmallCase, &'static str> {
-    let whole = segment.case.truncated(segment.start + key + 1);
-    let (allowed, rules) = (&options.patch(), options.rules(Provenance::Build));
-    let shows = |(retail, other): &Ending| {
-        other
-            .as_ref()
-            .is_some_and(|it| !rules.compare_states(retail, it).agrees())
+    let small = match suspected {
+        Some(suspected) => keeping_the_bug(segment, key, &suspected.patch, other_bugs, options),
+        None => keeping_the_result(segment, key, options),
     };
-    // A scenario that starts later has another clock, and cannot give a `cached_velocity`.
-    let exact = false;
-    let is_alike = |a: &States, b: &States| {
-        let mismatch = Rules { exact, ..rules }.compare_states(a, b);
-        (mismatch.decisive())
-            .all(|it| matches!(it.field, Field::UpdateTime | Field::CachedVelocity))
+    let small = small.ok_or(TOO_HARD)?;
+    let basis = match (diverges_in_the_build(&small, options), suspected) {
+        (Some(false), _) => return Err(TOO_HARD),
+        (Some(true), _) => "Your build has played it, and diverged.".to_owned(),
+        (None, Some(it)) => format!("No build has played it, but {} diverges.", it.name),
+        (None, None) => {
+            "No build has played it, and it may pass: it only keeps retail's result the same."
+                .to_owned()
+        }
     };
-    let end = |bug| {
-        let mut replay = Replay::new(&whole, allowed).ok()?;
-        replay.restore(before);
-        ending(&whole, replay, allowed, bug)
-    };
-    let suspected = suspected.filter(|it| end(Some(&it.patch)).is_some_and(|end| shows(&end)));
-    let bug = suspected.map(|it| &it.patch);
-    let wanted = end(bug).ok_or(TOO_HARD)?;
-    let test = |case: &Arc<Case>| {
-        let (states, ending) = play(case, allowed, bug)?;
-        let is_kept = is_alike(&ending.0, &wanted.0)
-            && (ending.1.as_ref().zip(wanted.1.as_ref())).is_none_or(|(a, b)| is_alike(a, b))
-            && (suspected.is_none() || shows(&ending));
-        is_kept.then(|| Sighting::at(states.len()).following(states))
-    };
+    describe(&small, segment.start + key, &basis)
+}
 
-    // Leading frames go first, by starting from the other side's own states.
-    let theirs = segment.frames[..key]
-        .iter()
-        .map(|frame| frame.theirs.clone());
+/// Each trial is judged as `diff` would judge a build with the bug, which reports what this one does.
+fn keeping_the_bug(
+    segment: &Segment,
+    key: usize,
+    bug: &Patch,
+    other_bugs: &Patch,
+    options: &Options,
+) -> Option<Arc<Case>> {
+    let reports_bits = segment.frames[key].theirs.mover.state.is_some();
+    let but_for_it = options.assuming(other_bugs);
+    let test = |case: &Arc<Case>| {
+        let mut playback = Playback::of_patch(case, bug, false).ok()?;
+        // Without them, a wrong bit shows only by what it does in a later frame.
+        for record in playback.records.iter_mut().filter(|_| !reports_bits) {
+            record.state.state = None;
+        }
+        let shown_by = |options| Some(playback.first_divergence(options).ok()??.shown_by);
+        let mut last = shown_by(&but_for_it)?;
+        if *other_bugs != Patch::RETAIL {
+            last = last.max(shown_by(options)?);
+        }
+        Some(Sighting::at(last).following(playback.all_states()))
+    };
+    // Small errors may diverge only together with later ones.
+    let is_late = segment.observed(key).held_to.is_some();
+    let last = if is_late {
+        segment.frames.len() - 1
+    } else {
+        key
+    };
+    search(segment, last, options, test)
+}
+
+/// With no patch to play, all that can be kept is how retail ends the frame.
+fn keeping_the_result(segment: &Segment, key: usize, options: &Options) -> Option<Arc<Case>> {
+    let allowed = &options.patch();
+    let mut replay = segment.replay(allowed, segment.rules)?;
+    let follow = |index: usize| replay.follow(segment.input(index), &segment.frames[index].theirs);
+    let wanted = (0..=key).map(follow).last()?.ok()?.states;
+    // A scenario that starts later has another clock, and cannot give a `cached_velocity`.
+    let rules = Rules {
+        exact: false,
+        ..options.rules(Provenance::Build)
+    };
+    search(segment, key, options, |case| {
+        let mut replay = Replay::new(case, allowed).ok()?;
+        let play = |frame| replay.play(frame).ok().map(|()| replay.states());
+        let states: Vec<_> = (case.scenario.frames.iter().map(play)).collect::<Option<_>>()?;
+        let mismatch = rules.compare_states(states.last()?, &wanted);
+        let is_alike = (mismatch.decisive())
+            .all(|it| matches!(it.field, Field::UpdateTime | Field::CachedVelocity));
+        is_alike.then(|| Sighting::at(states.len() - 1).following(states))
+    })
+}
+
+/// Leading frames go first, by starting from the other side's own states. Then the world does.
+fn search(
+    segment: &Segment,
+    last: usize,
+    options: &Options,
+    test: impl Fn(&Arc<Case>) -> Option<Sighting>,
+) -> Option<Arc<Case>> {
+    let whole = segment.case.truncated(segment.start + last + 1);
+    let theirs = segment.frames[..last].iter().map(|it| it.theirs.clone());
     let states = std::iter::repeat_n(States::default(), segment.start).chain(theirs);
-    let mut given = Some(Sighting::at(segment.start + key).following(states.collect()));
+    let mut given = Some(Sighting::at(segment.start + last).following(states.collect()));
     let mut shrinker = Shrinker {
         inputs: false,
         world: false,
         max_trials: MAX_TRIALS,
         allowed: options.allowed,
     };
-    let short = shrinker.shrink(&whole, |case| given.take().or_else(|| test(case)));
+    let short = shrinker.shrink(&whole, |case| given.take().or_else(|| test(case)))?;
     shrinker.world = true;
-    let small = short.and_then(|short| shrinker.shrink(&short.case, test));
-    describe(&small.ok_or(TOO_HARD)?.case, segment.start + key, suspected)
+    Some(shrinker.shrink(&short.case, test)?.case)
 }
 
-/// The states before the last frame, and how that one ends.
-fn play(case: &Case, allowed: &Patch, bug: Option<&Patch>) -> Option<(Vec<States>, Ending)> {
-    let mut replay = Replay::new(case, allowed).ok()?;
-    replay.set_patch(case, bug.unwrap_or(allowed));
-    let (_, earlier) = case.scenario.frames.split_last()?;
-    let play = |frame| replay.play(frame).ok().map(|()| replay.states());
-    let states = earlier.iter().map(play).collect::<Option<_>>()?;
-    Some((states, ending(case, replay, allowed, bug)?))
+/// `None` if there is no build to ask, or it does not answer.
+fn diverges_in_the_build(case: &Arc<Case>, options: &Options) -> Option<bool> {
+    let launcher = options.build.as_ref().filter(|it| it.is_running())?;
+    let playback = Playback::of_build(&mut *launcher.build(), case.clone()).ok()?;
+    Some(playback.first_divergence(options).ok()?.is_some())
 }
 
-fn ending(case: &Case, mut replay: Replay, allowed: &Patch, bug: Option<&Patch>) -> Option<Ending> {
-    let (before, last) = (replay.snapshot(), case.scenario.frames.last()?);
-    let mut end = |patch| {
-        // A bug in an animation may have acted in any frame so far.
-        if case.needs().contains(&Offer::Keys) {
-            let mut whole = Replay::new(case, patch).ok()?;
-            (case.scenario.frames.iter())
-                .try_for_each(|frame| whole.play(frame))
-                .ok()?;
-            return Some(whole.states());
-        }
-        replay.set_patch(case, patch);
-        replay.restore(&before);
-        replay.play(last).ok().map(|()| replay.states())
-    };
-    match bug {
-        Some(bug) => Some((end(allowed)?, Some(end(bug)?))),
-        None => Some((end(allowed)?, None)),
-    }
-}
-
-fn describe(
-    case: &Case,
-    frame: usize,
-    suspected: Option<&Suspected>,
-) -> Result<SmallCase, &'static str> {
-    let basis = match suspected {
-        Some(suspected) => format!("{} diverges in its last frame", suspected.name),
-        None => "it keeps what gives `physics` the same result".to_owned(),
-    };
-    let basis = format!("No build has played it: {basis}.");
+fn describe(case: &Case, frame: usize, basis: &str) -> Result<SmallCase, &'static str> {
     let mut scenario = case.self_contained();
     scenario.about = format!("Shrunk from frame {frame} of {}. {basis}", scenario.name);
     scenario.name += "-shrunk";

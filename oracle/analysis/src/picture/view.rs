@@ -10,8 +10,8 @@ use asheron_formats::{Return, States};
 use asheron_physics::Transient;
 use asheron_physics::glam::Vec3;
 use asheron_physics::probe::{Function, Probe, functions};
-use asheron_results::picture::{MoverView, ViewFrame};
-use asheron_results::{Call, Difference, values};
+use asheron_results::picture::{MoverView, Point, ViewFrame};
+use asheron_results::{Call, Difference, Field, ObjectKey, Patch, values};
 use asheron_scenario::{Hex, Snapshot, Sphere, State};
 
 use super::scenery::Moved;
@@ -22,10 +22,33 @@ pub(super) const MAX_FRAMES: usize = 120;
 /// How many frames are shown before the sides part, and at least after the key frame.
 const MARGIN: usize = 12;
 
-pub(super) struct View {
-    /// The first frame's place in the segment.
-    pub first: usize,
+/// What is shown of a segment, by places in it.
+pub(super) struct Window {
+    pub frames: Range<usize>,
+    pub key: usize,
+    /// From here on, retail's path runs free.
     pub parts_at: Option<usize>,
+}
+
+impl Window {
+    /// The sides part at the first of the cause's `own` frames that is near enough to `key`.
+    pub fn around(length: usize, key: usize, own: &[usize]) -> Self {
+        let earliest = key.saturating_sub(MAX_FRAMES - 2 * MARGIN);
+        let is_near = |frame: &usize| (earliest..=key).contains(frame);
+        let parts_at = own.iter().copied().filter(is_near).min();
+        let start = match parts_at {
+            Some(parting) => parting.saturating_sub(MARGIN),
+            None => key.saturating_sub(MAX_FRAMES / 2),
+        };
+        Window {
+            frames: start..length.min(start + MAX_FRAMES),
+            key,
+            parts_at,
+        }
+    }
+}
+
+pub(super) struct View {
     pub space: Space,
     /// The object whose paths are drawn, unless that is the mover.
     pub object: Option<Hex>,
@@ -35,19 +58,20 @@ pub(super) struct View {
     pub frames: Vec<ViewFrame>,
     pub lines: Vec<String>,
     pub other_calls: Option<String>,
-    pub before_key: Snapshot,
+    /// The objects in the mover's way in the key frame.
+    pub touched: Vec<ObjectKey>,
     places: HashMap<String, usize>,
 }
 
 impl View {
     pub fn new(
         segment: &Segment,
-        key: usize,
+        window: &Window,
         own: &[usize],
         suspected: Option<&Suspected>,
         options: &Options,
     ) -> Option<Self> {
-        let (window, parts_at) = choose_frames(segment.frames.len(), key, own);
+        let (key, parts_at, window) = (window.key, window.parts_at, window.frames.clone());
         let (allowed, rules) = (&options.patch(), segment.rules);
         let mut replay = segment.replay(allowed, rules)?;
         let mut free = segment.replay(allowed, rules)?;
@@ -60,8 +84,6 @@ impl View {
             .copied()
             .unwrap_or(segment.case.scenario.mover.object());
         let mut view = View {
-            first: window.start,
-            parts_at,
             space: Space(replay.states().of(object)?.position.objcell_id?),
             object,
             spheres: swept_spheres(&segment.case, &given),
@@ -69,11 +91,11 @@ impl View {
             frames: Vec::new(),
             lines: Vec::new(),
             other_calls: None,
-            before_key: replay.snapshot(),
+            touched: Vec::new(),
             places: HashMap::new(),
         };
         let mut is_running = true;
-        for index in window {
+        for index in window.clone() {
             let (input, frame) = (segment.input(index), &segment.frames[index]);
             let suspected = suspected.filter(|_| own.contains(&index));
             replay.watch(Some(probe(segment, index, suspected)));
@@ -92,21 +114,42 @@ impl View {
             let ours = free.states();
             let [retail, build] =
                 rules.rank(mover(&ours).filter(|_| is_running), mover(&frame.theirs));
-            let differences = judged.mismatch.decisive().filter(|_| frame.diverged);
+            // The other bugs that retail's side is given may be all that is wrong with a frame.
+            let is_explained = options.assumed != Patch::RETAIL && judged.mismatch.agrees();
+            let diverged = frame.diverged && !is_explained;
+            let differences = || judged.mismatch.decisive().filter(|_| diverged);
+            let is_off = differences().any(|it| (it.object, it.field) == (object, Field::Origin));
+            let moves = is_off.then(|| view.moves(&judged, &frame.theirs)).flatten();
             let frame = ViewFrame {
-                diverged: frame.diverged,
+                diverged,
+                is_foreign: diverged && !own.contains(&index),
+                moves: moves.map(|[ours, theirs]| rules.rank(ours, theirs)),
                 retail,
                 build,
-                differences: differences.map(|it| describe(&it.difference)).collect(),
+                differences: differences().map(|it| describe(&it.difference)).collect(),
                 calls: view.calls(segment, index, &judged, suspected)?,
             };
             view.frames.push(frame);
             if index == key {
                 view.moved = free.with_stage(|stage| Moved::all(&segment.case, stage));
-                view.before_key = judged.before;
+                let patches = [allowed].into_iter().chain(suspected.map(|it| &it.patch));
+                let touch = |patch| touched(segment, index, &judged.before, patch);
+                view.touched = patches.filter_map(touch).flatten().collect();
             }
         }
-        (view.first + view.frames.len() > key).then_some(view)
+        (window.start + view.frames.len() > key).then_some(view)
+    }
+
+    /// Ours and theirs, not rounded: a whole move may be under a millimetre.
+    fn moves(&self, judged: &FrameVerdict, theirs: &States) -> Option<[Point; 2]> {
+        let start = judged.states_before.of(self.object)?.position;
+        let moved = |all: &States| {
+            let end = all.of(self.object)?.position;
+            let blocks = Space(start.objcell_id?).offset(end.objcell_id.unwrap_or(Hex(0)));
+            let moved = Vec3::from(end.origin?) - Vec3::from(start.origin?) + blocks;
+            moved.is_finite().then(|| moved.to_array())
+        };
+        Some([moved(&judged.states)?, moved(theirs)?])
     }
 
     /// Retail's calls in a frame against the other side's, as places in `lines`.
@@ -185,16 +228,18 @@ fn wrong_object(segment: &Segment, frame: usize, options: &Options) -> Option<Op
     Some(judged.mismatch.decisive().next().and_then(|it| it.object))
 }
 
-/// The frames to show, and the first of the cause's `own` that is near enough to `key` to be among them.
-fn choose_frames(length: usize, key: usize, own: &[usize]) -> (Range<usize>, Option<usize>) {
-    let earliest = key.saturating_sub(MAX_FRAMES - 2 * MARGIN);
-    let is_near = |frame: &usize| (earliest..=key).contains(frame);
-    let parts_at = own.iter().copied().filter(is_near).min();
-    let start = match parts_at {
-        Some(parting) => parting.saturating_sub(MARGIN),
-        None => key.saturating_sub(MAX_FRAMES / 2),
-    };
-    (start..length.min(start + MAX_FRAMES), parts_at)
+fn touched(
+    segment: &Segment,
+    index: usize,
+    before: &Snapshot,
+    patch: &Patch,
+) -> Option<Vec<ObjectKey>> {
+    let mut replay = Replay::new(&segment.case, patch).ok()?;
+    replay.restore(before);
+    replay.note_touches(&segment.case);
+    replay.play(segment.input(index)).ok()?;
+    let touched = replay.touched(&segment.case);
+    Some(touched.iter().map(|it| it.object).collect())
 }
 
 fn reported(segment: &Segment, index: usize) -> Option<&[Call]> {

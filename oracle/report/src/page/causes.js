@@ -1,24 +1,61 @@
-// The causes: a line each, which opens to the evidence and the picture.
+// The causes: a line each, which opens to the evidence, the picture and the source.
 
-import { button, folded, html, pagedList, prose } from "#dom";
-import { mostTellingFrame, picture } from "#picture";
+import { sourceCode } from "#code";
+import { button, count, facts, folded, html, identifier, pagedList, prose } from "#dom";
+import { picture } from "#picture";
+import { functionLink } from "#source";
+import { disclosure, here, link } from "#state";
+import { CONFIDENCES, termsOf } from "#terms";
 
-const CONFIDENCES = { sure: "Sure", likely: "Likely", guess: "A guess" };
+const COPIED_MILLISECONDS = 2000;
 
-/** What is no retail function has none. @param {Suspect} suspect */
-function addressOf({ address }) {
-  return Number(address) === 0 ? "" : address;
+/** A suspect's evidence ends with what retail does, which has a line of its own. @param {Card} card */
+export function whatIsWrong(card) {
+  return card.headline ?? card.change ?? (card.suspects[0]?.evidence.split(" Retail: ")[0] || card.title);
+}
+
+/** @param {Suspect} suspect @param {Row[]} rows */
+function suspectName({ address, function: name }, rows) {
+  const row = rows.find((it) => it.address === address);
+  const place = Number(address) !== 0 && html("code", { class: "dim" }, ` ${address}`);
+  return html("span", {}, row ? functionLink(row) : identifier(name), place);
+}
+
+/** @param {Card} card @param {Row[]} rows */
+export function whereItIs({ suspects: [first] }, rows) {
+  const known = first?.quirk && prose(`. It is a known bug of ports, which we call \`${first.quirk}\`.`);
+  return first && html("span", {}, suspectName(first, rows), known);
+}
+
+/** @param {Card} card */
+export function howSure({ confidence, why, suspects }) {
+  if (suspects.length === 0 || !why) return null;
+  const { label, meaning } = CONFIDENCES[confidence];
+  const term = html("div", {}, html("strong", {}, label), html("span", { class: "dim" }, `, which means: ${meaning}.`));
+  return html("div", {}, term, prose(why), termsOf(why));
 }
 
 /** @param {string} command */
 function commandLine(command) {
   const text = html("code", {}, command);
-  const copy = button("Copy", () => {
+  const copy = async () => {
     getSelection()?.selectAllChildren(text);
-    // Where the clipboard is refused, the command is at least selected.
-    navigator.clipboard?.writeText(command).catch(() => {});
-  });
-  return html("div", { class: "command" }, text, copy);
+    try {
+      await navigator.clipboard.writeText(command);
+      control.textContent = "Copied";
+    } catch {
+      control.textContent = "Press Ctrl+C";
+    }
+    setTimeout(() => control.replaceChildren("Copy"), COPIED_MILLISECONDS);
+  };
+  const control = button("Copy", copy, { "aria-live": "polite" });
+  return html("div", { class: "command" }, text, control);
+}
+
+/** @param {Card} card */
+function commandLines({ commands, example }) {
+  const piped = example.input === "-" && html("small", {}, "The input came on standard input: give it there again.");
+  return commands.length > 0 && html("div", {}, ...commands.map(commandLine), piped);
 }
 
 /** @param {Exhibit} exhibit */
@@ -36,74 +73,66 @@ function shrunkScenario({ scenario, shrunk }) {
   );
 }
 
-/** @param {Suspect} suspect */
-function suspectLine(suspect) {
-  const place = html("span", { class: "dim" }, ` ${addressOf(suspect)} ${suspect.source ?? ""}`);
-  const evidence = html("div", {}, prose(suspect.evidence));
-  return html("div", { class: "suspect" }, html("code", { class: "name" }, suspect.function), place, evidence);
-}
-
-/** @param {[string, Child][]} entries */
-function facts(entries) {
-  const known = entries.filter(([, value]) => value);
-  return html("dl", {}, ...known.flatMap(([name, value]) => [html("dt", {}, name), html("dd", {}, value)]));
-}
-
-/** @param {Card} card @param {number} [frame] The one that its picture opens at. @returns {Child[]} */
-export function causeBody(card, frame) {
+/** @param {Card} card @param {Row[]} rows @param {{reach?: Child, frame?: number}} more The frame is the one that its picture opens at. @returns {Part} */
+export function causeBody(card, rows, { reach, frame }) {
   const [first, ...rivals] = card.suspects;
   const missing = first?.missing_objects.join(", ");
   const notes = card.exhibit?.notes.join(" ") || card.no_exhibit;
-  return [
+  const drawn = card.exhibit && picture(card.exhibit, frame);
+  /** @param {Suspect} it */
+  const rival = (it) => html("div", { class: "suspect" }, suspectName(it, rows), html("div", {}, prose(it.evidence)));
+  const element = html(
+    "div",
+    { class: "inside" },
     facts([
-      ["This build", card.change ? prose(card.change) : first && suspectLine(first)],
+      ["Your build", first && prose(card.change ?? first.evidence.split(" Retail: ")[0])],
       ["Retail", card.retail && prose(card.retail)],
       ["A player sees", card.symptom && prose(card.symptom)],
+      ["Where", whereItIs(card, rows)],
       ["Missing objects", missing && html("code", {}, missing)],
-      ["Evidence", first && card.why && prose(`${CONFIDENCES[card.confidence]}. ${card.why}`)],
+      ["How sure", howSure(card)],
       ["Found", !first && card.why],
-      ["Next suspects", rivals.length > 0 && html("div", {}, ...rivals.map(suspectLine))],
-    ]),
-    card.exhibit && picture(card.exhibit, frame ?? mostTellingFrame(card.exhibit)),
-    facts([
-      ["Reproduce", card.commands.length > 0 && html("div", {}, ...card.commands.map(commandLine))],
-      ["Shrunk scenario", card.exhibit && shrunkScenario(card.exhibit)],
-      ["Note", notes && prose(notes)],
+      ["Shows in", reach],
       ["What to do", card.advice && prose(card.advice)],
     ]),
-  ];
+    drawn?.element,
+    facts([
+      ["Source", card.code.length > 0 && sourceCode(card.code)],
+      ["Next suspects", rivals.length > 0 && html("div", {}, ...rivals.map(rival))],
+      ["Reproduce", commandLines(card)],
+      ["Small test case", card.exhibit && shrunkScenario(card.exhibit)],
+      ["Note", notes && prose(notes)],
+    ]),
+  );
+  return { element, update: drawn?.update };
 }
 
-/** @param {Card} card @param {number} place */
-function causeLine(card, place) {
-  const [first] = card.suspects;
+/** @param {Card} card @param {number} place @param {Row[]} rows */
+function causeLine(card, place, rows) {
+  const [[first], rank] = [card.suspects, String(place + 1)];
+  const where = first && html("span", { class: "dim" }, identifier(first.function), ` · ${card.extent}`);
   const summary = [
-    html("span", { class: "rank" }, `${place + 1}`),
-    html(
-      "span",
-      { class: "what" },
-      html(card.headline ? "span" : "code", { class: "name" }, card.headline ? prose(card.headline) : card.title),
-      card.headline && html("code", {}, first?.function),
-      first && html("code", { class: "dim" }, addressOf(first)),
-      first?.quirk && html("span", { class: "tag" }, first.quirk),
-    ),
-    html("span", { class: "extent" }, card.extent),
-    html("span", { class: `confidence ${card.confidence}` }, CONFIDENCES[card.confidence]),
+    html("span", { class: "rank" }, rank),
+    html("span", { class: "what" }, html("strong", {}, prose(whatIsWrong(card))), where ?? card.extent),
+    html("span", { class: `confidence ${card.confidence}` }, CONFIDENCES[card.confidence].label),
   ];
-  return folded(summary, () => causeBody(card));
+  const reach = () => card.scenarios.length > 0 && link({ scenarios: rank }, count(card.scenarios.length, "scenario"));
+  return disclosure("cause", rank, summary, () => causeBody(card, rows, { reach: reach() }), { frame: "" });
 }
 
-/** @param {Build} build */
-export function causeList(build) {
-  const { element, list, reveal } = pagedList(build.causes, causeLine, "causes");
-  /** @param {number} place */
-  function open(place) {
-    reveal(place + 1);
-    const details = list.children[place].querySelector("details");
-    if (!details) return;
-    details.open = true;
-    details.querySelector("summary")?.focus();
-    details.scrollIntoView();
-  }
-  return { element, open };
+/** @param {Build} build @param {Row[]} rows @returns {Part} */
+export function causeList(build, rows) {
+  /** @type {Part[]} */
+  const lines = [];
+  /** @param {Card} card @param {number} place */
+  const render = (card, place) => {
+    lines[place] = causeLine(card, place, rows);
+    return lines[place].element;
+  };
+  const { element, reveal } = pagedList(build.causes, render, "causes");
+  const update = () => {
+    reveal(Math.max(Number(here().cause) || 0, 0));
+    for (const line of lines) line.update?.();
+  };
+  return { element, update };
 }

@@ -3,16 +3,6 @@
 /** Longer lists show this many at a time. */
 const PAGE = 50;
 
-/** @type {Record<Status, {mark: string, label: string}>} */
-export const STATUSES = {
-  diverges: { mark: "✗", label: "diverges" },
-  suspected: { mark: "?", label: "suspected" },
-  undecided: { mark: "…", label: "undecided" },
-  "not-exercised": { mark: "–", label: "not exercised" },
-  conforms: { mark: "✓", label: "conforms" },
-};
-export const STATUS_ORDER = /** @type {Status[]} */ (Object.keys(STATUSES));
-
 /**
  * @template {Element} E
  * @param {E} element
@@ -70,10 +60,42 @@ export function number(value) {
   return value.toLocaleString("en-US");
 }
 
-/** @param {Status} status @param {string} label */
-export function badge(status, label = STATUSES[status].label) {
-  const mark = html("span", { class: `mark ${status}`, "aria-hidden": "true" }, STATUSES[status].mark);
-  return html("span", { class: "badge" }, mark, label);
+/** `1 frame`, `1,403 frames` @param {number} value @param {string} noun */
+export function count(value, noun) {
+  return `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+}
+
+/** @param {string} text */
+export function capitalised(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** A name that breaks only between its words. @param {string} name */
+export function identifier(name) {
+  const words = name.split(/(?<=::|[a-z]_)/);
+  return html("code", { class: "identifier" }, ...words.flatMap((word) => [word, html("wbr")]));
+}
+
+/** @param {Child[]} items @returns {Child[]} */
+export function withCommas(items) {
+  return items.flatMap((item, place) => [place > 0 && ", ", item]);
+}
+
+/** Those with no value are left out. @param {[string, Child][]} entries */
+export function facts(entries) {
+  const known = entries.filter(([, value]) => value);
+  return html("dl", {}, ...known.flatMap(([name, value]) => [html("dt", {}, name), html("dd", {}, value)]));
+}
+
+/** Only for the eye: the numbers stand beside it. @param {Share} share */
+export function meter({ part, of }) {
+  const filled = html("span", { style: `width: ${(100 * part) / Math.max(of, 1)}%` });
+  return html("span", { class: "meter", "aria-hidden": "true" }, filled);
+}
+
+/** @param {Share} share */
+export function outOf({ part, of }) {
+  return `${number(part)} of ${number(of)}`;
 }
 
 /** Its contents are made when it is first opened. @param {Child[]} summary @param {() => Child[]} contents */
@@ -102,5 +124,5 @@ export function pagedList(items, render, className = "plain") {
     more.hidden = list.children.length === items.length;
   }
   reveal(PAGE);
-  return { element: html("div", {}, list, more), list, reveal };
+  return { element: html("div", {}, list, more), reveal };
 }

@@ -5,6 +5,7 @@ import { along, cross, dot, extent, minus, UP, unit } from "#vector";
 
 /** From the side, what is further than this from the cut is not drawn, in metres. */
 const SLAB = 0.6;
+const POINTS_AN_EDGE = 16;
 
 /** @param {Camera} camera @param {Point[]} points */
 export function pixels(camera, points) {
@@ -69,7 +70,8 @@ function roundShapes(camera, body, isNear) {
 /** @param {Solid} body @param {SVGElement[]} shapes */
 function bodyGroup(body, shapes) {
   const kind = body.is_missing ? "missing" : body.is_terrain ? "terrain" : "solid";
-  return svg("g", { class: kind }, svg("title", {}, body.name), ...shapes);
+  const touched = body.is_touched && !body.is_missing ? " touched" : "";
+  return svg("g", { class: kind + touched }, svg("title", {}, body.name), ...shapes);
 }
 
 /** @param {Camera} camera @param {Solid[]} bodies @param {Point} through */
@@ -102,4 +104,21 @@ export function drawPlan(camera, bodies, ceiling) {
     const round = roundShapes(camera, body, (centre, radius) => centre[2] - radius < ceiling);
     return bodyGroup(body, [...below.flatMap((corners) => planOfPolygon(camera, corners)), ...round]);
   });
+}
+
+/** Some points of a body as it is drawn, for a label to point at. @param {Camera} camera @param {Solid} body @param {Point} through */
+export function pointsOn(camera, body, through) {
+  const level = dot(through, camera.across);
+  const cuts = camera.isSide ? cutsOf(camera, body, level) : [];
+  const edges = (cuts.length > 0 ? cuts : body.polygons).flatMap((corners) =>
+    corners.flatMap((from, place) => {
+      const edge = minus(corners[(place + 1) % corners.length], from);
+      return Array.from({ length: POINTS_AN_EDGE }, (_, step) => along(from, edge, step / POINTS_AN_EDGE));
+    }),
+  );
+  const middles = [
+    ...body.spheres.map((it) => it.center),
+    ...body.cylinders.map((it) => along(it.low_pt, UP, it.height / 2)),
+  ];
+  return [...edges, ...middles];
 }

@@ -7,6 +7,33 @@ type Verdict = "conforms" | "diverged" | "skipped";
 type Child = Node | string | null | undefined | false;
 type Attributes = Record<string, string | number | boolean | null | undefined>;
 
+type Side = "retail" | "build";
+
+/** What the URL holds. A build and a cause are counted from 1. */
+interface Place {
+  build?: string;
+  cause?: string;
+  frame?: string;
+  /** The address of the function whose source is open. */
+  function?: string;
+  q?: string;
+  status?: string;
+  layer?: string;
+  /** A column's name, after a `-` for the other direction. */
+  sort?: string;
+  /** The verdict whose checks are listed. */
+  checks?: string;
+  /** The cause whose scenarios are listed. */
+  scenarios?: string;
+  theme?: string;
+}
+
+/** A piece of the page. `update` makes it show what the URL says. */
+interface Part {
+  element: HTMLElement;
+  update?: () => void;
+}
+
 interface OracleReport {
   format: "report/1";
   builds: Build[];
@@ -24,12 +51,29 @@ interface Counts {
   checked: number;
   diverged: number;
   skipped: number;
+  excused?: number;
+}
+
+interface Share {
+  part: number;
+  of: number;
+}
+
+interface Score {
+  percent: number;
+  frames: Share;
+  not_asked: number;
+  functions: Share | null;
+  layers: { layer: string; frames: Share; functions: Share | null }[];
 }
 
 interface Build {
   name: string;
   verdict: Verdict;
   headline: string;
+  summary: Counts;
+  score?: Score | null;
+  earlier_score?: Score | null;
   basis: string[];
   causes: Card[];
   unexplained: number;
@@ -48,6 +92,7 @@ interface Changes {
 interface CheckRow {
   name: string;
   input: string;
+  unit: string;
   verdict: Verdict;
   summary: Counts;
   detail: string;
@@ -67,6 +112,10 @@ interface Card {
   headline: string | null;
   advice: string;
   extent: string;
+  frames: number;
+  scenarios: string[];
+  example: { input: string };
+  code: Excerpt[];
   confidence: "sure" | "likely" | "guess";
   why: string;
   retail: string | null;
@@ -78,6 +127,13 @@ interface Card {
   no_exhibit: string | null;
 }
 
+interface Excerpt {
+  file: string;
+  first_line: number;
+  lines: string[];
+  marked?: number[];
+}
+
 interface Row {
   name: string;
   address: string;
@@ -86,6 +142,8 @@ interface Row {
   summary: string;
   source: string;
   link: string;
+  code: Excerpt[];
+  quirks: string[];
   evidence: string;
   builds: Cell[];
 }
@@ -111,6 +169,7 @@ interface Exhibit {
   key_frame: number;
   parts_at: number | null;
   stuck: [number, number] | null;
+  other_bugs: string | null;
   radii: number[];
   bodies: Solid[];
   frames: Moment[];
@@ -125,6 +184,7 @@ interface Solid {
   name: string;
   is_terrain: boolean;
   is_missing: boolean;
+  is_touched: boolean;
   polygons: Point[][];
   spheres: { center: Point; radius: number }[];
   cylinders: { low_pt: Point; radius: number; height: number }[];
@@ -132,6 +192,8 @@ interface Solid {
 
 interface Moment {
   diverged: boolean;
+  is_foreign?: boolean;
+  moves?: [Point, Point];
   retail: Stance | null;
   build: Stance | null;
   differences: string[][];
@@ -144,6 +206,32 @@ interface Stance {
   contact: [Point, Point] | null;
   sliding_normal: Point | null;
   flags: string;
+}
+
+/** One field that differs in a frame, made ready to be told and drawn. */
+interface Difference {
+  /** Retail's name for it. */
+  field: string;
+  /** In plain words. */
+  title: string;
+  sentence: string;
+  /** Retail's and then the build's, as are all the pairs here. */
+  arrows?: Arrows;
+  /** For what has no direction: a name, and each side's value. */
+  rows?: string[][];
+}
+
+interface Arrows {
+  vectors: Point[];
+  labels: string[];
+  /** What lies between their tips. */
+  gap: string;
+  /** What they start from. */
+  tail?: string;
+  /** Whether they should be of length 1, so that the circle of that radius is drawn. */
+  isUnit?: boolean;
+  /** For the normals of planes: how far the build's plane is beyond retail's. */
+  planeGap?: number;
 }
 
 /** An orthographic view. */

@@ -15,11 +15,23 @@ export const minus = (a, b) => along(a, b, -1);
 /** @type {(a: Point, b: Point) => Point} */
 export const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
 
+/** @type {(a: Point) => number} */
+export const length = (a) => Math.hypot(...a);
+
 /** @type {(a: Point, b: Point) => number} */
-export const distance = (a, b) => Math.hypot(...minus(a, b));
+export const distance = (a, b) => length(minus(a, b));
+
+/** The angle between two directions. @type {(a: Point, b: Point) => number} */
+export const degrees = (a, b) => (Math.atan2(length(cross(a, b)), dot(a, b)) * 180) / Math.PI;
+
+/** @param {Point} a @param {number[]} quat As retail has it, with w first. */
+export function rotated(a, [w, x, y, z]) {
+  const twist = along(cross([x, y, z], a), a, w);
+  return along(a, cross([x, y, z], twist), 2 / (w * w + x * x + y * y + z * z || 1));
+}
 
 /** @type {(a: Point) => Point} */
-export const unit = (a) => along([0, 0, 0], a, 1 / (Math.hypot(...a) || 1));
+export const unit = (a) => along([0, 0, 0], a, 1 / (length(a) || 1));
 
 /** The least and the greatest of some points in a direction. @param {Point[]} points @param {Point} direction */
 export function extent(points, direction) {
@@ -27,8 +39,14 @@ export function extent(points, direction) {
   return { low: Math.min(...places), high: Math.max(...places) };
 }
 
-/** @param {number} length */
-export function metres(length) {
-  if (length >= 1) return `${Number(length.toFixed(2))} m`;
-  return length >= 0.01 ? `${Number((length * 100).toFixed(1))} cm` : `${Math.round(length * 1000)} mm`;
+/** As the oracle writes a distance, so that the same one reads the same. @param {number} amount */
+export function metres(amount) {
+  /** @type {[number, string][]} */
+  const prefixes = [
+    [1, ""],
+    [1e-2, "c"],
+    [1e-3, "m"],
+  ];
+  const [scale, prefix] = prefixes.find(([least]) => amount >= least) ?? [1e-6, "µ"];
+  return `${Number((amount / scale).toFixed(1))} ${prefix}m`;
 }

@@ -1,13 +1,13 @@
 // One view of one frame: the geometry, both paths and both movers.
 
 import { svg } from "#dom";
-import { drawPlan, drawSide, pixels } from "#scenery";
+import { arrow, figure, HEIGHT, Labels, SIDES, WIDTH } from "#drawing";
+import { drawPlan, drawSide, pixels, pointsOn } from "#scenery";
 import { along, cross, distance, dot, extent, metres, minus, UP, unit } from "#vector";
 
-const WIDTH = 480;
-const HEIGHT = 400;
-/** @type {("retail" | "build")[]} */
-const SIDES = ["retail", "build"];
+/** A close view has so many frames on each side of its own, to show where the mover comes from. */
+const LEAD_IN = 3;
+const NAMED_BODIES = 3;
 
 /** @param {Moment[]} moments */
 function stancesOf(moments) {
@@ -15,7 +15,7 @@ function stancesOf(moments) {
 }
 
 /** The level direction in which the movers get furthest. @param {Exhibit} exhibit @returns {Point} */
-function heading(exhibit) {
+export function heading(exhibit) {
   const origins = stancesOf(exhibit.frames).map((stance) => stance.origin);
   /** @type {Point} */
   let furthest = [0, 0.05, 0];
@@ -33,7 +33,7 @@ function cameraOn(exhibit, framed, isSide) {
   const up = isSide ? UP : left;
   const points = framed.flatMap((stance) => [stance.origin, ...stance.centres]);
   const [wide, tall] = [extent(points, right), extent(points, up)];
-  const margin = 2 * Math.max(0.05, ...exhibit.radii) + 0.25;
+  const margin = 2 * Math.max(0.05, ...exhibit.radii) + 0.2;
   const scale = Math.min(WIDTH / (wide.high - wide.low + 2 * margin), HEIGHT / (tall.high - tall.low + 2 * margin));
   return {
     right,
@@ -48,68 +48,46 @@ function cameraOn(exhibit, framed, isSide) {
   };
 }
 
-/** Roughly, in pixels. @param {string} text */
-function halfWidth(text) {
-  return text.length * 3.9 + 4;
+/** Nothing where it points at the reader. @param {Camera} camera @param {Point} from @param {Point} direction @param {number} size In pixels, for a length of 1. @param {string} className */
+function arrowFrom(camera, from, direction, size, className) {
+  const seen = Math.hypot(dot(direction, camera.right), dot(direction, camera.up));
+  const tip = camera.project(along(from, direction, size / camera.scale));
+  return seen < 0.15 ? null : arrow(camera.project(from), tip, className);
 }
 
-/** @type {(value: number, low: number, high: number) => number} */
-const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
-
-/** It is centred on `at`, but kept inside the view. @param {string} text @param {Pixel} at @param {string} className */
-function caption(text, [x, y], className) {
-  const half = halfWidth(text);
-  const attributes = { x: clamp(x, half, WIDTH - half), y: clamp(y, 14, HEIGHT - 6) };
-  return svg("text", { class: className, "text-anchor": "middle", ...attributes }, text);
+/** @param {Camera} camera @param {Stance} stance @param {number} radius @returns {Child[]} */
+function drawContacts(camera, { contact, sliding_normal, centres }, radius) {
+  const reach = Math.max(1.3 * radius * camera.scale, 22);
+  const sliding = sliding_normal && arrowFrom(camera, centres[0], sliding_normal, reach + 14, "sliding");
+  if (!contact || !camera.isSide) return [sliding];
+  const [normal, touch] = contact;
+  const tangent = unit(cross(normal, camera.across));
+  const ends = [-reach, reach].map((way) => along(touch, tangent, way / camera.scale));
+  const plane = svg("polyline", { class: "contact", points: pixels(camera, ends) });
+  return [
+    plane,
+    svg("polyline", { class: "contact", points: pixels(camera, [touch, along(touch, normal, 12 / camera.scale)]) }),
+    sliding,
+  ];
 }
 
-/** @param {Camera} camera @param {Point} from @param {Point} direction @param {number} length In pixels. @param {string} className */
-function arrow(camera, from, direction, length, className) {
-  const [x, y] = camera.project(from);
-  const [dx, dy] = [dot(unit(direction), camera.right), -dot(unit(direction), camera.up)];
-  const seen = Math.hypot(dx, dy);
-  if (seen < 0.15) return null;
-  const tip = length * seen;
-  const transform = `translate(${x} ${y}) rotate(${(Math.atan2(dy, dx) * 180) / Math.PI})`;
-  return svg("path", { class: className, transform, d: `M0 0H${tip}m-8 -5l8 5l-8 5` });
-}
-
-/** @param {Camera} camera @param {Stance} stance @param {number} radius @param {boolean} isLabelled */
-function drawContacts(camera, stance, radius, isLabelled) {
-  /** @type {Child[]} */
-  const drawn = [];
-  const reach = Math.max(1.3 * radius * camera.scale, 26);
-  if (stance.contact) {
-    const [normal, touch] = stance.contact;
-    const tangent = unit(cross(normal, camera.across));
-    const ends = [-reach, reach].map((length) => along(touch, tangent, length / camera.scale));
-    if (camera.isSide) drawn.push(svg("polyline", { class: "contact", points: pixels(camera, ends) }));
-    drawn.push(arrow(camera, touch, normal, 0.5 * reach + 6, "contact"));
-  }
-  if (stance.sliding_normal) {
-    const [centre] = stance.centres;
-    const shaft = arrow(camera, centre, stance.sliding_normal, reach + 16, "sliding");
-    const [x, y] = camera.project(along(centre, unit(stance.sliding_normal), (reach + 16) / camera.scale));
-    const aside = 44 * Math.sign(x - camera.project(centre)[0]);
-    drawn.push(shaft, isLabelled && shaft && caption("sliding normal", [x + aside, y - 10], "sliding"));
-  }
-  return drawn;
-}
-
-/** @param {Camera} camera @param {Exhibit} exhibit @param {number} place @param {"retail" | "build"} side */
-function drawMover(camera, exhibit, place, side) {
+/** @param {Camera} camera @param {Exhibit} exhibit @param {number} place @param {Side} side @param {Point} [facing] */
+function drawMover(camera, exhibit, place, side, facing) {
   /** @param {Moment[]} moments @param {string} className */
   const path = (moments, className) => {
     const points = moments.flatMap((moment) => moment[side]?.centres.slice(0, 1) ?? []);
     return svg("polyline", { class: className, points: pixels(camera, points) });
   };
-  const stance = exhibit.frames[place][side];
-  const spheres = stance?.centres.map((centre, index) => {
-    const [cx, cy] = camera.project(centre);
-    return svg("circle", { class: "sphere", cx, cy, r: Math.max(3, (exhibit.radii[index] ?? 0) * camera.scale) });
-  });
   const paths = [path(exhibit.frames.slice(place), "path ahead"), path(exhibit.frames.slice(0, place + 1), "path")];
-  return svg("g", { class: side }, ...paths, ...(spheres ?? []));
+  const stance = exhibit.frames[place][side];
+  if (!stance) return svg("g", { class: side }, ...paths);
+  const radii = exhibit.radii.map((radius) => Math.max(3, radius * camera.scale));
+  const spheres = stance.centres.map((centre, index) => {
+    const [cx, cy] = camera.project(centre);
+    return svg("circle", { class: "sphere", cx, cy, r: radii[index] ?? 3 });
+  });
+  const front = facing && arrowFrom(camera, stance.centres[0], facing, radii[0] + 40, "bold");
+  return svg("g", { class: side }, ...paths, ...spheres, ...drawContacts(camera, stance, exhibit.radii[0]), front);
 }
 
 /** @param {Exhibit} exhibit @param {number} place */
@@ -118,57 +96,53 @@ function buildName({ judged, start, stuck }, place) {
   return `${judged}${isStuck ? ", stuck" : ""}`;
 }
 
-/** Each name is above its mover, and on its own side of a line between them. @param {Camera} camera @param {Exhibit} exhibit @param {number} place */
-function drawNames(camera, exhibit, place) {
-  const gap = Math.max(...exhibit.radii) * camera.scale + 7;
+/** Each name is above its mover, and leans away from the other. @param {Camera} camera @param {Exhibit} exhibit @param {number} place @param {Labels} labels */
+function nameMovers(camera, exhibit, place, labels) {
+  const gap = Math.max(...exhibit.radii) * camera.scale + 11;
   const names = SIDES.flatMap((side) => {
     const spots = exhibit.frames[place][side]?.centres.map(camera.project);
     if (!spots?.length) return [];
     const text = side === "retail" ? "retail" : buildName(exhibit, place);
-    return [{ side, text, half: halfWidth(text), x: spots[0][0], y: Math.min(...spots.map(([, y]) => y)) - gap }];
+    return [{ side, text, x: spots[0][0], y: Math.min(...spots.map(([, y]) => y)) - gap }];
   });
   const [left, right] = names.sort((a, b) => a.x - b.x);
   if (right) {
-    const line = clamp((left.x + right.x) / 2, 2 * left.half, WIDTH - 2 * right.half);
-    left.x = Math.min(left.x, line - left.half);
-    right.x = Math.max(right.x, line + right.half);
+    const middle = (left.x + right.x) / 2;
+    left.x = Math.min(left.x, middle - 4 * left.text.length - 5);
+    right.x = Math.max(right.x, middle + 4 * right.text.length + 5);
   }
-  return names.map(({ side, text, x, y }) => caption(text, [x, y], side));
+  for (const { side, text, x, y } of names) labels.add(text, [x, y], side);
 }
 
-/** Where the movers overlap, nothing else would tell whose plane it is. @param {Camera} camera @param {Exhibit} exhibit @param {Moment} moment */
-function drawLoneContactName(camera, exhibit, { retail, build }) {
-  const contact = retail?.contact ?? build?.contact;
-  if (!camera.isSide || !retail || !build || !contact || (retail.contact && build.contact)) return null;
-  const [x, y] = camera.project(contact[1]);
-  return caption(`only ${retail.contact ? "retail" : exhibit.judged} has contact`, [x, y + 20], "contact");
-}
-
-/** Names the missing body that is nearest to the mover. @param {Camera} camera @param {Exhibit} exhibit @param {Point} mover */
-function drawMissingName(camera, exhibit, mover) {
-  const missing = exhibit.bodies.filter((body) => body.is_missing);
-  const outlines = missing.map((body) => [
-    ...body.polygons.flat(),
-    ...body.spheres.map((it) => it.center),
-    ...body.cylinders.map((it) => it.low_pt),
-  ]);
-  /** @param {Point[]} points */
-  const gap = (points) => Math.min(...points.map((point) => distance(point, mover)));
-  const [nearest = []] = outlines.sort((a, b) => gap(a) - gap(b));
-  const spots = nearest.map(camera.project).filter(([x, y]) => x > 0 && x < WIDTH && y > 0 && y < HEIGHT);
-  if (spots.length === 0) return [];
-  const x = spots.reduce((sum, spot) => sum + spot[0], 0) / spots.length;
-  const [top, bottom] = [Math.min, Math.max].map((pick) => pick(...spots.map(([, y]) => y)));
-  const text = `missing in ${exhibit.judged}`;
-  const pointer = svg("path", { class: "pointer", d: `M${x + 4} ${(top + 3 * bottom) / 4}L${x + 22} ${bottom + 16}` });
-  return [pointer, caption(text, [x + 10 + halfWidth(text), bottom + 30], "missing")];
+/** Points at the nearest of the objects that are missing or touched, as far as they are drawn.
+ * @param {Camera} camera @param {Exhibit} exhibit @param {Point} mover @param {number} ceiling @param {Labels} labels */
+function nameBodies(camera, exhibit, mover, ceiling, labels) {
+  const hasMissing = exhibit.bodies.some((body) => body.is_missing);
+  const marked = exhibit.bodies.filter((body) => (hasMissing ? body.is_missing : body.is_touched));
+  /** @param {Point} point */
+  const isSeen = (point) => {
+    const [x, y] = camera.project(point);
+    return x > 4 && x < WIDTH - 4 && y > 4 && y < HEIGHT - 4 && (camera.isSide || point[2] < ceiling);
+  };
+  const spots = marked.flatMap((body) => {
+    const seen = pointsOn(camera, body, mover).filter(isSeen);
+    // From the middle of what is seen of it, so that two objects that meet are told apart.
+    const middle = seen.reduce((sum, it) => along(sum, it, 1 / seen.length), [0, 0, 0]);
+    const [spot] = seen.sort((a, b) => distance(a, middle) - distance(b, middle));
+    return spot ? [{ body, spot }] : [];
+  });
+  spots.sort((a, b) => distance(a.spot, mover) - distance(b.spot, mover));
+  for (const { body, spot } of spots.slice(0, hasMissing ? 1 : NAMED_BODIES)) {
+    const text = hasMissing ? `missing in ${exhibit.judged}` : body.name;
+    labels.point(text, camera.project(spot), hasMissing ? "missing" : "touched");
+  }
 }
 
 /** @param {Camera} camera */
 function drawScale(camera) {
-  const length = 10 ** Math.floor(Math.log10(160 / camera.scale));
-  const bar = svg("path", { class: "ruler", d: `M12 ${HEIGHT - 16}v5h${length * camera.scale}v-5` });
-  return [bar, svg("text", { class: "ruler", x: 12, y: HEIGHT - 21 }, metres(length))];
+  const size = 10 ** Math.floor(Math.log10(130 / camera.scale));
+  const bar = svg("path", { class: "ruler", d: `M12 ${HEIGHT - 14}v5h${size * camera.scale}v-5` });
+  return [bar, svg("text", { class: "ruler", x: 12, y: HEIGHT - 19 }, metres(size))];
 }
 
 /** Whether the whole view tells the two sides apart in a frame. @param {Exhibit} exhibit @param {number} place */
@@ -178,27 +152,27 @@ export function isClearFromAfar(exhibit, place) {
   return distance(retail.origin, build.origin) * cameraOn(exhibit, stancesOf(exhibit.frames), true).scale > 40;
 }
 
-/** @param {Exhibit} exhibit @param {number} place @param {boolean} isSide @param {boolean} isClose */
-export function drawView(exhibit, place, isSide, isClose) {
+/** @param {Exhibit} exhibit @param {number} place @param {{isSide: boolean, isClose: boolean, facings?: Point[]}} how */
+export function drawView(exhibit, place, { isSide, isClose, facings }) {
   const moment = exhibit.frames[place];
-  const [now, all] = [stancesOf([moment]), stancesOf(exhibit.frames)];
-  const label = `Frame ${exhibit.start + place}, from ${isSide ? "the side" : "above"}`;
-  const view = svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label });
-  if (all.length === 0) return view;
-  const camera = cameraOn(exhibit, isClose && now.length > 0 ? now : all, isSide);
+  const near = stancesOf([...exhibit.frames.slice(Math.max(place - LEAD_IN, 0), place), moment]);
+  const all = stancesOf(exhibit.frames);
+  const caption = `The scene in frame ${exhibit.start + place}, ${isSide ? "cut through the mover" : "from above"}`;
+  if (all.length === 0) return figure(caption, caption, []);
+  const camera = cameraOn(exhibit, isClose && near.length > 0 ? near : all, isSide);
   const subject = moment.build ?? moment.retail ?? all[0];
   const ceiling = Math.max(...(isClose ? [subject] : all).flatMap((it) => it.centres.map((centre) => centre[2])));
-  const layers = [
+  const labels = new Labels();
+  labels.avoid([60, HEIGHT - 16], 60, 16);
+  for (const centre of stancesOf([moment]).flatMap((it) => it.centres)) {
+    labels.avoid(camera.project(centre), 0.9 * exhibit.radii[0] * camera.scale);
+  }
+  nameMovers(camera, exhibit, place, labels);
+  nameBodies(camera, exhibit, subject.origin, ceiling, labels);
+  return figure(caption, caption, [
     ...(isSide ? drawSide(camera, exhibit.bodies, subject.origin) : drawPlan(camera, exhibit.bodies, ceiling)),
-    ...SIDES.map((side) => drawMover(camera, exhibit, place, side)),
-    ...now.flatMap((stance) =>
-      drawContacts(camera, stance, exhibit.radii[0], stance === subject || !subject.sliding_normal),
-    ),
-    ...drawNames(camera, exhibit, place),
-    drawLoneContactName(camera, exhibit, moment),
-    ...drawMissingName(camera, exhibit, subject.origin),
+    ...SIDES.map((side, at) => drawMover(camera, exhibit, place, side, facings?.[at])),
+    labels.element,
     ...drawScale(camera),
-  ];
-  view.append(svg("g", {}, ...layers));
-  return view;
+  ]);
 }

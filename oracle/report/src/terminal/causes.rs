@@ -117,7 +117,7 @@ fn write_cause(out: &mut Text, result: &DiffResult, cause: &Cause, all: bool) {
         out.line(dim(format!("{INDENT}Example: {place}, in {input}")));
         // What came on standard input cannot be read again.
         if input != "-" {
-            let explain = &commands::of_cause(result, cause)[0];
+            let explain = &commands::of_cause(result, cause, None)[0];
             out.line(format!("{INDENT}{}", printable(explain)));
         }
     }
