@@ -19,14 +19,24 @@ report() {
     fi
     # The page holds the same data.
     rm "$to/$name/report.json"
+    if grep -rqF "$PWD/" "$to/$name" || grep -rq ' -C ' "$to/$name/report.md"; then
+        echo "error: the report $name holds a path of this checkout; give its inputs by their bundled names" >&2
+        exit 2
+    fi
 }
 
-# example NAME SCENARIO QUIRK
+# example NAME QUIRK,... SCENARIO...
 example() {
-    report "$1" 1 "corpus/data/scenarios/$2.trace.jsonl.gz" --live "oracle serve --no-calls --quirk $3"
+    name=$1 quirks=$2
+    shift 2
+    report "$name" 1 "$@" --live "oracle serve --no-calls --quirk $quirks"
 }
 
 report physics 0 --exact
-example fsf-wedge wedge-04 acdream-no-fsf
-example sliding-normal-wedge kerb-01 acdream-bsp-sliding-normal
-example part-id-staircase stairs-continuous-01 acdream-part-id-256
+example fsf-wedge acdream-no-fsf wedge-04
+example sliding-normal-wedge acdream-bsp-sliding-normal kerb-01
+example part-id-staircase acdream-part-id-256 stairs-continuous-01
+example many-bugs \
+    ace-sliding-normal-length,ace-object-order,ace-max-quantum,ace-sled-friction,ace-spin-axes,ace-solid-missiles,ace-walkable-corner \
+    crease-03 stairs-continuous-03 hitch-03 slope-08 spin-02 missile-02 ledge-04 walk-01
+example keys holtburger-backstep,ace-run-rate keys-backstep keys-run-skill-800 keys-turn

@@ -141,3 +141,15 @@ fn a_trace_that_agrees_is_explained_too() {
     run(&["t.trace.jsonl", "--frame", "999"]).expect(2, &["no frame 999"]);
     run(&["."]).expect(2, &["is a folder"]);
 }
+
+#[test]
+fn to_be_handed_the_mover_is_no_change_to_it() {
+    let explanation = explain(&Sandbox::new(), &["ledge-02", "--frame", "22"], 0);
+    let init = |step: &&Value| step["function"] == "OBJECTINFO::init";
+    let init = steps(&explanation).into_iter().find(init).unwrap();
+    let changes = init["changes"].as_array().unwrap();
+    assert_eq!(
+        Vec::from_iter(changes.iter().map(|it| &it["field"])),
+        ["state"]
+    );
+}

@@ -48,10 +48,9 @@ pub fn assert_one_story(sandbox: &Sandbox, arguments: &[&str]) -> Vec<Value> {
 
     causes.par_iter().for_each(|cause| {
         let (suspect, commands) = (&cause["suspects"][0], &cause["commands"]);
-        assert!(
-            terminal.contains(commands[0].as_str().unwrap()),
-            "{commands}"
-        );
+        // The terminal is in the run's folder already.
+        let from_here = commands[0].as_str().unwrap().split(" -C ").next();
+        assert!(terminal.contains(from_here.unwrap()), "{commands}");
         let (told, shrunk) = (
             sandbox.found_by(&commands[0]),
             sandbox.found_by(&commands[1]),
@@ -109,7 +108,12 @@ fn from_traces() {
 fn from_a_live_build() {
     let live = format!("\"{ORACLE}\" serve --no-calls --quirk {BUGS}");
     let arguments = [&SCENARIOS[..], &["--live", &live]].concat();
-    assert_names_each_bug(&assert_one_story(&Sandbox::new(), &arguments));
+    let causes = assert_one_story(&Sandbox::new(), &arguments);
+    assert_names_each_bug(&causes);
+    for cause in causes {
+        let shrunk = cause["exhibit"]["shrunk"]["summary"].to_string();
+        assert!(shrunk.contains("Your build has played it"), "{shrunk}");
+    }
 }
 
 #[test]

@@ -46,7 +46,7 @@ function nameTips(labels, tips, texts, tail) {
   const isRising = Math.abs(tips[0][0] - tips[1][0]) > 30 && tips.every(([, y]) => y < tail[1] - 40);
   tips.forEach(([x, y], side) => {
     const isAbove = isRising || (isLevel ? side === 0 : y < tips[1 - side][1]);
-    labels.add(texts[side], [x, y + (isAbove ? -20 : 22)], SIDES[side]);
+    labels.point(texts[side], [x, y], SIDES[side], isAbove ? -20 : 22, 24);
   });
 }
 
@@ -113,9 +113,8 @@ function drawRows(all, names) {
   return { layers: [...boxes, labels.element], how: "" };
 }
 
-/** @param {Difference} difference @param {number} frame @param {string} judged @param {Point} heading To the right, as in the other views. */
-export function drawDetail({ title, sentence, arrows, rows }, frame, judged, heading) {
-  const names = ["retail", judged];
+/** @param {Difference} difference @param {number} frame @param {string[]} names @param {Point} heading To the right, as in the other views. */
+export function drawDetail({ title, sentence, arrows, rows }, frame, names, heading) {
   const { layers, how } = arrows ? drawArrows(arrows, names, heading) : drawRows(rows ?? [], names);
   const drawn = figure(`${title} in frame ${frame}${how}`, sentence, layers);
   drawn.classList.add("detail");

@@ -60,15 +60,16 @@ export class Labels {
     return spot;
   }
 
-  /** The same, with a line to what it names. @param {string} text @param {Pixel} at @param {string} className */
-  point(text, at, className) {
-    const [x, y] = this.add(text, [at[0], at[1] + 20], className);
+  /** The same, `below` what it names. If it ends up further than `near`, a line leads there.
+   * @param {string} text @param {Pixel} at @param {string} className */
+  point(text, at, className, below = 20, near = 0) {
+    const [x, y] = this.add(text, [at[0], at[1] + below], className);
     const reach = text.length * 3.9;
     const from = [clamp(at[0], x - reach, x + reach), clamp(at[1], y - 8, y + 8)];
+    if (Math.hypot(from[0] - at[0], from[1] - at[1]) < near) return;
     const dot = svg("circle", { class: "dot", cx: at[0], cy: at[1], r: 2.5 });
-    this.element.prepend(
-      svg("g", { class: className }, svg("polyline", { class: "pointer", points: `${from} ${at}` }), dot),
-    );
+    const line = svg("polyline", { class: "pointer", points: `${from} ${at}` });
+    this.element.prepend(svg("g", { class: className }, line, dot));
   }
 }
 

@@ -142,7 +142,8 @@ function account(exhibit, place, differences) {
   const remarks = [
     drift(exhibit, place),
     !diverged && told >= 0 && `Put where ${judged} is, retail does the same in frame ${start + place}.`,
-    exhibit.other_bugs && `To show this bug alone, retail is given ${judged}'s other bugs here: ${exhibit.other_bugs}.`,
+    exhibit.other_bugs &&
+      `*To show this bug alone, retail is given ${judged}'s other bugs here: ${exhibit.other_bugs}.`,
   ];
   const remark = remarks.filter(Boolean).join(" ");
   return [html("h4", {}, title), html("ul", {}, ...lines), remark && html("p", { class: "dim" }, prose(remark))];
@@ -159,6 +160,7 @@ export function picture(exhibit, opening = mostTellingFrame(exhibit)) {
   });
   const [words, views, beside] = ["account", "views", "beside"].map((name) => html("div", { class: name }));
   const reading = html("output");
+  const names = [exhibit.other_bugs ? "retail*" : "retail", judged];
 
   function show() {
     const place = slider.valueAsNumber - start;
@@ -169,7 +171,7 @@ export function picture(exhibit, opening = mostTellingFrame(exhibit)) {
     const facings = differences.find((it) => it.field === "quat" && told === place)?.arrows?.vectors;
     replace(words, account(exhibit, place, differences));
     replace(views, [
-      ...drawn.map((it) => drawDetail(it, start + told, judged, heading(exhibit))),
+      ...drawn.map((it) => drawDetail(it, start + told, names, heading(exhibit))),
       ...[true, false].map((isSide) => drawView(exhibit, place, { isSide, isClose: closeUp.checked, facings })),
     ]);
     reading.textContent = `Frame ${slider.value}`;

@@ -98,8 +98,9 @@ export function drawSide(camera, bodies, through) {
 
 /** What is wholly over `ceiling` would hide the mover. @param {Camera} camera @param {Solid[]} bodies @param {number} ceiling */
 export function drawPlan(camera, bodies, ceiling) {
-  const terrainFirst = [...bodies].sort((a, b) => Number(b.is_terrain) - Number(a.is_terrain));
-  return terrainFirst.map((body) => {
+  const rank = (/** @type {Solid} */ it) => Number(it.is_touched || it.is_missing) - Number(it.is_terrain);
+  const markedLast = [...bodies].sort((a, b) => rank(a) - rank(b));
+  return markedLast.map((body) => {
     const below = body.polygons.filter((corners) => corners.length > 0 && extent(corners, UP).low < ceiling);
     const round = roundShapes(camera, body, (centre, radius) => centre[2] - radius < ceiling);
     return bodyGroup(body, [...below.flatMap((corners) => planOfPolygon(camera, corners)), ...round]);

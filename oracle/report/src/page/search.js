@@ -1,5 +1,8 @@
 // Finding a function, however a port spells it.
 
+/** What a row goes by. Its known bugs count only if no function's own name fits. @type {((row: Row) => string[])[]} */
+const NAMES = [(row) => [row.name, row.address, row.address_2015 ?? ""], (row) => row.quirks];
+
 /** `edge_slide`, `EdgeSlide` and `edgeSlide()` are one word, and so are `0x50B3D0` and a debugger's `0050b3d0`.
  * @param {string} word */
 function plain(word) {
@@ -12,11 +15,11 @@ export function search(rows, query) {
   const words = parts.map(plain).filter(Boolean);
   // Ports have namespaces, and rename classes. So words go from the front until something is found.
   for (let first = 0; first < words.length; first++) {
-    const found = rows.filter((row) => {
-      const names = [row.name, row.address, row.address_2015 ?? "", ...row.quirks].map(plain);
-      return words.slice(first).every((word) => names.some((name) => name.includes(word)));
-    });
-    if (found.length > 0) return found;
+    for (const namesOf of NAMES) {
+      const isFound = (/** @type {Row} */ row) =>
+        words.slice(first).every((word) => namesOf(row).some((name) => plain(name).includes(word)));
+      if (rows.some(isFound)) return rows.filter(isFound);
+    }
   }
   return words.length > 0 ? [] : rows;
 }

@@ -122,7 +122,7 @@ function nameBodies(camera, exhibit, mover, ceiling, labels) {
   /** @param {Point} point */
   const isSeen = (point) => {
     const [x, y] = camera.project(point);
-    return x > 4 && x < WIDTH - 4 && y > 4 && y < HEIGHT - 4 && (camera.isSide || point[2] < ceiling);
+    return x > 4 && x < WIDTH - 4 && y > 4 && y < HEIGHT - 4 && (camera.isSide || point[2] <= ceiling);
   };
   const spots = marked.flatMap((body) => {
     const seen = pointsOn(camera, body, mover).filter(isSeen);

@@ -149,9 +149,44 @@ impl Browser {
         self.ask(selector, "all[0].focus()");
     }
 
+    pub fn click(&mut self, selector: &str) {
+        self.ask(selector, "all[0].click()");
+    }
+
+    /// What follows the `#` of the address.
+    pub fn hash(&mut self) -> String {
+        let hash = self.ask("html", "location.hash.slice(1)");
+        hash.as_str().unwrap().to_owned()
+    }
+
+    /// As one does who pastes an address.
+    pub fn visit(&mut self, hash: &str) {
+        self.ask("html", &format!("location.hash = {}", json!(hash)));
+    }
+
+    pub fn back(&mut self) {
+        let before = self.hash();
+        self.ask("html", "history.back()");
+        self.wait_until(|it| it.hash() != before);
+    }
+
+    pub fn reload(&mut self) {
+        self.ask("main", "all[0].remove()");
+        self.call("Page.reload", json!({}));
+        self.wait_for("main");
+    }
+
+    pub fn resize(&mut self, width: u32, height: u32) {
+        let size =
+            json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+        self.call("Emulation.setDeviceMetricsOverride", size);
+    }
+
     pub fn press(&mut self, key: &str) {
         let (code, text) = match key {
             "Enter" => (13, "\r"),
+            "Tab" => (9, ""),
+            "Escape" => (27, ""),
             "End" => (35, ""),
             "Home" => (36, ""),
             "ArrowRight" => (39, ""),

@@ -1,6 +1,7 @@
 //! What a report says of each function, and of which build.
 
 use asheron_physics::probe::functions;
+use asheron_report::{NamedResult, Report, into_builds};
 use serde_json::{Value, json};
 
 use super::{QUIRK, SCENARIO, guilty, list, row, with_a_bug};
@@ -66,19 +67,26 @@ fn nothing_is_green_without_evidence() {
 }
 
 #[test]
-fn a_causes_command_and_its_shrunk_scenario_reproduce_it() {
+fn source_is_in_the_page_unless_it_is_somewhere_else() {
     let sandbox = with_a_bug();
-    let report = sandbox.report_of("bad.json", None, true);
-    let cause = &report["builds"][0]["causes"][0];
-    let words = shell_words::split(cause["commands"][0].as_str().unwrap()).unwrap();
-    let words: Vec<_> = words.iter().skip(1).map(String::as_str).collect();
-    sandbox.oracle(&words).expect(1, &[QUIRK]);
+    let (suspect, other) = (guilty().name, "CTransition::edge_slide");
+    let inside = sandbox.report_of("bad.json", None, true);
+    assert_eq!(row(&inside, other)["link"], "#function=0x0050B3D0");
+    assert!(
+        row(&inside, other)["code"]
+            .to_string()
+            .contains("fn edge_slide")
+    );
 
-    let shrunk = cause["exhibit"]["shrunk"]["json"].as_str().unwrap();
-    sandbox.write("small.scenario.json", shrunk);
-    let live = format!("\"{ORACLE}\" serve --quirk {QUIRK}");
-    let result = sandbox.diff(&["small.scenario.json", "--live", &live], 1);
-    assert!(result["summary"]["checked"].as_u64() < Some(10));
+    let results = [NamedResult::read(&sandbox.path("bad.json")).unwrap()];
+    let url = "https://example.org/{file}";
+    let linked = json!(Report::new(&into_builds(&results).unwrap(), &[], url).unwrap());
+    assert_eq!(
+        row(&linked, other)["link"],
+        "https://example.org/transition/edge.rs"
+    );
+    assert_eq!(row(&linked, other)["code"], json!([]));
+    assert_eq!(row(&linked, suspect)["code"], row(&inside, suspect)["code"]);
 }
 
 #[test]

@@ -85,8 +85,9 @@ fn in_the_page() {
 fn in_a_browser() {
     let (sandbox, _) = report();
     let mut browser = Browser::open(&sandbox.path("out/index.html"));
-    browser.wait_for(".picture");
-    assert_eq!(browser.text(".stage strong"), NAME);
+    browser.visit("cause=1&scenarios=1");
+    assert_eq!(browser.text(".of-cause code"), NAME);
+    assert_eq!(browser.text(".about strong"), NAME);
     assert_eq!(browser.count("img"), 0);
     browser.finish();
 }

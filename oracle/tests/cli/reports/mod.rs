@@ -2,10 +2,12 @@
 
 mod bad_results;
 mod browser;
+mod commands;
 mod contents;
 mod evidence;
 mod gate;
 mod markup;
+mod navigation;
 mod page;
 mod read_back;
 

@@ -4,7 +4,7 @@ use asheron_physics::probe::functions;
 use serde_json::Value;
 
 use super::browser::Browser;
-use super::{QUIRK, SCENARIO};
+use super::{QUIRK, SCENARIO, guilty};
 use crate::support::*;
 
 const ROWS: &str = ".functions tbody tr";
@@ -22,33 +22,49 @@ fn search_and_sort(browser: &mut Browser) {
     assert_eq!(browser.count(".map button"), functions().len());
     assert!(browser.text(ROWS).contains("diverges"));
     browser.press("/");
-    for query in ["ctransition::EDGE_slide", "0x50b3d0"] {
+    let spellings = [
+        "ctransition::EDGE_slide",
+        "ACE.Server.Physics.Transition.EdgeSlide(ref state)",
+        "edgeSlide",
+        "ace-edge-slide-order",
+        "0x50b3d0",
+    ];
+    for query in spellings {
         browser.enter(query);
         assert_eq!(browser.count(ROWS), 1, "{query}");
         assert!(browser.text(ROWS).contains("CTransition::edge_slide"));
     }
     browser.enter(" ");
 
-    browser.focus(".functions th:nth-child(3) button");
+    // The filters and the table are one stop each.
+    (0..4).for_each(|_| browser.press("Tab"));
+    assert_eq!(browser.count("#checks :focus"), 1);
+    browser.focus(".functions th button");
+    browser.press("ArrowDown");
+    assert_eq!(browser.count(".functions td :focus"), 1);
+
+    browser.focus(".functions th:nth-child(7) button");
     browser.press("Enter");
     assert!(browser.text(ROWS).contains(functions()[0].name));
     browser.focus("select");
     browser.press("ArrowDown");
-    let statuses = browser.ask(ROWS, "[...new Set(all.map(row => row.cells[0].innerText))]");
+    let statuses = browser.ask(ROWS, "[...new Set(all.map(row => row.cells[1].innerText))]");
     assert!(statuses.to_string().contains("diverges") && statuses[1].is_null());
 }
 
 fn move_the_slider(browser: &mut Browser) {
-    if browser.count(".stage :checked") > 0 {
-        browser.ask(".stage :checked", "all[0].click()");
+    if browser.count(".picture :checked") > 0 {
+        browser.click(".picture :checked");
     }
     browser.focus("[type=range]");
     assert!(browser.text(".beside").contains("transient_state"));
     assert!(browser.text(".calls").contains("update_object"));
     assert_ne!(browser.count("figure .face"), 0);
-    assert_ne!(browser.count("figure .contact"), 0);
+    let colours = "new Set(all.map(it => getComputedStyle(it).stroke)).size";
+    assert_eq!(browser.ask("figure .contact", colours), 2);
+    assert!(browser.text(".detail").contains("SLIDING"));
     browser.press("Home");
-    assert!(browser.text(".beside h4").contains("agrees"));
+    assert!(browser.text(".account").contains("agrees"));
     let start = place(browser, "retail");
     assert_eq!(start, place(browser, "build"));
 
@@ -73,18 +89,22 @@ fn a_reader_searches_opens_a_cause_and_moves_the_slider() {
     search_and_sort(&mut browser);
 
     assert_eq!(browser.count(".picture"), 0);
-    let is_ours = format!("it => it.textContent.includes('{QUIRK}')");
+    let is_ours = format!("it => it.textContent.includes('{}')", guilty().name);
     browser.ask(".causes summary", &format!("all.find({is_ours}).focus()"));
     browser.press("Enter");
     browser.wait_for(".picture");
     assert!(browser.text(".views").contains("your build, stuck"));
     move_the_slider(&mut browser);
 
+    browser.focus(".command button");
+    browser.press("Enter");
+    browser.wait_until(|it| it.text(":focus") != "Copy");
+
     browser.focus(".map [tabindex='0']");
     browser.press("ArrowRight");
     let tile = browser.ask(":focus", "all[0].title.split(': ')[0]");
     browser.press("Enter");
-    assert!(browser.text(ROWS).contains(tile.as_str().unwrap()));
+    assert_eq!(browser.text("dialog h2"), tile);
     browser.finish();
 }
 
@@ -113,7 +133,7 @@ fn explain_draws_one_trace() {
     let sandbox = explained();
     let mut browser = Browser::open(&sandbox.path("explain.html"));
     assert!(browser.text("h1").starts_with("kerb-01, frame 16"));
-    assert!(browser.text(".beside h4").starts_with("Frame 16 diverges"));
+    assert!(browser.text(".account").starts_with("Frame 16 diverges"));
     assert!(browser.text(".symptoms").contains("pins the mover"));
     move_the_slider(&mut browser);
     browser.finish();
