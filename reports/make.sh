@@ -39,4 +39,5 @@ example part-id-staircase acdream-part-id-256 stairs-continuous-01
 example many-bugs \
     ace-sliding-normal-length,ace-object-order,ace-max-quantum,ace-sled-friction,ace-spin-axes,ace-solid-missiles,ace-walkable-corner \
     crease-03 stairs-continuous-03 hitch-03 slope-08 spin-02 missile-02 ledge-04 walk-01
-example keys holtburger-backstep,ace-run-rate keys-backstep keys-run-skill-800 keys-turn
+# shellcheck disable=SC2046 # A bundled scenario's name is one word.
+example keys holtburger-backstep $(basename -s .scenario.json corpus/data/keys/*.scenario.json | LC_ALL=C sort)

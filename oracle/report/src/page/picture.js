@@ -136,7 +136,7 @@ function account(exhibit, place, differences) {
     ? `Frame ${start + place} diverges${is_foreign ? ", but not by this cause" : ""}. From the same start:`
     : told < 0
       ? `Frame ${start + place} agrees.`
-      : `Frame ${start + told} diverged, which led to frame ${start + place}. From the same start:`;
+      : `By frame ${start + place}, this bug last acted in frame ${start + told}. There, from the same start:`;
   const lines = differences.map((it) => html("li", {}, html("strong", {}, `${it.title}. `), it.sentence));
   if (told >= 0 && lines.length === 0) lines.push(html("li", {}, "Only the calls differ."));
   const remarks = [

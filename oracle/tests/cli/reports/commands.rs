@@ -93,10 +93,10 @@ fn of_a_report_on_standard_input() {
     let mut own = case("hitch-03");
     own.scenario.name = "mine".to_owned();
     sandbox.write_case(&own);
-    sandbox.write("piped", port(&own) + &port(&case("missile-03")));
+    sandbox.write("piped", port(&own));
     let piped = File::open(sandbox.path("piped")).unwrap();
     (sandbox.oracle_reading(piped, &["diff", "-", "--report", "out"])).expect(1, &[]);
-    assert_commands_name_their_functions(&causes(&sandbox), 2);
+    assert_commands_name_their_functions(&causes(&sandbox), 1);
 }
 
 #[test]

@@ -81,8 +81,8 @@ fn back_and_reload_retrace_each_step(browser: &mut Browser) {
         },
         &|it| it.click(".functions th button"),
         &|it| it.click(".tally a"),
-        &|it| it.click("[type=radio]:not(:checked)"),
         &|it| it.click(".functions td a"),
+        &|it| it.click("[type=radio]:not(:checked)"),
     ];
     let mut trail = vec![seen(browser)];
     for step in steps {
