@@ -68,11 +68,6 @@ pub fn measure() -> Result<Vec<Coverage>> {
     })
 }
 
-/// The strongest kind of evidence for each function, by its place in the registry.
-pub fn strongest() -> Result<Vec<&'static str>> {
-    Ok(measure()?.iter().map(|it| it.evidence()[0]).collect())
-}
-
 fn add_file(source: &Source, library: &Library, coverage: &mut [Coverage]) -> Result<()> {
     match open_input(source)? {
         Contents::Vectors(reader) if reader.header.source < Provenance::Physics => {

@@ -4,6 +4,7 @@ use asheron_physics::probe::{Function, function_at};
 use asheron_physics::quirks::Quirk;
 use asheron_results::Suspect;
 use include_dir::{Dir, include_dir};
+use memchr::{memchr_iter, memmem};
 
 use crate::model::Excerpt;
 
@@ -50,16 +51,14 @@ fn sites_of(quirk: Quirk) -> Vec<Place> {
     let mut places = Vec::new();
     for file in SOURCE.dirs().flat_map(Dir::files) {
         let path = ROOT.to_owned() + &file.path().to_string_lossy().replace('\\', "/");
-        let text = file.contents_utf8().filter(|it| has_any(it, &spellings));
-        let lines = (1..).zip(text.unwrap_or_default().lines());
-        let found = lines.filter(|(_, line)| has_any(line, &spellings));
-        places.extend(found.map(|(number, _)| (path.clone(), number)));
+        let text = file.contents();
+        for at in spellings.iter().flat_map(|it| memmem::find_iter(text, it)) {
+            let line = memchr_iter(b'\n', &text[..at]).count() + 1;
+            places.push((path.clone(), line as u32));
+        }
     }
+    places.sort();
     places
-}
-
-fn has_any(text: &str, parts: &[String]) -> bool {
-    parts.iter().any(|part| text.contains(part))
 }
 
 /// The Rust functions that hold these places, each once.
@@ -146,7 +145,8 @@ mod tests {
         for &quirk in Quirk::ALL {
             let code = of_suspect(&Suspect::of_quirk(quirk).unwrap());
             let first = &code[0];
-            let marked = first.marked.first().expect(quirk.name()) - first.first_line;
+            assert!(!first.marked.is_empty(), "{quirk}");
+            let marked = first.marked[0] - first.first_line;
             assert!(first.lines[marked as usize].contains(&format!("{quirk:?}")));
         }
     }

@@ -15,6 +15,10 @@ use crate::{cards, code};
 /// Where the page itself shows a function's source.
 pub const SOURCE_URL: &str = "#function={address}";
 
+/// The strongest evidence for each function. To measure it takes longer than all the rest of a
+/// report, so it is stored, and a test holds it to `oracle functions`.
+const EVIDENCE: &str = include_str!("evidence.txt");
+
 /// Beside a sure cause's first suspect, so many may hold a mistake that looks the same.
 const RIVALS_OF_A_SURE_CAUSE: usize = 2;
 
@@ -161,8 +165,9 @@ fn in_diverged_frames(diff: &DiffResult) -> impl Iterator<Item = Hex> {
     ran.map(|(address, _)| address)
 }
 
-/// `builds` has each build's statuses, and those of its baseline. Rows get their evidence later.
+/// `builds` has each build's statuses, and those of its baseline.
 pub fn rows(builds: &[(Statuses, Option<Statuses>)], source_url: &str) -> Vec<Row> {
+    let evidence: BTreeMap<_, _> = EVIDENCE.lines().flat_map(|it| it.split_once(' ')).collect();
     let row = |function: &'static Function| {
         let cell = |(now, before): &(Statuses, Option<Statuses>)| {
             let mut cell = now.cell(function);
@@ -172,7 +177,8 @@ pub fn rows(builds: &[(Statuses, Option<Statuses>)], source_url: &str) -> Vec<Ro
         };
         let file = function.file.trim_start_matches("physics/src/");
         let link = source_url.replace("{file}", file);
-        let link = link.replace("{address}", &Hex(function.address).to_string());
+        let address = Hex(function.address).to_string();
+        let link = link.replace("{address}", &address);
         let is_named = |it: &(Statuses, _)| it.0.blamed.contains_key(&Hex(function.address));
         let has_code = source_url == SOURCE_URL || builds.iter().any(is_named);
         let quirks = Quirk::ALL.iter().map(|it| it.description());
@@ -191,7 +197,7 @@ pub fn rows(builds: &[(Statuses, Option<Statuses>)], source_url: &str) -> Vec<Ro
                 Vec::new()
             },
             quirks: quirks.map(|it| it.name).collect(),
-            evidence: "",
+            evidence: evidence.get(&*address).unwrap_or(&"listing"),
             builds: builds.iter().map(cell).collect(),
         }
     };

@@ -1,6 +1,5 @@
 use std::path::{Path, PathBuf};
 
-use asheron_engine::coverage;
 use asheron_formats::Result;
 use asheron_hunt::draw_findings;
 use asheron_report::terminal::write_report;
@@ -69,10 +68,7 @@ impl Reporting {
     }
 
     /// A run that went wrong must not take the place of the last good one.
-    pub fn save(&self, report: &mut Report, folder: &Path) -> Result<()> {
-        for (row, evidence) in report.functions.iter_mut().zip(coverage::strongest()?) {
-            row.evidence = evidence;
-        }
+    pub fn save(&self, report: &Report, folder: &Path) -> Result<()> {
         if self.partial || report.builds.iter().all(|build| build.errors.is_empty()) {
             report.save(folder)?;
             let page = folder.join("index.html");
@@ -104,8 +100,8 @@ impl Args {
         }
         let (builds, baselines) = (into_builds(&results)?, self.reporting.baselines()?);
         let baselines = into_builds(&baselines)?;
-        let mut report = Report::new(&builds, &baselines, &self.reporting.source_url)?;
-        self.reporting.save(&mut report, &self.output)?;
+        let report = Report::new(&builds, &baselines, &self.reporting.source_url)?;
+        self.reporting.save(&report, &self.output)?;
         self.format.print(&report)?;
 
         let builds = || report.builds.iter();

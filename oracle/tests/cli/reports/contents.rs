@@ -34,13 +34,38 @@ fn only_the_guilty_diverge_and_only_what_ran_conforms() {
     assert_eq!(idle["frames"], 0);
     assert_eq!(idle["status"], "not-exercised");
     assert_eq!(idle["undecided"], false);
+}
 
-    let listed = sandbox.oracle(&["functions", "--format", "json"]).stdout;
+#[test]
+fn the_stored_evidence_is_what_the_corpus_gives() {
+    let listed = Sandbox::new()
+        .oracle(&["functions", "--format", "json"])
+        .stdout;
     let listed: Value = serde_json::from_str(&listed).unwrap();
-    for (row, function) in rows.iter().zip(list(&listed)) {
-        assert_eq!(row["address"], function["address"]);
-        assert_eq!(row["evidence"], function["evidence"][0], "{}", row["name"]);
+    let line = |address: &Value, evidence: &Value| {
+        format!(
+            "{} {}\n",
+            address.as_str().unwrap(),
+            evidence.as_str().unwrap()
+        )
+    };
+    let measured = list(&listed)
+        .iter()
+        .map(|it| line(&it["address"], &it["evidence"][0]));
+    let measured: String = measured.collect();
+    if std::env::var_os("UPDATE_EVIDENCE").is_some() {
+        let path = workspace().join("oracle/report/src/evidence.txt");
+        return std::fs::write(path, measured).unwrap();
     }
+    let report = json!(Report::new(&[], &[], "").unwrap());
+    let rows = list(&report["functions"]).iter();
+    let stored: String = rows
+        .map(|it| line(&it["address"], &it["evidence"]))
+        .collect();
+    assert!(
+        stored == measured,
+        "it is stale: run this test with UPDATE_EVIDENCE=1"
+    );
 }
 
 #[test]
@@ -146,7 +171,7 @@ fn results_of_one_name_are_merged_and_others_stand_side_by_side() {
 }
 
 #[test]
-#[ignore = "slow: three reports, each of which plays the corpus"]
+#[ignore = "slow: blame on four traces, twice"]
 fn the_bytes_are_the_same_on_any_number_of_threads_and_in_two_steps() {
     let sandbox = Sandbox::new();
     for scenario in [SCENARIO, "wedge-02", "ledge-01", "friction-01"] {

@@ -46,8 +46,7 @@ impl Sandbox {
         serde_json::from_str(&self.read("out/report.json")).unwrap()
     }
 
-    /// Puts saved results together in this process, each under its name, and writes `out`. The command
-    /// adds only the evidence for each function, for which it plays the whole corpus.
+    /// Puts saved results together in this process, each under its name, and writes `out`.
     fn assemble(&self, results: &[(&str, &str)], baseline: Option<&str>) -> Report {
         let read = |&(name, file): &(&str, &str)| {
             NamedResult::read(format!("{name}={}", self.path(file).display()).as_ref()).unwrap()
