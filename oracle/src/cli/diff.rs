@@ -6,7 +6,9 @@ use asheron_engine::compare::Options;
 use asheron_formats::{Error, Result};
 use asheron_report::terminal::{write_diff, write_early_verdict};
 use asheron_report::text::Text;
-use asheron_report::{BuildResults, Report, complete_score, into_builds, shallow_json};
+use asheron_report::{
+    BuildResults, Report, complete_score, into_builds, keep_piped_traces, shallow_json,
+};
 use asheron_results::DiffResult;
 
 use super::judging::threads;
@@ -71,6 +73,9 @@ impl Args {
         let baselines = into_builds(&baselines)?;
         let mut result = self.compare(project)?;
         self.print_errors(&result.errors);
+        if let Some(folder) = &self.report {
+            keep_piped_traces(&mut result, folder)?;
+        }
         let mut report = None;
         if self.needs_a_report() {
             let builds = [BuildResults::of_diff(&result)];
@@ -158,6 +163,7 @@ impl Args {
         result.note_left_out(library.left_out(paths, &sources));
         result.build = judging.command().cloned();
         result.options = judging.words(project);
+        result.note_folder(project.is_in_use());
         complete_score(&mut result);
         if let Some(news) = &mut *news.lock().unwrap() {
             news.memory.exchange(&mut result);

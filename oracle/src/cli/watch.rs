@@ -114,13 +114,11 @@ impl Watch<'_> {
 }
 
 fn start_round(memory: &Path) -> io::Result<Child> {
-    let mut words = env::args_os().skip(1);
+    let words = Vec::from_iter(env::args_os().skip(1));
+    let end = words.iter().position(|it| it == "--");
+    let (flags, rest) = words.split_at(end.unwrap_or(words.len()));
     let mut command = Command::new(env::current_exe()?);
-    command
-        .args(words.next())
-        .arg("--round")
-        .arg(memory)
-        .args(words);
+    command.args(flags).arg("--round").arg(memory).args(rest);
     command.stdin(Stdio::piped()).spawn()
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use asheron_engine::compare::Compared;
-use asheron_results::{Cause, Confidence, Example, Kind, ObjectKey, Subject, Suspect};
+use asheron_results::{Cause, Confidence, Example, Kind, ObjectKey, Patch, Subject, Suspect};
 
 use super::conclusion::Conclusion;
 use super::features::FEATURES;
@@ -21,6 +21,8 @@ const MAX_SUSPECTS: usize = 20;
 #[derive(Default)]
 pub struct Blamed {
     pub cause: Cause,
+    /// What its first suspect's patch holds of other causes, since they act in its example too.
+    pub(crate) other_bugs: Patch,
     /// Causes are listed by this.
     pub(super) weight: f64,
     pub(crate) places: Vec<Place>,
@@ -109,6 +111,7 @@ impl Blamed {
         };
         Some(Blamed {
             cause,
+            other_bugs: Patch::RETAIL,
             weight: reach * trust * visibility,
             inputs: places.iter().map(|it| it.input).collect(),
             places,

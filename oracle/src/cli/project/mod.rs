@@ -3,7 +3,9 @@
 mod accepted;
 mod file;
 mod flags;
+mod keys;
 mod last_run;
+mod settings;
 
 use std::collections::BTreeSet;
 use std::env;
@@ -12,7 +14,8 @@ use std::path::{Path, PathBuf};
 use asheron_formats::{Error, Result, Source};
 
 pub(super) use accepted::AcceptedFile;
-pub(super) use flags::{parse, schema, with_flags};
+pub(super) use flags::parse;
+pub(super) use keys::{schema, with_flags};
 pub(super) use last_run::{Memory, label};
 
 const FILE_NAME: &str = "oracle.toml";
@@ -66,6 +69,11 @@ impl Project {
     /// Whether this flag, such as `--live`, is the file's.
     pub fn gave(&self, flag: &str) -> bool {
         self.keys.contains(flag.trim_start_matches('-'))
+    }
+
+    /// Whether another command would act otherwise outside it.
+    pub fn is_in_use(&self) -> bool {
+        self.folder.is_some()
     }
 
     /// What another command needs to read the same file.

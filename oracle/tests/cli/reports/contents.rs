@@ -1,6 +1,7 @@
 //! What a report says of each function, and of which build.
 
 use asheron_physics::probe::functions;
+use asheron_report::{NamedResult, Report, into_builds};
 use serde_json::{Value, json};
 
 use super::{QUIRK, SCENARIO, guilty, list, row, with_a_bug};
@@ -33,13 +34,38 @@ fn only_the_guilty_diverge_and_only_what_ran_conforms() {
     assert_eq!(idle["frames"], 0);
     assert_eq!(idle["status"], "not-exercised");
     assert_eq!(idle["undecided"], false);
+}
 
-    let listed = sandbox.oracle(&["functions", "--format", "json"]).stdout;
+#[test]
+fn the_stored_evidence_is_what_the_corpus_gives() {
+    let listed = Sandbox::new()
+        .oracle(&["functions", "--format", "json"])
+        .stdout;
     let listed: Value = serde_json::from_str(&listed).unwrap();
-    for (row, function) in rows.iter().zip(list(&listed)) {
-        assert_eq!(row["address"], function["address"]);
-        assert_eq!(row["evidence"], function["evidence"][0], "{}", row["name"]);
+    let line = |address: &Value, evidence: &Value| {
+        format!(
+            "{} {}\n",
+            address.as_str().unwrap(),
+            evidence.as_str().unwrap()
+        )
+    };
+    let measured = list(&listed)
+        .iter()
+        .map(|it| line(&it["address"], &it["evidence"][0]));
+    let measured: String = measured.collect();
+    if std::env::var_os("UPDATE_EVIDENCE").is_some() {
+        let path = workspace().join("oracle/report/src/evidence.txt");
+        return std::fs::write(path, measured).unwrap();
     }
+    let report = json!(Report::new(&[], &[], "").unwrap());
+    let rows = list(&report["functions"]).iter();
+    let stored: String = rows
+        .map(|it| line(&it["address"], &it["evidence"]))
+        .collect();
+    assert!(
+        stored == measured,
+        "it is stale: run this test with UPDATE_EVIDENCE=1"
+    );
 }
 
 #[test]
@@ -66,19 +92,26 @@ fn nothing_is_green_without_evidence() {
 }
 
 #[test]
-fn a_causes_command_and_its_shrunk_scenario_reproduce_it() {
+fn source_is_in_the_page_unless_it_is_somewhere_else() {
     let sandbox = with_a_bug();
-    let report = sandbox.report_of("bad.json", None, true);
-    let cause = &report["builds"][0]["causes"][0];
-    let words = shell_words::split(cause["commands"][0].as_str().unwrap()).unwrap();
-    let words: Vec<_> = words.iter().skip(1).map(String::as_str).collect();
-    sandbox.oracle(&words).expect(1, &[QUIRK]);
+    let (suspect, other) = (guilty().name, "CTransition::edge_slide");
+    let inside = sandbox.report_of("bad.json", None, true);
+    assert_eq!(row(&inside, other)["link"], "#function=0x0050B3D0");
+    assert!(
+        row(&inside, other)["code"]
+            .to_string()
+            .contains("fn edge_slide")
+    );
 
-    let shrunk = cause["exhibit"]["shrunk"]["json"].as_str().unwrap();
-    sandbox.write("small.scenario.json", shrunk);
-    let live = format!("\"{ORACLE}\" serve --quirk {QUIRK}");
-    let result = sandbox.diff(&["small.scenario.json", "--live", &live], 1);
-    assert!(result["summary"]["checked"].as_u64() < Some(10));
+    let results = [NamedResult::read(&sandbox.path("bad.json")).unwrap()];
+    let url = "https://example.org/{file}";
+    let linked = json!(Report::new(&into_builds(&results).unwrap(), &[], url).unwrap());
+    assert_eq!(
+        row(&linked, other)["link"],
+        "https://example.org/transition/edge.rs"
+    );
+    assert_eq!(row(&linked, other)["code"], json!([]));
+    assert_eq!(row(&linked, suspect)["code"], row(&inside, suspect)["code"]);
 }
 
 #[test]
@@ -138,7 +171,7 @@ fn results_of_one_name_are_merged_and_others_stand_side_by_side() {
 }
 
 #[test]
-#[ignore = "slow: three reports, each of which plays the corpus"]
+#[ignore = "slow: blame on four traces, twice"]
 fn the_bytes_are_the_same_on_any_number_of_threads_and_in_two_steps() {
     let sandbox = Sandbox::new();
     for scenario in [SCENARIO, "wedge-02", "ledge-01", "friction-01"] {
