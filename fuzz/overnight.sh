@@ -1,5 +1,5 @@
 #!/bin/sh
-# A night of fuzzing. `make fuzz-overnight` runs it, and docs/fuzzing.md lists its variables.
+# A night of fuzzing. `make fuzz-overnight` runs it, and docs/reference/hunt.md lists its variables.
 set -eu
 cd "$(dirname "$0")/.."
 

@@ -1,4 +1,4 @@
-//! How far a port has come. `docs/diff.md` says how it is reckoned.
+//! How far a port has come. `docs/guide/diff.md` says how it is reckoned.
 
 use std::fmt;
 use std::ops::AddAssign;

@@ -18,7 +18,7 @@ const OUR_MARK: &[u8] = b"* oracle record:";
   oracle record calls --client 11.6096 --function validate_transition
   oracle record roundings --client 11.6096
 
-No script has met the real client yet: docs/recording.md lists what to check on the first run.")]
+No script has met the real client yet: docs/reference/recording.md lists what to check on the first run.")]
 pub struct Args {
     #[arg(value_enum)]
     depth: Depth,

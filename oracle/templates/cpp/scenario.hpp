@@ -1,4 +1,4 @@
-// What `load` and `step` are given. docs/scenarios.md says what to do with it.
+// What `load` and `step` are given. docs/reference/formats.md says what to do with it.
 
 #pragma once
 

@@ -1,4 +1,4 @@
-// What the offers add: motion tables, commands and motion cases. docs/motion.md describes them.
+// What the offers add: motion tables, commands and motion cases. docs/reference/motion.md describes them.
 
 using System.Numerics;
 using System.Text.Json;

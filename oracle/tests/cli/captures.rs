@@ -242,7 +242,7 @@ fn wild_numbers_in_a_record_never_panic() {
     assert!(result["summary"]["skipped"] != 0 && result["summary"]["exact"] != 0);
 }
 
-/// The figures of docs/captures.md.
+/// The figures of docs/measurements.md.
 #[test]
 #[ignore = "slow: two captures of each core scenario; --nocapture shows the figures"]
 fn survey_of_unseen_objects() {

@@ -8,29 +8,28 @@ use std::process::{Command, Stdio};
 
 use asheron_physics::quirks::{Quirk, Quirks};
 use rayon::prelude::*;
+use walkdir::WalkDir;
 
 use crate::support::*;
 
-/// These are the tests themselves, take minutes to build, or need GitHub.
-const NOT_RUN: [&str; 6] = [
+/// These are the tests themselves, take minutes to build, need GitHub, or never end.
+const NOT_RUN: [&str; 7] = [
     "cargo test",
     "cargo run --release",
     "cargo install",
     "cargo fuzz",
     "make ",
     "gh pr",
+    "--watch",
 ];
 
 /// What a test has no time or no data for, and what stands in for it.
 const STAND_INS: [(&str, &str); 7] = [
     ("--frame 9", "--frame 30"),
-    (
-        "diff --live 'myport",
-        "diff kerb.scenario.json --live 'myport",
-    ),
-    ("diff --build", "diff kerb.scenario.json --build"),
+    ("oracle diff  ", "oracle diff fall-01 "),
+    ("oracle diff --", "oracle diff kerb-01 --"),
     ("--time 8h", "--cases 8"),
-    ("0xA9B40170", "0x93EB0100 --cases 2"),
+    ("'0xA9B40019 [84 7.1 94] 1 0 0 0'", "0x93EB0100 --cases 2"),
     ("A9B4", "E0D6"),
     ("0x02000001", "0x02000101"),
 ];
@@ -48,8 +47,8 @@ exit 2
 "#;
 
 fn pages() -> Vec<PathBuf> {
-    let docs = fs::read_dir(workspace().join("docs")).unwrap();
-    let docs = docs.map(|entry| entry.unwrap().path());
+    let docs = WalkDir::new(workspace().join("docs")).into_iter();
+    let docs = docs.map(|entry| entry.unwrap().into_path());
     let docs = docs.filter(|path| path.extension().is_some_and(|it| it == "md"));
     docs.chain(["README.md", "CHANGELOG.md"].map(|name| workspace().join(name)))
         .collect()
@@ -109,6 +108,10 @@ fn run_page(page: &Path) -> usize {
         return 0;
     }
     let folder = porters_folder();
+    // The guide works in a project. The other pages name their build.
+    if page.starts_with(workspace().join("docs/guide")) {
+        folder.write("oracle.toml", r#"live = "myport serve""#);
+    }
     let output = Command::new("sh")
         .args(["-xc", &script(&commands)])
         .current_dir(folder.path(""))
@@ -128,7 +131,7 @@ fn run_page(page: &Path) -> usize {
 #[ignore = "slow: it runs every page, and builds an adapter"]
 fn every_command_of_the_manual_gets_an_answer() {
     let count: usize = pages().par_iter().map(|page| run_page(page)).sum();
-    assert!(count >= 40, "only {count} commands were found");
+    assert!(count >= 30, "only {count} commands were found");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Putting diverged frames down to their causes, by experiments on `physics`.
 //!
 //! A hypothesis is a change to `physics`. The frames in which it matters speak for it if they
-//! diverge, the more so if it gives the build's state, and against it if they agree. `docs/blame.md`
+//! diverge, the more so if it gives the build's state, and against it if they agree. `docs/internals/blame.md`
 //! has the method. The work is bounded by counts, and depends on no clock.
 
 mod agenda;
