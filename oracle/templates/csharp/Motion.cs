@@ -1,4 +1,4 @@
-// What the offers add: motion tables, commands and motion cases. docs/reference/motion.md describes them.
+// What the offers add: motion tables, commands and motion cases. See docs/reference/motion.md.
 
 using System.Numerics;
 using System.Text.Json;
