@@ -48,7 +48,7 @@ struct Effects {
     /// Those that `physics` ends otherwise.
     altered: BTreeSet<Place>,
     /// Of those, the ones that come to agree, and how many no longer do.
-    mended: BTreeSet<Place>,
+    fixed: BTreeSet<Place>,
     broken: usize,
 }
 
@@ -70,7 +70,7 @@ impl Effects {
         for (place, diverges) in par_map(segments(inputs), of_segment).concat() {
             effects.altered.insert(place);
             effects
-                .mended
+                .fixed
                 .extend((diverges == [true, false]).then_some(place));
             effects.broken += usize::from(diverges == [false, true]);
         }
@@ -79,7 +79,7 @@ impl Effects {
 
     /// Whether the build has the patch's difference. Another bug may undo it in a few frames.
     fn shows_it(&self) -> bool {
-        self.mended.len() > self.broken
+        self.fixed.len() > self.broken
     }
 }
 
@@ -100,7 +100,7 @@ pub(crate) fn review(inputs: &[Compared], options: &Options) -> (Vec<Accepted>, 
         let mut frames = 0;
         if let Some(patch) = entry.stand_in() {
             match Effects::of(patch, &without(&[entry]).patch(), inputs) {
-                effects if effects.shows_it() => frames = effects.mended.len(),
+                effects if effects.shows_it() => frames = effects.fixed.len(),
                 effects => gone.extend((effects.broken > 0).then_some(entry)),
             }
         }
@@ -198,7 +198,7 @@ pub(crate) fn entry_for(
             .iter()
             .filter_map(|it| it.cause.suspects[0].patch.as_ref());
         let rest = rest.fold(Patch::RETAIL, |all, it| all.and(it));
-        let of_others = Effects::of(&rest, &usual.and(patch), &again).mended;
+        let of_others = Effects::of(&rest, &usual.and(patch), &again).fixed;
         let reach: BTreeSet<Example> = reach.iter().map(|it| it.example(inputs)).collect();
         let mut diverged = segments(&again).flat_map(|(start, segment)| {
             let frames = segment.frames.iter().enumerate().filter(|it| it.1.diverged);

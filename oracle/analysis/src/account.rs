@@ -118,7 +118,7 @@ impl<'a> Trial<'a> {
         let (mut suspect, account) = (self.suspect.clone(), self.best_account());
         let finding = match (&suspect.patch, account) {
             (Some(_), Account::Needed) => {
-                "With the patch, `physics` gives your state in this frame. The patch also holds what else differs in it, which alone is not enough."
+                "With the patch, `physics` gives your state in this frame. The patch includes your other bugs that act in this frame; they alone do not give it."
             }
             (Some(_), Account::Reproduces) => {
                 "With the patch, `physics` gives your state in this frame."
@@ -128,7 +128,7 @@ impl<'a> Trial<'a> {
             }
             (Some(_), _) => "With the patch, `physics` ends this frame as retail does.",
             (None, Account::Runs) => {
-                "It runs in this frame. No change to it is known that gives your state."
+                "It runs in this frame. No change to it was found that gives your state."
             }
             (None, _) if suspect.retail_address().is_some() => {
                 "Retail does not call it in this frame, though it may in the set-up."

@@ -47,9 +47,10 @@ fn main() -> Result<()> {
     found.retain(|site, _| missing.contains(site));
     if let Some(folder) = folder.first() {
         let chosen = choose(found.into_values().collect(), missing);
-        let small = |(case, slips): &(_, Vec<_>)| Some((shrink(case, slips)?, slips.clone()));
-        for (case, slips) in chosen.par_iter().filter_map(small).collect::<Vec<_>>() {
-            write(Path::new(folder), &case, &slips)?;
+        let small =
+            |(case, mistakes): &(_, Vec<_>)| Some((shrink(case, mistakes)?, mistakes.clone()));
+        for (case, mistakes) in chosen.par_iter().filter_map(small).collect::<Vec<_>>() {
+            write(Path::new(folder), &case, &mistakes)?;
         }
     }
     Ok(())
@@ -81,8 +82,8 @@ fn play(case: &Arc<Case>) -> Option<Playback> {
     Playback::of_patch(case, &Patch::RETAIL, false).ok()
 }
 
-/// A slip that the case shows, for each of these sites that has one.
-fn slips(case: &Arc<Case>, among: &Sites) -> Option<Vec<Switch>> {
+/// A mistake that the case shows, for each of these sites that has one.
+fn mistakes(case: &Arc<Case>, among: &Sites) -> Option<Vec<Switch>> {
     let watched: BTreeSet<_> = (among.iter().map(|&it| sites()[it].function().index)).collect();
     let watched: Vec<_> = watched.into_iter().map(|it| &functions()[it]).collect();
     let playback = play(case)?;
@@ -102,9 +103,9 @@ fn not_in_the_corpus(mut missing: Sites) -> Result<Sites> {
     // The short ones take most sites off the list cheaply.
     cases.sort_by_key(|it| it.scenario.frames.len());
     for round in cases.chunks(ROUND) {
-        let shown = round.par_iter().filter_map(|case| slips(case, &missing));
-        for slip in shown.flatten().collect::<Vec<_>>() {
-            missing.remove(&slip.site.index);
+        let shown = round.par_iter().filter_map(|case| mistakes(case, &missing));
+        for mistake in shown.flatten().collect::<Vec<_>>() {
+            missing.remove(&mistake.site.index);
         }
     }
     Ok(missing)
@@ -112,50 +113,53 @@ fn not_in_the_corpus(mut missing: Sites) -> Result<Sites> {
 
 /// Takes the case that shows the most of what is still missing, again and again.
 fn choose(cases: Vec<Arc<Case>>, mut missing: Sites) -> Vec<(Arc<Case>, Vec<Switch>)> {
-    let with_slips = |case: Arc<Case>| slips(&case, &missing).map(|slips| (case, slips));
-    let mut offers: Vec<_> = cases.into_par_iter().filter_map(with_slips).collect();
+    let with_mistakes =
+        |case: Arc<Case>| mistakes(&case, &missing).map(|mistakes| (case, mistakes));
+    let mut offers: Vec<_> = cases.into_par_iter().filter_map(with_mistakes).collect();
     let mut chosen = Vec::new();
     loop {
-        offers.retain_mut(|(_, slips)| {
-            slips.retain(|it| missing.contains(&it.site.index));
-            !slips.is_empty()
+        offers.retain_mut(|(_, mistakes)| {
+            mistakes.retain(|it| missing.contains(&it.site.index));
+            !mistakes.is_empty()
         });
-        offers.sort_by_key(|(case, slips)| (slips.len(), !case.scenario.frames.len()));
-        let Some((case, slips)) = offers.pop() else {
+        offers.sort_by_key(|(case, mistakes)| (mistakes.len(), !case.scenario.frames.len()));
+        let Some((case, mistakes)) = offers.pop() else {
             return chosen;
         };
-        if shown_by(&case, &slips).is_some() {
-            missing.retain(|&site| slips.iter().all(|it| it.site.index != site));
-            chosen.push((case, slips));
+        if shown_by(&case, &mistakes).is_some() {
+            missing.retain(|&site| mistakes.iter().all(|it| it.site.index != site));
+            chosen.push((case, mistakes));
         }
     }
 }
 
-/// The frame by which a build with any one of the slips has diverged. A case in which retail itself
+/// The frame by which a build with any one of the mistakes has diverged. A case in which retail itself
 /// wedges or makes a NaN is no good.
-fn shown_by(case: &Arc<Case>, slips: &[Switch]) -> Option<usize> {
+fn shown_by(case: &Arc<Case>, mistakes: &[Switch]) -> Option<usize> {
     let playback = play(case)?;
     let mut study = Study::new(&playback, &Options::default(), &[], |_| false)?;
-    let mut later = |last: usize, &slip| Some(last.max(study.throughout(slip, true)?.frame));
-    let last = slips.iter().try_fold(0, &mut later)?;
+    let mut later = |last: usize, &mistake| Some(last.max(study.throughout(mistake, true)?.frame));
+    let last = mistakes.iter().try_fold(0, &mut later)?;
     let symptoms = examine(case, &Patch::RETAIL, &playback.states()[..=last], false);
     symptoms.is_empty().then_some(last)
 }
 
-fn shrink(case: &Arc<Case>, slips: &[Switch]) -> Option<Arc<Case>> {
+fn shrink(case: &Arc<Case>, mistakes: &[Switch]) -> Option<Arc<Case>> {
     let mut shrinker = Shrinker::new(Quirks::NONE);
     shrinker.max_trials = SHRINKING_TRIALS;
-    let smallest = shrinker.shrink(case, |case| shown_by(case, slips).map(Sighting::at));
+    let smallest = shrinker.shrink(case, |case| shown_by(case, mistakes).map(Sighting::at));
     smallest.map(|it| it.case)
 }
 
-/// Names it after the function that has most of its slips.
-fn write(folder: &Path, case: &Arc<Case>, slips: &[Switch]) -> Result<()> {
+/// Names it after the function that has most of its mistakes.
+fn write(folder: &Path, case: &Arc<Case>, mistakes: &[Switch]) -> Result<()> {
     let mut counts = BTreeMap::<_, usize>::new();
-    for slip in slips {
-        *counts.entry(slip.function().name.to_string()).or_default() += 1;
+    for mistake in mistakes {
+        *counts
+            .entry(mistake.function().name.to_string())
+            .or_default() += 1;
     }
-    let (function, _) = counts.iter().max_by_key(|it| it.1).ok_or("no slip")?;
+    let (function, _) = counts.iter().max_by_key(|it| it.1).ok_or("no mistake")?;
     let stem = function.to_lowercase().replace("::", "-");
     let stem = stem.replace(|it: char| !it.is_ascii_alphanumeric(), "-");
     let path = |name: &str, ending| folder.join(format!("{name}.{ending}"));
@@ -165,7 +169,7 @@ fn write(folder: &Path, case: &Arc<Case>, slips: &[Switch]) -> Result<()> {
     let mut scenario = case.self_contained();
     scenario.name = name.expect("some name is free");
     let functions: Vec<_> = counts.into_keys().collect();
-    scenario.about = format!("Shows slips in {}.", functions.join(", "));
+    scenario.about = format!("Shows mistakes in {}.", functions.join(", "));
     let json = serde_json::to_string(&scenario)? + "\n";
     std::fs::write(path(&scenario.name, "scenario.json"), json)?;
 

@@ -236,7 +236,8 @@ impl<'a> Search<'a> {
         };
         (result.scope).narrow(target.options.allowed, target.options.tolerance, layers);
         let ways = [
-            (result.unchecked.as_ref()).map(|_| "not every wedge was sought".to_owned()),
+            (result.unchecked.as_ref())
+                .map(|_| "some kinds of wedge could not be looked for".to_owned()),
             (result.not_asked > 0)
                 .then(|| format!("not asked: {}", count(result.not_asked, "case"))),
         ];

@@ -128,11 +128,14 @@ impl Statuses {
         } else if runs.diverged_vectors > 0 {
             because(Suspected, "it, or what it calls, gets vectors wrong")
         } else if self.unplaced.contains(&address) {
-            because(Suspected, "ran in diverged frames whose cause is not known")
+            because(
+                Suspected,
+                "ran in diverged frames whose cause was not found",
+            )
         } else if self.listed.contains(&address) {
-            because(Undecided, "a cause has it among its further suspects")
+            because(Undecided, "it is a lesser suspect of a cause")
         } else if runs.in_doubt || self.doubted.contains(&address) {
-            because(Undecided, "it could hold the bug of some diverged frames")
+            because(Undecided, "the bug of some diverged frames could be in it")
         } else if runs.checked_sites > 0 && !has_only_diverged || runs.agreeing_vectors > 0 {
             let excuse = self.excused.get(&function.address);
             let remark = excuse.map(|_| "but for a difference that is allowed");
@@ -148,7 +151,7 @@ impl Statuses {
                 false => because(Undecided, NOT_COUNTED),
             }
         } else {
-            let remark = function.omitted.map(|_| "our transcription has no body");
+            let remark = function.omitted.map(|_| "`physics` has no code for it");
             (NotExercised, remark)
         };
         Cell {

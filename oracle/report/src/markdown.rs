@@ -101,7 +101,7 @@ fn write_build(out: &mut Text, build: &Build, listed: usize) {
         write_changes(out, changes, listed);
     }
     if !build.causes.is_empty() {
-        out.line("\n### Causes, worst first");
+        out.line("\n### Causes, in the order to fix them");
         for (number, card) in (1..).zip(&build.causes).take(listed) {
             write_card(out, number, card);
         }

@@ -11,7 +11,7 @@ use crate::lean::Lean;
 use crate::suspect::Suspect;
 
 /// Said wherever one frame is blamed or shrunk with no word from `diff`.
-pub const LONE_FRAME: &str = "One frame proves little, since many a change would fit it. `oracle diff` on all your traces is the better judge, and prints a command that keeps to its cause.";
+pub const LONE_FRAME: &str = "One frame proves little, since many a change would fit it. `oracle diff` on all your traces has more evidence, and prints an `explain` command for each cause.";
 
 /// A field that has another value after a call.
 #[derive(Clone, Debug, PartialEq, Serialize)]

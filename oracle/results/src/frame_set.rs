@@ -38,6 +38,11 @@ impl FrameSet {
         self.runs.iter().map(|(start, end)| end - start).sum()
     }
 
+    pub fn count_below(&self, frame: usize) -> usize {
+        let below = |&(start, end): &(usize, usize)| end.min(frame).saturating_sub(start);
+        self.runs.iter().map(below).sum()
+    }
+
     pub fn contains(&self, frame: usize) -> bool {
         self.runs_after(frame)
             .first()

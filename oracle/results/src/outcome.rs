@@ -94,7 +94,10 @@ impl Scope {
         });
         scope.leave_out("vector field", absent.collect());
         let absent = motions.iter().flat_map(|it| it.gaps.lacking.keys());
-        scope.leave_out("motion field", absent.flatten().cloned().collect());
+        let unsaid = absent
+            .flatten()
+            .filter(|it| !scope.not_compared.contains(it));
+        scope.leave_out("motion field", unsaid.cloned().collect());
         scope
     }
 

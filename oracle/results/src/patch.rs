@@ -93,7 +93,7 @@ impl From<Switch> for Patch {
 impl fmt::Display for Patch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let quirks = self.quirks.iter().map(|quirk| format!("`{quirk}`"));
-        let mutation = |it: &Switch| format!("a slip in {}", it.function().name);
+        let mutation = |it: &Switch| format!("a change in {}", it.function().name);
         let removal = |it: &Removal| format!("the loss of {it}");
         let rest = (self.mutations.iter().map(mutation)).chain(self.removed.iter().map(removal));
         f.write_str(&quirks.chain(rest).collect::<Vec<_>>().join(" and "))

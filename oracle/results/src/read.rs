@@ -121,10 +121,10 @@ fn validate(diff: &DiffResult) -> Result<(), &'static str> {
         let diverged = &check
             .frame_results
             .as_ref()
-            .ok_or("a check has no ledger")?
+            .ok_or("a check has no `ledger`, the list of its frames")?
             .diverged;
         if !diverged.is_sorted_by(|a, b| a.frame < b.frame) {
-            return Err("a ledger's diverged frames are out of order");
+            return Err("a `ledger`'s diverged frames are out of order");
         }
         counts.extend(diverged.last().map(|last| last.frame));
         counts.extend(check.summary.by_verdict().map(|(_, count)| count));

@@ -1,5 +1,6 @@
 //! How far a port has come. `docs/diff.md` says how it is reckoned.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::AddAssign;
 
@@ -9,9 +10,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::check::{Check, Subject};
+use crate::fields::Field;
 use crate::frame_results::DivergedFrame;
 use crate::values::thousands;
 
+/// The share of a run's marks that is for how far each field gets by itself. It lets a fix show behind
+/// a bug that comes earlier.
+const BY_FIELD: f64 = 0.1;
 /// The error in a field from which a frame's marks fall, by the same step for each power of ten.
 const SLIGHT: f32 = 1e-5;
 /// What an error that is not finite counts as.
@@ -33,7 +38,7 @@ pub struct LayerScore {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Score {
-    /// From 0 to 100, with part marks for a diverged frame that comes near.
+    /// From 0 to 100: mostly, how far each scenario gets before it first diverges.
     pub percent: f64,
     /// Of the frames, ticks and vector calls that were asked, those that agree.
     pub frames: Share,
@@ -125,20 +130,36 @@ fn agreeing_in(check: &Check, layer: Layer) -> Share {
     }
 }
 
-/// One for each frame that agrees, and less than half for each that diverges.
+/// Up to one for each frame. Once a build has left retail's path, which frames it gets right is luck:
+/// one that lacks terrain floats in place, and falls only when it gains gravity. So a run of frames is
+/// marked by how far it gets, which a fix cannot shorten.
 fn marks(check: &Check) -> f64 {
-    let nearness = |frame: &DivergedFrame| {
-        let decades =
-            |error: &Option<f32>| libm::log10f(error.unwrap_or(VAST).max(SLIGHT) / SLIGHT);
-        let faults: f32 = frame
-            .errors
-            .values()
-            .map(|it| 1.0 + decades(it) / 2.0)
-            .sum();
-        0.5 / (1.0 + f64::from(faults) / 8.0)
+    let results = check.frame_results();
+    let is_a_run = matches!(
+        check.subject,
+        Subject::Trace { .. } | Subject::Motion { .. }
+    );
+    let Some(first) = results.diverged.first().filter(|_| is_a_run) else {
+        return agreeing(check).part as f64 + results.diverged.iter().map(nearness).sum::<f64>();
     };
-    let diverged = check.frame_results().diverged.iter();
-    agreeing(check).part as f64 + diverged.map(nearness).sum::<f64>()
+    let before = |frame| results.checked.count_below(frame) as f64;
+    let (reached, all) = (before(first.frame), before(usize::MAX));
+    let mut first_wrong = BTreeMap::new();
+    for frame in &results.diverged {
+        for field in frame.errors.keys() {
+            first_wrong.entry(field).or_insert(frame.frame);
+        }
+    }
+    let lost: f64 = first_wrong.into_values().map(|it| all - before(it)).sum();
+    let by_field = (all - lost / Field::ALL.len() as f64).max(reached);
+    (1.0 - BY_FIELD) * (reached + nearness(first)) + BY_FIELD * by_field
+}
+
+/// Less than half.
+fn nearness(frame: &DivergedFrame) -> f64 {
+    let decades = |error: &Option<f32>| libm::log10f(error.unwrap_or(VAST).max(SLIGHT) / SLIGHT);
+    let faults = frame.errors.values().map(|it| 1.0 + decades(it) / 2.0);
+    0.5 / (1.0 + f64::from(faults.sum::<f32>()) / 8.0)
 }
 
 impl AddAssign for Share {

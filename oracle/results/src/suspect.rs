@@ -7,10 +7,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::calls::location;
+use crate::mutation_words::as_if;
 use crate::object_key::ObjectKey;
 use crate::patch::Patch;
 use crate::patch_text::read_if_resolved;
-use crate::slip::as_if;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Suspect {
@@ -18,7 +18,7 @@ pub struct Suspect {
     pub function: String,
     /// 0 for what is no retail function.
     pub address: Hex,
-    /// The file and line of our transcription: of the slip, where one was found.
+    /// The file and line of our transcription: of the mistake, where one was found.
     pub source: Option<String>,
     pub quirk: Option<String>,
     pub missing_objects: Vec<ObjectKey>,
@@ -63,9 +63,9 @@ impl Suspect {
     pub fn patched(function: &Function, patch: &Patch) -> Self {
         let (own, _) = patch.split_at(function.address);
         let mut known: Vec<_> = own.quirks.iter().filter_map(Suspect::of_quirk).collect();
-        let slip = |it: &Switch| format!("The patch acts as if {}.", as_if(it));
+        let mistake = |it: &Switch| format!("The patch acts as if {}.", as_if(it));
         let sentences =
-            (known.iter().map(|it| it.evidence.clone())).chain(own.mutations.iter().map(slip));
+            (known.iter().map(|it| it.evidence.clone())).chain(own.mutations.iter().map(mistake));
         let mut suspect = Suspect::of(function, Vec::from_iter(sentences).join(" "));
         if let Some(mutation) = own.mutations.last() {
             suspect = suspect.at(mutation.site);

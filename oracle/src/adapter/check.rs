@@ -14,7 +14,7 @@ use serde::Serialize;
 
 use super::check_scenarios::{CheckScenario, FLIGHT_FRAMES, SCENARIOS};
 
-const MEND_OR_DECLINE: &str = "mend the error, or answer `unsupported` to what your port cannot do";
+const MEND_OR_DECLINE: &str = "fix the error, or answer `unsupported` to what your port cannot do";
 
 #[derive(Default, Serialize)]
 #[serde(tag = "format", rename = "adapter-check/1")]

@@ -10,7 +10,7 @@ use super::progress::RunBar;
 use super::project::Project;
 use super::question::Question;
 
-/// Keep one of the causes that `diff` finds, on purpose and with a reason
+/// Accept one of the causes that `diff` finds as a difference that you want, with a reason
 #[derive(clap::Args)]
 #[command(
     after_help = "It asks what `oracle diff` would, so give it the same inputs and flags.

@@ -23,7 +23,7 @@ pub struct Args {
     /// Captures, traces, logs of counters or roundings, or folders of them, a column each; - is standard input
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
-    /// Seek a trace's scenario here, before beside the trace and in the bundled corpus
+    /// Look for a trace's scenario here first, then beside the trace and in the bundled corpus
     #[arg(long, value_name = "DIR")]
     scenarios: Vec<PathBuf>,
     #[arg(long, value_enum, default_value_t)]

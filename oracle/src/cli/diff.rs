@@ -34,7 +34,7 @@ const JSON_DEPTH: usize = 5;
   oracle diff --watch out/myport          in a project, ask again after each build
   oracle diff ledge-02 --live \"...\"       only one of them
   oracle diff out/ --report report        also write a page with a row for every function
-  oracle diff out/ --baseline known.json  fail only on what is worse than in that result")]
+  oracle diff out/ --baseline last.json   fail only on what is worse than in that result")]
 pub struct Args {
     #[command(flatten)]
     question: Question,

@@ -5,14 +5,16 @@ use std::path::{Path, PathBuf};
 use asheron_dat::Dat;
 use asheron_formats::{Library, Result, Source, WorldLoader};
 
+/// On each option, since one for the group would take in those that follow it.
+const HEADING: &str = "Geometry, for inputs that have none of their own";
+
 #[derive(clap::Args)]
-#[command(next_help_heading = "Geometry, for inputs that have none of their own")]
 pub struct GeometryArgs {
     /// A world, a scenario (for its world and objects), an OpenAC dump, or a folder of them
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, value_name = "PATH", help_heading = HEADING)]
     world: Vec<PathBuf>,
     /// The game's folder, with client_portal.dat and client_cell_1.dat
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", help_heading = HEADING)]
     dat: Option<PathBuf>,
 }
 

@@ -188,12 +188,12 @@ impl Args {
         };
         let subject = match (&self.live, self.quirks.set()) {
             (Some(line), _) => format!("the build `{line}`"),
-            (None, Quirks::NONE) => "the oracle's own faithful physics, and no build,".to_owned(),
-            (None, quirks) => format!("the oracle's own physics with {}", names(quirks)),
+            (None, Quirks::NONE) => "`physics` itself, as no build was given,".to_owned(),
+            (None, quirks) => format!("`physics` with {}", names(quirks)),
         };
         let kind = match self.kind.to_possible_value() {
             Some(kind) if self.kind != Goal::All => kind.get_name().to_owned(),
-            _ => "everything".to_owned(),
+            _ => "every kind of fault".to_owned(),
         };
         match allowed {
             Quirks::NONE => format!("{subject} for {kind}"),

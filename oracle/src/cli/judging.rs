@@ -28,7 +28,7 @@ pub(super) struct Judging {
     live: Option<String>,
     #[command(flatten)]
     supports: Supports,
-    /// Seek a trace's scenario here, before beside the trace and in the bundled corpus
+    /// Look for a trace's scenario here first, then beside the trace and in the bundled corpus
     #[arg(long, value_name = "DIR")]
     scenarios: Vec<PathBuf>,
     #[command(flatten)]

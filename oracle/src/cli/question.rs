@@ -18,7 +18,7 @@ pub(super) struct Question {
     /// Only the frames that call this function, and its vectors
     #[arg(long, value_name = "NAME|ADDRESS")]
     function: Vec<String>,
-    /// Never restart from the other side's state, to show how far the error grows
+    /// Never restart retail from the build's state, to show how far the error grows
     #[arg(long)]
     free_run: bool,
     /// Fail only what a player would notice: a mover that strays, sticks, falls or passes through

@@ -106,14 +106,15 @@ impl Args {
 
 /// The first says what the small case rests on.
 fn notes(shrunk: &Shrunk) -> Vec<String> {
-    let unplayed = "No build played this case: it keeps what gives `physics` the same result";
+    let unplayed =
+        "No build played this case: only what does not change the result of `physics` was cut";
     let mut notes = match &shrunk.basis {
         Basis::Build { .. } => {
             vec!["The build played this case, and diverged in its last frame.".into()]
         }
         Basis::Trace { patch: None } => vec![
             format!("{unplayed}, and the actual trace is cut from the long one."),
-            "What only your build ran into may be gone. Give --live or --build to be sure.".into(),
+            "Something that only your build collides with may have been cut. Give --live or --build to be sure.".into(),
         ],
         Basis::Trace { patch: Some(patch) } => vec![format!(
             "{unplayed}, with and without {patch}, which reproduces the trace's frame."

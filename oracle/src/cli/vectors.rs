@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::output::{Status, print_data, print_note};
 
-/// Print fresh vectors for one function, from `physics`, for a port's own unit tests
+/// Print new vectors for one function, from `physics`, for a port's own unit tests
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   oracle vectors Frame::grotate --count 500")]

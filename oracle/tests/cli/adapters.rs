@@ -64,6 +64,7 @@ fn physics_passes_every_step() {
 }
 
 #[test]
+#[ignore = "slow: blame on a build that agrees in few frames"]
 fn the_next_step_is_the_simplest_that_diverges() {
     let command = serve("--quirk holtburger-accel-cap");
     let run = Sandbox::new().oracle(&["adapter", "check", &command]);

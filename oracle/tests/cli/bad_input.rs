@@ -45,7 +45,7 @@ fn checking_nothing_is_an_error() {
     assert_trace_refused(|trace| trace.truncate(1), &[":1: the trace has no frames"]);
     assert_trace_refused(
         |trace| trace[1..].fill(json!({ "state": { "where": [1, 2, 3] } })),
-        &["no frame has a known field"],
+        &["no frame has a field that the oracle compares"],
     );
     assert_refused(
         bundled("vectors/Frame.cache.jsonl.gz")

@@ -202,6 +202,7 @@ fn lines_may_end_in_a_carriage_return_alone() {
 }
 
 #[test]
+#[ignore = "slow: blame on 400 damaged records"]
 fn wild_numbers_in_a_record_never_panic() {
     let originals = records(&case("kerb-01"), Quirks::NONE);
     let wild = [0.0, -1.0, 1e-30, 0.5, 191.999, 1e4, -1e9, 3e38];

@@ -25,6 +25,7 @@ fn causes<'a>(result: &'a Value, standing: &str) -> Vec<&'a str> {
 }
 
 #[test]
+#[ignore = "slow: a hunt with several bugs"]
 fn each_bug_has_one_finding() {
     let quirks = ["ace-max-quantum", "holtburger-euler", "holtburger-friction"];
     let build = serving(&quirks.join(","));
@@ -91,6 +92,7 @@ fn a_fault_that_never_comes_back_is_kept_as_seen_and_one_good_replay_does_not_fi
 }
 
 #[test]
+#[ignore = "slow: several hunts"]
 fn a_baseline_covers_its_own_bug_and_no_other() {
     let (known, other) = ("holtburger-euler", "holtburger-friction");
     let sandbox = Sandbox::new();

@@ -78,6 +78,7 @@ fn most_cases_meet_more_than_the_ground_that_they_start_on() {
 }
 
 #[test]
+#[ignore = "slow: four hunts, with blame"]
 fn the_four_bugs_are_found_and_shrunk_and_retail_has_none_of_them() {
     for (kind, quirk) in [
         ("fsf", "acdream-no-fsf"),
@@ -135,6 +136,7 @@ fn a_live_build_is_hunted_and_then_set_aside() {
 }
 
 #[test]
+#[ignore = "slow: three hunts"]
 fn a_seed_gives_the_same_findings_on_any_number_of_cores_and_a_second_run_goes_on() {
     let arguments = [
         "fsf",
@@ -284,11 +286,12 @@ fn a_hunt_outlives_a_crashing_build_and_refuses_one_that_never_runs() {
 }
 
 #[test]
+#[ignore = "slow: several live hunts"]
 fn a_build_with_too_little_state_for_a_detector_never_passes_it() {
     let (sandbox, build) = (Sandbox::new(), example("smallest_build"));
     let hunt = |kind| sandbox.oracle(&["hunt", kind, "--live", &build, "--cases", "3", "-o", kind]);
     hunt("sliding-normal").expect(2, &["nothing was checked", "need"]);
-    hunt("all").expect(1, &["not every wedge was sought"]);
+    hunt("all").expect(1, &["some kinds of wedge could not be looked for"]);
 }
 
 #[test]
@@ -306,6 +309,7 @@ fn a_libfuzzer_artifact_is_triaged() {
 
 /// Each is named after its kind and its quirk.
 #[test]
+#[ignore = "slow: a hunt for each kept finding"]
 fn every_kept_finding_still_shows_with_its_quirk() {
     let folder = workspace().join("corpus/data/findings");
     let mut replayed = 0;

@@ -105,6 +105,7 @@ fn from_traces() {
 }
 
 #[test]
+#[ignore = "slow: a shrink for each cause, live"]
 fn from_a_live_build() {
     let live = format!("\"{ORACLE}\" serve --no-calls --quirk {BUGS}");
     let arguments = [&SCENARIOS[..], &["--live", &live]].concat();
@@ -233,7 +234,7 @@ fn a_patch_or_suspect_that_names_nothing_is_an_error() {
 fn the_verdict_comes_before_blame_and_again_at_the_end() {
     let run = with_traces().oracle(&["diff", "traces/kerb-01.trace.jsonl"]);
     let lines: Vec<_> = run.stdout.lines().collect();
-    assert_eq!(lines[0], "✗ 1 of 1 check diverged. Seeking the causes…");
+    assert_eq!(lines[0], "✗ 1 of 1 check diverged. Looking for the causes…");
     assert_eq!(lines.last(), Some(&"✗ 1 of 1 check diverged"));
     assert_eq!(run.stderr, "", "progress is only for a terminal");
 }

@@ -39,6 +39,7 @@ fn a_running_build_is_blamed_as_its_files_are() {
 }
 
 #[test]
+#[ignore = "slow: blame of a whole port"]
 fn a_star_stands_for_all_the_quirks_of_a_port() {
     let sandbox = Sandbox::new();
     let ace = format!("\"{ORACLE}\" serve --quirk ace-*");

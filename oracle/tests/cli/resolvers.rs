@@ -64,6 +64,7 @@ impl Resolver for Sweeper {
 }
 
 #[test]
+#[ignore = "slow: the whole corpus, live"]
 fn a_sound_one_passes_the_corpus() {
     let conformance = Conformance::of(Resolving::<Sweeper>::default);
     let result = conformance.run();

@@ -36,7 +36,7 @@ fn a_hunt_sends_its_world_once_unless_the_build_does_not_offer_to_keep_it() {
         let hunt = ["hunt", "divergence", "--cases=6", "--jobs=1"];
         let flags = ["--world", "own.world.json", "--live", &build];
         let run = sandbox.oracle(&[hunt, flags].concat());
-        run.expect(0, &["sites: a slip", "no site was checked in"]);
+        run.expect(0, &["a mistake at any", "no site was checked in"]);
         let requests = parse_lines(&sandbox.read("requests"));
         let loads: Vec<_> = requests.iter().filter_map(|it| it.get("load")).collect();
         let with_a_world = loads.iter().filter(|it| it["world"].is_object());

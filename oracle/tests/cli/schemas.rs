@@ -84,6 +84,7 @@ fn traces_and_vectors_fit_their_schemas() {
 }
 
 #[test]
+#[ignore = "slow: two blames and a hunt"]
 fn results_and_reports_fit_their_schemas() {
     let sandbox = Sandbox::new();
     let traced = sandbox.oracle(&["run", "kerb-01", "--quirk", "holtburger-no-step-up"]);

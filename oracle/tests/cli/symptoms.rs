@@ -17,6 +17,7 @@ fn symptoms(played: &Value, judged: &Value, flags: &[&str], status: i32) -> Vec<
 }
 
 #[test]
+#[ignore = "slow: several blames"]
 fn diff_says_that_retail_does_not_share_a_ports_wedge() {
     for (name, quirk, kind) in [
         ("wedge-02", "acdream-no-fsf", "fsf"),

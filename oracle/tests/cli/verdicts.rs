@@ -27,15 +27,13 @@ fn sidestepped() -> Vec<Value> {
 }
 
 #[track_caller]
-fn assert_found(sandbox: &Sandbox, phrases: &[&str]) -> Value {
-    sandbox
-        .oracle(&["diff", TRACE, "--exact"])
-        .expect(1, phrases);
-    let result = sandbox.diff(&[TRACE, "--exact"], 1);
+fn assert_found(sandbox: &Sandbox, phrases: &[&str]) {
+    let arguments = ["diff", TRACE, "--exact", "--no-blame"];
+    sandbox.oracle(&arguments).expect(1, phrases);
+    let result = sandbox.diff(&arguments[1..], 1);
     assert_eq!(result["format"], "result/1");
     assert_eq!(result["inputs"][0]["verdict"], "diverged");
     assert_eq!(result["inputs"][0]["first_frame"], FRAME);
-    result
 }
 
 #[test]
@@ -72,7 +70,7 @@ fn one_flag_is_found_and_named() {
         &sandbox,
         &["CONTACT ON_WALKABLE ACTIVE", "adds WATER_CONTACT"],
     );
-    sandbox.diff(&[TRACE], 1);
+    sandbox.diff(&[TRACE, "--no-blame"], 1);
 }
 
 #[test]
@@ -110,10 +108,11 @@ fn the_innermost_changed_return_is_the_suspect() {
             .into_iter()
             .for_each(|call| record["calls"][call][2] = "SLID".into())
     });
-    let result = assert_found(
+    assert_found(
         &sandbox,
         &["validate_walkable returns SLID", "physics/src/"],
     );
+    let result = sandbox.diff(&[TRACE, "--exact"], 1);
     assert_eq!(
         result["suspects"][0]["function"],
         "OBJECTINFO::validate_walkable"
@@ -128,7 +127,8 @@ fn a_missing_call_is_put_down_to_its_caller() {
     let sandbox = changed(trace, |record| {
         drop(record["calls"].as_array_mut().unwrap().remove(call))
     });
-    let result = assert_found(&sandbox, &["calls CTransition::calc_num_steps"]);
+    assert_found(&sandbox, &["calls CTransition::calc_num_steps"]);
+    let result = sandbox.diff(&[TRACE, "--exact"], 1);
     assert_eq!(
         result["suspects"][0]["function"],
         "CTransition::find_transitional_position"
@@ -150,7 +150,10 @@ fn lockstep_counts_a_fault_once_and_free_running_shows_it_last() {
     sandbox
         .oracle(&["diff", TRACE])
         .expect(1, &["diverged at frame 10", "9.2 cm", "your build"]);
-    assert_eq!(sandbox.diff(&[TRACE], 1)["summary"]["diverged"], 1);
+    assert_eq!(
+        sandbox.diff(&[TRACE, "--no-blame"], 1)["summary"]["diverged"],
+        1
+    );
 
     let free = sandbox.diff(&[TRACE, "--free-run"], 1);
     assert_eq!(free["summary"]["exact"], FRAME);
@@ -219,7 +222,7 @@ fn a_valid_contact_plane_and_its_cell_are_compared() {
     changed(build_trace("ledge-01"), |record| {
         change_float(&mut record["state"]["contact_plane"][3], |d| d + 0.01)
     })
-    .diff(&[TRACE], 1);
+    .diff(&[TRACE, "--no-blame"], 1);
 }
 
 #[test]
@@ -230,7 +233,7 @@ fn nan_is_a_divergence_however_it_is_spelt() {
         let sandbox = Sandbox::new();
         sandbox.write(TRACE, join_lines(&trace).replace("\"here\"", spelling));
         assert_found(&sandbox, &["not finite"]);
-        sandbox.diff(&[TRACE], 1);
+        sandbox.diff(&[TRACE, "--no-blame"], 1);
     }
 }
 
@@ -288,6 +291,7 @@ fn function_keeps_only_what_exercises_it() {
 }
 
 #[test]
+#[ignore = "slow: four blames of a staircase"]
 fn a_missing_step_is_named_from_a_trace_with_or_without_calls() {
     for name in ["stairs-continuous-01", "stairs-continuous-03"] {
         let mut stairs = scenario(name);

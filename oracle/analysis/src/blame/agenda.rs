@@ -44,7 +44,7 @@ pub(super) struct Agenda {
     extra: u64,
     reproducing_until: u64,
     rare_in_vain: usize,
-    /// Whether only the usual slips are sought, and not for long.
+    /// Whether only the usual mistakes are sought, and not for long.
     pub is_hasty: bool,
     /// Seeds that some change reproduces cleanly, on too few frames to be conclusive.
     pub promising: BTreeSet<usize>,

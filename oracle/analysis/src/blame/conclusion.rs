@@ -13,7 +13,7 @@ use super::study::{At, Study};
 use super::words;
 
 const MAX_SUSPECTS: usize = 8;
-/// Suspects are listed up to so many nats behind a slip, and behind anything better known.
+/// Suspects are listed up to so many nats behind a mistake, and behind anything better known.
 const LISTED: [f32; 2] = [10.0, 3.0];
 const MAX_GUESSES: usize = 5;
 /// A function that holds one bug is so many times likelier to be behind other frames too.
@@ -65,7 +65,7 @@ pub(super) fn conclude(
         whole.missing.extend(finding.missing);
         *more = whole.frames.len() - whole.evidence().diverged;
     }
-    // What a young port has instead of retail's code is no slip in it.
+    // What a young port has instead of retail's code is no mistake in it.
     let lacking = joined.iter().filter(|it| !it.0.were_rivals_sought).count();
     let describe = |(finding, more): (Finding, usize)| {
         let is_chance = lacking >= YOUNG
@@ -87,7 +87,7 @@ pub(super) fn conclude(
     all
 }
 
-fn is_a_slip(change: &Change) -> bool {
+fn is_a_mistake(change: &Change) -> bool {
     matches!(change, Change::Mutation(_) | Change::Sometimes(_))
 }
 
@@ -96,19 +96,19 @@ fn is_a_slip(change: &Change) -> bool {
 fn prefer_few_functions(findings: &mut [Finding]) {
     let odds = |finding: &Finding| -> BTreeMap<Option<usize>, f32> {
         let places = finding.accounts.iter().map(|it| it.change.place());
-        let counts = is_a_slip(finding.change()) && finding.gain >= LIKELY_GAIN[0];
+        let counts = is_a_mistake(finding.change()) && finding.gain >= LIKELY_GAIN[0];
         places.zip(finding.shares()).filter(|_| counts).collect()
     };
     let all = findings.iter().map(odds).collect_vec();
     for (own, finding) in findings
         .iter_mut()
         .enumerate()
-        .filter(|it| is_a_slip(it.1.change()))
+        .filter(|it| is_a_mistake(it.1.change()))
     {
         for account in finding
             .accounts
             .iter_mut()
-            .filter(|it| is_a_slip(&it.change))
+            .filter(|it| is_a_mistake(&it.change))
         {
             let others = all.iter().enumerate().filter(|it| it.0 != own);
             let elsewhere: f32 = others
@@ -122,12 +122,12 @@ fn prefer_few_functions(findings: &mut [Finding]) {
     }
 }
 
-/// The mutations that were found in one function are parts of one slip, unless each is sure by itself.
+/// The mutations that were found in one function are parts of one mistake, unless each is sure by itself.
 fn is_part_of(a: &Finding, b: &Finding) -> bool {
     match (a.change(), b.change()) {
         (Change::Missing(_, first), Change::Missing(_, second)) => first == second,
         (Change::Input(first, ..), Change::Input(second, ..)) => first.verb == second.verb,
-        (first, second) if is_a_slip(first) && is_a_slip(second) => {
+        (first, second) if is_a_mistake(first) && is_a_mistake(second) => {
             let lines = first
                 .switch()
                 .zip(second.switch())
@@ -157,7 +157,7 @@ fn describe(finding: Finding, confidence: Confidence, more: usize, has_asked: bo
         .take_while(|it| {
             it.behind
                 < first.behind
-                    + if is_a_slip(&first.change) {
+                    + if is_a_mistake(&first.change) {
                         LISTED[0]
                     } else {
                         LISTED[1]

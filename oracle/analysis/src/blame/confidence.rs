@@ -17,10 +17,10 @@ const PREDICTIONS_TO_BE_SURE: usize = 3;
 pub(super) const LIKELY_GAIN: [f32; 2] = [2.0, 12.0];
 /// Of the frames in which a likely one matters, this share diverges.
 const LIKELY_PRECISION: f32 = 0.1;
-/// The least log-odds of a likely slip, and the least share of the odds of anything else.
+/// The least log-odds of a likely mistake, and the least share of the odds of anything else.
 const LIKELY_ODDS: f32 = 0.3;
 const LIKELY_SHARE: f32 = 0.25;
-/// A mutation is an ordinary slip up to this oddness.
+/// A mutation is an ordinary mistake up to this oddness.
 const ORDINARY: f32 = 1.0;
 
 /// `open` are the frames that still diverge with all that was found applied.
@@ -55,10 +55,10 @@ fn is_the_best_account(finding: &Finding, open: &BTreeSet<At>) -> bool {
     let evidence = finding.evidence();
     let is_clean = evidence.broken == 0;
     match finding.change() {
-        Change::Mutation(slip) | Change::Sometimes(slip) => {
+        Change::Mutation(mistake) | Change::Sometimes(mistake) => {
             let leads = finding.shares().next() >= Some(0.5);
             leads && evidence.is_exact && evidence.diverged >= PREDICTIONS_TO_BE_SURE
-                || odds_of_a_slip(finding, *slip, open) >= LIKELY_ODDS
+                || odds_of_a_mistake(finding, *mistake, open) >= LIKELY_ODDS
         }
         Change::Quirk(_) => finding.shares().next() >= Some(LIKELY_SHARE),
         // These say what the build does, which holds wherever its code for that is.
@@ -74,22 +74,22 @@ fn is_the_best_account(finding: &Finding, open: &BTreeSet<At>) -> bool {
     }
 }
 
-/// The log-odds that a slip's function holds a bug. The weights are a logistic regression on the
+/// The log-odds that a mistake's function holds a bug. The weights are a logistic regression on the
 /// causes that `make blame-score` gets from its tuning half.
-fn odds_of_a_slip(finding: &Finding, slip: Switch, open: &BTreeSet<At>) -> f32 {
+fn odds_of_a_mistake(finding: &Finding, mistake: Switch, open: &BTreeSet<At>) -> f32 {
     let frames = finding.frames.keys();
     let still_open = frames.clone().filter(|at| open.contains(at)).count();
     let traces = frames.map(|at| at.trace).dedup().count();
-    let is_of_the_whole = matches!(slip.site.kind, SiteKind::Body(_) | SiteKind::Result(_));
+    let is_of_the_whole = matches!(mistake.site.kind, SiteKind::Body(_) | SiteKind::Result(_));
     let terms = [
         (-0.42, 1.0),
         (2.98, finding.shares().next().unwrap_or(0.0)),
         (0.25, libm::log1pf(traces as f32)),
         (-2.03, still_open as f32 / finding.frames.len() as f32),
         (-0.47, libm::log1pf(finding.evidence().near_equals as f32)),
-        (-1.59, f32::from(slip.function().roles.bookkeeping)),
+        (-1.59, f32::from(mistake.function().roles.bookkeeping)),
         (-2.33, f32::from(is_of_the_whole)),
-        (-0.57, oddness(slip)),
+        (-0.57, oddness(mistake)),
     ];
     terms.iter().map(|(weight, term)| weight * term).sum()
 }
@@ -97,9 +97,10 @@ fn odds_of_a_slip(finding: &Finding, slip: Switch, open: &BTreeSet<At>) -> f32 {
 /// A decision that always goes one way may be fed wrongly from anywhere, and so may a search for cells.
 pub(super) fn names_one_place(change: &Change) -> bool {
     match change {
-        Change::Mutation(slip) | Change::Sometimes(slip) => {
-            let is_forced = slip.site.is_a_test() && matches!(slip.alteration, Alteration::Set(_));
-            !is_forced && oddness(*slip) <= ORDINARY
+        Change::Mutation(mistake) | Change::Sometimes(mistake) => {
+            let is_forced =
+                mistake.site.is_a_test() && matches!(mistake.alteration, Alteration::Set(_));
+            !is_forced && oddness(*mistake) <= ORDINARY
         }
         Change::Missing(_, address) => *address == ADD_SHADOWS_TO_CELLS,
         Change::Quirk(_) | Change::Lacking(_) | Change::Input(..) => true,

@@ -66,8 +66,8 @@ fn of_mutation(switch: Switch) -> f32 {
     FUNCTION + 3.5 + oddness(switch) + shared - 0.25 * libm::logf(function.sites().len() as f32)
 }
 
-/// How many nats rarer a slip is than a missing statement or a wrong test. An odd one may still
-/// stand in for some other slip nearby.
+/// How many nats rarer a mistake is than a missing statement or a wrong test. An odd one may still
+/// stand in for some other mistake nearby.
 pub(super) fn oddness(switch: Switch) -> f32 {
     let Switch {
         site,

@@ -63,7 +63,7 @@ pub fn blame(
     );
     for conclusion in conclusions.iter_mut().filter(|_| late.is_some()) {
         conclusion.advice +=
-            " Mend the late states first: until then, `explain` compares the wrong frames.";
+            " Fix the late states first: until then, `explain` compares the wrong frames.";
     }
     conclusions.extend(late);
     let mut causes = Blamed::all(&search.study, conclusions);

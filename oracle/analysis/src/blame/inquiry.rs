@@ -58,7 +58,7 @@ impl Search<'_> {
         }
         let mut weighed = self.weigh_for(sample, &ids, EASED);
         let mut is_conclusive = self.is_conclusive(sample, &weighed, depth);
-        // A rarer slip elsewhere may look the same.
+        // A rarer mistake elsewhere may look the same.
         if is_conclusive
             && depth == Depth::Usual
             && self.pool[weighed[0].id].change.switch().is_some()
@@ -355,7 +355,7 @@ impl Search<'_> {
             Change::Quirk(quirk) if self.pool.is_akin(quirk) => (0.0, 0.0),
             Change::Quirk(_) | Change::Lacking(_) => (0.5 * CONCLUSIVE, 0.0),
 
-            // A rare slip may give all that this one does, and more.
+            // A rare mistake may give all that this one does, and more.
             _ if depth == Depth::Usual => (CONCLUSIVE, 0.85),
             _ => (CONCLUSIVE, 0.4),
         };

@@ -250,7 +250,7 @@ impl<'s, 'a> Seed<'s, 'a> {
         found
     }
 
-    /// Slips that are too many to weigh unless they help: wrong constants, variables and flags,
+    /// Mistakes that are too many to weigh unless they help: wrong constants, variables and flags,
     /// added statements, and decisions that go wrong now and then.
     pub fn unusual(&self) -> Vec<Hypothesis> {
         let crudest = |hit: &'_ Hit| {

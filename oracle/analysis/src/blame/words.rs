@@ -129,7 +129,7 @@ pub(super) fn why(finding: &Finding, more: usize) -> String {
     };
     if asked > 0 {
         why += &format!(
-            " It foretold {} of new cases that your build was asked to play.",
+            " It predicted {} of new cases that your build was asked to play.",
             count(asked, "frame")
         );
     } else if predicted == 0 && reproduced > 0 {
@@ -137,11 +137,11 @@ pub(super) fn why(finding: &Finding, more: usize) -> String {
     }
     if equals > 0 {
         why += &format!(
-            " A change in {} does as well.",
+            " A change in {} fits as well.",
             count(equals, "other function")
         );
     } else if reproduced > 0 && !names_one_place(finding.change()) {
-        why += " A change of this kind may stand in for another nearby.";
+        why += " The real bug may be another one nearby that has the same effect.";
     }
     if more > 0 {
         why += &format!(" It seems to be behind {} too.", count(more, "more frame"));

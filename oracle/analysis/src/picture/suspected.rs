@@ -17,7 +17,7 @@ impl Suspected {
         let patch = suspect.stand_in()?;
         let change = match &patch.mutations[..] {
             [] if patch.quirks == Quirks::NONE => "without the missing objects".to_owned(),
-            [only] if *patch == Patch::from(*only) => "with the suspected slip".to_owned(),
+            [only] if *patch == Patch::from(*only) => "with the suspected change".to_owned(),
             _ => format!("with {patch}"),
         };
         Some(Suspected {

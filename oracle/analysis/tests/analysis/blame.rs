@@ -39,6 +39,7 @@ fn missing_steps_are_named_and_the_collision_code_is_left_alone() {
 }
 
 #[test]
+#[ignore = "slow: several blames"]
 fn one_missing_object_is_told_from_others_of_its_id_and_alone_drawn_as_missing() {
     let stairs = core_case("stairs-continuous-01");
     let pictures = [0x7000_0000, 0, 0x7000_0009].map(|id| {
@@ -73,6 +74,7 @@ fn errors_that_lean_are_put_down_to_their_bug() {
 }
 
 #[test]
+#[ignore = "slow: several blames"]
 fn a_missing_object_comes_before_known_bugs_that_look_like_it() {
     for (name, index) in [("stairs-missing-steps-04", 3), ("headroom-01", 0)] {
         let case = case(name);

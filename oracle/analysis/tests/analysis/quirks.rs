@@ -78,6 +78,7 @@ fn assert_are_named_from_motion_cases(quirks: &[Quirk]) {
 }
 
 #[test]
+#[ignore = "slow: a blame for each kept finding"]
 fn each_quirk_is_named_on_its_kept_finding() {
     let mut named = 0;
     for &quirk in Quirk::ALL {

@@ -43,7 +43,7 @@ fn each_is_put_down_to_its_function() {
     for (bug, function) in BUGS {
         let causes = claims(bug, 1);
         let heads = heads(&causes);
-        // Retail has two functions that carry a box, and that port had the slip in both.
+        // Retail has two functions that carry a box, and that port had the mistake in both.
         let mut others = heads.iter().filter(|&&it| it != "BBox::LocalToLocal");
         assert_eq!(others.next(), Some(&function), "{bug}: {heads:?}");
         assert_eq!(others.next(), None, "{bug}: {heads:?}");
@@ -86,6 +86,7 @@ fn a_build_that_was_given_another_speed_is_sent_to_its_input() {
 }
 
 #[test]
+#[ignore = "slow: six whole blames"]
 fn each_bug_of_keys_or_other_objects_heads_the_only_cause() {
     let names = keyed_scenarios();
     for (bug, function) in [

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use asheron_formats::Case;
+use asheron_physics::Transient;
 use asheron_physics::glam::{DVec3, Vec3};
 use asheron_results::{Check, Feel, Felt, Patch};
 use asheron_scenario::{Frame, Snapshot, State};
@@ -189,11 +190,16 @@ impl Run<'_> {
             exact_offset(&side[parted.unwrap_or(0)], &side[widest]).unwrap_or_default()
         };
         let (retail, build, gap) = (moved(ours), moved(theirs), gap(widest));
+        // Retail's may be sliding along what the build's has gone through.
+        let flags = ours[widest].flags();
+        let wall = (ours[widest].sliding_normal)
+            .filter(|_| flags.is_some_and(|it| it.contains(Transient::SLIDING)));
+        let is_behind = |wall| -gap.dot(Vec3::from(wall).as_dvec3()) > 0.7 * gap.length();
         let kind = if -gap.z > 0.7 * gap.length() && build.z < -UNNOTICED_METRES {
             Feel::Falls
         } else if 4.0 * build.length() < retail.length() {
             Feel::Sticks
-        } else if 4.0 * retail.length() < build.length() {
+        } else if 4.0 * retail.length() < build.length() || wall.is_some_and(is_behind) {
             Feel::PassesThrough
         } else {
             Feel::Strays

@@ -40,7 +40,7 @@ pub(super) fn settle_ties(inputs: &mut [Compared], allowed: &Patch) {
                 continue;
             };
             let note = format!(
-                "`{}` in {} is all but a tie, and the build tips it the same way again and again, so that is no rounding",
+                "`{}` in {} compares nearly equal numbers, and the build decides it the same way every time, so rounding is not the reason",
                 tie.site.text,
                 tie.site.function().name
             );

@@ -235,7 +235,7 @@ fn require_something(check: &Check) -> Result<()> {
             _ => "\"state\": {\"m_position\": {\"origin\": [x, y, z]}}",
         };
         Err(Error::new(format_args!(
-            "no {} has a known field, such as {example}, so nothing was checked",
+            "no {} has a field that the oracle compares, such as {example}, so nothing was checked",
             check.subject.unit()
         )))
     } else {

@@ -115,7 +115,7 @@ impl VectorJudge<'_> {
         match self.check.length {
             0 => Err(Error::new("the file has a header and no calls").at_line(1)),
             length if length == blank => Err(Error::new(
-                "no \"out\" has a known field, so nothing was checked",
+                "no \"out\" has a field that the oracle compares, so nothing was checked",
             )),
             _ => Ok(()),
         }
@@ -167,7 +167,10 @@ impl VectorJudge<'_> {
             (walk.absent.iter()).for_each(|field| frame_results.add_lack(frame, field));
         }
         if walk.compared == 0 {
-            self.check.skip(1, "the call's \"out\" has no known field");
+            self.check.skip(
+                1,
+                "the call's \"out\" has no field that the oracle compares",
+            );
         } else if walk.differences.is_empty() {
             verdict.exact = 1;
         } else if lenient && walk.is_close() {

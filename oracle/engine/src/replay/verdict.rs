@@ -6,7 +6,7 @@ use asheron_scenario::{Frame, Snapshot, State};
 
 use super::agreement::Mismatch;
 
-pub const NO_KNOWN_FIELD: &str = "the frame has no known field";
+pub const NO_KNOWN_FIELD: &str = "the frame has no field that the oracle compares";
 pub(super) const TOO_FEW_DIGITS: &str = "the build prints too few digits for the tolerance: print 9 significant digits, or widen --tolerance";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -65,7 +65,7 @@ fn a_build_agrees_with_its_own_patch_and_with_no_other() {
 }
 
 #[test]
-fn one_slip_is_one_diverged_frame_in_lockstep_and_many_when_running_free() {
+fn one_mistake_is_one_diverged_frame_in_lockstep_and_many_when_running_free() {
     let walk = Arc::new(case("walk-01"));
     let mut theirs = states(&walk, &Patch::RETAIL);
     let mut build = Replay::new(&walk, &Patch::RETAIL).unwrap();

@@ -26,7 +26,7 @@ const HARD: usize = 8;
 /// A lead is the least tried of so many.
 const RIVALS: usize = 8;
 
-/// The sites that a slip can be put in, as blame counts them.
+/// The sites that a mistake can be put in, as blame counts them.
 pub fn alterable_sites() -> FixedBitSet {
     let is_a_quirk = |site: &Site| site.text.trim_start_matches('!').starts_with("quirk!");
     let can_be_altered = |site: &&Site| {

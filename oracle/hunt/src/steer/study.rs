@@ -1,4 +1,4 @@
-//! Experiments on one case: which sites it runs, and whether a slip at one would have shown.
+//! Experiments on one case: which sites it runs, and whether a mistake at one would have shown.
 
 use std::collections::BTreeMap;
 
@@ -13,7 +13,7 @@ use asheron_scenario::{Snapshot, Stage};
 const ALTERATIONS: usize = 2;
 /// A long run soon repeats itself.
 const MOST_FRAMES: usize = 400;
-/// For a frame with a slip in it, which may spin.
+/// For a frame with a mistake in it, which may spin.
 const FUEL: u64 = 200_000;
 /// With more rooms and objects than this, setting the world up again costs too much.
 const SMALL_WORLD: usize = 64;
@@ -32,7 +32,7 @@ impl Way {
         self.outcomes == 0
     }
 
-    /// Whether a slip may show only in a later frame, through what no state reports.
+    /// Whether a mistake may show only in a later frame, through what no state reports.
     pub fn may_linger(self) -> bool {
         let layer = sites()[self.site].function().layer.as_str();
         self.is_in_set_up() || matches!(layer, "object" | "motion")
@@ -47,7 +47,7 @@ impl Way {
     }
 }
 
-/// A slip, and a frame that shows it.
+/// A mistake, and a frame that shows it.
 #[derive(Clone, Copy)]
 pub struct Witness {
     pub mutation: Switch,
@@ -128,12 +128,12 @@ impl<'a> Study<'a> {
         self.frames.len()
     }
 
-    /// With the slip in that frame alone.
+    /// With the mistake in that frame alone.
     pub fn in_frame(&mut self, mutation: Switch, frame: usize) -> Option<Witness> {
         self.between(mutation, frame, frame + 1)
     }
 
-    /// With the slip from the first frame on, or if the way is one of set-up, from before it.
+    /// With the mistake from the first frame on, or if the way is one of set-up, from before it.
     pub fn throughout(&mut self, mutation: Switch, is_in_set_up: bool) -> Option<Witness> {
         if !is_in_set_up {
             return self.between(mutation, 0, self.length());

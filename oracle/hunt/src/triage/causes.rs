@@ -66,7 +66,7 @@ impl Bug {
         self.confidence() < Confidence::Sure && !is_known && self.frames.len() >= CASES_OF_AN_ECHO
     }
 
-    /// Two slips in one function are two bugs only if each is sure by itself.
+    /// Two mistakes in one function are two bugs only if each is sure by itself.
     fn is_part_of(&self, earlier: &Bug) -> bool {
         let name = |it: &Bug| it.cause.as_ref().map(title);
         let headline = |it: &Bug| it.cause.as_ref().map(|it| it.headline.clone());

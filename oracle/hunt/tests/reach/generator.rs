@@ -8,7 +8,7 @@ use asheron_testkit::{case, workspace};
 
 use crate::*;
 
-fn slip(site: &'static Site, alteration: Alteration) -> Patch {
+fn mistake(site: &'static Site, alteration: Alteration) -> Patch {
     let mut patch = Patch::RETAIL;
     patch.mutations.push(site.always(alteration));
     patch
@@ -24,7 +24,7 @@ fn assert_found(bug: &Patch, within: u64) {
 fn a_door_that_is_tested_by_its_cylinder_too_shows() {
     let is_it = |it: &&Site| it.kind == SiteKind::Else && it.text.contains("HAS_PHYSICS_BSP");
     let otherwise = site("CPhysicsObj::FindObjCollisions", is_it);
-    let bug = slip(otherwise, Alteration::Both);
+    let bug = mistake(otherwise, Alteration::Both);
     assert!(shows(&case("door-with-a-cylinder").into(), &bug));
     assert_found(&bug, 300);
 }
@@ -33,7 +33,7 @@ fn a_door_that_is_tested_by_its_cylinder_too_shows() {
 fn a_wall_that_reaches_only_the_cells_round_its_origin_shows() {
     let is_it = |it: &&Site| it.kind == SiteKind::Condition && it.text.contains("HAS_PHYSICS_BSP");
     let by_cylinders = site("CPhysicsObj::calc_cross_cells_static", is_it);
-    let bug = slip(by_cylinders, Alteration::Set(1.0));
+    let bug = mistake(by_cylinders, Alteration::Set(1.0));
     assert!(shows(&case("long-wall").into(), &bug));
     assert_found(&bug, 300);
 }

@@ -19,7 +19,7 @@ fn checked(name: &str, build: &Patch, wanted: &[&str]) -> Vec<String> {
 }
 
 #[test]
-fn a_site_that_runs_is_checked_only_where_a_slip_would_show() {
+fn a_site_that_runs_is_checked_only_where_a_mistake_would_show() {
     let water = ["CLandBlockStruct::CalcCellWater"];
     assert_eq!(checked("deep-sea", &Patch::RETAIL, &water), water);
     // The mover is out of the terrain's reach.

@@ -14,6 +14,21 @@ const IN_FULL: usize = 3;
 const IN_BRIEF: usize = 16;
 const RIVALS: usize = 4;
 
+const MEANINGS: [(Confidence, &str); 3] = [
+    (
+        Confidence::Sure,
+        "Sure: one change to `physics`, our copy of retail's code, gives your results, and no other comes close.",
+    ),
+    (
+        Confidence::Likely,
+        "Likely: of all changes to `physics`, our copy of retail's code, this fits best. About one in four is wrong.",
+    ),
+    (
+        Confidence::Guess,
+        "A guess: nothing fits well, so it only says where to start looking.",
+    ),
+];
+
 pub(super) fn write_causes(out: &mut Text, result: &DiffResult, all: bool) {
     if !result.causes.is_empty() {
         write_list(out, result, all);
@@ -81,6 +96,12 @@ fn write_list(out: &mut Text, result: &DiffResult, all: bool) {
     if total > in_full {
         let hint = dim(format!("--all shows each of the {total} in full"));
         out.line(format!("{INDENT}{hint}\n"));
+    }
+    for (confidence, meaning) in MEANINGS {
+        let shown = &result.causes[..total.min(in_full)];
+        if shown.iter().any(|it| it.confidence == confidence) {
+            out.line(dim(meaning));
+        }
     }
     let hint = "To keep a difference on purpose: oracle accept NUMBER --reason \"why\", with this run's inputs and flags";
     out.line(format!("{}\n", dim(hint)));

@@ -19,7 +19,7 @@ const CHANGED_NAMES: usize = 6;
 /// What is known before blame starts.
 pub fn write_early_verdict(out: &mut Text, diverged: usize, checks: usize) {
     let verdict = red(format!("✗ {}", how_many_diverged(diverged, checks)));
-    out.line(format!("{verdict}. Seeking the causes…\n"));
+    out.line(format!("{verdict}. Looking for the causes…\n"));
 }
 
 fn how_many_diverged(diverged: usize, checks: usize) -> String {

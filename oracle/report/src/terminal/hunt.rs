@@ -22,7 +22,9 @@ pub fn write_hunt(out: &mut Text, hunt: &HuntResult) {
     out.line(format!("  seed {}; {branches} reached", hunt.seed));
     hunt.sites.iter().for_each(|it| write_sites(out, it));
     if let Some(reason) = &hunt.unchecked {
-        out.line(format!("  not every wedge was sought: {reason}"));
+        out.line(format!(
+            "  some kinds of wedge could not be looked for: {reason}"
+        ));
     }
     if let Some(reason) = &hunt.skip_reason {
         let skipped = format!("{} cases were skipped", thousands(hunt.skipped));
@@ -85,7 +87,7 @@ fn write_finding(out: &mut Text, finding: &Finding) {
         Status::New => red(format!("✗ {kind}")) + "  new",
         Status::Baseline => bold(format!("· {kind}")) + "  in the baseline",
         Status::Allowed => bold(format!("· {kind}")) + "  allowed",
-        Status::Known => bold(format!("· {kind}")) + "  known: retail does the same",
+        Status::Known => bold(format!("· {kind}")) + "  retail's own: the client does the same",
         Status::Fixed => green(format!("✓ {kind}")) + "  fixed",
     });
     out.line(format!("  {}", finding.story()));
@@ -120,13 +122,15 @@ fn write_finding(out: &mut Text, finding: &Finding) {
     }
     if let Some(earlier) = &finding.earlier_loads {
         let path = earlier.requests.display();
-        let advice =
-            format!("Seek what a `load` does not reset. {path} has the requests that show it.");
+        let advice = format!(
+            "Look for state that a `load` does not reset. {path} has the requests that show it."
+        );
         out.row(&[&"  Next", &advice]);
     } else if let Some(frames) = finding.once_in {
         let frames = thousands(frames);
-        let advice =
-            format!("Seek a race, a clock or a random number. It came once in {frames} frames.");
+        let advice = format!(
+            "Look for a race, a clock or a random number. It came once in {frames} frames."
+        );
         out.row(&[&"  Next", &advice]);
     }
     if let Some(explain) = commands::of_finding(finding) {

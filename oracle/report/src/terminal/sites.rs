@@ -11,7 +11,7 @@ const MOST_NAMED: usize = 4;
 pub(super) fn write_sites(out: &mut Text, sites: &SiteCounts) {
     let [checked, all] = [sites.checked, sites.all].map(thousands);
     out.line(format!(
-        "  checked {checked} of {all} sites: a slip at any of those would have shown"
+        "  checked {checked} of {all} sites (tests, values and statements) of retail's code: a mistake at any of those would have shown"
     ));
     let functions = &sites.unchecked_functions;
     let more = match functions.len() {

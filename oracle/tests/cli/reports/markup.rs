@@ -46,7 +46,9 @@ fn in_markdown() {
         }
     }
     assert!(text.contains(NAME), "{markdown}");
-    assert!(text.contains("1 of 1 check diverged") && cells == 14);
+    assert!(text.contains("1 of 1 check diverged"));
+    let (of_the_builds, of_the_score) = (2 * 7, 8 * 3);
+    assert_eq!(cells, of_the_builds + of_the_score);
 }
 
 #[test]

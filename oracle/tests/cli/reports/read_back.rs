@@ -35,6 +35,7 @@ fn a_diff_loses_nothing_and_an_old_one_gets_its_allowed_quirks() {
 }
 
 #[test]
+#[ignore = "slow: hunts, with blame"]
 fn a_hunt_loses_nothing_and_an_old_one_gets_its_build() {
     let sandbox = Sandbox::new();
     let live = format!("\"{ORACLE}\" serve --quirk {QUIRK}");

@@ -1,6 +1,6 @@
 //! What the tests of the oracle's crates share.
 //!
-//! A test that takes over a few seconds has `#[ignore = "slow: ..."]`, and `.ci/run` runs it. One that
+//! A test that takes over a few seconds has `#[ignore = "slow: ..."]`, and runs each night. One that
 //! reads [`shared`] is in a module `shared_data`, and has `#[test_with::path("../shared")]`, so that
 //! it shows as ignored where that folder is absent when it is compiled.
 

@@ -9,14 +9,14 @@ pub fn as_if(switch: &Switch) -> String {
     match switch.within {
         Some(_) => format!(
             "{} in {}, when it is called from here",
-            slip(switch),
+            mistake(switch),
             switch.site.function().name
         ),
-        None => slip(switch),
+        None => mistake(switch),
     }
 }
 
-fn slip(
+fn mistake(
     Switch {
         site, alteration, ..
     }: &Switch,
