@@ -120,9 +120,9 @@ pub(crate) fn set_aside(
 ) {
     let entries = Vec::from_iter(accepted.iter().map(|it| it.entry.clone()));
     let entry_of = |it: &Blamed| {
-        entries
-            .iter()
-            .position(|entry| entry.covers(&it.cause.suspects[0]))
+        entries.iter().position(|entry| {
+            entry.covers(&it.cause.suspects[0]) && entry.admits(it.cause.largest_error)
+        })
     };
     let aside = blame.set_aside(|it| entry_of(it).is_some());
     let others = blame.causes.iter().filter(|it| it.is_firm());
@@ -139,6 +139,7 @@ pub(crate) fn set_aside(
         let is_alike = |place: &Place| {
             let fields = place.wrong_fields(inputs);
             fields.is_some_and(|mut all| all.all(|it| entry.fields.contains(it)))
+                && entry.admits(place.error_in_position(inputs))
         };
         let mut places = BTreeSet::from_iter(own.iter().flat_map(|it| it.places.iter().copied()));
         places.extend(effects.altered.into_iter().filter(is_alike));
@@ -174,6 +175,11 @@ pub(crate) fn entry_for(
     check_with: impl Fn(&Options) -> Vec<Compared>,
 ) -> Result<Acceptance> {
     let Blamed { cause, places, .. } = &blame.causes[place];
+    if !blame.causes[place].is_firm() {
+        return Err(Error::new(
+            "that cause is only a guess, so other bugs would pass with it; a --baseline can hold its frames",
+        ));
+    }
     let (suspect, usual) = (&cause.suspects[0], options.patch());
     let others = blame
         .causes
@@ -223,6 +229,10 @@ pub(crate) fn entry_for(
         difference: (cause.headline.as_ref().unwrap_or(&suspect.evidence)).clone(),
         patch: suspect.patch.clone(),
         exact,
+        largest_error: (!exact).then(|| {
+            let errors = reach.iter().filter_map(|it| it.error_in_position(inputs));
+            errors.fold(cause.largest_error.unwrap_or(0.0), f64::max)
+        }),
         fields: Vec::from_iter(BTreeSet::from_iter(fields.filter(|_| !exact).cloned())),
     })
 }

@@ -149,7 +149,9 @@ impl Run {
         let (options, summary) = (&self.options, self.summary());
         // A report's statuses rest on blame's experiments, even where nothing diverges.
         let wants_statuses = options.for_report && !options.feel;
-        if options.no_blame || summary.diverged == 0 && !wants_statuses {
+        // Only blame can tell which frames are those of an entry that has no exact patch.
+        let has_inexact_entries = self.accepted.iter().any(|it| it.entry.stand_in().is_none());
+        if options.no_blame && !has_inexact_entries || summary.diverged == 0 && !wants_statuses {
             return;
         }
         if summary.diverged > 0 {
@@ -166,7 +168,7 @@ impl Run {
         if options.feel {
             self.unfelt = keep_the_felt(&mut self.blame, inputs, options);
         }
-        if self.accepted.iter().any(|it| it.entry.stand_in().is_none()) {
+        if has_inexact_entries {
             set_aside(&mut self.accepted, &mut self.blame, inputs, options);
         }
     }

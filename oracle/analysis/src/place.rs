@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use asheron_engine::compare::{Compared, Segment};
-use asheron_results::{Check, Example, Patch};
+use asheron_results::{Check, Example, Field, Patch};
 use itertools::Itertools;
 
 /// A frame of a run.
@@ -40,10 +40,20 @@ impl Place {
     }
 
     /// `None` if the frame does not count as diverged.
-    pub fn wrong_fields(self, inputs: &[Compared]) -> Option<impl Iterator<Item = &String>> {
+    fn errors(self, inputs: &[Compared]) -> Option<&BTreeMap<String, Option<f32>>> {
         let diverged = &self.check_in(inputs)?.frame_results().diverged;
         let at = diverged.binary_search_by_key(&self.number_in(inputs), |it| it.frame);
-        Some(diverged[at.ok()?].errors.keys())
+        Some(&diverged[at.ok()?].errors)
+    }
+
+    pub fn wrong_fields(self, inputs: &[Compared]) -> Option<impl Iterator<Item = &String>> {
+        Some(self.errors(inputs)?.keys())
+    }
+
+    /// In metres, if the position is wrong.
+    pub fn error_in_position(self, inputs: &[Compared]) -> Option<f64> {
+        let error = self.errors(inputs)?.get(Field::Origin.name())?;
+        Some(error.map_or(f64::INFINITY, f64::from))
     }
 
     pub fn example(self, inputs: &[Compared]) -> Example {

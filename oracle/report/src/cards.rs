@@ -103,7 +103,7 @@ pub fn add_findings(hunt: &HuntResult, cards: &mut Vec<Card>, notes: &mut Vec<St
         let (kind, story) = (finding.kind, finding.story());
         let excuse = match finding.status {
             Status::New | Status::Baseline => None,
-            Status::Allowed => Some("An allowed quirk does the same."),
+            Status::Allowed => Some("A difference that you allow does the same."),
             Status::Known => Some("Retail does the same."),
             Status::Fixed => Some("That is fixed."),
         };

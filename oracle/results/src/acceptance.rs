@@ -27,6 +27,9 @@ pub struct Acceptance {
     /// Whether the patch gives the build's states. If not, every cause in the function is accepted.
     #[serde(default)]
     pub exact: bool,
+    /// For one that is not exact: the most that a frame's position was off, in metres. Twice that passes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub largest_error: Option<f64>,
     /// For one that is not exact: the fields that may differ in a frame which has no cause.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub fields: Vec<String>,
@@ -36,6 +39,13 @@ impl Acceptance {
     /// The patch, if `physics` can take it on.
     pub fn stand_in(&self) -> Option<&Patch> {
         self.patch.as_ref().filter(|_| self.exact)
+    }
+
+    /// Whether a position that is so many metres off may be this difference's doing.
+    pub fn admits(&self, error: Option<f64>) -> bool {
+        const ALWAYS: f64 = 0.001;
+        let both = error.zip(self.largest_error);
+        both.is_none_or(|(error, largest)| error <= ALWAYS.max(2.0 * largest))
     }
 
     /// Whether it answers for a cause that has this first suspect. A known bug is one of its own.

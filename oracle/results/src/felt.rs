@@ -20,7 +20,7 @@ pub enum Feel {
     PassesThrough,
     Sticks,
     Falls,
-    /// Its position is not finite.
+    /// Its position is not finite, or in no cell.
     IsLost,
 }
 
@@ -56,7 +56,9 @@ impl fmt::Display for Felt {
             Feel::PassesThrough => "goes on where retail's is stopped",
             Feel::Sticks => "sticks",
             Feel::Falls => "falls",
-            Feel::IsLost => return f.write_str("the mover's position is not finite"),
+            Feel::IsLost => {
+                return f.write_str("the mover's position is not finite, or in no cell");
+            }
         };
         let metres = quantity(self.metres, "m");
         write!(f, "the mover {what}, and ends up {metres} from retail's")

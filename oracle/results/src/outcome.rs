@@ -94,10 +94,13 @@ impl Scope {
         });
         scope.leave_out("vector field", absent.collect());
         let absent = motions.iter().flat_map(|it| it.gaps.lacking.keys());
-        let unsaid = absent
-            .flatten()
-            .filter(|it| !scope.not_compared.contains(it));
-        scope.leave_out("motion field", unsaid.cloned().collect());
+        let (calls, fields): (BTreeSet<_>, _) =
+            absent.flatten().cloned().partition(|it| it == CALLS);
+        scope.leave_out("motion field", fields);
+        // As in a scenario, states alone are a whole answer.
+        if moves.is_empty() {
+            scope.not_compared.extend(calls);
+        }
         scope
     }
 
@@ -119,7 +122,7 @@ impl Scope {
         let ways = [
             (!allowed.is_empty()).then(|| format!("allowing {}", some_of(&allowed, NAMES_SHOWN))),
             (tolerance != Tolerance::default()).then(|| format!("with --tolerance {tolerance}")),
-            layers.map(|own| format!("only the layers {}", join(own))),
+            layers.map(|own| format!("only these layers: {}", join(own))),
         ];
         self.narrowed.extend(ways.into_iter().flatten());
     }

@@ -85,7 +85,7 @@ impl fmt::Display for Symptom {
         write!(f, "from frame {}, {}", self.frame, self.what)?;
         f.write_str(match (self.retail_shares, self.allowed) {
             (Some(true), _) => "; retail does the same",
-            (_, true) => "; an allowed quirk does the same",
+            (_, true) => "; a difference that you allow does the same",
             (Some(false), _) => "; retail does not",
             (None, _) => "",
         })

@@ -36,7 +36,8 @@ fn reason(text: &str) -> Result<String, &'static str> {
 }
 
 impl Args {
-    pub(super) fn run(self, project: &Project) -> Result<Status> {
+    pub(super) fn run(mut self, project: &Project) -> Result<Status> {
+        self.question.prefer_stored_results(project);
         let question = &self.question;
         question.require_files("accept")?;
         let (options, library) = (question.options(project)?, question.judging.library()?);
@@ -58,7 +59,7 @@ impl Args {
         ));
         out.line(match entry.exact {
             true => "Your build is now held to retail with that one change, so any other bug still shows.",
-            false => "No change to `physics` gives all of its frames, so any other bug in that function will pass with it.",
+            false => "No change to `physics` gives all of its frames, so any other bug in that function will pass with it, up to twice its error.",
         });
         let path = project.accept(entry)?;
         out.line(format!(
@@ -91,7 +92,7 @@ impl Args {
         Err(Error::new(match meant[..] {
             [(only, _)] => return Ok(only),
             [] if causes.is_empty() => {
-                "this run has no cause, so there is nothing to accept".to_owned()
+                "this run has no cause, so there is nothing to accept; a --baseline can hold frames that are unexplained".to_owned()
             }
             [] => format!("no cause is {name:?}. They are: {all}"),
             _ => format!("several causes are in {name}, so give a number: {all}"),

@@ -60,7 +60,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self, project: &Project) -> Result<Status> {
+    pub(super) fn run(mut self, project: &Project) -> Result<Status> {
+        self.question.prefer_stored_results(project);
         if self.round.is_some() {
             end_with_the_watch();
         } else if !self.watch.is_empty() {
@@ -69,6 +70,11 @@ impl Args {
             return Watch { paths, output }.run(project.memory_folder());
         }
         (self.report.as_deref()).map_or(Ok(()), Report::require_room)?;
+        if self.format == ReportFormat::Json && project.gave("baseline") {
+            // The shell has emptied it, if it is being written again.
+            let is_empty = |it: &PathBuf| it.metadata().is_ok_and(|it| it.len() == 0);
+            self.reporting.baseline.retain(|it| !is_empty(it));
+        }
         let baselines = self.reporting.baselines()?;
         let baselines = into_builds(&baselines)?;
         let mut result = self.compare(project)?;

@@ -39,9 +39,9 @@ fn page_path(text: &str) -> Result<PathBuf, &'static str> {
 }
 
 impl Args {
-    pub(super) fn run(self, project: &Project) -> Result<Status> {
+    pub(super) fn run(mut self, project: &Project) -> Result<Status> {
         (self.html.iter()).try_for_each(|path| require_ours(path, is_a_frame_page))?;
-        let options = &self.chosen.judging.options(project)?;
+        let options = &self.chosen.options(project)?;
         let suspect = self.chosen.accused.suspect()?;
         let mut build = options.build.as_ref().map(|launcher| launcher.build());
         let (playback, judged) = self.chosen.find(options, &mut build)?;

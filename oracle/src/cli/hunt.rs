@@ -114,6 +114,7 @@ impl Args {
             },
             options: self.strictness.options(project)?,
         };
+        project.note_accepted(&target.options.accepted);
         let baseline = match &self.baseline {
             Some(path) => Baseline::of(AnyResult::read(&Source::from_argument(path))?),
             None => Baseline::default(),

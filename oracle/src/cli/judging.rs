@@ -7,14 +7,18 @@ use std::time::Duration;
 
 use asheron_builds::Launcher;
 use asheron_engine::compare::Options;
-use asheron_formats::{Error, Library, Offer, Result};
+use asheron_formats::{
+    Contents, Error, Library, Offer, Provenance, Result, Source, find_inputs, open_input,
+};
 use asheron_physics::quirks::Quirks;
+use asheron_report::text::printable;
 use asheron_results::Tolerance;
 use asheron_results::values::quirk_list;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::geometry::GeometryArgs;
+use super::output::print_note;
 use super::project::Project;
 use super::quirks::{parse_quirks, union};
 
@@ -115,9 +119,39 @@ pub(super) fn seconds(text: &str) -> Result<Duration, String> {
     duration.ok_or_else(|| "expected a number of seconds above 0".to_owned())
 }
 
+fn holds_a_builds_results(source: &Source) -> bool {
+    let provenance = match source {
+        // A pipe can be read only once.
+        Source::Stdin => return true,
+        Source::Disk(path) if path.exists() && !path.is_file() => return true,
+        _ => match open_input(source) {
+            Ok(Contents::Traces(mut it)) => it.next_trace().ok().flatten().map(|it| it.source),
+            Ok(Contents::Vectors(it)) => Some(it.header.source),
+            Ok(Contents::Motion(it)) => Some(it.source),
+            Ok(Contents::Capture(_) | Contents::CellSearches(_)) => return true,
+            Ok(Contents::Scenario | Contents::Recording(_)) | Err(_) => None,
+        },
+    };
+    provenance == Some(Provenance::Build)
+}
+
 impl Judging {
     pub fn command(&self) -> Option<&String> {
         self.build.as_ref().or(self.live.as_ref())
+    }
+
+    /// Inputs that a build has already answered are judged as they are, though the project names a build.
+    pub fn prefer_stored_results(&mut self, paths: &[PathBuf], project: &Project) {
+        if paths.is_empty() || !(project.gave("live") || project.gave("build")) {
+            return;
+        }
+        let mut inputs = find_inputs(paths, true).into_iter().flatten();
+        if let Some(stored) = inputs.find(holds_a_builds_results) {
+            (self.live, self.build) = (None, None);
+            print_note(printable(&format!(
+                "{stored} holds a build's results, so the project's build is not run; --live would play it"
+            )));
+        }
     }
 
     pub fn options(&self, project: &Project) -> Result<Options> {

@@ -11,6 +11,7 @@ use super::accused::Accused;
 use super::geometry::file_or_bundled;
 use super::judging::Judging;
 use super::output::print_note;
+use super::project::Project;
 
 #[derive(clap::Args)]
 pub(super) struct OneFrame {
@@ -30,6 +31,13 @@ pub(super) struct OneFrame {
 }
 
 impl OneFrame {
+    pub fn options(&mut self, project: &Project) -> Result<Options> {
+        (self.judging).prefer_stored_results(std::slice::from_ref(&self.path), project);
+        let options = self.judging.options(project)?;
+        project.note_accepted(&options.accepted);
+        Ok(options)
+    }
+
     /// The chosen trace, with the frame that was asked for or else the first that diverges, if any.
     pub fn find(
         &self,

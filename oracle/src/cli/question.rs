@@ -32,6 +32,10 @@ pub(super) struct Question {
 }
 
 impl Question {
+    pub fn prefer_stored_results(&mut self, project: &Project) {
+        self.judging.prefer_stored_results(&self.paths, project);
+    }
+
     pub fn options(&self, project: &Project) -> Result<Options> {
         let mut functions = Vec::new();
         for name in &self.function {

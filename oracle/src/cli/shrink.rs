@@ -56,8 +56,9 @@ struct SmallCase {
 }
 
 impl Args {
-    pub(super) fn run(self, project: &Project) -> Result<Status> {
-        let summary = self.shrink(&self.chosen.judging.options(project)?)?;
+    pub(super) fn run(mut self, project: &Project) -> Result<Status> {
+        let options = self.chosen.options(project)?;
+        let summary = self.shrink(&options)?;
         self.format.print(&summary, |out| summary.write(out))?;
         Ok(Status::found_if(summary.case.is_some()))
     }

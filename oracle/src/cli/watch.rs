@@ -3,6 +3,7 @@
 //! Each round is a process of its own. So it can be dropped at once, in the midst of blame; it reads
 //! the project's files anew; and between rounds nothing holds the build open.
 
+use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -22,7 +23,22 @@ const PAUSE: Duration = Duration::from_millis(100);
 
 /// The files under some paths, as far as it takes to see that one has changed.
 #[derive(PartialEq)]
-struct Look(Vec<(PathBuf, u64, Option<SystemTime>, u64)>);
+struct Look(BTreeMap<PathBuf, Stamp>);
+
+#[derive(PartialEq)]
+struct Stamp {
+    size: u64,
+    modified: Option<SystemTime>,
+    is_a_program: bool,
+}
+
+impl Look {
+    /// A linker makes its output executable last.
+    fn is_being_linked(&self, path: &Path, earlier: &Look) -> bool {
+        let is_a_program = |look: &Look| look.0.get(path).is_some_and(|it| it.is_a_program);
+        is_a_program(earlier) && !is_a_program(self)
+    }
+}
 
 pub(super) struct Watch<'a> {
     pub paths: &'a [PathBuf],
@@ -62,8 +78,13 @@ impl Watch<'_> {
                 .map(|mut it| it.wait())
                 .transpose()
                 .map_err(Error::new)?;
-            asked = self.look();
-            while asked != last || !self.paths.iter().all(|it| it.exists()) {
+            let earlier = std::mem::replace(&mut asked, self.look());
+            while asked != last
+                || self
+                    .paths
+                    .iter()
+                    .any(|it| !it.exists() || asked.is_being_linked(it, &earlier))
+            {
                 last = std::mem::replace(&mut asked, self.look());
             }
             print(format!("\n{}\n", bold(format!("{names} changed"))))?;
@@ -88,17 +109,16 @@ impl Watch<'_> {
         };
         let file = |entry: DirEntry| {
             let about = entry.path().metadata().ok().filter(|it| it.is_file())?;
-            // A copy may keep its time, and a linker sets the mode last.
             #[cfg(unix)]
-            let touched = std::os::unix::fs::MetadataExt::ctime_nsec(&about) as u64;
+            let is_a_program = std::os::unix::fs::MetadataExt::mode(&about) & 0o111 != 0;
             #[cfg(not(unix))]
-            let touched = 0;
-            Some((
-                entry.into_path(),
-                about.len(),
-                about.modified().ok(),
-                touched,
-            ))
+            let is_a_program = false;
+            let stamp = Stamp {
+                size: about.len(),
+                modified: about.modified().ok(),
+                is_a_program,
+            };
+            Some((entry.into_path(), stamp))
         };
         let look = Look(
             self.paths

@@ -123,6 +123,15 @@ fn a_cause_that_no_patch_gives_is_accepted_by_its_function() {
         result["summary"]
     );
 
+    sandbox.diff(&[&question[..], &["--no-blame"]].concat(), 0);
+
+    let entry = sandbox.read("oracle-accepted.toml");
+    let slighter = entry.replace("largest_error = 0.", "largest_error = 0.00");
+    sandbox
+        .write("oracle-accepted.toml", slighter)
+        .diff(&question, 1);
+    sandbox.write("oracle-accepted.toml", entry);
+
     with_bugs(&sandbox, "holtburger-friction,holtburger-no-step-up");
     assert_eq!(heads(&sandbox.diff(&question, 1)), ["CTransition::step_up"]);
     with_bugs(&sandbox, "");

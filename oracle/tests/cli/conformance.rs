@@ -24,12 +24,12 @@ fn the_bundled_corpus_is_exact() {
 }
 
 #[test]
-#[ignore = "slow: the traces of 26 builds"]
+#[ignore = "slow: the traces of 32 builds"]
 fn every_faulty_build_diverges() {
     let faults = workspace().join("corpus/faults");
     let result = Sandbox::new().diff(&[text(&faults), "--no-blame"], 1);
     let inputs = result["inputs"].as_array().unwrap();
-    assert_eq!(inputs.len(), 26);
+    assert_eq!(inputs.len(), 32);
     for input in inputs {
         assert_eq!(input["verdict"], "diverged", "{}", input["name"]);
     }

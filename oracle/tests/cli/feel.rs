@@ -116,6 +116,13 @@ fn a_fall_through_the_ground_and_a_walk_through_a_post_are_told_apart() {
         states
     };
     assert_eq!(kind(felt(&[core_case("walk-01")], sinking, 1)), "falls");
+    let vanishing = |case: &Case| {
+        let mut states = play(case, Quirks::NONE);
+        let later = states.iter_mut().skip(10);
+        later.for_each(|it| it.position.objcell_id = Some(asheron_scenario::Hex(0)));
+        states
+    };
+    assert_eq!(kind(felt(&[core_case("walk-01")], vanishing, 1)), "is-lost");
     let unhindered = |case: &Case| {
         let everything =
             (0..case.objects().count()).filter_map(|it| asheron_results::ObjectKey::of(case, it));

@@ -169,7 +169,7 @@ fn a_suspect_is_named_and_never_flattered() {
         (
             &["--suspect", "step_up"],
             step_up.name,
-            "No change to it is known",
+            "No change to it was found",
         ),
         (
             &["--suspect", "the input"],

@@ -93,7 +93,7 @@ fn what_a_build_does_not_offer_narrows_the_question() {
         .expect(0, &unoffered);
     assert_incomplete(live(&sandbox, "decline=50", both), &["slide_sphere"]);
 
-    let narrowed = ["only the layers object", "not asked: 43 frames"];
+    let narrowed = ["only these layers: object", "not asked: 43 frames"];
     live(&sandbox, "decline=5+layers=object", "diff kerb-01").expect(0, &narrowed);
     let own = "decline=5+layers=shapes,transition,object";
     assert_incomplete(live(&sandbox, own, "diff kerb-01"), &["43 skips"]);

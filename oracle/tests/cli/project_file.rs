@@ -141,7 +141,57 @@ fn a_broken_one_stops_no_command_that_does_not_use_it() {
 fn a_hunt_never_passes_for_want_of_the_projects_build() {
     (project("build = 'oracle run {}'").oracle(&["hunt", "all"]))
         .expect(2, &["oracle.toml:1: ", "give it `live`"]);
+    (project(format!("[diff]\n{FAULTY}")).oracle(&["hunt", "all"]))
+        .expect(2, &["oracle.toml:2: ", "give it `live`"]);
     (project(FAULTY).oracle(&["hunt", "all", "--first"])).expect(1, &["holtburger-friction"]);
+}
+
+#[test]
+fn explain_follows_the_table_of_diff() {
+    let sandbox = project(format!("[diff]\n{FAULTY}format = 'junit'"));
+    sandbox.oracle(&["explain", "friction-01"]).expect(1, &[]);
+}
+
+#[test]
+fn a_builds_own_trace_is_judged_and_not_played_again() {
+    let sandbox = project("live = 'oracle serve'");
+    let run = ["run", "friction-01", "--quirk", "holtburger-friction"];
+    let (faulty, sound) = (sandbox.oracle(&run), sandbox.oracle(&run[..2]));
+    sandbox.write("out/friction-01.trace.jsonl", faulty.stdout);
+    (sandbox.oracle(&["diff", "out", "--no-blame"])).expect(1, &["build is not run"]);
+    (sandbox.oracle(&["explain", "out/friction-01.trace.jsonl"])).expect(1, &[]);
+    (sandbox.oracle(&["diff", "out", "--no-blame", "--live", "oracle serve"])).expect(0, &[]);
+
+    sandbox.write("out/friction-01.trace.jsonl", sound.stdout);
+    (sandbox.write("oracle.toml", FAULTY)).diff(&["out", "--no-blame"], 1);
+}
+
+#[test]
+fn accepted_differences_in_a_subfolder_do_not_hide_it() {
+    let sandbox = project(FAULTY);
+    (sandbox.write("src/oracle-accepted.toml", ""))
+        .oracle_in("src/deep", &["diff"])
+        .expect(2, &["oracle-accepted.toml: belongs beside"]);
+    (sandbox.oracle(&["accept", "1", "--reason", "x", "--no-config"])).expect(2, &["--no-config"]);
+}
+
+#[test]
+fn its_baseline_can_be_written_again() {
+    let sandbox = project(format!("{FAULTY}baseline = 'last.json'"));
+    let result = sandbox.write("last.json", "").diff(&QUICKLY[1..], 1);
+    sandbox.oracle(&QUICKLY).expect(2, &["is empty"]);
+    sandbox.write("last.json", result.to_string());
+    sandbox.oracle(&QUICKLY).expect(0, &["No worse"]);
+}
+
+#[test]
+fn a_printed_command_starts_where_the_run_did() {
+    let sandbox = Sandbox::new();
+    sandbox.write("port/oracle.toml", FAULTY);
+    let result = sandbox.diff(&["friction-01", "--no-blame", "-C", "port"], 1);
+    assert_eq!(result["options"], serde_json::json!(["-C", "port"]));
+    // A report adds the whole path.
+    (sandbox.oracle(&[&QUICKLY[..], &["-C", "absent", "-C", "port"]].concat())).expect(1, &[]);
 }
 
 #[test]

@@ -64,7 +64,7 @@ fn an_allowed_quirk_that_the_build_has_lost_is_named_and_nothing_else_is_blamed(
         panic!("{}", result["suspects"]);
     };
     let evidence = suspect["evidence"].as_str().unwrap();
-    assert!(evidence.starts_with("`ace-max-quantum` is allowed, but"));
+    assert!(evidence.starts_with("`ace-max-quantum` is allowed or accepted, but"));
     assert_eq!(suspect["quirk"], Value::Null);
     sandbox.diff(&["hitch-02", "--live", &ace, "--allow", kept], 0);
 }

@@ -56,3 +56,17 @@ fn a_floor_that_a_build_lacks_is_lost_and_fallen_through() {
     assert_eq!(of_kind("fall-through").unwrap()["retail_shares"], false);
     assert_eq!(of_kind("lost-object").unwrap()["objects"][0], "0x40000001");
 }
+
+#[test]
+fn a_floor_that_has_become_ethereal_is_none() {
+    let mut falling = scenario("kerb-01");
+    falling["objects"][0]["position"]["origin"][2] = 19.0.into();
+    falling["mover"]["position"]["origin"] = json!([84.0, 80.5, 21.0]);
+    falling["frames"] = vec![json!({"dt": 0.04}); 30].into();
+    let command = json!({"object": "0x40000001", "op": "set_ethereal", "ethereal": 1});
+    falling["frames"][0]["commands"] = json!([command]);
+    assert_eq!(
+        symptoms(&falling, &falling, &[], 0),
+        Vec::<serde_json::Value>::new()
+    );
+}

@@ -108,10 +108,8 @@ fn the_innermost_changed_return_is_the_suspect() {
             .into_iter()
             .for_each(|call| record["calls"][call][2] = "SLID".into())
     });
-    assert_found(
-        &sandbox,
-        &["validate_walkable returns SLID", "physics/src/"],
-    );
+    assert_found(&sandbox, &["validate_walkable returns SLID"]);
+    (sandbox.oracle(&["diff", TRACE, "--exact"])).expect(1, &["physics/src/"]);
     let result = sandbox.diff(&[TRACE, "--exact"], 1);
     assert_eq!(
         result["suspects"][0]["function"],

@@ -34,7 +34,7 @@ const PROBE: bool = cfg!(feature = "probe");
 /// | `lost_comparison` | The listing lost one of its comparisons |
 /// | `vectors` | Derive a vector adapter from the signature |
 /// | `no_return` | A trace records its return as null |
-/// | `bookkeeping`, `edits_lists`, `contact_test`, `relay`, `loading`, `animation` | Its `probe::Roles` |
+/// | `bookkeeping`, `edits_lists`, `contact_test`, `relay`, `loading`, `animation`, `poses` | Its `probe::Roles` |
 ///
 /// `#[retail(within = 0x2013)]` marks a helper that holds part of that function's body.
 /// An `impl` block that holds annotated methods takes `#[retail]`, bare or with roles for them all.

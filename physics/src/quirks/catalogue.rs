@@ -529,6 +529,7 @@ catalogue! {
         change: "Takes a missing motion table for an empty one.",
         retail: "Has no table.",
         symptom: "Every command is refused with 67, where retail gives 7.",
+        needs_history: true,
     }
     AceLongQuaternion "ace-long-quaternion" in 0x0052_55D0 {
         change: "In `Frame::combine` and `subtract1`, leaves the rotation at the length of an animation frame's, which then scales the spin.",

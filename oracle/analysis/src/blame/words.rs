@@ -52,7 +52,7 @@ pub(super) fn suspect(
     }
     let evidence = match change {
         Change::Quirk(quirk) => format!(
-            "`{quirk}` is allowed, but your build acts here as if it did not have that bug. If you have fixed it, take it out of `--allow`."
+            "`{quirk}` is allowed or accepted, but your build acts here as if it did not have that bug. If you have fixed it, take it out of `--allow` or oracle-accepted.toml."
         ),
         Change::Lacking(_) => {
             format!("Your build moves as `physics` does with this left out. {retail}")
@@ -166,8 +166,8 @@ pub(super) fn advice(account: &Account, confidence: Confidence, has_asked: bool)
         Change::Missing(_, ADD_SHADOWS_TO_CELLS) => "Check that your build loads them, and enters them in their cells.".to_owned(),
         Change::Missing(..) => "See with `oracle adapter cells` which cells your build enters them in. If none, it did not load them.".to_owned(),
         _ if confidence == Confidence::Guess => "Compare these suspects with retail, after any surer cause: fewer bugs give clearer evidence.".to_owned(),
-        Change::Quirk(quirk) if suspect.patch.is_none() => format!("Take `{quirk}` out of --allow."),
-        Change::Quirk(_) => format!("Compare your {name} with retail's, or accept the difference with --allow."),
+        Change::Quirk(quirk) if suspect.patch.is_none() => format!("Take `{quirk}` out of --allow or oracle-accepted.toml."),
+        Change::Quirk(_) => format!("Compare your {name} with retail's, or keep the difference with `oracle accept` or --allow."),
         _ if evidence.equals > 0 || evidence.reproduced == 0 => format!("Compare your {name} with retail's, and if it is right, the next suspects."),
         _ => format!("Compare your {name} with retail's, starting at that line."),
     };

@@ -52,10 +52,10 @@ fn each_quirk_that_a_scenario_shows_is_named_alone_from_its_states() {
         );
     }
     unseen.retain(|&quirk| kept_finding(quirk).is_none());
-    assert_are_named_from_motion_cases(&unseen);
+    assert_are_named_from_the_motion_layer(&unseen);
 }
 
-fn assert_are_named_from_motion_cases(quirks: &[Quirk]) {
+fn assert_are_named_from_the_motion_layer(quirks: &[Quirk]) {
     let cases = motion_cases();
     let sound = cases
         .iter()
@@ -68,8 +68,13 @@ fn assert_are_named_from_motion_cases(quirks: &[Quirk]) {
             .filter_map(|((header, case), sound)| {
                 Some(motion_trace(header, case, quirk.into())).filter(|it| it != sound)
             });
+        let keyed = keyed_scenarios().into_iter().filter_map(|name| {
+            let [faulty, sound] =
+                [quirk.into(), Quirks::NONE].map(|it| whole_trace(&case(&name), it));
+            (faulty != sound).then_some(faulty)
+        });
         let folder = Folder::new();
-        for (index, text) in changed.take(3).enumerate() {
+        for (index, text) in changed.chain(keyed).take(3).enumerate() {
             folder.write(&format!("{index}.jsonl"), text);
         }
         let result = diverging(&folder.path(""), &Default::default(), &exact());

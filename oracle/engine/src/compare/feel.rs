@@ -102,6 +102,12 @@ fn lasting(frames: &[Frame], start: usize, seconds: f64) -> Range<usize> {
     })
 }
 
+/// Such a mover is not drawn, wherever its origin is.
+fn has_left_the_world(retail: &State, build: &State) -> bool {
+    let is_outside = |it: &State| it.position.objcell_id.is_some_and(|cell| cell.0 == 0);
+    is_outside(build) && !is_outside(retail)
+}
+
 struct Run<'a> {
     frames: &'a [Frame],
     states: &'a [State],
@@ -166,7 +172,10 @@ impl Run<'_> {
                     0.0
                 };
             let mut around = retail[at - slack..].iter().take(1 + 2 * slack);
-            around.any(|ours| exact_offset(ours, theirs).is_none_or(|it| it.length() <= allowed))
+            around.any(|ours| {
+                exact_offset(ours, theirs).is_none_or(|it| it.length() <= allowed)
+                    && !has_left_the_world(ours, theirs)
+            })
         })
     }
 
@@ -180,22 +189,26 @@ impl Run<'_> {
             frames: self.range.len(),
             metres,
         };
-        if !places().all(|at| gap(at).is_finite()) {
+        if places().any(|at| !gap(at).is_finite() || has_left_the_world(&ours[at], &theirs[at])) {
             return felt(Feel::IsLost, 0.0);
         }
         let widest = places().max_by(|&a, &b| gap(a).length().total_cmp(&gap(b).length()));
         let widest = widest.unwrap_or(0);
         let parted = (0..widest).rfind(|&at| gap(at).length() < UNNOTICED_METRES / 2.0);
+        // By the widest gap, both may be doing something else.
+        let metres = gap(widest).length();
+        let clear = (parted.unwrap_or(0)..widest).find(|&at| gap(at).length() > metres / 2.0);
+        let clear = clear.unwrap_or(widest);
         let moved = |side: &[State]| {
-            exact_offset(&side[parted.unwrap_or(0)], &side[widest]).unwrap_or_default()
+            exact_offset(&side[parted.unwrap_or(0)], &side[clear]).unwrap_or_default()
         };
-        let (retail, build, gap) = (moved(ours), moved(theirs), gap(widest));
+        let (retail, build, gap) = (moved(ours), moved(theirs), gap(clear));
         // Retail's may be sliding along what the build's has gone through.
-        let flags = ours[widest].flags();
-        let wall = (ours[widest].sliding_normal)
+        let flags = ours[clear].flags();
+        let wall = (ours[clear].sliding_normal)
             .filter(|_| flags.is_some_and(|it| it.contains(Transient::SLIDING)));
         let is_behind = |wall| -gap.dot(Vec3::from(wall).as_dvec3()) > 0.7 * gap.length();
-        let kind = if -gap.z > 0.7 * gap.length() && build.z < -UNNOTICED_METRES {
+        let kind = if -gap.z > 0.7 * gap.length() && build.z < -UNNOTICED_METRES / 2.0 {
             Feel::Falls
         } else if 4.0 * build.length() < retail.length() {
             Feel::Sticks
@@ -204,6 +217,6 @@ impl Run<'_> {
         } else {
             Feel::Strays
         };
-        felt(kind, gap.length())
+        felt(kind, metres)
     }
 }

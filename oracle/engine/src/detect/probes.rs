@@ -27,12 +27,19 @@ const FLIGHT: f32 = 0.125;
 /// Sets the case up only if something has to be asked.
 pub(super) struct Prober<'a> {
     case: &'a Case,
-    ready: Option<(Replay, Snapshot)>,
+    /// The world, and what it was after so many frames.
+    ready: Option<(Replay, Snapshot, usize)>,
+    /// Whether other objects move or change, so that it matters when the world is asked.
+    is_alive: bool,
 }
 
 impl<'a> Prober<'a> {
     pub fn new(case: &'a Case) -> Self {
-        Prober { case, ready: None }
+        Prober {
+            case,
+            ready: None,
+            is_alive: case.scenario.update_order(&case.world.file).len() > 1,
+        }
     }
 
     /// The stalls that only the sliding normal keeps up.
@@ -40,7 +47,7 @@ impl<'a> Prober<'a> {
         let mut symptoms = Vec::new();
         for stall in stalls(moves) {
             let index = stall.start + STALL_FRAMES - 1;
-            let reach = self.push(&moves[index], &self.case.scenario.frames[index]);
+            let reach = self.push(&moves[index], index);
             if let Some(metres) = reach.filter(|&metres| metres > self.diameter()) {
                 let what = format!(
                     "the sliding normal pins the mover for {} frames, with {metres:.1} m of open way ahead",
@@ -83,7 +90,9 @@ impl<'a> Prober<'a> {
             unchecked = 0.0;
             let is_above = |&first: &usize| drop(moves[first].before, step.after) >= STRETCH;
             if let Some(first) = (top..=index).rfind(is_above)
-                && self.has_floor_between(moves[first].before, step.after) == Some(true)
+                && [first, index + 1].into_iter().all(|when| {
+                    self.has_floor_between(moves[first].before, step.after, when) == Some(true)
+                })
             {
                 let what = "the mover falls through a floor";
                 return Some(Symptom::new(Kind::FallThrough, first..index + 1, what));
@@ -93,10 +102,11 @@ impl<'a> Prober<'a> {
     }
 
     /// How far the mover gets with the same input, once it is no longer sliding.
-    fn push(&mut self, stalled: &Move<'_>, frame: &Frame) -> Option<f32> {
+    fn push(&mut self, stalled: &Move<'_>, index: usize) -> Option<f32> {
+        let frame = &self.case.scenario.frames[index];
         let direction = stalled.direction()?;
         let freed = stalled.after.flags()? - Transient::SLIDING;
-        let replay = self.place(stalled.after, freed)?;
+        let replay = self.place(stalled.after, freed, index + 1)?;
         let mut push = Frame::lasting(frame.dt);
         (push.root_velocity, push.root_omega) = (frame.root_velocity, frame.root_omega);
         (push.root_offset, push.root_quat) = (frame.root_offset, frame.root_quat);
@@ -109,14 +119,14 @@ impl<'a> Prober<'a> {
     }
 
     /// A floor has to be under both ends, or the mover may just have gone over its edge.
-    fn has_floor_between(&mut self, above: &State, below: &State) -> Option<bool> {
+    fn has_floor_between(&mut self, above: &State, below: &State, when: usize) -> Option<bool> {
         // A mover that tips over carries its spheres to another height than the probe's.
         if axis(above).distance(axis(below)) > TIPPED {
             return Some(false);
         }
         let way = offset(above, below)?;
         for across in [way.with_z(0.0), Vec3::ZERO] {
-            let replay = self.place(above, Transient::ACTIVE)?;
+            let replay = self.place(above, Transient::ACTIVE, when)?;
             let arrived = fly(replay, across)?;
             if offset(above, &arrived)?.distance(across) > DEPTH / 4.0 {
                 return Some(false);
@@ -133,19 +143,29 @@ impl<'a> Prober<'a> {
         Some(true)
     }
 
-    fn place(&mut self, state: &State, flags: Transient) -> Option<&mut Replay> {
+    /// Puts the mover among the other objects as they are after `when` frames.
+    fn place(&mut self, state: &State, flags: Transient, when: usize) -> Option<&mut Replay> {
         if non_finite_field(state).is_some() || state.position.objcell_id.is_none() {
             return None;
         }
-        if self.ready.is_none() {
+        let when = if self.is_alive { when } else { 0 };
+        if self.ready.as_ref().is_none_or(|it| it.2 > when) {
             let replay = Replay::borrowing(self.case, &Patch::RETAIL).ok()?;
             let fresh = replay.snapshot();
-            self.ready = Some((replay, fresh));
+            self.ready = Some((replay, fresh, 0));
         }
-        let (replay, fresh) = self.ready.as_mut()?;
-        replay.restore(fresh);
+        let (replay, saved, played) = self.ready.as_mut()?;
+        replay.restore(saved);
+        let frames = &self.case.scenario.frames[..when];
+        if *played < when {
+            for frame in &frames[*played..] {
+                replay.play(frame).ok()?;
+            }
+            (*saved, *played) = (replay.snapshot(), when);
+        }
+        let clock = frames.iter().fold(0.0, |clock, it| clock + it.dt);
         let mut state = *state;
-        (state.transient_state, state.update_time) = (Some(Hex(flags.bits())), Some(0.0));
+        (state.transient_state, state.update_time) = (Some(Hex(flags.bits())), Some(clock));
         replay.set_state(&state);
         Some(replay)
     }

@@ -48,7 +48,7 @@ fn one_that_is_tipped_whenever_it_comes_up_is_a_divergence() {
         let counts = total(&checks);
         assert!(counts.diverged >= 3 && counts.rounding == 0, "{counts:?}");
         let mut notes = checks.iter().flat_map(|it| &it.notes);
-        assert!(notes.any(|it| it.contains(function) && it.contains("again and again")));
+        assert!(notes.any(|it| it.contains(function) && it.contains("the same way every time")));
     }
 }
 

@@ -35,7 +35,7 @@ function layerScore({ layer, frames, functions }, earlier) {
 export function scoreStrip({ score, earlier_score: earlier }) {
   if (!score) return null;
   const parts = [
-    `It is for how far each scenario gets before it diverges. ${outOf(score.frames)} frames agree.`,
+    `It measures how far each scenario gets before it diverges. ${outOf(score.frames)} frames agree.`,
     score.functions && `${outOf(score.functions)} functions are shown to conform.`,
     score.not_asked > 0 && `The build was not asked for ${count(score.not_asked, "frame")}.`,
     score.layers.length > 0 && "By layer, the frames that agree:",

@@ -4,13 +4,16 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use asheron_formats::{Error, Result, write_files};
+use asheron_report::text::printable;
 use asheron_results::Acceptance;
+use asheron_results::values::join;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::file::TomlFile;
 use super::{Project, file_in};
+use crate::cli::output::print_note;
 
 pub(super) const FILE_NAME: &str = "oracle-accepted.toml";
 const HEADER: &str = "# Where this port differs from retail on purpose. `oracle accept` adds an entry; delete one to undo that.\n";
@@ -45,28 +48,26 @@ impl Project {
         let mut all: Vec<Acceptance> = Vec::new();
         // A merge of two branches may leave one twice, and its patch would then act twice.
         for entry in accepted.into_iter().map(Spanned::into_inner) {
-            if !all
-                .iter()
-                .any(|it| (it.address, &it.patch) == (entry.address, &entry.patch))
-            {
-                all.push(entry);
-            }
+            all.retain(|it| (it.address, &it.patch) != (entry.address, &entry.patch));
+            all.push(entry);
         }
         Ok(all.into())
     }
 
+    /// For a verb that cannot tell whether the build still has them.
+    pub fn note_accepted(&self, accepted: &[Acceptance]) {
+        let patched = accepted.iter().filter(|it| it.stand_in().is_some());
+        if let functions @ [_, ..] = &Vec::from_iter(patched.map(|it| &it.function))[..] {
+            print_note(format_args!(
+                "retail is given your accepted differences in {}; if you have fixed one, take it out of {FILE_NAME}",
+                printable(&join(functions))
+            ));
+        }
+    }
+
     /// Adds an entry after all that the file holds, comments too. Gives the file's path.
     pub fn accept(&self, entry: Acceptance) -> Result<PathBuf> {
-        let new = || {
-            file_in(".".as_ref(), FILE_NAME)
-                .map(|it| TomlFile::read(&it))
-                .transpose()
-        };
-        let file = match &self.folder {
-            Some(_) => self.accepted_file()?,
-            None => new()?,
-        };
-        let TomlFile { path, text } = file.unwrap_or_else(|| TomlFile {
+        let TomlFile { path, text } = self.accepted_file()?.unwrap_or_else(|| TomlFile {
             path: self.folder.clone().unwrap_or_default().join(FILE_NAME),
             text: HEADER.to_owned(),
         });

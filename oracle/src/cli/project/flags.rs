@@ -13,7 +13,7 @@ use toml::de::DeTable;
 use super::Project;
 use super::file::TomlFile;
 use super::keys::{CONFIG, NO_CONFIG, READERS, START_IN, keys_of};
-use super::settings::settings;
+use super::settings::{RANKS, settings};
 use crate::cli::output::print_note;
 
 /// Reads the command line, with what the project's file adds to it. Exits if the line itself is wrong.
@@ -31,27 +31,35 @@ pub fn parse(root: &Command, line: Vec<OsString>) -> Result<(ArgMatches, Project
     let Some((verb, table, given)) = reader.filter(|_| line.is_sound()) else {
         return Ok((line.parse(), Project::default()));
     };
+    let has_none = given.value_source(NO_CONFIG) == Some(ValueSource::CommandLine);
     let mut project = match given.get_one::<PathBuf>(CONFIG) {
         Some(file) => Project {
             choice: vec![format!("--{CONFIG}"), file.display().to_string()],
             ..Project::at(file.clone())
         },
-        None if given.value_source(NO_CONFIG) == Some(ValueSource::CommandLine) => Project {
+        None if has_none && verb == ["accept"] => {
+            let cause = "--no-config would do without the entry that `accept` writes";
+            return Err(Error::new(cause));
+        }
+        None if has_none => Project {
             choice: vec![format!("--{NO_CONFIG}")],
             ..Project::default()
         },
         None => Project::find()?,
     };
+    if let Some(folder) = lenient.get_one::<PathBuf>(START_IN) {
+        (project.choice).extend(["-C".to_owned(), folder.display().to_string()]);
+    }
     if let Some(path) = &project.file {
         let file = TomlFile::read(path)?;
         let document = DeTable::parse(&file.text).map_err(|it| file.malformed(&it))?;
-        let ranks = settings(root, &file, document.get_ref(), table)?;
+        let all = settings(root, &file, document.get_ref())?;
         let (keys, mut used) = (keys_of(root, verb), Vec::new());
         let is_given =
             |arg: &Arg| given.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine);
-        for rank in &ranks {
+        for rank in 0..RANKS {
             let outranking = line.clone();
-            for setting in rank {
+            for setting in all.iter().filter(|it| it.rank_for(table) == Some(rank)) {
                 let Some(arg) = keys.get(&*setting.key).filter(|it| !is_given(it)) else {
                     continue;
                 };
@@ -67,13 +75,13 @@ pub fn parse(root: &Command, line: Vec<OsString>) -> Result<(ArgMatches, Project
                 used.extend(words);
             }
         }
-        let build = ranks.iter().flatten().find(|it| it.key == "build");
+        let build = all.iter().find(|it| ["build", "live"].contains(&&*it.key));
         let has_a_subject =
             |key: &&str| project.gave(key) || keys.get(key).is_some_and(|it| is_given(it));
         if let Some(build) =
             build.filter(|_| verb == ["hunt"] && !["live", "quirk"].iter().any(has_a_subject))
         {
-            let cause = "a hunt cannot play a `build` command, and would test only the oracle itself: give it `live`";
+            let cause = "a hunt cannot use this, and would test only the oracle itself: give it `live`, at the top or under [hunt]";
             return Err(file.error(build.span.clone(), cause));
         }
         let used = prefixed_words(&used);

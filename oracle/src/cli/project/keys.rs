@@ -65,6 +65,7 @@ pub fn with_flags(command: Command) -> Command {
         .value_name("DIR")
         .value_parser(value_parser!(PathBuf))
         .global(true)
+        .overrides_with(START_IN)
         .display_order(900)
         .help("Run as if started in this folder");
     READERS

@@ -29,7 +29,7 @@ pub(super) struct Project {
     folder: Option<PathBuf>,
     /// The keys that this command took from the file.
     keys: BTreeSet<String>,
-    /// The words with which the user chose the file, or did without one.
+    /// The words with which the user chose the folder and the file, or did without one.
     choice: Vec<String>,
 }
 
@@ -45,9 +45,14 @@ impl Project {
     /// The nearest, from the current folder upward.
     fn find() -> Result<Self> {
         let levels = env::current_dir().map_or(1, |it| it.ancestors().count());
+        let mut accepted: Option<PathBuf> = None;
         for folder in (0..levels).map(|up| PathBuf::from_iter(vec![".."; up])) {
             if let Some(file) = file_in(&folder, FILE_NAME) {
                 require_a_trusted_owner(&file)?;
+                if let Some(stray) = accepted {
+                    let cause = format!("belongs beside {}: move it there", file.display());
+                    return Err(Error::new(cause).in_file(stray.display()));
+                }
                 return Ok(Project::at(file));
             }
             if let Some(file) = file_in(&folder, &format!("{FILE_NAME}.txt")) {
@@ -55,15 +60,15 @@ impl Project {
                     format!("an editor has added .txt to its name: rename it to {FILE_NAME}");
                 return Err(Error::new(cause).in_file(file.display()));
             }
-            if let Some(file) = file_in(&folder, accepted::FILE_NAME) {
-                require_a_trusted_owner(&file)?;
-                return Ok(Project {
-                    folder: Some(folder),
-                    ..Project::default()
-                });
-            }
+            accepted = accepted.or(file_in(&folder, accepted::FILE_NAME));
         }
-        Ok(Project::default())
+        accepted
+            .as_deref()
+            .map_or(Ok(()), require_a_trusted_owner)?;
+        Ok(Project {
+            folder: accepted.and_then(|it| it.parent().map(Path::to_owned)),
+            ..Project::default()
+        })
     }
 
     /// Whether this flag, such as `--live`, is the file's.

@@ -12,22 +12,26 @@ use toml::de::{DeTable, DeValue};
 use super::file::{BACKSLASHES, TomlFile};
 use super::keys::{READERS, keys_in};
 
+pub const RANKS: usize = 3;
+
 pub struct Setting<'a> {
     pub key: String,
+    /// `None` above every table.
+    table: Option<String>,
     pub span: Range<usize>,
     value: &'a DeValue<'a>,
 }
 
-/// Those of this table, and then those above every table. The keys of the others are checked too.
+/// Those of every table, with their keys checked.
 pub fn settings<'a>(
     root: &Command,
     file: &TomlFile,
     document: &'a DeTable<'a>,
-    own: &str,
-) -> Result<[Vec<Setting<'a>>; 2]> {
+) -> Result<Vec<Setting<'a>>> {
     let in_order = |table: &'a DeTable<'a>| {
         let mut all = Vec::from_iter(table.iter().map(|(key, value)| Setting {
             key: key.get_ref().to_lowercase(),
+            table: None,
             span: key.span(),
             value: value.get_ref(),
         }));
@@ -44,24 +48,38 @@ pub fn settings<'a>(
             None => Ok(all),
         }
     };
-    let (mut specific, mut general) = (Vec::new(), Vec::new());
+    let mut all = Vec::new();
     for setting in in_order(document)? {
         let DeValue::Table(table) = setting.value else {
             setting.require_among(keys_in(root, None).into_keys(), "key", file)?;
-            general.push(setting);
+            all.push(setting);
             continue;
         };
         setting.require_among(READERS.iter().map(|it| it.1), "table", file)?;
         for inner in in_order(table)? {
             let noun = format!("key of [{}]", setting.key);
             inner.require_among(keys_in(root, Some(&setting.key)).into_keys(), &noun, file)?;
-            specific.extend((setting.key == own).then_some(inner));
+            let table = Some(setting.key.clone());
+            all.push(Setting { table, ..inner });
         }
     }
-    Ok([specific, general])
+    Ok(all)
 }
 
 impl Setting<'_> {
+    /// For the verb that has this table, if it applies. The lowest outranks the rest.
+    pub fn rank_for(&self, own: &str) -> Option<usize> {
+        // These two look into what `diff` found, but print otherwise.
+        let follows_diff =
+            ["explain", "shrink"].contains(&own) && !["format", "all"].contains(&&*self.key);
+        match self.table.as_deref() {
+            Some(table) if table == own => Some(0),
+            Some("diff") if follows_diff => Some(1),
+            Some(_) => None,
+            None => Some(2),
+        }
+    }
+
     fn require_among<'a>(
         &self,
         known: impl Iterator<Item = &'a str>,

@@ -88,7 +88,7 @@ fn a_function_conforms_only_where_it_mattered_and_nothing_points_at_it() {
 
     let mut doubted = result.clone();
     doubted["functions"][&key]["in_doubt"] = true.into();
-    assert_is_undecided(&doubted, "could hold the bug");
+    assert_is_undecided(&doubted, "could be in it");
 
     // It is too far down to be on the cause's card.
     let mut suspects = vec![result["causes"][0]["suspects"][0].clone(); 9];
