@@ -42,7 +42,8 @@ fn a_flag_outranks_a_table_and_a_table_the_rest() {
         "oracle run {} --quirk holtburger-friction",
     ])
     .expect(0, &["are exact"]);
-    sandbox.oracle(&["explain", "friction-01"]).expect(1, &[]);
+    // Another verb's table is not its own.
+    sandbox.oracle(&["audit"]).expect(1, &[]);
     with(&["--no-config"]).expect(2, &["friction-01: cannot be read"]);
     sandbox.write(
         "oracle.toml",
@@ -158,7 +159,7 @@ fn a_builds_own_trace_is_judged_and_not_played_again() {
     let run = ["run", "friction-01", "--quirk", "holtburger-friction"];
     let (faulty, sound) = (sandbox.oracle(&run), sandbox.oracle(&run[..2]));
     sandbox.write("out/friction-01.trace.jsonl", faulty.stdout);
-    (sandbox.oracle(&["diff", "out", "--no-blame"])).expect(1, &["build is not run"]);
+    (sandbox.oracle(&["diff", "out", "--no-blame"])).expect(1, &["1 of 1 check diverged"]);
     (sandbox.oracle(&["explain", "out/friction-01.trace.jsonl"])).expect(1, &[]);
     (sandbox.oracle(&["diff", "out", "--no-blame", "--live", "oracle serve"])).expect(0, &[]);
 

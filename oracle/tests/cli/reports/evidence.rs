@@ -94,7 +94,7 @@ fn a_function_conforms_only_where_it_mattered_and_nothing_points_at_it() {
     let mut suspects = vec![result["causes"][0]["suspects"][0].clone(); 9];
     (suspects[8]["function"], suspects[8]["address"]) = (BYSTANDER.into(), key.into());
     result["causes"][0]["suspects"] = suspects.into();
-    assert_is_undecided(&result, "further suspects");
+    assert_is_undecided(&result, "a lesser suspect");
 }
 
 #[test]
