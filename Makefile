@@ -8,8 +8,7 @@ test:
 	cargo test
 
 test-slow:
-	cargo build --examples
-	cargo test --tests -- --ignored --skip survey_ $(if $(wildcard ../shared),,--skip shared_data::)
+	.ci/nightly
 
 ci:
 	.ci/run

@@ -75,6 +75,7 @@ fn the_next_step_is_the_simplest_that_diverges() {
 }
 
 #[test]
+#[ignore = "slow: blame of a young port"]
 fn what_a_build_lacks_is_named() {
     let steps = check(&example("smallest_build"), 1);
     let step = |name| steps.iter().find(|step| step["name"] == name).unwrap();
@@ -86,6 +87,7 @@ fn what_a_build_lacks_is_named() {
 }
 
 #[test]
+#[ignore = "slow: blame of a young port"]
 fn a_young_port_gets_its_missing_features_in_the_order_to_build_them() {
     let command = serve("--no-calls --quirk holtburger-no-step-up,holtburger-no-subdivision");
     let run = Sandbox::new().oracle(&["adapter", "check", &command]);

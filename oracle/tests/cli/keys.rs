@@ -72,6 +72,7 @@ fn a_build_is_sent_only_what_it_offers_and_the_verdict_says_so() {
 }
 
 #[test]
+#[ignore = "slow: several blames"]
 fn a_known_bug_in_the_keys_is_named_explained_and_shrunk() {
     let build = [
         "--live",
@@ -98,6 +99,7 @@ fn crowd() -> Vec<Value> {
 }
 
 #[test]
+#[ignore = "slow: several blames"]
 fn another_object_that_differs_is_named_and_drawn() {
     let mut trace = crowd();
     trace[9]["objects"]["0x80000005"]["m_position"]["origin"][0] = 86.5.into();
@@ -116,6 +118,7 @@ fn another_object_that_differs_is_named_and_drawn() {
 }
 
 #[test]
+#[ignore = "slow: several blames"]
 fn other_objects_may_be_left_out_everywhere_but_not_here_and_there() {
     let without = |frames: usize| {
         let mut trace = crowd();

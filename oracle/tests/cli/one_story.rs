@@ -118,6 +118,7 @@ fn from_a_live_build() {
 }
 
 #[test]
+#[ignore = "slow: a shrink for each cause"]
 fn with_bugs_that_share_their_frames() {
     let live =
         format!("\"{ORACLE}\" serve --no-calls --quirk ace-sled-friction,ace-sled-no-gravity");

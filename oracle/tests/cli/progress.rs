@@ -46,6 +46,7 @@ fn scores(bugs: &[Patch], step: usize) -> Vec<f64> {
 }
 
 #[test]
+#[ignore = "slow: six builds on 76 scenarios"]
 fn each_feature_that_a_young_port_gains_raises_its_score() {
     let lacks = [
         without("CPhysicsObj::calc_acceleration", "GRAVITY", 0.0).and(&without(
@@ -64,6 +65,7 @@ fn each_feature_that_a_young_port_gains_raises_its_score() {
 }
 
 #[test]
+#[ignore = "slow: six builds on 76 scenarios"]
 fn so_does_each_bug_that_is_fixed_though_others_spoil_the_same_frames() {
     let bugs = [
         "holtburger-euler",

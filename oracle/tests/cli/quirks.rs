@@ -12,6 +12,7 @@ fn named(result: &Value) -> Vec<&str> {
 }
 
 #[test]
+#[ignore = "slow: two whole blames"]
 fn a_running_build_is_blamed_as_its_files_are() {
     let (quirk, sandbox) = ("ace-edge-slide-order", Sandbox::new());
     for name in ["ledge-02", "cliff-01", "walk-01"] {

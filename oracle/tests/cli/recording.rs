@@ -384,6 +384,7 @@ fn classify_says_which_roundings_a_log_bears_out() {
 }
 
 #[test]
+#[ignore = "slow: a recording, with blame"]
 fn a_build_is_held_to_a_log() {
     let (sandbox, _) = record(
         &Session::of("crowd-jump-04", Quirks::NONE),

@@ -156,6 +156,7 @@ fn a_world_has_the_rooms_beyond_the_count_and_the_solids_of_degrade_tables() {
 }
 
 #[test]
+#[ignore = "slow: blame in a wood"]
 fn a_build_that_lacks_a_tree_is_told_which() {
     let sandbox = with_game();
     let (world, felled, tree) = sandbox.walk_into_a_tree();

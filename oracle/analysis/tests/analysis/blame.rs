@@ -187,6 +187,7 @@ fn rounding_that_no_one_tie_explains_is_rounding_too() {
 }
 
 #[test]
+#[ignore = "slow: a blame that finds nothing"]
 fn a_mover_that_is_a_centimetre_off_in_one_frame_is_not_put_down_to_rounding() {
     for name in ["hitch-02", "jumble-10"] {
         let case = core_case(name);

@@ -128,6 +128,7 @@ fn three_quirks_at_once_are_all_named_and_leave_no_frame_unexplained() {
 }
 
 #[test]
+#[ignore = "slow: a whole blame"]
 fn positions_alone_name_a_quirk() {
     let origin_alone = |state: State| {
         let mut reported = State::default();
@@ -168,6 +169,7 @@ fn moves_otherwise(case: &Case, quirk: Quirk) -> bool {
 }
 
 #[test]
+#[ignore = "slow: a whole blame"]
 fn an_arch_that_overhangs_a_border_shows_the_cells_that_are_left_out() {
     let quirk = Quirk::AceCellBlockOneLandblock;
     let (border, arch) = (core_case("border-05"), core_case("parts-01"));

@@ -45,6 +45,7 @@ fn a_baseline_that_powershell_wrote_is_read() {
 }
 
 #[test]
+#[ignore = "slow: several blames"]
 fn two_scenarios_of_one_name_are_neither_merged_nor_compared() {
     let sandbox = with_a_bug();
     let mut other = scenario(SCENARIO);

@@ -116,6 +116,7 @@ fn a_divergence_where_the_baseline_skipped_fails_even_if_a_known_one_hid_it() {
 }
 
 #[test]
+#[ignore = "slow: several blames"]
 fn a_failed_run_or_one_of_other_settings_is_no_baseline() {
     let sandbox = with_a_bug();
     sandbox.save("failed.json", &["bad.trace.jsonl", "absent"], 2);
@@ -144,6 +145,7 @@ fn a_fix_does_not_pay_for_a_break() {
 }
 
 #[test]
+#[ignore = "slow: several blames"]
 fn suspects_play_no_part() {
     let sandbox = with_a_bug();
     let other = sandbox.read("bad.json").replace(QUIRK, "acdream-no-fsf");
@@ -176,6 +178,7 @@ fn report_gates_too_and_marks_the_function_that_changed() {
 }
 
 #[test]
+#[ignore = "slow: several blames"]
 fn a_scenario_that_the_baseline_lacks_passes_only_if_it_agrees() {
     let sandbox = with_trace(&known());
     sandbox.save("base.json", &[TRACE], 1);
