@@ -14,7 +14,11 @@ fn outcomes(case: &Case) -> Vec<String> {
     let mut stage = stage.expect("a generated case can be staged");
     let step = |frame| {
         let played = stage.play(frame);
-        format!("{played:?} {:?} {:?}", stage.state(), Vec::from_iter(stage.others()))
+        format!(
+            "{played:?} {:?} {:?}",
+            stage.state(),
+            Vec::from_iter(stage.others())
+        )
     };
     case.scenario.frames.iter().map(step).collect()
 }
