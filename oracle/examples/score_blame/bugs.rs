@@ -4,6 +4,8 @@ use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
+
 use crate::Result;
 
 /// Written by a model, in the manner of real porting mistakes.
@@ -79,8 +81,11 @@ fn parse_address(text: &str) -> Option<u32> {
 fn bodies(workspace: &Path) -> Result<Vec<(u32, Body)>> {
     let (mut bodies, mut of_helpers) = (Vec::new(), Vec::new());
     for layer in LAYERS {
-        for entry in fs::read_dir(workspace.join("physics/src").join(layer))? {
-            let path = entry?.path();
+        for entry in WalkDir::new(workspace.join("physics/src").join(layer)) {
+            let path = entry?.into_path();
+            if path.is_dir() {
+                continue;
+            }
             let (file, source) = (path.strip_prefix(workspace)?, fs::read_to_string(&path)?);
             for (start, _) in source.match_indices("#[retail(") {
                 match source[start..].starts_with("#[retail(within") {
