@@ -25,7 +25,7 @@ pub enum Field {
     UpdateTime,
     /// The `PhysicsState` bits.
     State,
-    /// By its place in [`TICK_PARTS`].
+    /// By its place in `TICK_PARTS`.
     Tick(u8),
 }
 
@@ -88,6 +88,12 @@ impl Field {
     pub fn of_a_tick(path: &Path<'_>) -> Field {
         let part = TICK_PARTS.iter().position(|it| path.starts_with(it));
         Field::Tick(part.unwrap_or(0) as u8)
+    }
+
+    /// Whether it is that part. Most paths are ruled out at their first step.
+    pub fn holds(self, path: &Path<'_>) -> bool {
+        matches!(self, Field::Tick(part) if path.starts_with(TICK_PARTS[usize::from(part)]))
+            && self == Field::of_a_tick(path)
     }
 
     #[inline]

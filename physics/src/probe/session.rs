@@ -322,13 +322,17 @@ impl Probe {
 
     /// A bit for each of a function's sites that may need a hook, by its number modulo 64.
     pub(super) fn wanted_sites(&self, function: usize) -> u64 {
-        if self.coverage.is_some() || self.jitter.is_some() {
+        if self.coverage.is_some() {
             return u64::MAX;
         }
         let own = self.switches.iter().map(|(switch, _)| switch.site);
         let own = own.filter(|site| site.function_index == function);
         let likenesses = self.likenesses.iter().map(|it| it.0);
         (own.map(|site| site.index).chain(likenesses)).fold(0, |bits, site| bits | 1 << (site % 64))
+    }
+
+    pub(super) fn jitters(&self) -> bool {
+        self.jitter.is_some()
     }
 
     /// How a loop's passes are altered, if they are.

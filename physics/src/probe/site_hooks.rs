@@ -16,15 +16,18 @@ pub(crate) struct Sites {
     first: u32,
     /// Most hooks of a switched function have nothing to do, and this says so cheaply.
     wanted: u64,
+    /// Jitter wants every operator, and no other site.
+    jitters: bool,
 }
 
 impl Sites {
     #[inline(never)]
     pub fn of(body: &Body) -> Self {
-        Self {
+        session::with(|probe| Self {
             first: body.first_site.load(Relaxed),
-            wanted: session::with(|probe| probe.wanted_sites(body.function_index())),
-        }
+            wanted: probe.wanted_sites(body.function_index()),
+            jitters: probe.jitters(),
+        })
     }
 
     fn index(self, site: u32) -> usize {
@@ -142,7 +145,7 @@ impl Sites {
         left: L,
         right: R,
     ) -> T {
-        if self.is_idle(site) {
+        if self.is_idle(site) && !self.jitters {
             return value;
         }
         let is_real = value.returned() == Return::Nothing;

@@ -165,17 +165,16 @@ impl Tally {
         let exposed = samples.exposed(&hypothesis.change, hypothesis.reach);
         let mut is_complete = true;
         let mut scale = |verdict: &FixedBitSet| {
-            let (mut all, mut tried) = (0.0, 0.0);
-            for sample in exposed.intersection(verdict) {
-                let (weight, is_tried) = (
-                    samples.all[sample].weight,
-                    hypothesis.tried.contains(sample),
-                );
-                all += weight;
-                tried += if is_tried { weight } else { 0.0 };
-                is_complete &= is_tried;
+            let mut all = exposed.clone();
+            all.intersect_with(verdict);
+            let tried = hypothesis.tried.iter().copied();
+            let tried = tried.filter(|&it| all.contains(it)).collect_vec();
+            let has_met_all = tried.len() == all.count_ones(..);
+            is_complete &= has_met_all;
+            match has_met_all || tried.is_empty() {
+                true => 1.0,
+                false => samples.weigh(all.ones()) / samples.weigh(tried.into_iter()),
             }
-            if tried > 0.0 { all / tried } else { 1.0 }
         };
         let effects = hypothesis.effects.iter().copied();
         let broken = effects.clone().map(|it| it.sample);

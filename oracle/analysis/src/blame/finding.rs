@@ -280,7 +280,11 @@ impl Search<'_> {
             diverged: own.len(),
             reproduced,
             tried: effects.map_or(
-                hypothesis.tried.intersection_count(&samples.passing),
+                hypothesis
+                    .tried
+                    .iter()
+                    .filter(|&&it| samples.passing.contains(it))
+                    .count(),
                 |it| it.agreeing,
             ),
             broken: effects.map_or(broken.count(), |it| it.broken),

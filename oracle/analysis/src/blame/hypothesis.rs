@@ -1,11 +1,10 @@
 //! A change to `physics` that the other side may have, and what is known of it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use asheron_physics::probe::{Function, Switch, function_at};
 use asheron_physics::quirks::Quirk;
 use asheron_results::{Patch, Removal};
-use fixedbitset::FixedBitSet;
 
 use super::features::{Feature, Input};
 
@@ -48,7 +47,8 @@ pub(super) struct Effect {
 pub(super) struct Hypothesis {
     pub change: Change,
     pub reach: Reach,
-    pub tried: FixedBitSet,
+    /// Most meet only a few of the samples, and there are tens of thousands of both.
+    pub tried: BTreeSet<usize>,
     pub effects: Vec<Effect>,
     /// How many of those were in passing samples.
     pub broken: usize,
@@ -61,7 +61,7 @@ impl Hypothesis {
         Hypothesis {
             change,
             reach,
-            tried: FixedBitSet::new(),
+            tried: BTreeSet::new(),
             effects: Vec::new(),
             broken: 0,
             is_refuted: false,

@@ -106,9 +106,9 @@ impl Pool {
         };
         let known = &mut self.all[id];
         // What it did under an earlier patch gives way.
-        known.effects.retain(|it| !new.tried.contains(it.sample));
+        known.effects.retain(|it| !new.tried.contains(&it.sample));
         known.effects.extend(new.effects);
-        known.tried.union_with(&new.tried);
+        known.tried.extend(new.tried);
         id
     }
 
@@ -297,7 +297,7 @@ pub(super) fn test(study: &Study<'_>, hypothesis: &mut Hypothesis, effort: Effor
         with_their_traces(hypothesis, first(&samples.failing, effort.failing)),
     );
     let mut untried = first(&samples.passing, effort.passing);
-    untried.retain(|&it| !hypothesis.tried.contains(it));
+    untried.retain(|it| !hypothesis.tried.contains(it));
     for batch in untried.chunks(BATCH.min(effort.broken)) {
         if hypothesis.broken >= effort.broken {
             break;

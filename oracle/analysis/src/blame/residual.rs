@@ -57,7 +57,7 @@ impl Residual {
     }
 
     fn wants(&self, path: &Path<'_>) -> bool {
-        self.field.is_none_or(|it| it == Field::of_a_tick(path))
+        self.field.is_none_or(|it| it.holds(path))
     }
 }
 

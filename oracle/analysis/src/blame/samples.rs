@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
 
 use asheron_physics::probe::{Alteration, Hit, Probe, Site, Switch, functions, sites};
 use fixedbitset::FixedBitSet;
@@ -142,7 +143,8 @@ struct Footprint {
     is_failing: bool,
     rank: usize,
     fuel: u64,
-    ways: Vec<u32>,
+    /// Shared among alike frames, as all of a study's are held at once.
+    ways: Arc<[u32]>,
 }
 
 impl Study<'_> {
@@ -216,7 +218,7 @@ impl Study<'_> {
             samples.by_trace[at.trace].push(sample);
             samples.failing.set(sample, is_failing);
             samples.passing.set(sample, !is_failing);
-            for way in ways {
+            for &way in &*ways {
                 samples.by_way[way as usize].grow(count);
                 samples.by_way[way as usize].insert(sample);
                 samples.in_frames[at.trace].insert(way as usize / 2);
@@ -241,7 +243,8 @@ impl Study<'_> {
             let ways = probe.coverage().iter().flat_map(ways_taken).collect_vec();
             let mut hasher = DefaultHasher::new();
             (is_failing(at), &ways).hash(&mut hasher);
-            let seen = alike.entry(hasher.finish()).or_insert(0);
+            let first = || (0, Arc::<[u32]>::from(ways));
+            let (seen, ways) = alike.entry(hasher.finish()).or_insert_with(first);
             if is_failing(at) || *seen < ALIKE_PASSING {
                 footprints.push(Footprint {
                     at,
@@ -249,7 +252,7 @@ impl Study<'_> {
                     is_failing: is_failing(at),
                     rank: *seen,
                     fuel: probe.fuel_spent(),
-                    ways,
+                    ways: ways.clone(),
                 });
             }
             *seen += 1;

@@ -33,10 +33,9 @@ impl Study<'_> {
             broken,
             ..
         } = hypothesis;
-        tried.grow(self.samples.all.len());
         let mut samples = samples
             .into_iter()
-            .filter(|&it| !tried.put(it))
+            .filter(|&it| tried.insert(it))
             .collect_vec();
         samples.sort_by_key(|&it| self.samples.all[it].at);
         let trace = |&sample: &usize| self.samples.all[sample].at.trace;
