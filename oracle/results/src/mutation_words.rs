@@ -26,6 +26,8 @@ fn mistake(
     let value = |domain: Domain, value: f64| match domain {
         Domain::State => STATES[value as usize % STATES.len()].to_owned(),
         Domain::Flag => (value != 0.0).to_string(),
+        Domain::Outcome if value == 0.0 => "success".to_owned(),
+        Domain::Outcome => "an error".to_owned(),
         Domain::Optional => "nothing".to_owned(),
         Domain::Bit => format!("0x{:X}", value as u32),
         _ => value.to_string(),

@@ -62,7 +62,7 @@ fn domain(output: &ReturnType) -> TokenStream {
         "bool" => quote!(Flag),
         "TransitionState" => quote!(State),
         "i32" | "u32" | "usize" => quote!(Integer),
-        name if name.starts_with("Result") => quote!(Flag),
+        name if name.starts_with("Result") => quote!(Outcome),
         _ if optional(ty).is_some() => quote!(Optional),
         _ => quote!(Real),
     }

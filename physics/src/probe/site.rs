@@ -62,6 +62,8 @@ pub enum Domain {
     Unit,
     /// 0 or 1.
     Flag,
+    /// 0 for success, and 1 for an error.
+    Outcome,
     /// A `TransitionState`, by retail's number.
     State,
     /// 0 for `None`. A `Some` cannot be made up.
@@ -226,7 +228,7 @@ impl Domain {
     fn stubs(self) -> Vec<Alteration> {
         let values: &[f64] = match self {
             Self::Unit | Self::Optional | Self::Bit => &[0.0],
-            Self::Flag | Self::Integer => &[0.0, 1.0],
+            Self::Flag | Self::Outcome | Self::Integer => &[0.0, 1.0],
             Self::State => &[1.0, 2.0, 3.0, 4.0],
             Self::Step | Self::Real => &[0.0, 1.0, -1.0],
         };
@@ -237,7 +239,7 @@ impl Domain {
         use Alteration::{Flip, Offset, Reciprocal, Scale, Set};
         match self {
             Self::Unit => Vec::new(),
-            Self::Flag => vec![Flip, Set(0.0), Set(1.0)],
+            Self::Flag | Self::Outcome => vec![Flip, Set(0.0), Set(1.0)],
             Self::State | Self::Optional | Self::Bit => self.stubs(),
             Self::Integer => vec![Offset(-1.0), Offset(1.0)],
             Self::Step => vec![Scale(-1.0), Reciprocal],

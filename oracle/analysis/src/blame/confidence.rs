@@ -98,8 +98,12 @@ fn odds_of_a_mistake(finding: &Finding, mistake: Switch, open: &BTreeSet<At>) ->
 pub(super) fn names_one_place(change: &Change) -> bool {
     match change {
         Change::Mutation(mistake) | Change::Sometimes(mistake) => {
-            let is_forced =
-                mistake.site.is_a_test() && matches!(mistake.alteration, Alteration::Set(_));
+            let is_forced = match mistake.alteration {
+                Alteration::Set(_) => mistake.site.is_decision(),
+                // Another answer from an arm is also what never taking the arm gives.
+                Alteration::Return(_) => mistake.site.kind == SiteKind::Arm,
+                _ => false,
+            };
             !is_forced && oddness(*mistake) <= ORDINARY
         }
         Change::Missing(_, address) => *address == ADD_SHADOWS_TO_CELLS,

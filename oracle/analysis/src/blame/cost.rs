@@ -91,7 +91,7 @@ pub(super) fn oddness(switch: Switch) -> f32 {
         (Body(_), _) => 0.3,
         (_, Like(other)) if !are_alike(site.text, other.text) => 3.5,
         (_, Like(_) | Return(_)) => 1.0,
-        (Result(Domain::Flag | Domain::State), _) => 1.0,
+        (Result(Domain::Flag | Domain::Outcome | Domain::State), _) => 1.0,
         (Result(_), _) => 1.5,
         (Condition, Skip) => 0.0,
         (_, Alteration::Again | Alteration::Both) => 1.0,

@@ -44,13 +44,13 @@ fn is_vector([x, y, z]: [f64; 3]) -> bool {
 
 /// The usual alterations of a site that could change this run.
 fn alterations(hit: &Hit) -> Vec<Alteration> {
-    use Domain::{Flag, Optional, State};
+    use Domain::{Flag, Optional, Outcome, State};
     let only_outcome = (hit.outcomes.is_power_of_two()).then(|| hit.outcomes.trailing_zeros());
     let is_discrete = hit.value.is_none()
         && (hit.site.is_decision()
             || matches!(
                 hit.site.kind,
-                SiteKind::Result(Flag | State | Optional) | SiteKind::Value(Flag | State)
+                SiteKind::Result(Flag | Outcome | State | Optional) | SiteKind::Value(Flag | State)
             ));
     let is_vector = hit.value.is_some_and(is_vector);
     let mut all = hit.site.alterations();
@@ -437,7 +437,7 @@ fn forcings(hit: &Hit) -> Vec<Switch> {
     let is_a_choice = hit.site.is_decision()
         || matches!(
             hit.site.kind,
-            SiteKind::Result(Domain::Flag | Domain::State)
+            SiteKind::Result(Domain::Flag | Domain::Outcome | Domain::State)
         );
     let suits = |it: &Alteration| match it {
         Alteration::Set(_) => is_a_choice,

@@ -110,6 +110,30 @@ fn blind_blame_finds_the_function_of_a_known_bug_and_does_not_name_it() {
 }
 
 #[test]
+fn blame_is_not_sure_of_a_function_whose_arm_another_keeps_from_being_taken() {
+    let folder = Folder::new();
+    for (index, (header, case)) in motion_cases().iter().enumerate() {
+        let [faulty, sound] = [Quirk::AceMissingTable.into(), Quirks::NONE]
+            .map(|quirks| motion_trace(header, case, quirks));
+        if faulty != sound {
+            folder.write(&format!("{index}.jsonl"), faulty);
+        }
+    }
+    let options = Options {
+        blind: true,
+        ..Options::default()
+    };
+    let result = diverging(&folder.path(""), &Default::default(), &options);
+    let cause = &result["causes"][0];
+    assert_eq!(
+        cause["suspects"][0]["function"],
+        "MotionTableManager::PerformMovement"
+    );
+    assert_eq!(cause["confidence"], "likely");
+    assert!(cause.to_string().contains("returned an error"), "{cause}");
+}
+
+#[test]
 fn frames_that_nothing_accounts_for_are_unexplained_and_leave_what_ran_in_doubt() {
     let case = core_case("walk-01");
     let mut states = play(case, Quirks::NONE);
