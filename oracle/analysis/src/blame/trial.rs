@@ -10,6 +10,7 @@ use itertools::Itertools;
 use super::fit::{Fit, Outcome, REPRODUCED, WHOLLY, likeness};
 use super::hypothesis::{Change, Effect, Hypothesis, Reach};
 use super::study::{At, Study};
+use super::trace::animates;
 
 /// A trace with too little state to restart from may show an error some frames late.
 const RUN_UP: usize = 3;
@@ -141,8 +142,9 @@ impl Study<'_> {
         };
         // A mutation's effect may be slow to show in a weak trace, but there are too many of them.
         let is_slow_to_show = trace.is_weak && change.switch().is_none();
-        // A tick of a motion case reports all that the next depends on.
-        let is_told_all = trace.is_a_motion_case() && !trace.is_weak;
+        // A tick of a motion case reports all that the next depends on in retail. A known bug may keep more.
+        let keeps_more = matches!(change, Change::Quirk(_)) && animates(change.function());
+        let is_told_all = trace.is_a_motion_case() && !trace.is_weak && !keeps_more;
         if reach == Reach::History && !is_told_all
             || is_slow_to_show
             || trace.remembers(change.function())

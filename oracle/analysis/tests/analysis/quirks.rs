@@ -55,6 +55,11 @@ fn each_quirk_that_a_scenario_shows_is_named_alone_from_its_states() {
     assert_are_named_from_the_motion_layer(&unseen);
 }
 
+#[test]
+fn a_quirk_is_named_though_no_tick_reports_the_state_that_it_leaves() {
+    assert_are_named_from_the_motion_layer(&[Quirk::AceMissingTable]);
+}
+
 fn assert_are_named_from_the_motion_layer(quirks: &[Quirk]) {
     let cases = motion_cases();
     let sound = cases
