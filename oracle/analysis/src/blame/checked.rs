@@ -16,6 +16,8 @@ use crate::parallel::par_map;
 const ALTERATIONS: usize = 2;
 const FRAMES: usize = 8;
 const TRACES: usize = 2;
+/// A world with so many rooms and objects takes too long to set up again for each site.
+const LARGE_WORLD: usize = 128;
 
 pub(super) fn count(study: &Study<'_>, findings: &[Finding]) -> FunctionCounts {
     let mut counts = FunctionCounts::default();
@@ -61,6 +63,14 @@ fn matters(study: &Study<'_>, site: &'static Site, passing: &FixedBitSet) -> boo
         study.test(hypothesis, tried.iter().copied());
         !hypothesis.effects.is_empty()
     };
+    let is_small = |trace: usize| {
+        let world = &study.traces[trace].segment.case.world.file;
+        world.cells.len() + world.objects.len() < LARGE_WORLD
+    };
+    let is_quick = |&sample: &usize| {
+        let (trace, function) = (samples.all[sample].at.trace, site.function());
+        is_small(trace) || !function.roles.edits_lists && !study.traces[trace].remembers(function)
+    };
     let changes = site.alterations().into_iter().take(ALTERATIONS);
     let changes = changes
         .map(|it| Change::Mutation(site.always(it)))
@@ -68,7 +78,7 @@ fn matters(study: &Study<'_>, site: &'static Site, passing: &FixedBitSet) -> boo
     let in_frames = changes.iter().any(|change| {
         let exposed = samples.exposed(change, Reach::Frame);
         let mut hypothesis = Hypothesis::new(change.clone(), Reach::Frame);
-        let mut tried = exposed.intersection(passing).take(FRAMES);
+        let mut tried = exposed.intersection(passing).filter(is_quick).take(FRAMES);
         tried.any(|sample| breaks(&mut hypothesis, &[sample]))
     });
     let is_early = !site.function().roles.bookkeeping
@@ -77,7 +87,8 @@ fn matters(study: &Study<'_>, site: &'static Site, passing: &FixedBitSet) -> boo
         || samples.visiting(site).is_clear();
     in_frames
         || is_early && {
-            let traces = (0..study.traces.len()).filter(|&it| has_visited(study, site, it));
+            let traces =
+                (0..study.traces.len()).filter(|&it| is_small(it) && has_visited(study, site, it));
             let mut hypothesis = Hypothesis::new(changes[0].clone(), Reach::History);
             super::study::spread(traces.collect(), TRACES)
                 .into_iter()

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use asheron_engine::compare::Playback;
-use asheron_formats::Case;
+use asheron_formats::{Case, World};
 use asheron_physics::probe::{Alteration, Switch, functions};
 use asheron_physics::quirks::{Quirk, Quirks};
 use asheron_results::Patch;
@@ -170,4 +170,27 @@ fn a_function_that_only_ran_has_no_site_checked() {
     );
     assert!(frames > 0 && in_the_air <= 2, "{in_the_air}");
     assert!(on_the_ground >= 8, "{on_the_ground}");
+}
+
+#[test]
+fn a_large_world_is_not_set_up_again_for_each_site_and_so_vouches_for_frames_alone() {
+    let options = Options {
+        for_report: true,
+        ..Options::default()
+    };
+    let are_checked = |rooms| {
+        let (corridor, mut world) = (core_case("corridor-01"), dungeon(rooms));
+        world.setups.extend(corridor.world.file.setups.clone());
+        let (mut scenario, world) = (corridor.scenario.clone(), World::new(world).unwrap());
+        scenario.name = "dungeon".into();
+        let (case, folder) = (Case::new(scenario, world), Folder::new());
+        folder.write_case(&case);
+        folder.write("t.jsonl", states_trace(&case, &play(&case, Quirks::NONE)));
+        let result = conforming(&folder.path("t.jsonl"), &Default::default(), &options);
+        // `CPolygon::make_plane` and `CPhysicsObj::update_object`.
+        ["0x005383D0", "0x00515D10"]
+            .map(|it| result["functions"][it]["checked_sites"].as_u64() > Some(0))
+    };
+    assert_eq!(are_checked(6), [true, true]);
+    assert_eq!(are_checked(300), [false, true]);
 }
