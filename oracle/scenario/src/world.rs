@@ -26,6 +26,12 @@ pub struct WorldFile {
 }
 
 impl WorldFile {
+    /// Its rooms and objects, which decide how long it takes to set up.
+    #[doc(hidden)]
+    pub fn bulk(&self) -> usize {
+        self.cells.len() + self.objects.len()
+    }
+
     /// These tables, and a landblock to lend the object a cell.
     #[doc(hidden)]
     pub fn of_a_motion_case(motion_tables: Vec<MotionTable>) -> Self {

@@ -63,10 +63,7 @@ fn matters(study: &Study<'_>, site: &'static Site, passing: &FixedBitSet) -> boo
         study.test(hypothesis, tried.iter().copied());
         !hypothesis.effects.is_empty()
     };
-    let is_small = |trace: usize| {
-        let world = &study.traces[trace].segment.case.world.file;
-        world.cells.len() + world.objects.len() < LARGE_WORLD
-    };
+    let is_small = |trace: usize| study.traces[trace].segment.case.world.file.bulk() < LARGE_WORLD;
     let is_quick = |&sample: &usize| {
         let (trace, function) = (samples.all[sample].at.trace, site.function());
         is_small(trace) || !function.roles.edits_lists && !study.traces[trace].remembers(function)

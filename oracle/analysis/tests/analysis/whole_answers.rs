@@ -133,16 +133,20 @@ fn blame_is_not_sure_of_a_function_whose_arm_another_keeps_from_being_taken() {
     assert!(cause.to_string().contains("returned an error"), "{cause}");
 }
 
+fn for_report() -> Options {
+    Options {
+        for_report: true,
+        ..Options::default()
+    }
+}
+
 #[test]
 fn frames_that_nothing_accounts_for_are_unexplained_and_leave_what_ran_in_doubt() {
     let case = core_case("walk-01");
     let mut states = play(case, Quirks::NONE);
     let origin = states.last_mut().unwrap().position.origin.as_mut().unwrap();
     *origin = [origin[0] + 0.013, origin[1] - 0.31, origin[2] + 0.07];
-    let options = Options {
-        for_report: true,
-        ..Options::default()
-    };
+    let options = for_report();
     let result = blame(&states_trace(case, &states), Some(case), &options);
     assert_eq!(result["unexplained"], 1);
     let update_object = &result["functions"]["0x00515D10"];
@@ -152,10 +156,7 @@ fn frames_that_nothing_accounts_for_are_unexplained_and_leave_what_ran_in_doubt(
 
 #[test]
 fn a_function_that_only_ran_has_no_site_checked() {
-    let options = Options {
-        for_report: true,
-        ..Options::default()
-    };
+    let options = for_report();
     let runs_of_friction = |name| {
         let (case, folder) = (core_case(name), Folder::new());
         folder.write("t.jsonl", states_trace(case, &play(case, Quirks::NONE)));
@@ -174,10 +175,7 @@ fn a_function_that_only_ran_has_no_site_checked() {
 
 #[test]
 fn a_large_world_is_not_set_up_again_for_each_site_and_so_vouches_for_frames_alone() {
-    let options = Options {
-        for_report: true,
-        ..Options::default()
-    };
+    let options = for_report();
     let are_checked = |rooms| {
         let (corridor, mut world) = (core_case("corridor-01"), dungeon(rooms));
         world.setups.extend(corridor.world.file.setups.clone());

@@ -51,7 +51,7 @@ impl Origin {
 
 impl Loan {
     pub fn of(case: &Case, quirks: Quirks) -> Result<Self> {
-        let is_small = case.world.file.cells.len() + case.world.file.objects.len() < LARGE;
+        let is_small = case.world.file.bulk() < LARGE;
         if is_small || !case.scenario.updated.is_empty() {
             return Ok(quirks.run(|| case.stage())?.into());
         }

@@ -78,7 +78,7 @@ impl<'a> Study<'a> {
         let (case, allowed) = (&playback.case, options.patch());
         let (world, rules) = (&case.world.file, options.rules(Provenance::Build));
         let mut probe = Probe::new().covering(functions.iter().copied());
-        let replay = match world.cells.len() + world.objects.len() <= SMALL_WORLD {
+        let replay = match world.bulk() <= SMALL_WORLD {
             true => probe.run(|| {
                 drop(Stage::geometry(world));
                 Replay::new(case, &allowed)
